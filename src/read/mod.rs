@@ -1,0 +1,1 @@
+//! Sources and layouts: bytes in, records out.

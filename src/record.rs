@@ -1,0 +1,160 @@
+//! What flows from the readers to the jobs and writers: runs of records, column by column.
+
+use crate::grid::Grid;
+use std::sync::Arc;
+
+/// What holds for every record of one input.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Schema {
+    /// The input's name in messages: its path, or `<stdin>`.
+    pub name: String,
+    /// Its kind, for writing records back as they came.
+    pub layout: Layout,
+    /// The names of its columns, `field1`... where it has none. There is at least one, and none repeats.
+    pub columns: Vec<String>,
+    /// Whether it has a solution or answer beside each puzzle.
+    pub has_solution: bool,
+    /// How many lines were taken as a header or title before the first record.
+    pub header_lines: u64,
+    /// What to write before the records' own text to make a file of this kind: the header lines, or `[`.
+    pub opening: Vec<u8>,
+}
+
+/// How the text of records is put together into a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// A record a line.
+    #[default]
+    Lines,
+    /// A record a line, after a line with their number. That line is not in `opening`.
+    Counted,
+    /// A table with a header, or with quoted fields, split by this byte.
+    Table(u8),
+    /// Grids over several lines. A record's text has its title and ends so that the next can follow.
+    Grids,
+    /// A JSON value a line.
+    JsonLines,
+    /// One JSON document. Commas go between the records, and `Schema::opening` says what is left open.
+    Json {
+        /// How many objects enclose the array of records: `]` and so many `}` close the document.
+        objects: u8,
+    },
+    /// A NumPy array. A record's text is its puzzle as a line.
+    Npy,
+}
+
+/// A grid for each record, and why some have none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Column {
+    /// [`Grid::UNREADABLE`] where there is a fault.
+    pub grids: Vec<Grid>,
+    /// By record, in rising order.
+    pub faults: Vec<(usize, Fault)>,
+}
+
+/// Why a record has no grid in some column.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    /// The field is empty, `null` or not there.
+    Missing,
+    /// It is not 81 cells. The cause is short, and safe to print: it holds no control character.
+    Malformed(String),
+}
+
+impl Fault {
+    /// The cause, for a message.
+    pub fn cause(&self) -> &str {
+        match self {
+            Fault::Missing => "0 cells, expected 81",
+            Fault::Malformed(cause) => cause,
+        }
+    }
+}
+
+impl Column {
+    pub fn push(&mut self, grid: Result<Grid, Fault>) {
+        let grid = grid.unwrap_or_else(|fault| {
+            self.faults.push((self.grids.len(), fault));
+            Grid::UNREADABLE
+        });
+        self.grids.push(grid);
+    }
+
+    #[inline]
+    pub fn get(&self, record: usize) -> Result<&Grid, &Fault> {
+        match self.faults.binary_search_by_key(&record, |fault| fault.0) {
+            Ok(at) => Err(&self.faults[at].1),
+            Err(_) => Ok(&self.grids[record]),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.grids.clear();
+        self.faults.clear();
+    }
+}
+
+/// A list of byte strings in one buffer.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Texts {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Texts {
+    pub fn push(&mut self, text: &[u8]) {
+        self.bytes.extend_from_slice(text);
+        self.ends.push(self.bytes.len());
+    }
+
+    pub fn get(&self, index: usize) -> &[u8] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.bytes[start..self.ends[index]]
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ends.clear();
+    }
+}
+
+/// Which parts of the records a command needs besides the puzzles. The others are left empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Wanted {
+    pub solutions: bool,
+    pub texts: bool,
+    pub fields: bool,
+}
+
+/// Consecutive records of one input.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Records {
+    pub schema: Arc<Schema>,
+    pub puzzles: Column,
+    /// If wanted, and the input has them.
+    pub solutions: Column,
+    /// If wanted: each record as it came, in UTF-8 or its own 8-bit encoding, with its line end.
+    pub texts: Texts,
+    /// If wanted: exactly `schema.columns.len()` unquoted fields for each record. A short row is filled
+    /// with empty ones, and the last field of a long row holds the rest of it.
+    pub fields: Texts,
+    /// Each record's first line (in an array, its row), counted from 0 at the start of this run.
+    /// Runs are parsed side by side, so only their reader, taking them in order, knows the true numbers.
+    pub lines: Vec<u64>,
+    /// How many lines on the next run starts. An input's first run includes its header.
+    pub lines_spanned: u64,
+    /// Whether this is the first run of its input.
+    pub opens_input: bool,
+}
+
+impl Records {
+    pub fn len(&self) -> usize {
+        self.puzzles.grids.len()
+    }
+
+    /// The fields of one record, if they were wanted.
+    pub fn fields_of(&self, record: usize) -> impl Iterator<Item = &[u8]> {
+        let width = self.schema.columns.len();
+        (record * width..(record + 1) * width).map(|field| self.fields.get(field))
+    }
+}
