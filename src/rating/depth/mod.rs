@@ -1,0 +1,97 @@
+//! The depth of trial and error.
+//!
+//! A puzzle has depth 0 if singles solve it, and depth `d` if they do once every candidate whose trial fails
+//! at depth `d - 1` is eliminated, over and over. A trial fails when it leaves a cell without a digit, or a
+//! digit without a place in a unit. A trial that fails on one board fails on any with fewer candidates, so
+//! the order of the trials changes the time and never the depth.
+
+mod constraints;
+mod trials;
+
+use super::board::Board;
+use super::techniques::Technique;
+use crate::grid::Grid;
+use constraints::{Constraints, MAX_CANDIDATES};
+use fearless_simd::prelude::*;
+use fearless_simd::{u64x4, u64x8};
+use fearless_simd_macros::simd;
+use trials::{TrialSet, Trials};
+
+/// The depth that stands for itself and all greater ones.
+pub(super) const DEEPEST: u8 = 3;
+
+/// Whether the depth is 0.
+#[simd]
+pub(super) fn singles_solve<S: Simd>(simd: S, mut board: Board<S>) -> bool {
+    while Technique::NakedSingle.apply(simd, &mut board) | Technique::HiddenSingle.apply(simd, &mut board) {}
+    board.is_solved()
+}
+
+/// The depth of a puzzle that singles do not solve, or `limit` (2 or 3) if it is that or more.
+///
+/// `board` has no singles, and has lost only candidates that one level of trials eliminates.
+#[simd]
+pub(super) fn beyond_singles<S: Simd>(simd: S, board: &Board<S>, solution: &Grid, limit: u8) -> u8 {
+    if board.is_solved() {
+        return 1;
+    }
+    let constraints = Constraints::new(&board.bitboards(), solution);
+    if constraints.candidates() <= 256 {
+        search::<S, u64x4<S>, 256>(simd, &constraints, limit)
+    } else {
+        search::<S, u64x8<S>, MAX_CANDIDATES>(simd, &constraints, limit)
+    }
+}
+
+#[simd]
+fn search<S: Simd, T: TrialSet<S>, const N: usize>(simd: S, constraints: &Constraints, limit: u8) -> u8 {
+    let wrong = T::from_slice(simd, &constraints.wrong()[..T::LEN]);
+    let mut trials = Trials::<S, T, N>::new(simd, constraints);
+    if trials.refute(simd, constraints, wrong) {
+        1
+    } else if limit == 2 || nested_trials_solve(simd, constraints, &mut trials, wrong) {
+        2
+    } else {
+        DEEPEST
+    }
+}
+
+/// Whether trials within trials eliminate all the `wrong` candidates, where plain `trials` are stuck.
+/// The solution's own candidates need no outer trial, since theirs cannot fail.
+#[simd]
+fn nested_trials_solve<S: Simd, T: TrialSet<S>, const N: usize>(
+    simd: S,
+    constraints: &Constraints,
+    trials: &mut Trials<S, T, N>,
+    wrong: T,
+) -> bool {
+    // The candidates whose outer trial is known to hold on the board as it is.
+    let mut holding = T::splat(simd, 0);
+    while !(trials.left() & wrong & !holding).is_empty() {
+        let mut tried = T::splat(simd, 0);
+        // Small groups come first: an elimination there is the nearest to placing a digit.
+        for &candidate in (2..=9).flat_map(|size| constraints.groups(size)).flatten() {
+            let candidate = usize::from(candidate);
+            if !(trials.left() & wrong & !holding & !tried).contains(candidate) {
+                continue;
+            }
+            tried.insert(candidate);
+            let mut inner = *trials;
+            inner.place(candidate);
+            // On a board with a contradiction every trial fails.
+            if inner.refute(simd, constraints, inner.left()) {
+                trials.eliminate(candidate);
+                if trials.refute(simd, constraints, wrong) {
+                    return true;
+                }
+                holding = T::splat(simd, 0);
+            } else {
+                // The trial of anything that this one has placed would find no more than this one did.
+                for placed in (0..constraints.candidates()).filter(|&other| inner.is_placed(other)) {
+                    holding.insert(placed);
+                }
+            }
+        }
+    }
+    false
+}

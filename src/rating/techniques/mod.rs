@@ -1,0 +1,98 @@
+//! The techniques that a person solves with, and what each one costs on Sudoku Explainer's scale.
+
+mod fish;
+mod locked;
+mod singles;
+mod subsets;
+mod wings;
+
+use super::board::{ALL_UNITS, BOXES, Board};
+use fearless_simd::Simd;
+
+/// A technique. Its number is its rating in tenths.
+///
+/// Direct claiming (1.9) is absent because direct pointing makes all of its placements: see [`locked`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub(super) enum Technique {
+    LastCell = 10,
+    HiddenSingleInBox = 12,
+    HiddenSingle = 15,
+    DirectPointing = 17,
+    DirectHiddenPair = 20,
+    NakedSingle = 23,
+    DirectHiddenTriple = 25,
+    Pointing = 26,
+    Claiming = 28,
+    NakedPair = 30,
+    XWing = 32,
+    HiddenPair = 34,
+    NakedTriple = 36,
+    Swordfish = 38,
+    HiddenTriple = 40,
+    XyWing = 42,
+    XyzWing = 44,
+}
+
+use Technique::*;
+
+impl Technique {
+    /// Every technique, the easiest first.
+    pub const ALL: [Technique; 17] = [
+        LastCell,
+        HiddenSingleInBox,
+        HiddenSingle,
+        DirectPointing,
+        DirectHiddenPair,
+        NakedSingle,
+        DirectHiddenTriple,
+        Pointing,
+        Claiming,
+        NakedPair,
+        XWing,
+        HiddenPair,
+        NakedTriple,
+        Swordfish,
+        HiddenTriple,
+        XyWing,
+        XyzWing,
+    ];
+
+    pub const fn tenths(self) -> u8 {
+        self as u8
+    }
+
+    /// Whether trials with singles are sure to find whatever this technique finds.
+    ///
+    /// Trying a candidate that a triple forbids can leave three cells with the same two digits, where
+    /// singles see nothing wrong. Against every other technique the trial ends in a contradiction.
+    pub const fn follows_from_trials(self) -> bool {
+        !matches!(self, DirectHiddenTriple | NakedTriple | Swordfish | HiddenTriple)
+    }
+
+    /// Takes steps of this technique, and says whether there was one.
+    ///
+    /// Singles may be taken at any time. The others count on every easier technique being stuck.
+    #[inline(always)]
+    pub fn apply<S: Simd>(self, simd: S, board: &mut Board<S>) -> bool {
+        match self {
+            LastCell => singles::last_cells(simd, board),
+            HiddenSingleInBox => singles::hidden(simd, board, BOXES),
+            HiddenSingle => singles::hidden(simd, board, ALL_UNITS),
+            DirectPointing => locked::direct_pointing(simd, board),
+            DirectHiddenPair => subsets::direct_hidden::<S, 2>(simd, board),
+            NakedSingle => singles::naked(simd, board),
+            DirectHiddenTriple => subsets::direct_hidden::<S, 3>(simd, board),
+            Pointing => locked::pointing(simd, board),
+            Claiming => locked::claiming(simd, board),
+            NakedPair => subsets::naked::<S, 2>(simd, board),
+            XWing => fish::x_wing(simd, board),
+            HiddenPair => subsets::hidden::<S, 2>(simd, board),
+            NakedTriple => subsets::naked::<S, 3>(simd, board),
+            Swordfish => fish::swordfish(simd, board),
+            HiddenTriple => subsets::hidden::<S, 3>(simd, board),
+            XyWing => wings::xy(simd, board),
+            XyzWing => wings::xyz(simd, board),
+        }
+    }
+}
