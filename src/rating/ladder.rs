@@ -10,21 +10,42 @@
 //! So the techniques up to any rung get stuck on one and the same board, in whatever order their steps are
 //! taken, and the rating is the lowest rung on which that board is full. No step is tied to a digit, a
 //! direction or a position, so equivalent puzzles rate the same. It also lets a technique take all of its
-//! steps at once.
+//! steps at once, and the quickest technique go first among those that the puzzle is known to need.
 
 use super::board::Board;
-use super::techniques::Technique;
+use super::techniques::Technique::{self, *};
 use crate::grid::Grid;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+/// Every technique, the quickest to look for first, with the harder one that makes all of its placements.
+const QUICKEST_FIRST: [(Technique, Option<Technique>); Technique::ALL.len()] = [
+    (HiddenSingle, None),
+    (HiddenSingleInBox, Some(HiddenSingle)),
+    (LastCell, Some(HiddenSingle)),
+    (NakedSingle, None),
+    (DirectPointing, Some(Pointing)),
+    (Pointing, None),
+    (Claiming, None),
+    (DirectHiddenPair, Some(HiddenPair)),
+    (HiddenPair, None),
+    (NakedPair, None),
+    (XWing, None),
+    (XyWing, None),
+    (XyzWing, None),
+    (DirectHiddenTriple, Some(HiddenTriple)),
+    (HiddenTriple, None),
+    (NakedTriple, None),
+    (Swordfish, None),
+];
+
 /// A puzzle being solved with ever harder techniques.
 pub(super) struct Ladder<S: Simd> {
     board: Board<S>,
+    /// The techniques not yet tried. All easier ones are stuck.
+    rungs: &'static [Technique],
     /// The hardest technique that was needed so far.
     hardest: Option<Technique>,
-    /// How many techniques, from the easiest on, are known to be stuck on this board.
-    stuck: usize,
     /// The board before the first step that trials might not have found.
     before_triples: Option<Board<S>>,
 }
@@ -32,39 +53,47 @@ pub(super) struct Ladder<S: Simd> {
 impl<S: Simd> Ladder<S> {
     #[inline(always)]
     pub fn new(simd: S, puzzle: &Grid) -> Ladder<S> {
-        Ladder { board: Board::new(simd, puzzle), hardest: None, stuck: 0, before_triples: None }
+        Ladder {
+            board: Board::new(simd, puzzle),
+            rungs: &Technique::ALL,
+            hardest: None,
+            before_triples: None,
+        }
     }
 
     /// Goes on with the techniques up to `top`, and says whether they solve the puzzle.
     #[simd]
     pub fn climb(&mut self, simd: S, top: Technique) -> bool {
         while !self.board.is_solved() {
-            loop {
-                let Some(&technique) = Technique::ALL.get(self.stuck).filter(|&&next| next <= top) else {
-                    return false;
-                };
-                if self.step(simd, technique) {
-                    break;
-                }
-                self.stuck += 1;
+            let Some((&rung, higher)) = self.rungs.split_first().filter(|&(&rung, _)| rung <= top) else {
+                return false;
+            };
+            self.rungs = higher;
+            if self.step(simd, rung) {
+                self.hardest = Some(rung);
+                while !self.board.is_solved() && self.step_up_to(simd, rung) {}
             }
-            // Hidden singles include the two easier techniques, which then no longer need telling apart.
-            self.stuck = if self.hardest >= Some(Technique::HiddenSingle) { 2 } else { 0 };
         }
         true
     }
 
+    /// Takes steps of one technique no harder than `rung`, or says that all of those are stuck.
     #[inline(always)]
+    fn step_up_to(&mut self, simd: S, rung: Technique) -> bool {
+        QUICKEST_FIRST.iter().any(|&(technique, covered_by)| {
+            technique <= rung && covered_by.is_none_or(|harder| harder > rung) && self.step(simd, technique)
+        })
+    }
+
+    #[simd]
     fn step(&mut self, simd: S, technique: Technique) -> bool {
-        let first_triple = !technique.follows_from_trials() && self.before_triples.is_none();
-        if first_triple {
-            self.before_triples = Some(self.board);
+        if technique.follows_from_trials() || self.before_triples.is_some() {
+            return technique.apply(simd, &mut self.board);
         }
+        let before = self.board;
         let moved = technique.apply(simd, &mut self.board);
         if moved {
-            self.hardest = self.hardest.max(Some(technique));
-        } else if first_triple {
-            self.before_triples = None;
+            self.before_triples = Some(before);
         }
         moved
     }

@@ -12,7 +12,19 @@ use crate::rating::bits::Ones;
 /// one with none at most the 64 open cells. The sum is highest when one digit has all its nine clues.
 pub(super) const MAX_CANDIDATES: usize = 8 * 64;
 
-const GROUPS: usize = 4 * 81;
+/// The 81 cells, then each digit's 27 units.
+const GROUPS: usize = 81 + 9 * 27;
+
+/// The row, the column and the box of each cell, numbered as units.
+const UNITS_OF: [[u8; 3]; 81] = {
+    let mut units = [[0; 3]; 81];
+    let mut cell = 0;
+    while cell < 81 {
+        units[cell] = [(cell / 9) as u8, (9 + cell % 9) as u8, (18 + box_of(cell)) as u8];
+        cell += 1;
+    }
+    units
+};
 
 /// The candidates and groups of a board.
 pub(super) struct Constraints {
@@ -43,8 +55,8 @@ impl Constraints {
                 this.candidates += 1;
                 let wrong = usize::from(solution.0[cell]) != digit + 1;
                 this.wrong[candidate / 64] |= u64::from(wrong) << (candidate % 64);
-                let units = 81 + 27 * digit;
-                for group in [cell, units + cell / 9, units + 9 + cell % 9, units + 18 + box_of(cell)] {
+                let [row, column, in_box] = UNITS_OF[cell].map(|unit| 81 + 27 * digit + usize::from(unit));
+                for group in [cell, row, column, in_box] {
                     this.members[group][usize::from(sizes[group])] = candidate as u16;
                     sizes[group] += 1;
                 }

@@ -72,7 +72,7 @@ impl Technique {
 
     /// Takes steps of this technique, and says whether there was one.
     ///
-    /// Singles may be taken at any time. The others count on every easier technique being stuck.
+    /// A direct hidden subset counts on hidden singles and smaller hidden subsets having nothing to place.
     #[inline(always)]
     pub fn apply<S: Simd>(self, simd: S, board: &mut Board<S>) -> bool {
         match self {

@@ -53,10 +53,10 @@ pub(super) fn eliminate<S: Simd, const SIZE: usize>(simd: S, board: &mut Board<S
     board.eliminate_all(simd, view, &marked)
 }
 
-/// For each row, the columns of the subset that it belongs to, if any.
+/// For each row, the columns of the subsets that it belongs to.
 ///
-/// A row belongs to at most one. Two subsets overlap in a smaller one, which leaves a single or an
-/// elimination to an easier technique, and those are all stuck.
+/// Two subsets overlap only in a smaller one. Once the smaller ones have nothing left to give, a row
+/// belongs to one subset at most.
 #[simd]
 fn find<S: Simd, const SIZE: usize>(simd: S, rows: &Matrices<S>) -> Matrices<S> {
     const { assert!(SIZE == 2 || SIZE == 3) };

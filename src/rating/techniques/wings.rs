@@ -9,14 +9,14 @@
 //! These patterns span units, so they are sought on bitboards: sets of cells, a bit each.
 
 use crate::rating::bits::Ones;
-use crate::rating::board::{Board, SEEN_FROM};
+use crate::rating::board::{Board, Matrices, SEEN_FROM, View};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 /// The pivot is `x` or `y`, which makes one pincer or the other `z`.
 #[simd]
 pub(super) fn xy<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
-    let marks = Marks::of(board);
+    let marks = Marks::of(simd, board);
     let mut any = false;
     for pivot in Ones(marks.with_two) {
         let [x, y] = marks.digits(pivot);
@@ -35,7 +35,7 @@ pub(super) fn xy<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
 /// As an XY-wing, but the pivot may also be `z` itself.
 #[simd]
 pub(super) fn xyz<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
-    let marks = Marks::of(board);
+    let marks = Marks::of(simd, board);
     let mut any = false;
     for pivot in Ones(marks.with_three) {
         let [a, b, c] = marks.digits(pivot);
@@ -60,7 +60,7 @@ pub(super) fn xyz<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
 fn eliminate<S: Simd, const N: usize>(
     simd: S,
     board: &mut Board<S>,
-    marks: &Marks,
+    marks: &Marks<S>,
     digit: usize,
     holders: [usize; N],
 ) -> bool {
@@ -74,8 +74,9 @@ fn eliminate<S: Simd, const N: usize>(
     targets != 0
 }
 
-/// The board as it was before the search, as sets of cells.
-struct Marks {
+/// The board as it was before the search.
+struct Marks<S: Simd> {
+    cells: Matrices<S>,
     /// The cells with each digit.
     with: [u128; 9],
     /// The cells with exactly two candidates.
@@ -84,9 +85,9 @@ struct Marks {
     with_three: u128,
 }
 
-impl Marks {
+impl<S: Simd> Marks<S> {
     #[inline(always)]
-    fn of<S: Simd>(board: &Board<S>) -> Marks {
+    fn of(simd: S, board: &Board<S>) -> Marks<S> {
         let with = board.bitboards();
         let [mut one, mut two, mut three, mut four] = [0; 4];
         for cells in with {
@@ -95,20 +96,22 @@ impl Marks {
             two |= one & cells;
             one |= cells;
         }
-        Marks { with, with_two: two & !three, with_three: three & !four }
+        Marks {
+            cells: board.view(simd, View::Cells),
+            with,
+            with_two: two & !three,
+            with_three: three & !four,
+        }
     }
 
     /// The digits of a cell that has `N`.
     #[inline(always)]
     fn digits<const N: usize>(&self, cell: usize) -> [usize; N] {
-        let mut set = 0u16;
-        for (digit, cells) in self.with.iter().enumerate() {
-            set |= u16::from(cells & (1 << cell) != 0) << digit;
-        }
-        let mut digits = [0; N];
-        for (slot, digit) in digits.iter_mut().zip(Ones(set)) {
-            *slot = digit;
-        }
-        digits
+        let mut set = self.cells[cell % 9][cell / 9];
+        [(); N].map(|()| {
+            let digit = set.trailing_zeros() as usize;
+            set &= set - 1;
+            digit
+        })
     }
 }
