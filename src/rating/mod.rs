@@ -8,7 +8,11 @@ mod board;
 mod depth;
 mod grade;
 mod ladder;
+#[cfg(test)]
+mod oracle;
 mod techniques;
+#[cfg(test)]
+mod tests;
 
 pub use grade::{Grade, GradeError};
 

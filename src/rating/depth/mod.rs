@@ -31,6 +31,7 @@ pub(super) fn singles_solve<S: Simd>(simd: S, mut board: Board<S>) -> bool {
 ///
 /// `board` has no singles, and has lost only candidates that one level of trials eliminates.
 #[simd]
+#[inline(never)] // Its frame has many pages, which easy puzzles should not have to touch.
 pub(super) fn beyond_singles<S: Simd>(simd: S, board: &Board<S>, solution: &Grid, limit: u8) -> u8 {
     if board.is_solved() {
         return 1;
@@ -44,6 +45,7 @@ pub(super) fn beyond_singles<S: Simd>(simd: S, board: &Board<S>, solution: &Grid
 }
 
 #[simd]
+#[inline(never)]
 fn search<S: Simd, T: TrialSet<S>, const N: usize>(simd: S, constraints: &Constraints, limit: u8) -> u8 {
     let wrong = T::from_slice(simd, &constraints.wrong()[..T::LEN]);
     let mut trials = Trials::<S, T, N>::new(simd, constraints);
@@ -59,6 +61,7 @@ fn search<S: Simd, T: TrialSet<S>, const N: usize>(simd: S, constraints: &Constr
 /// Whether trials within trials eliminate all the `wrong` candidates, where plain `trials` are stuck.
 /// The solution's own candidates need no outer trial, since theirs cannot fail.
 #[simd]
+#[inline(never)]
 fn nested_trials_solve<S: Simd, T: TrialSet<S>, const N: usize>(
     simd: S,
     constraints: &Constraints,
@@ -94,4 +97,34 @@ fn nested_trials_solve<S: Simd, T: TrialSet<S>, const N: usize>(
         }
     }
     false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rating::ladder::Ladder;
+    use crate::rating::rate;
+    use crate::rating::tests::{known, levels};
+    use fearless_simd::dispatch;
+
+    /// Few puzzles have enough candidates to get the wide masks by themselves.
+    #[test]
+    fn wide_masks_give_the_same_depth() {
+        for (puzzle, solution, _) in known() {
+            for level in levels() {
+                let depth = dispatch!(level, simd => with_wide_masks(simd, &puzzle, &solution));
+                assert_eq!(depth, rate(level, &puzzle, &solution).depth(), "{puzzle}");
+            }
+        }
+    }
+
+    fn with_wide_masks<S: Simd>(simd: S, puzzle: &Grid, solution: &Grid) -> u8 {
+        let mut ladder = Ladder::new(simd, puzzle);
+        ladder.climb(simd, Technique::NakedSingle);
+        if singles_solve(simd, Board::new(simd, puzzle)) {
+            return 0;
+        }
+        let constraints = Constraints::new(&ladder.board().bitboards(), solution);
+        search::<S, u64x8<S>, MAX_CANDIDATES>(simd, &constraints, DEEPEST)
+    }
 }
