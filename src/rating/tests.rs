@@ -32,6 +32,7 @@ const PUZZLES: &[(&str, &str)] = &[
     (".8.6....96.5.8.4....4......4..3.61....7.5......39...8..5...86...2.....3...1....2.", "hard 4.4 1"),
     ("........7.4.5..891.6...1...6........4..9.23...1..53...8.....6...5..267.3...1....5", "fiendish 4.5+ 1"),
     ("..4.59...6.........9.67.8....85....67..8.49.59...6.....6....12.8.5.....4.7.9....8", "extreme 4.5+ 2"),
+    (".8....9.........56.6..4.....5.6....76.9......47..85....9...48......7.1.37.58..6..", "extreme 4.5+ 2"),
 ];
 
 /// The [`PUZZLES`] with their solutions.
@@ -156,8 +157,17 @@ fn trials_start_from_before_the_first_triple() {
     }
 }
 
+/// Puzzles of depth 3 are too rare to search for. A second solution stands in: no trial can refute it.
+#[test]
+fn trials_give_up_on_what_they_cannot_refute() {
+    let (mut puzzle, solution, _) = known().last().unwrap();
+    puzzle.0[1] = 0;
+    for level in levels() {
+        assert_eq!(rate(level, &puzzle, &solution).to_string(), "extreme 4.5+ 3+");
+    }
+}
+
 #[test]
 fn depth_makes_any_rating_extreme() {
     assert_eq!(Rating { tenths: 40, depth: 2 }.to_string(), "extreme 4.0 2");
-    assert_eq!(Rating { tenths: BEYOND, depth: DEEPEST }.to_string(), "extreme 4.5+ 3+");
 }
