@@ -107,6 +107,12 @@ impl Texts {
         self.ends.push(self.bytes.len());
     }
 
+    /// Pushes a line, and ends it if it was the last of a file that has no final line end.
+    pub fn push_line(&mut self, line: &[u8]) {
+        self.bytes.extend_from_slice(line);
+        self.push(if line.ends_with(b"\n") { b"" } else { b"\n" });
+    }
+
     pub fn get(&self, index: usize) -> &[u8] {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.bytes[start..self.ends[index]]
@@ -150,6 +156,17 @@ pub(crate) struct Records {
 impl Records {
     pub fn len(&self) -> usize {
         self.puzzles.grids.len()
+    }
+
+    /// Empties the run, and keeps its buffers and schema.
+    pub fn clear(&mut self) {
+        self.puzzles.clear();
+        self.solutions.clear();
+        self.texts.clear();
+        self.fields.clear();
+        self.lines.clear();
+        self.lines_spanned = 0;
+        self.opens_input = false;
     }
 
     /// The fields of one record, if they were wanted.

@@ -1,0 +1,219 @@
+//! One field as a grid: reading it, or saying why it is none.
+
+use crate::grid::{Grid, GridError, cell_value};
+use crate::record::Fault;
+use crate::status::Status;
+
+pub(super) const BOM: &[u8] = b"\xef\xbb\xbf";
+
+/// A run of so many cells is an attempt at a puzzle.
+const ATTEMPT: usize = 20;
+
+/// Reads a field or string: 81 cells in a run, or set out evenly with spaces, commas, bars or brackets.
+pub(crate) fn parse_grid(text: &[u8]) -> Result<Grid, Fault> {
+    let text = trim(text);
+    if text.is_empty() {
+        return Err(Fault::Missing);
+    }
+    grid(text).ok_or_else(|| Fault::Malformed(diagnose(text)))
+}
+
+/// [`parse_grid`] for trimmed text, without the cost of a cause.
+pub(super) fn grid(text: &[u8]) -> Option<Grid> {
+    match text.len() {
+        ..81 => None,
+        81 => exact(text),
+        _ => set_out(text).or_else(|| super::grids::drawn(text)),
+    }
+}
+
+/// Reads 81 cells with nothing around or between them.
+pub(super) fn exact(text: &[u8]) -> Option<Grid> {
+    let text: &[u8; 81] = text.try_into().ok()?;
+    let mut grid = Grid::EMPTY;
+    let mut valid = true;
+    // No early exit, so that this is vector code.
+    for (cell, &byte) in grid.0.iter_mut().zip(text) {
+        let digit = byte.wrapping_sub(b'0');
+        let blank = (byte == b'.') | (byte == b'_') | (byte == b'-') | (byte == b'*') | (byte | 0x20 == b'x');
+        *cell = if digit <= 9 { digit } else { 0 };
+        valid &= (digit <= 9) | blank;
+    }
+    valid.then_some(grid)
+}
+
+/// Reads cells in equal groups: singly, or by triad, row or band. Were unequal groups allowed, 80 cells
+/// and a rating would pass for a puzzle.
+fn set_out(text: &[u8]) -> Option<Grid> {
+    let mut grid = Grid::EMPTY;
+    let (mut count, mut size) = (0, None);
+    for row in text.split(|byte| matches!(byte, b']' | b'\n')) {
+        for group in groups(row) {
+            if *size.get_or_insert(group.len()) != group.len() {
+                return None;
+            }
+            for &byte in group {
+                *grid.0.get_mut(count)? = cell_value(byte)?;
+                count += 1;
+            }
+        }
+        if count % 9 != 0 {
+            return None;
+        }
+    }
+    (count == 81).then_some(grid)
+}
+
+/// The runs of text between punctuation.
+fn groups(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    let is_punctuation = |byte: &u8| {
+        matches!(byte, b',' | b';' | b'|' | b'/' | b'[' | b']' | b'(' | b')' | b'"' | b'\'' | b'=')
+            || byte.is_ascii_whitespace()
+    };
+    text.split(is_punctuation).filter(|group| !group.is_empty())
+}
+
+/// Reads a field that holds one cell. An empty one is a blank, and `5.0` is how floats are saved.
+pub(super) fn one_cell(field: &[u8]) -> Option<u8> {
+    match trim(field) {
+        [] => Some(0),
+        &[byte] | &[b'"', byte, b'"'] => cell_value(byte),
+        [digit @ b'0'..=b'9', b'.', zeros @ ..] => {
+            let zeros = zeros.strip_suffix(b"e+00").unwrap_or(zeros);
+            (!zeros.is_empty() && zeros.iter().all(|&byte| byte == b'0')).then_some(digit - b'0')
+        }
+        _ => None,
+    }
+}
+
+/// Drops what cannot be seen from both ends: white space, byte-order marks and the DOS end of file.
+#[inline]
+pub(super) fn trim(mut text: &[u8]) -> &[u8] {
+    // After the single bytes: a no-break space, a byte-order mark and a zero-width space.
+    while let [b' ' | b'\t'..=b'\r' | 0x1a, rest @ ..]
+    | [0xc2, 0xa0, rest @ ..]
+    | [0xef, 0xbb, 0xbf, rest @ ..]
+    | [0xe2, 0x80, 0x8b, rest @ ..] = text
+    {
+        text = rest;
+    }
+    while let [rest @ .., b' ' | b'\t'..=b'\r' | 0x1a]
+    | [rest @ .., 0xc2, 0xa0]
+    | [rest @ .., 0xef, 0xbb, 0xbf]
+    | [rest @ .., 0xe2, 0x80, 0x8b] = text
+    {
+        text = rest;
+    }
+    text
+}
+
+/// Whether a line is empty or a `#` comment.
+pub(super) fn is_comment(line: &[u8]) -> bool {
+    matches!(trim(line), [] | [b'#', ..])
+}
+
+/// Whether a byte can stand between the fields of a line.
+#[inline]
+pub(super) fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|')
+}
+
+/// The words of a line, split at every separator and quote.
+pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|&byte| is_separator(byte) || byte == b'"').map(trim).filter(|word| !word.is_empty())
+}
+
+pub(super) fn is_filled(grid: &Grid) -> bool {
+    grid.clues() == 81
+}
+
+/// Whether a line looks like an attempt at a puzzle, and so is no title.
+pub(super) fn is_attempt(line: &[u8]) -> bool {
+    let is_underline = |run: &[u8]| run.len() != 81 && run.iter().all(|byte| b"-_*".contains(byte));
+    line.split(|&byte| cell_value(byte).is_none()).any(|run| run.len() >= ATTEMPT && !is_underline(run))
+        || words(line).any(is_rounded)
+        || groups(line).filter(|group| group.len() != 2 && is_cells(group)).map(<[u8]>::len).sum::<usize>()
+            >= 60
+}
+
+/// Whether a field is a broken grid, rather than a hash, an id or a rating.
+pub(super) fn is_damaged(field: &[u8]) -> bool {
+    let cells = field.iter().filter(|&&byte| cell_value(byte).is_some()).count();
+    let symbols: usize = groups(field).map(<[u8]>::len).sum();
+    let dots = field.iter().filter(|&&byte| byte == b'.').count();
+    // A SHA-256 has 64 digits at most, and a number has one dot.
+    let is_long = cells > 64 || (cells >= ATTEMPT && dots > 3);
+    (is_long && cells * 10 >= symbols * 9) || is_rounded(field)
+}
+
+fn is_cells(text: &[u8]) -> bool {
+    text.iter().all(|&byte| cell_value(byte).is_some())
+}
+
+/// Whether this is what a spreadsheet leaves of some 81 digits, such as `4.3E+78`.
+fn is_rounded(field: &[u8]) -> bool {
+    match field {
+        [mantissa @ .., b'E' | b'e', b'+', b'5'..=b'8', b'0'..=b'9']
+        | [mantissa @ .., b'E' | b'e', b'+', b'0', b'5'..=b'8', b'0'..=b'9'] => {
+            matches!(mantissa, [b'1'..=b'9'] | [b'1'..=b'9', b'.' | b',', ..])
+        }
+        _ => false,
+    }
+}
+
+/// How many symbols text holds, if it is nothing else. Set apart, a symbol may have two digits.
+pub(super) fn symbol_count(text: &[u8]) -> Option<usize> {
+    let is_symbol = |&byte: &u8| byte.is_ascii_alphanumeric() || cell_value(byte).is_some();
+    let groups = groups(text);
+    if !groups.clone().flatten().all(is_symbol) {
+        None
+    } else if groups.clone().all(|group| group.len() <= 2) {
+        Some(groups.count())
+    } else {
+        Some(groups.map(<[u8]>::len).sum())
+    }
+}
+
+/// Names what a field holds, if it is a well-known thing other than a 9 by 9 puzzle.
+pub(super) fn foreign(field: &[u8]) -> Option<&'static str> {
+    if is_rounded(field) {
+        return Some("a number such as 4.3E+78: a spreadsheet lost the digits, so export the column as text");
+    }
+    let is_within =
+        |top| groups(field).flatten().all(|&byte| cell_value(byte).is_some_and(|cell| cell <= top));
+    let is_prose =
+        || groups(field).count() > 1 && groups(field).flatten().any(|byte| b"hiorst".contains(byte));
+    match symbol_count(field)? {
+        729 if is_within(9) => {
+            Some("729 characters of pencilmarks (Sukaku): only clues in 81 cells are read")
+        }
+        16 if is_within(4) => Some("16 cells, a 4x4 puzzle: only 9x9 puzzles are read"),
+        36 if is_within(6) => Some("36 cells, a 6x6 puzzle: only 9x9 puzzles are read"),
+        256 if !is_prose() => Some("256 cells, a 16x16 puzzle: only 9x9 puzzles are read"),
+        625 if !is_prose() => Some("625 cells, a 25x25 puzzle: only 9x9 puzzles are read"),
+        _ => None,
+    }
+}
+
+fn diagnose(text: &[u8]) -> String {
+    if let Some(status) = Status::from_word(text) {
+        return format!("the status '{status}' in place of a grid");
+    }
+    if let Some(cause) = foreign(text) {
+        return cause.to_owned();
+    }
+    if groups(text).count() > 8 && groups(text).all(is_cells) {
+        return match symbol_count(text) {
+            Some(81) | None => "the cells are not nine rows of nine digits or blanks".to_owned(),
+            Some(count) => GridError::Length(count).to_string(),
+        };
+    }
+    let is_number = text.iter().all(u8::is_ascii_digit) && text[0] != b'0' && text.contains(&b'0');
+    match String::from_utf8_lossy(text).parse::<Grid>() {
+        Err(error @ GridError::Length(50..81)) if is_number => {
+            format!("{error}: a spreadsheet may have stripped its leading zeros")
+        }
+        Err(error) => error.to_string(),
+        Ok(_) => GridError::Length(text.len()).to_string(),
+    }
+}

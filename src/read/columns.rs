@@ -1,0 +1,240 @@
+//! Which column holds the puzzles and which the solutions, for tables and JSON alike.
+//!
+//! Content decides, and names settle what content leaves open. What neither settles is an error.
+
+use super::error::excerpt;
+use super::{ColumnRef, ReadOptions, cells};
+use crate::grid::Grid;
+use std::collections::HashSet;
+
+const PUZZLE_NAMES: [&str; 9] =
+    ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions", "problem", "sudoku", "board"];
+
+/// Names of an answer column whatever it holds, also as the end of a longer name.
+const ANSWER_NAMES: [&str; 6] = ["solution", "solutions", "answer", "answers", "prediction", "predictions"];
+
+/// Parts of names that mean an answer if the column holds grids.
+const ANSWER_HINTS: [&str; 9] =
+    ["sol", "answer", "pred", "output", "response", "completion", "label", "target", "guess"];
+
+/// What a sample of one column holds.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Survey {
+    pub name: String,
+    /// Grids with a blank.
+    open: usize,
+    filled: usize,
+    damaged: usize,
+    numbers: usize,
+    grids: Vec<Grid>,
+    /// How many values are a known thing other than a puzzle, and what the first one is.
+    foreign: Option<(usize, &'static str)>,
+}
+
+impl Survey {
+    pub fn new(name: String) -> Survey {
+        Survey { name, ..Survey::default() }
+    }
+
+    /// Counts a value, given as text and as the grid that it is, if any.
+    pub fn add(&mut self, text: &[u8], grid: Option<Grid>) {
+        if let Some(grid) = grid {
+            *(if cells::is_filled(&grid) { &mut self.filled } else { &mut self.open }) += 1;
+            self.grids.push(grid);
+            return;
+        }
+        if let Some(cause) = cells::foreign(text) {
+            self.foreign.get_or_insert((0, cause)).0 += 1;
+        }
+        if cells::is_damaged(text) {
+            self.damaged += 1;
+        } else if is_number(text) {
+            self.numbers += 1;
+        }
+    }
+
+    /// What the column holds instead, if it has no grid and most of its `rows` values are of a known kind.
+    pub fn refusal(&self, rows: usize) -> Option<&'static str> {
+        self.foreign.filter(|&(count, _)| self.grids.is_empty() && count * 2 > rows).map(|(_, cause)| cause)
+    }
+
+    pub fn attempts(&self) -> usize {
+        self.grids.len() + self.damaged
+    }
+
+    fn holds_puzzles(&self) -> bool {
+        self.open > self.filled || (self.filled == 0 && self.damaged > 0)
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    fn is_answer(&self) -> bool {
+        if self.attempts() > 0 {
+            hints_at_answer(&self.name)
+        } else {
+            self.numbers == 0 && is_answer_name(&self.name)
+        }
+    }
+}
+
+pub(super) fn is_number(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_digit)
+        && text.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'+' | b'-'))
+}
+
+pub(super) fn is_puzzle_name(name: &str) -> bool {
+    PUZZLE_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
+pub(super) fn is_answer_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let is_flag = ["has_", "is_", "unique_", "num_", "n_"].iter().any(|prefix| name.starts_with(prefix));
+    !is_flag && ANSWER_NAMES.contains(&name.rsplit(['_', '.', '-']).next().unwrap_or_default())
+}
+
+pub(super) fn hints_at_answer(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    !name.contains("unsol") && ANSWER_HINTS.iter().any(|hint| name.contains(hint))
+}
+
+/// Names for `width` columns: `field3` for a third without one, and `_2` after one that repeats.
+pub(super) fn unique_names(given: Vec<String>, width: usize) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let mut given = given.into_iter();
+    let name = |number: usize| {
+        let stem = given.next().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("field{number}"));
+        let mut name = stem.clone();
+        // Past a few tries, the column's own number ends the search at once.
+        let mut suffixes = (2..10).chain(number.max(10)..);
+        while !taken.insert(name.clone()) {
+            name = format!("{stem}_{}", suffixes.next().unwrap_or_default());
+        }
+        name
+    };
+    (1..=width).map(name).collect()
+}
+
+/// The columns to read, counted from 0.
+#[derive(Debug, Default)]
+pub(super) struct Choice {
+    /// `None` if nothing points to any.
+    pub puzzle: Option<usize>,
+    pub solution: Option<usize>,
+    pub notes: Vec<String>,
+}
+
+/// Picks the columns, or says what is unclear and which flag settles it.
+pub(super) fn choose(columns: &[Survey], options: &ReadOptions) -> Result<Choice, String> {
+    if options.answers {
+        return choose_answers(columns, options).map(|puzzle| Choice { puzzle, ..Choice::default() });
+    }
+    let mut notes = Vec::new();
+    let answer = options.answer_column.as_ref().map(|wanted| find(columns, wanted, "--answer-column"));
+    let answer = answer.transpose()?;
+    let puzzle = match &options.column {
+        Some(wanted) => Some(find(columns, wanted, "--column")?),
+        None => match puzzle_columns(columns, answer)[..] {
+            [] => None,
+            [only] => Some(only),
+            ref several => return Err(unclear(columns, several, "puzzles", "--column")),
+        },
+    };
+    let solution = match (answer, &solution_columns(columns, puzzle)[..]) {
+        (Some(given), _) | (None, &[given]) => Some(given),
+        (None, several) if several.is_empty() || !options.wanted.solutions => several.first().copied(),
+        (None, several) => {
+            let question = unclear(columns, several, "solutions", "--answer-column");
+            let is_solution =
+                |&&at: &&usize| columns[at].is_named("solution") || columns[at].is_named("solutions");
+            let Some(&named) = several.iter().find(is_solution) else { return Err(question) };
+            notes.push(format!("reading {}, but {question}", excerpt(&columns[named].name)));
+            Some(named)
+        }
+    };
+    Ok(Choice { puzzle, solution, notes })
+}
+
+fn choose_answers(columns: &[Survey], options: &ReadOptions) -> Result<Option<usize>, String> {
+    if let Some(wanted) = options.column.as_ref().or(options.answer_column.as_ref()) {
+        return find(columns, wanted, "--answer-column").map(Some);
+    }
+    let mut found = solution_columns(columns, None);
+    if found.is_empty() {
+        found = puzzle_columns(columns, None);
+    }
+    match found[..] {
+        [] | [_] => Ok(found.pop()),
+        _ => Err(unclear(columns, &found, "answers", "--answer-column")),
+    }
+}
+
+/// Keeps the columns that pass a test, if any does.
+fn prefer(found: &mut Vec<usize>, columns: &[Survey], test: impl Fn(&Survey) -> bool) {
+    if found.iter().any(|&at| test(&columns[at])) {
+        found.retain(|&at| test(&columns[at]));
+    }
+}
+
+/// The columns with the best claim to hold the puzzles.
+fn puzzle_columns(columns: &[Survey], answer: Option<usize>) -> Vec<usize> {
+    // A column of ruined puzzles still counts by its name, or their solutions would be read instead.
+    let is_eligible =
+        |column: &Survey| column.attempts() > 0 || (is_puzzle_name(&column.name) && column.numbers == 0);
+    let mut found: Vec<_> =
+        (0..columns.len()).filter(|&at| Some(at) != answer && is_eligible(&columns[at])).collect();
+    prefer(&mut found, columns, |column| column.is_named("puzzle") && !column.grids.is_empty());
+    prefer(&mut found, columns, |column| !column.is_answer());
+    prefer(&mut found, columns, Survey::holds_puzzles);
+    prefer(&mut found, columns, |column| is_puzzle_name(&column.name));
+    // A remark that quotes a puzzle now and then makes no column of puzzles.
+    let most = found.iter().map(|&at| columns[at].attempts()).max().unwrap_or(0);
+    prefer(&mut found, columns, |column| column.attempts() * 4 > most);
+    prefer(&mut found, columns, |column| !column.grids.is_empty());
+    if found.len() > 1 {
+        // Nor does a mask or a long id, in which digits always repeat.
+        prefer(&mut found, columns, |column| !column.grids.iter().all(Grid::has_conflict));
+    }
+    if found.is_empty() {
+        found.extend(columns.iter().position(Survey::is_answer).filter(|&at| Some(at) != answer));
+    }
+    found
+}
+
+/// The columns with the best claim to hold solutions or answers.
+fn solution_columns(columns: &[Survey], puzzle: Option<usize>) -> Vec<usize> {
+    let is_eligible = |column: &Survey| {
+        let is_copy = puzzle.is_some_and(|puzzle| columns[puzzle].grids == column.grids);
+        let is_puzzle =
+            is_copy || column.is_named("original") || column.name.to_ascii_lowercase().contains("puzzle");
+        column.is_answer() || (!column.grids.is_empty() && !is_puzzle && !is_puzzle_name(&column.name))
+    };
+    let mut found: Vec<_> =
+        (0..columns.len()).filter(|&at| Some(at) != puzzle && is_eligible(&columns[at])).collect();
+    prefer(&mut found, columns, Survey::is_answer);
+    prefer(&mut found, columns, |column| column.is_answer() || !column.holds_puzzles());
+    found
+}
+
+fn find(columns: &[Survey], wanted: &ColumnRef, flag: &str) -> Result<usize, String> {
+    let found = match wanted {
+        ColumnRef::Number(number) => number.checked_sub(1).filter(|&at| at < columns.len()),
+        ColumnRef::Name(name) => (columns.iter().position(|column| column.name == *name))
+            .or_else(|| columns.iter().position(|column| column.is_named(name))),
+    };
+    found.ok_or_else(|| {
+        let all = list(columns, &(0..columns.len()).collect::<Vec<_>>());
+        format!("{flag} {} is none of the columns: {all}", excerpt(&wanted.to_string()))
+    })
+}
+
+fn unclear(columns: &[Survey], several: &[usize], what: &str, flag: &str) -> String {
+    format!("several columns may hold the {what}: {}; choose one with {flag}", list(columns, several))
+}
+
+fn list(columns: &[Survey], which: &[usize]) -> String {
+    const SHOWN: usize = 12;
+    let entries = which.iter().take(SHOWN).map(|&at| format!("{} {}", at + 1, excerpt(&columns[at].name)));
+    entries.chain((which.len() > SHOWN).then(|| "...".to_owned())).collect::<Vec<_>>().join(", ")
+}

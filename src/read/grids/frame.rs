@@ -1,0 +1,97 @@
+//! Decides which rows make one grid, so that a missing or extra row spoils that grid alone.
+//!
+//! Rows with nothing between them form a block. A block of nine is a grid. Shorter ones, such as bands,
+//! are joined across empty lines and rules for as long as that brings them nearer to nine.
+
+use crate::grid::Grid;
+use crate::record::Fault;
+
+/// How many rows [`grid_len`] needs to see, unless the input ends sooner.
+pub(super) const LOOKAHEAD: usize = 20;
+
+/// A row of a grid, and what lies between it and the row before.
+pub(super) struct Row {
+    pub content: Content,
+    /// From 0, at the first line after the preamble.
+    pub line: u64,
+    /// The weight of the empty lines and rules above it.
+    pub gap: u32,
+    /// How many titles are above it.
+    pub titles: u32,
+    /// If wanted: its line, with the titles above and the rule below.
+    pub text: Vec<u8>,
+}
+
+pub(super) enum Content {
+    Cells(Result<[u8; 9], String>),
+    /// The line is a whole record.
+    Record(Box<Result<Grid, Fault>>),
+}
+
+impl Row {
+    fn is_record(&self) -> bool {
+        matches!(self.content, Content::Record(_))
+    }
+}
+
+/// How many of the rows belong to the first record. There is at least one.
+pub(super) fn grid_len(rows: &[Row]) -> usize {
+    let rows = &rows[..rows.len().min(LOOKAHEAD)];
+    let rows = &rows[..rows.iter().position(Row::is_record).unwrap_or(rows.len())];
+    let mut len = block_len(rows);
+    if len >= 14 {
+        return unbroken_len(&rows[..len]);
+    }
+    let mut widest_gap = 0;
+    while let Some(next) = rows.get(len).filter(|_| len < 9) {
+        let more = block_len(&rows[len..]);
+        let joins = if next.titles > 0 {
+            // A row that is garbled enough looks like a title.
+            let rest = &rows[len..];
+            let untitled = 1 + rest[1..].iter().take_while(|row| row.titles == 0 && row.gap < 2).count();
+            next.gap < 2 && len + next.titles as usize + untitled == 9
+        } else {
+            let is_between_grids = len >= 6 && widest_gap > 0 && next.gap > widest_gap;
+            more < 8 && (len + more).abs_diff(9) < 9 - len && !is_between_grids
+        };
+        if !joins {
+            break;
+        }
+        widest_gap = widest_gap.max(next.gap);
+        len += more;
+    }
+    len.max(1)
+}
+
+fn block_len(rows: &[Row]) -> usize {
+    rows.iter().enumerate().take_while(|&(at, row)| at == 0 || (row.gap == 0 && row.titles == 0)).count()
+}
+
+/// Where nothing stands between grids, only repeated clues can show that the count of nine is off.
+fn unbroken_len(rows: &[Row]) -> usize {
+    let is_clean = |start: usize| {
+        rows.get(start..start + 9).is_some_and(|rows| assemble(rows).is_ok_and(|grid| !grid.has_conflict()))
+    };
+    if is_clean(0) || is_clean(9) {
+        return 9;
+    }
+    [8, 10].into_iter().find(|&len| is_clean(len)).unwrap_or(9)
+}
+
+/// The grid that these rows make.
+pub(super) fn assemble(rows: &[Row]) -> Result<Grid, Fault> {
+    let mut grid = Grid::EMPTY;
+    for (at, row) in rows.iter().enumerate() {
+        match &row.content {
+            Content::Record(record) => return (**record).clone(),
+            Content::Cells(Err(cause)) => return Err(Fault::Malformed(format!("row {} {cause}", at + 1))),
+            Content::Cells(Ok(cells)) if at < 9 => grid.0[9 * at..][..9].copy_from_slice(cells),
+            Content::Cells(Ok(_)) => {}
+        }
+    }
+    match rows.len() {
+        9 => Ok(grid),
+        1 => Err(Fault::Malformed("1 row, expected 9".to_owned())),
+        len => Err(Fault::Malformed(format!("{len} rows, expected 9"))),
+    }
+}

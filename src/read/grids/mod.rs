@@ -1,0 +1,237 @@
+//! Grids drawn over several lines, with their titles, rules and `.sdk` sections.
+//!
+//! Where a grid ends depends on the lines around it, so the cutter does the parsing too.
+
+mod frame;
+mod line;
+
+pub(super) use line::{drawn, is_row};
+
+use super::format::{Cutter, Format, OVERLONG, Parser, Piece};
+use super::sniff::{self, Preamble};
+use super::source::Source;
+use super::{MAX_LINE, ReadError, ReadOptions, cells, lines};
+use crate::record::{Fault, Layout, Records, Schema, Wanted};
+use frame::{Content, LOOKAHEAD, Row};
+use line::Line;
+use std::sync::Arc;
+
+/// The most records in a piece.
+const MAX_RECORDS: usize = MAX_LINE / 90;
+
+/// The most text that is kept of the titles above a grid.
+const MAX_TITLES: usize = 4096;
+
+pub(super) fn open(
+    source: &mut Source,
+    head_len: usize,
+    preamble: &Preamble,
+    options: &ReadOptions,
+) -> Result<Format, ReadError> {
+    let head = &source.window()[..head_len];
+    let dash_is_blank = line::has_dash_blanks(head);
+    let is_record = |line| matches!(Line::of(line, dash_is_blank), Line::Row(Ok(_)) | Line::Record(_));
+    if !lines::split(head).any(is_record) && !lines::split(head).all(cells::is_comment) {
+        return Err(sniff::no_puzzle(source, head));
+    }
+    Ok(Format {
+        schema: Schema {
+            layout: Layout::Grids,
+            columns: vec!["field1".to_owned()],
+            header_lines: lines::count(&preamble.header),
+            opening: preamble.header.clone(),
+            ..Schema::default()
+        },
+        cutter: Box::new(GridReader { wanted: options.wanted, dash_is_blank, ..GridReader::default() }),
+        parser: Arc::new(Handover),
+        lines_before: preamble.lines,
+        notes: Vec::new(),
+    })
+}
+
+#[derive(Default)]
+struct GridReader {
+    wanted: Wanted,
+    dash_is_blank: bool,
+    /// Read, and not yet part of a record.
+    rows: Vec<Row>,
+    /// The lines read so far, and the line at which the next piece starts.
+    line: u64,
+    piece_line: u64,
+    /// What was passed since the last row: see the fields of [`Row`].
+    gap: u32,
+    titles: u32,
+    text: Vec<u8>,
+    /// The last title, if no row has followed it and it has a number: its line, and its text without digits.
+    open_title: Option<(u64, Vec<u8>)>,
+    section: Section,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Section {
+    #[default]
+    None,
+    Puzzle,
+    /// A player's state, pencilmarks or colours, which look like grids and are no puzzles.
+    Other,
+}
+
+impl Cutter for GridReader {
+    fn cut(&mut self, source: &mut Source, records: usize, piece: &mut Piece) -> Result<bool, ReadError> {
+        let parsed = &mut piece.parsed;
+        let mut kept = 0;
+        loop {
+            while self.rows.len() < LOOKAHEAD && self.read_line(source)? {}
+            if self.rows.is_empty() || parsed.len() >= records.min(MAX_RECORDS) || kept >= MAX_LINE {
+                break;
+            }
+            let len = frame::grid_len(&self.rows);
+            kept += self.push_record(len, parsed);
+            self.rows.drain(..len);
+        }
+        let next_line = self.rows.first().map_or(self.line, |row| row.line);
+        parsed.lines_spanned = next_line - std::mem::replace(&mut self.piece_line, next_line);
+        Ok(parsed.len() > 0)
+    }
+
+    fn is_done(&self, source: &Source) -> bool {
+        self.rows.is_empty() && source.is_drained()
+    }
+}
+
+impl GridReader {
+    /// Makes a record of the first `len` rows. Gives the length of its text.
+    fn push_record(&self, len: usize, records: &mut Records) -> usize {
+        let rows = &self.rows[..len];
+        let grid = frame::assemble(rows);
+        let mut text: Vec<u8> = rows.iter().flat_map(|row| &row.text).copied().collect();
+        text.drain(
+            ..lines::split(&text)
+                .take_while(|line| lines::content(line).is_empty())
+                .map(<[u8]>::len)
+                .sum::<usize>(),
+        );
+        if self.wanted.fields {
+            match &grid {
+                Ok(grid) => records.fields.push(&grid.text(b'.')),
+                Err(_) => records.fields.push(lines::content(&text)),
+            }
+        }
+        if self.wanted.texts {
+            // Titles keep grids apart as well as empty lines do.
+            if rows[0].titles == 0 {
+                text.extend_from_slice(if text.ends_with(b"\r\n") { b"\r\n" } else { b"\n" });
+            }
+            records.texts.push(&text);
+        }
+        records.puzzles.push(grid);
+        records.lines.push(rows[0].line - self.piece_line);
+        text.len()
+    }
+
+    /// Takes in one line, or gives `false` at the end.
+    fn read_line(&mut self, source: &mut Source) -> Result<bool, ReadError> {
+        match source.line_len()? {
+            Some(0) => return Ok(false),
+            Some(len) => {
+                self.take(&source.window()[..len]);
+                source.advance(len);
+            }
+            None => {
+                source.skip_line()?;
+                self.push_row(
+                    Content::Cells(Err(format!("is unreadable: {OVERLONG}"))),
+                    self.line,
+                    b"malformed",
+                );
+            }
+        }
+        self.line += 1;
+        Ok(true)
+    }
+
+    fn take(&mut self, text: &[u8]) {
+        match Line::of(text, self.dash_is_blank) {
+            Line::Section(name) if name.eq_ignore_ascii_case(b"puzzle") => {
+                self.section = Section::Puzzle;
+                self.take_title(text);
+            }
+            Line::Section(_) if self.section != Section::None => self.section = Section::Other,
+            // Comments open an `.sdk` file, so here `cat` has put another one.
+            Line::Comment if self.section == Section::Other => self.section = Section::Puzzle,
+            _ if self.section == Section::Other => {}
+            Line::Comment => self.gap = self.gap.saturating_add(2),
+            Line::Empty => {
+                self.gap = self.gap.saturating_add(2);
+                self.keep(text);
+            }
+            Line::Rule => {
+                let is_kept = self.keeps_text();
+                match self.rows.last_mut() {
+                    Some(above) if is_kept && self.gap == 0 && self.titles == 0 => {
+                        push_line(&mut above.text, text)
+                    }
+                    _ => self.keep(text),
+                }
+                self.gap = self.gap.saturating_add(1);
+            }
+            Line::Title | Line::Section(_) => self.take_title(text),
+            Line::Row(cells) => self.push_row(Content::Cells(cells), self.line, text),
+            Line::Record(grid) => self.push_row(Content::Record(Box::new(grid)), self.line, text),
+        }
+    }
+
+    fn take_title(&mut self, text: &[u8]) {
+        let title = cells::trim(text);
+        let stem: Vec<u8> = title.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect();
+        // `Grid 02` straight above `Grid 03` is a record that lost all its rows.
+        if let Some((line, _)) = self.open_title.take_if(|(_, above)| *above == stem) {
+            let fault = Fault::Malformed("0 rows, expected 9".to_owned());
+            self.push_row(Content::Record(Box::new(Err(fault))), line, b"malformed");
+        }
+        let is_numbered = !stem.is_empty() && stem.len() < title.len();
+        self.open_title = is_numbered.then_some((self.line, stem));
+        self.titles = self.titles.saturating_add(1);
+        self.keep(text);
+    }
+
+    fn push_row(&mut self, content: Content, line: u64, text: &[u8]) {
+        if self.keeps_text() {
+            push_line(&mut self.text, text);
+        }
+        let (gap, titles) = (std::mem::take(&mut self.gap), std::mem::take(&mut self.titles));
+        self.rows.push(Row { content, line, gap, titles, text: std::mem::take(&mut self.text) });
+        self.open_title = None;
+    }
+
+    /// Keeps a line for the text of the next row.
+    fn keep(&mut self, line: &[u8]) {
+        if self.keeps_text() && self.text.len() + line.len() <= MAX_TITLES {
+            push_line(&mut self.text, line);
+        }
+    }
+
+    fn keeps_text(&self) -> bool {
+        self.wanted.texts || self.wanted.fields
+    }
+}
+
+fn push_line(text: &mut Vec<u8>, line: &[u8]) {
+    text.extend_from_slice(line);
+    if !line.ends_with(b"\n") {
+        text.push(b'\n');
+    }
+}
+
+struct Handover;
+
+impl Parser for Handover {
+    fn parse(&self, Piece { parsed, .. }: &Piece, records: &mut Records) {
+        records.puzzles.grids.clone_from(&parsed.puzzles.grids);
+        records.puzzles.faults.clone_from(&parsed.puzzles.faults);
+        records.texts.clone_from(&parsed.texts);
+        records.fields.clone_from(&parsed.fields);
+        records.lines.clone_from(&parsed.lines);
+        records.lines_spanned = parsed.lines_spanned;
+    }
+}

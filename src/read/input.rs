@@ -1,0 +1,104 @@
+//! An open input, and the chunks that it is cut into.
+
+use super::format::{Cutter, Format, Parser, Piece};
+use super::source::{Guard, Source};
+use super::{ReadError, ReadOptions, sniff};
+use crate::record::{Records, Schema};
+use std::path::Path;
+use std::sync::Arc;
+
+/// One file or stream of records.
+pub(crate) struct Input {
+    source: Source,
+    guard: Guard,
+    schema: Arc<Schema>,
+    cutter: Box<dyn Cutter>,
+    parser: Arc<dyn Parser>,
+    /// The lines before the first chunk, until that is cut.
+    lines_before: Option<u64>,
+    notes: Vec<String>,
+}
+
+impl Input {
+    /// Opens a file, or standard input for `-`, and recognises its layout.
+    pub fn open(path: &Path, options: &ReadOptions) -> Result<Input, ReadError> {
+        let (source, guard) = Source::open(path, options.no_mmap)?;
+        Input::new(source, guard, options)
+    }
+
+    pub(super) fn new(source: Source, guard: Guard, options: &ReadOptions) -> Result<Input, ReadError> {
+        let (source, Format { schema, cutter, parser, lines_before, notes }) = sniff::open(source, options)?;
+        if options.answer_column.is_some() && !options.answers && !schema.has_solution && !source.is_drained()
+        {
+            return Err(source.needs_option("there is no column for --answer-column: use --answers FILE"));
+        }
+        let name = source.name().to_owned();
+        let notes = notes.iter().map(|note| format!("{name}: {note}")).collect();
+        let schema = Arc::new(Schema { name, ..schema });
+        Ok(Input { source, guard, schema, cutter, parser, lines_before: Some(lines_before), notes })
+    }
+
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.schema
+    }
+
+    /// Cuts about `records` more records into `chunk`, or gives `false` at the end. A chunk from among
+    /// comments may hold none.
+    pub fn next_chunk(&mut self, records: usize, chunk: &mut Chunk) -> Result<bool, ReadError> {
+        chunk.piece.clear();
+        chunk.origin = None;
+        match self.cutter.cut(&mut self.source, records.max(1), &mut chunk.piece) {
+            Ok(true) => {}
+            Ok(false) => return Ok(false),
+            // A file that shrank looks cut off, and the former is the cause.
+            Err(error) => return self.guard.verify().and(Err(error)),
+        }
+        chunk.origin = Some((Arc::clone(&self.schema), Arc::clone(&self.parser)));
+        chunk.lines_before = self.lines_before.take();
+        Ok(true)
+    }
+
+    /// Whether it is known, without blocking, that no further chunk comes.
+    pub fn is_exhausted(&self) -> bool {
+        self.cutter.is_done(&self.source)
+    }
+
+    /// The bytes consumed of the file on disk, and its size if it has one.
+    pub fn progress(&self) -> (u64, Option<u64>) {
+        (self.source.consumed(), self.guard.size())
+    }
+
+    pub fn guard(&self) -> Guard {
+        self.guard.clone()
+    }
+
+    /// Warnings about choices that were made for the user. Each starts with the input's name.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+/// Consecutive records, not yet parsed.
+#[derive(Default)]
+pub(crate) struct Chunk {
+    piece: Piece,
+    origin: Option<(Arc<Schema>, Arc<dyn Parser>)>,
+    /// Set in the first chunk of an input.
+    lines_before: Option<u64>,
+}
+
+impl Chunk {
+    /// Refills `records`. Chunks can be parsed in any order, on any thread.
+    pub fn parse(&self, records: &mut Records) -> Result<(), ReadError> {
+        records.clear();
+        let Some((schema, parser)) = &self.origin else { return Ok(()) };
+        records.schema = Arc::clone(schema);
+        parser.parse(&self.piece, records);
+        if let Some(before) = self.lines_before {
+            records.opens_input = true;
+            records.lines.iter_mut().for_each(|line| *line += before);
+            records.lines_spanned += before;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,242 @@
+//! Walks a JSON document of any length, and cuts out its records.
+
+use super::scan::{self, Flaw, MAX_DEPTH, name_of};
+use super::value;
+use crate::read::error::excerpt;
+use crate::read::format::{Cutter, Piece};
+use crate::read::source::Source;
+use crate::read::{MAX_LINE, ReadError, cells, columns};
+use memchr::memchr_iter;
+
+pub(super) struct DocumentCutter {
+    /// The keys that lead to the array of records. `None` if the top-level values are the records.
+    path: Option<Vec<String>>,
+    /// The user chose that array, so other lists of puzzles are passed over on purpose.
+    is_chosen: bool,
+    /// The arrays and objects that the walk is inside.
+    open: Vec<Container>,
+    /// Lines passed, in the whole input.
+    line: u64,
+    /// Where the next piece starts: a line, or in an array an element.
+    piece_start: u64,
+    elements: u64,
+    /// The walk stands at the start of a record.
+    is_at_record: bool,
+}
+
+struct Container {
+    closer: u8,
+    role: Role,
+    is_empty: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// An object on the path, or the array at its end.
+    OnPath,
+    /// Beside the path, where a puzzle would be lost.
+    Beside,
+    /// Beside the path, and known to hold no puzzles that are wanted.
+    Ignored,
+}
+
+impl DocumentCutter {
+    pub fn new(path: Option<Vec<String>>, is_chosen: bool, line: u64) -> DocumentCutter {
+        let piece_start = if path.is_some() { 0 } else { line };
+        DocumentCutter {
+            path,
+            is_chosen,
+            open: Vec::new(),
+            line,
+            piece_start,
+            elements: 0,
+            is_at_record: false,
+        }
+    }
+
+    fn position(&self) -> u64 {
+        if self.path.is_some() { self.elements } else { self.line }
+    }
+
+    /// Walks to the start of the next record, or gives `false` at the end of the input.
+    fn seek_record(&mut self, source: &mut Source) -> Result<bool, ReadError> {
+        let opener = if self.key_at(0).is_some() { b'{' } else { b'[' };
+        loop {
+            let Some(next) = self.next_byte(source)? else {
+                return if self.open.is_empty() {
+                    Ok(false)
+                } else {
+                    Err(self.failure(source, Flaw::CutOff))
+                };
+            };
+            let role = match self.open.last_mut() {
+                None if self.path.is_none() => return Ok(true),
+                // Documents may follow one another. One of another shape must not be passed in silence.
+                None if next == opener => Role::OnPath,
+                None => return Err(self.failure(source, Flaw::Syntax(0))),
+                Some(container) if next == container.closer => {
+                    self.open.pop();
+                    source.advance(1);
+                    continue;
+                }
+                Some(container) => {
+                    let (closer, role) = (container.closer, container.role);
+                    if !std::mem::take(&mut container.is_empty) {
+                        self.expect(source, b',')?;
+                    }
+                    match (closer, role) {
+                        (b']', Role::OnPath) => return self.next_byte(source).map(|_| true),
+                        (b']', Role::Beside) => {
+                            self.pass_element(source)?;
+                            continue;
+                        }
+                        (b']', Role::Ignored) => role,
+                        _ => self.pass_key(source, role)?,
+                    }
+                }
+            };
+            self.enter_value(source, role)?;
+        }
+    }
+
+    fn key_at(&self, depth: usize) -> Option<&String> {
+        self.path.as_ref()?.get(depth)
+    }
+
+    /// Passes a key and its colon, and gives the role of its value.
+    fn pass_key(&mut self, source: &mut Source, object: Role) -> Result<Role, ReadError> {
+        if self.next_byte(source)?.is_some_and(|next| next != b'"') {
+            return Err(self.failure(source, Flaw::Syntax(0)));
+        }
+        let len = self.value_len(source)?;
+        let key = name_of(&source.window()[..len]);
+        self.pass(source, len);
+        self.expect(source, b':')?;
+        Ok(match object {
+            Role::OnPath if self.key_at(self.open.len() - 1) == Some(&key) => Role::OnPath,
+            _ if object == Role::Ignored || self.is_chosen || columns::hints_at_answer(&key) => Role::Ignored,
+            _ => Role::Beside,
+        })
+    }
+
+    /// Steps into an array or object, or over any other value.
+    fn enter_value(&mut self, source: &mut Source, role: Role) -> Result<(), ReadError> {
+        let Some(closer) = self.next_byte(source)?.and_then(scan::closer_of) else {
+            let len = self.value_len(source)?;
+            self.pass(source, len);
+            return Ok(());
+        };
+        if self.open.len() == MAX_DEPTH {
+            return Err(self.failure(source, Flaw::TooDeep));
+        }
+        self.open.push(Container { closer, role, is_empty: true });
+        source.advance(1);
+        Ok(())
+    }
+
+    /// Passes an element of some other array, unless that loses a puzzle.
+    fn pass_element(&mut self, source: &mut Source) -> Result<(), ReadError> {
+        self.next_byte(source)?;
+        let len = self.value_len(source)?;
+        if value::is_record(&source.window()[..len]) {
+            let key = excerpt(self.path.iter().flatten().last().map_or("", |key| key));
+            return Err(source
+                .needs_option(format!("{key} is not the only list of puzzles; choose one with --column")));
+        }
+        self.pass(source, len);
+        Ok(())
+    }
+
+    /// Passes white space, and gives the byte after it.
+    fn next_byte(&mut self, source: &mut Source) -> Result<Option<u8>, ReadError> {
+        loop {
+            let ahead = source.peek(64)?;
+            let len = match ahead {
+                [] => return Ok(None),
+                _ if ahead.starts_with(cells::BOM) => cells::BOM.len(),
+                [0x1a] => 1,
+                [next, ..] if !next.is_ascii_whitespace() => return Ok(Some(*next)),
+                _ => scan::pass_space(ahead, 0),
+            };
+            self.pass(source, len);
+        }
+    }
+
+    fn expect(&mut self, source: &mut Source, byte: u8) -> Result<(), ReadError> {
+        match self.next_byte(source)? {
+            Some(next) if next == byte => source.advance(1),
+            Some(_) => return Err(self.failure(source, Flaw::Syntax(0))),
+            None => return Err(self.failure(source, Flaw::CutOff)),
+        }
+        Ok(())
+    }
+
+    /// The length of the value that the source stands at, which is then in its window.
+    fn value_len(&self, source: &mut Source) -> Result<usize, ReadError> {
+        let ahead = source.peek(MAX_LINE + 1)?;
+        match scan::value_end(ahead, 0) {
+            Ok(len @ ..=MAX_LINE) => Ok(len),
+            Ok(_) | Err(Flaw::CutOff) if ahead.len() > MAX_LINE => {
+                Err(source.unsupported(Some(self.line + 1), "a JSON record or string is longer than 1 MiB"))
+            }
+            Ok(_) => Err(self.failure(source, Flaw::CutOff)),
+            Err(flaw) => Err(self.failure(source, flaw)),
+        }
+    }
+
+    fn pass(&mut self, source: &mut Source, len: usize) {
+        self.line += line_ends(&source.window()[..len]);
+        source.advance(len);
+    }
+
+    fn failure(&self, source: &Source, flaw: Flaw) -> ReadError {
+        failure(source, flaw, self.line)
+    }
+}
+
+/// The error for a flaw in the value that the source stands at, after so many lines.
+pub(super) fn failure(source: &Source, flaw: Flaw, line: u64) -> ReadError {
+    match flaw {
+        Flaw::CutOff => source.damaged(None, flaw.cause()),
+        Flaw::TooDeep => source.unsupported(Some(line + 1), flaw.cause()),
+        Flaw::Syntax(at) => {
+            let (before, after) = source.window().split_at(at);
+            let near = excerpt(&String::from_utf8_lossy(&after[..after.len().min(1)]));
+            source.damaged(Some(line + line_ends(before) + 1), format!("{} at {near}", flaw.cause()))
+        }
+    }
+}
+
+fn line_ends(text: &[u8]) -> u64 {
+    memchr_iter(b'\n', text).count() as u64
+}
+
+impl Cutter for DocumentCutter {
+    fn cut(&mut self, source: &mut Source, records: usize, piece: &mut Piece) -> Result<bool, ReadError> {
+        let bytes = piece.bytes.owned();
+        loop {
+            // Seeking one record ahead lets `is_done` know the end.
+            self.is_at_record = self.is_at_record || self.seek_record(source)?;
+            if !self.is_at_record
+                || piece.spans.len() >= records.min(MAX_LINE / 64)
+                || bytes.len() >= MAX_LINE
+            {
+                break;
+            }
+            let len = self.value_len(source)?;
+            piece.parsed.lines.push(self.position() - self.piece_start);
+            piece.spans.push(bytes.len()..bytes.len() + len);
+            bytes.extend_from_slice(&source.window()[..len]);
+            self.pass(source, len);
+            self.elements += 1;
+            self.is_at_record = false;
+        }
+        piece.parsed.lines_spanned = self.position() - self.piece_start;
+        self.piece_start = self.position();
+        Ok(!piece.spans.is_empty())
+    }
+
+    fn is_done(&self, source: &Source) -> bool {
+        !self.is_at_record && self.open.is_empty() && source.is_drained()
+    }
+}

@@ -1,0 +1,246 @@
+//! JSON and JSON Lines. The records are the lines, the top-level values, or the elements of one array.
+
+mod document;
+mod record;
+mod scan;
+mod value;
+
+use super::error::excerpt;
+use super::format::{Cutter, Format};
+use super::lines::{self, LineCutter};
+use super::sniff::Preamble;
+use super::source::Source;
+use super::{
+    ColumnRef, FIRST_HEAD, InputFormat, MAX_HEAD, ReadError, ReadOptions, SAMPLE, cells, columns, grids,
+};
+use crate::record::{Layout, Schema};
+use document::DocumentCutter;
+use record::{Columns, Framing, RecordParser};
+use scan::{Flaw, Members, name_of, value_end};
+use std::sync::Arc;
+
+/// How many keys deep a list of records, or a grid in a record, is looked for.
+const MAX_PATH: usize = 8;
+
+/// Whether trimmed text opens as JSON, rather than as a title, section or row in brackets.
+pub(super) fn is_json(start: &[u8]) -> bool {
+    let first = cells::trim(&start[..lines::first_len(start)]);
+    let opens = match (first, value_end(first, 0)) {
+        ([b'[' | b'{', ..], Ok(end)) => {
+            !grids::is_row(first) && matches!(cells::trim(&first[end..]), [] | [b'[' | b'{', ..])
+        }
+        ([b'[' | b'{', ..], Err(Flaw::CutOff | Flaw::TooDeep)) => true,
+        ([b'[' | b'{', inside @ ..], Err(Flaw::Syntax(at))) => {
+            at > 80 || matches!(cells::trim(inside), [b'"' | b'{', ..])
+        }
+        _ => false,
+    };
+    // Garbage above plain lines may look like anything.
+    let is_plain = |line: &&[u8]| line.get(..81).and_then(cells::exact).is_some();
+    let below = lines::split(start).skip(1).take(8);
+    opens && (first == b"[" || below.clone().filter(is_plain).count() * 2 <= below.count())
+}
+
+/// Where the records of a head are.
+struct Shape<'a> {
+    framing: Framing,
+    /// The keys that lead to the array, for [`Framing::Elements`].
+    path: Vec<String>,
+    sample: Vec<&'a [u8]>,
+    notes: Vec<String>,
+}
+
+pub(super) fn open(
+    source: &mut Source,
+    preamble: &Preamble,
+    options: &ReadOptions,
+) -> Result<Format, ReadError> {
+    let head_len = gather(source, options)?;
+    let head = &source.window()[..head_len];
+    let Shape { framing, path, sample, mut notes } = Shape::of(head, options);
+
+    let is_chosen = matches!(&options.column, Some(ColumnRef::Name(name)) if path.contains(name));
+    let options = &ReadOptions { column: options.column.clone().filter(|_| !is_chosen), ..options.clone() };
+    let Columns { mut paths, surveys, fields } = Columns::survey(&sample);
+    let choice = match columns::choose(&surveys, options) {
+        Err(cause) if !sample.is_empty() => return Err(source.needs_option(cause)),
+        choice => choice.unwrap_or_default(),
+    };
+    let suspects = choice.puzzle.map_or(&surveys[..], |puzzle| &surveys[puzzle..=puzzle]);
+    if let Some(cause) =
+        suspects.iter().find_map(|column| column.refusal(sample.len())).filter(|_| !options.answers)
+    {
+        return Err(source.unsupported(None, cause));
+    }
+    let has_attempt = sample.iter().any(|record| *record == b"null" || value::is_attempt(record));
+    if choice.puzzle.is_none()
+        && !has_attempt
+        && !options.answers
+        && (!sample.is_empty() || framing == Framing::Lines)
+    {
+        return Err(match value_end(head, scan::pass_space(head, 0)) {
+            Err(flaw) if flaw != Flaw::CutOff || head_len < MAX_HEAD => {
+                document::failure(source, flaw, preamble.lines)
+            }
+            _ => source
+                .unsupported(None, "nothing like a puzzle in the JSON: expected 81 cells, or 9 rows of 9"),
+        });
+    }
+
+    notes.extend(choice.notes);
+    let puzzle = paths[choice.puzzle.unwrap_or(0)].clone();
+    let solution =
+        choice.solution.filter(|_| options.wanted.solutions).map(|solution| paths[solution].clone());
+    paths.truncate(fields);
+    let mut schema = Schema {
+        layout: Layout::JsonLines,
+        columns: surveys.into_iter().take(fields).map(|column| column.name).collect(),
+        has_solution: choice.solution.is_some(),
+        header_lines: lines::count(&preamble.header),
+        ..Schema::default()
+    };
+    let cutter: Box<dyn Cutter> = match framing {
+        Framing::Lines => Box::new(LineCutter::new(&sample, None)),
+        Framing::Values => Box::new(DocumentCutter::new(None, false, preamble.lines)),
+        Framing::Elements => {
+            let objects = path.iter().map(|key| format!("{{{}:", serde_json::Value::from(key.as_str())));
+            schema.opening = (objects.collect::<String>() + "[").into_bytes();
+            schema.layout = Layout::Json { objects: path.len() as u8 };
+            Box::new(DocumentCutter::new(Some(path), is_chosen || options.answers, preamble.lines))
+        }
+    };
+    Ok(Format {
+        schema,
+        cutter,
+        parser: Arc::new(RecordParser { puzzle, solution, fields: paths, framing, wanted: options.wanted }),
+        lines_before: if framing == Framing::Elements { 0 } else { preamble.lines },
+        notes,
+    })
+}
+
+/// Looks ever further ahead until some whole records show. Gives the length of that head.
+fn gather(source: &mut Source, options: &ReadOptions) -> Result<usize, ReadError> {
+    let mut reach = FIRST_HEAD;
+    loop {
+        let head = source.peek(reach)?;
+        let is_enough = || {
+            Shape::of(head, options).sample.iter().filter(|record| value::is_record(record)).nth(3).is_some()
+        };
+        if head.len() < reach || reach >= MAX_HEAD || is_enough() {
+            return Ok(head.len());
+        }
+        reach *= 4;
+    }
+}
+
+impl<'a> Shape<'a> {
+    fn of(head: &'a [u8], options: &ReadOptions) -> Shape<'a> {
+        let lines = lines::split(head).filter(|line| !cells::is_comment(line)).map(cells::trim);
+        let start = &head[scan::pass_space(head, 0)..];
+        let mut notes = Vec::new();
+        let list = find_list(start, options, MAX_PATH, &mut notes);
+        let is_lines = match options.format {
+            Some(format) => format == InputFormat::Jsonl,
+            None => is_json_lines(lines.clone(), list.as_ref().map(|(path, _)| &path[..])),
+        };
+        match list {
+            _ if is_lines => {
+                Shape { framing: Framing::Lines, path: Vec::new(), sample: sample(lines), notes: Vec::new() }
+            }
+            Some((path, array)) => {
+                let sample = sample(Members::of(array).map(|(_, element)| element));
+                Shape { framing: Framing::Elements, path, sample, notes }
+            }
+            None => {
+                let mut rest = start;
+                let values = std::iter::from_fn(|| {
+                    let value = rest.split_off(..value_end(rest, 0).ok()?);
+                    rest = rest.trim_ascii_start();
+                    value
+                });
+                Shape { framing: Framing::Values, path: Vec::new(), sample: sample(values), notes }
+            }
+        }
+    }
+}
+
+/// The first whole values, and if none of those has a grid, the first that do.
+fn sample<'a>(values: impl Iterator<Item = &'a [u8]>) -> Vec<&'a [u8]> {
+    let mut values = values.filter(|value| is_whole(value));
+    let mut sample: Vec<_> = values.by_ref().take(SAMPLE).collect();
+    if !sample.iter().any(|value| value::is_record(value)) {
+        sample.extend(values.filter(|value| value::is_record(value)).take(SAMPLE));
+    }
+    sample
+}
+
+fn is_whole(value: &[u8]) -> bool {
+    value_end(value, 0) == Ok(value.len())
+}
+
+/// Whether each line is a record. `list` is the path to a list of records in the first value, if it has one.
+fn is_json_lines<'a>(mut lines: impl Iterator<Item = &'a [u8]>, list: Option<&[String]>) -> bool {
+    let first = lines.next().unwrap_or_default();
+    let below: Vec<_> = lines.take(16).collect();
+    if !is_whole(first) {
+        // The first line may be the one bad record.
+        let whole = below.iter().filter(|line| line.first() == first.first() && is_whole(line)).count();
+        return first.len() > 1 && whole * 2 > below.len();
+    }
+    match list {
+        None => true,
+        // One puzzle among other values is a row, if more rows follow.
+        Some([]) if !below.is_empty() => {
+            let grids: Vec<_> =
+                Members::of(first).filter_map(|(_, member)| value::grid_of(member).ok()).collect();
+            !grids.is_empty() && grids.iter().filter(|grid| !cells::is_filled(grid)).count() <= 1
+        }
+        Some(_) => false,
+    }
+}
+
+/// The array of records in a value that may be cut off, and the keys that lead to it.
+fn find_list<'a>(
+    value: &'a [u8],
+    options: &ReadOptions,
+    depth: usize,
+    notes: &mut Vec<String>,
+) -> Option<(Vec<String>, &'a [u8])> {
+    if value.starts_with(b"[") {
+        let is_list = depth == MAX_PATH || Members::of(value).any(|(_, element)| value::is_record(element));
+        return (is_list && !value::is_attempt(value)).then(|| (Vec::new(), value));
+    }
+    let mut lists = Vec::new();
+    let (mut empty, mut has_grid) = (None, false);
+    for (key, member) in Members::of(value) {
+        let key = name_of(key);
+        if value::is_attempt(member) {
+            // The object is itself a record, and any list in it holds its steps or solutions.
+            if columns::is_puzzle_name(&key) {
+                return None;
+            }
+            has_grid = true;
+        } else if let Some((mut path, array)) =
+            depth.checked_sub(1).and_then(|depth| find_list(member, options, depth, notes))
+        {
+            path.insert(0, key);
+            lists.push((path, array));
+        } else if member == b"[]" {
+            empty = empty.or(Some((vec![key], member)));
+        }
+    }
+    let is_asked =
+        |path: &Vec<String>| matches!(&options.column, Some(ColumnRef::Name(name)) if path.contains(name));
+    let is_answers = |path: &Vec<String>| path.iter().any(|key| columns::hints_at_answer(key));
+    lists.retain(|(path, _)| !has_grid || !is_answers(path) || is_asked(path));
+    lists.sort_by_key(|(path, _)| (!is_asked(path), is_answers(path) != options.answers));
+    if let Some((path, _)) =
+        lists.iter().skip(1).find(|(path, _)| is_answers(path) && options.wanted.solutions)
+    {
+        notes.push(format!(
+            "the list {} is not read beside the puzzles: give the file as --answers too",
+            excerpt(&path[0])
+        ));
+    }
+    lists.into_iter().next().or(empty.filter(|_| depth == MAX_PATH && !value::is_record(value)))
+}

@@ -1,0 +1,206 @@
+//! The columns of JSON records, and the parser that reads them.
+
+use super::MAX_PATH;
+use super::scan::{self, Flaw, Members, name_of, text_of};
+use super::value::{self, grid_of};
+use crate::grid::Grid;
+use crate::read::columns::{self, Survey};
+use crate::read::format::{self, Parser, Piece};
+use crate::read::{cells, lines};
+use crate::record::{Fault, Records, Wanted};
+
+/// Keys past so many are not columns.
+const MAX_COLUMNS: usize = 1024;
+
+/// A step into a record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    Key(Vec<u8>),
+    Index(usize),
+}
+
+impl Step {
+    fn new(index: usize, key: &[u8]) -> Step {
+        if key.is_empty() { Step::Index(index) } else { Step::Key(text_of(key).into_owned()) }
+    }
+
+    #[inline]
+    fn leads_to(&self, index: usize, key: &[u8]) -> bool {
+        match self {
+            Step::Key(name) => !key.is_empty() && *text_of(key) == **name,
+            Step::Index(at) => key.is_empty() && index == *at,
+        }
+    }
+}
+
+/// The way from a record to one of its values. It is empty where the record is the grid itself.
+pub(super) type Path = Vec<Step>;
+
+/// The members of the sampled records, then the grids that lie deeper in them.
+pub(super) struct Columns {
+    pub paths: Vec<Path>,
+    pub surveys: Vec<Survey>,
+    /// How many are members, and so fields of the records.
+    pub fields: usize,
+}
+
+impl Columns {
+    pub fn survey(sample: &[&[u8]]) -> Columns {
+        let has_members = |record: &&&[u8]| {
+            record.starts_with(b"{")
+                || (!value::is_attempt(record)
+                    && Members::of(record).any(|(_, member)| value::is_attempt(member)))
+        };
+        let mut columns = Columns { paths: Vec::new(), surveys: Vec::new(), fields: 0 };
+        let compound: Vec<_> = sample.iter().filter(has_members).collect();
+        if compound.len() * 2 < sample.len() || compound.is_empty() {
+            sample.iter().for_each(|record| columns.add(&[], record));
+        } else {
+            for record in &compound {
+                for (index, (key, member)) in Members::of(record).enumerate() {
+                    columns.add(&[Step::new(index, key)], member);
+                }
+            }
+        }
+        if columns.paths.is_empty() {
+            columns.add(&[], b"");
+        }
+        columns.fields = columns.paths.len();
+        compound.iter().for_each(|record| columns.add_nested(&mut Vec::new(), record));
+
+        let name = |path: &Path| {
+            let steps = path.iter().map(|step| match step {
+                Step::Key(key) => String::from_utf8_lossy(key),
+                Step::Index(_) => "".into(),
+            });
+            steps.collect::<Vec<_>>().join(".")
+        };
+        let names = columns::unique_names(columns.paths.iter().map(name).collect(), columns.paths.len());
+        columns.surveys.iter_mut().zip(names).for_each(|(survey, name)| survey.name = name);
+        columns
+    }
+
+    fn add(&mut self, path: &[Step], value: &[u8]) {
+        let at = self.paths.iter().position(|known| known == path).unwrap_or(self.paths.len());
+        if at == self.paths.len() && at < MAX_COLUMNS {
+            self.paths.push(path.to_vec());
+            self.surveys.push(Survey::default());
+        }
+        if let Some(survey) = self.surveys.get_mut(at) {
+            survey.add(cells::trim(&text_of(value)), grid_of(value).ok());
+        }
+    }
+
+    fn add_nested(&mut self, path: &mut Path, value: &[u8]) {
+        if path.len() > 1 && value::is_attempt(value) {
+            self.add(path, value);
+        } else if path.len() < MAX_PATH && value.starts_with(b"{") {
+            for (key, member) in Members::of(value) {
+                path.push(Step::new(0, key));
+                self.add_nested(path, member);
+                path.pop();
+            }
+        }
+    }
+}
+
+pub(super) struct RecordParser {
+    pub puzzle: Path,
+    /// Set only if solutions are wanted.
+    pub solution: Option<Path>,
+    pub fields: Vec<Path>,
+    pub framing: Framing,
+    pub wanted: Wanted,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Framing {
+    /// A piece is whole lines.
+    Lines,
+    /// A piece lists values that stood one after another.
+    Values,
+    /// A piece lists the elements of an array.
+    Elements,
+}
+
+type Member<'a> = (&'a [u8], &'a [u8]);
+
+impl Parser for RecordParser {
+    fn parse(&self, piece: &Piece, records: &mut Records) {
+        if piece.overlong {
+            return format::overlong_record(self.wanted, records);
+        }
+        let (text, mut members) = (piece.bytes.get(), Vec::new());
+        if self.framing != Framing::Lines {
+            piece.spans.iter().for_each(|span| self.read(&text[span.clone()], &mut members, records));
+            records.lines.clone_from(&piece.parsed.lines);
+            records.lines_spanned = piece.parsed.lines_spanned;
+            return;
+        }
+        for line in lines::split(text) {
+            if !cells::is_comment(line) {
+                self.read(line, &mut members, records);
+                records.lines.push(records.lines_spanned);
+            }
+            records.lines_spanned += 1;
+        }
+    }
+}
+
+impl RecordParser {
+    /// Reads one record. `members` is scratch space.
+    fn read<'a>(&self, text: &'a [u8], members: &mut Vec<Member<'a>>, records: &mut Records) {
+        let record = cells::trim(text);
+        let flaw = split(record, members).err();
+        let grid = |path: &Path| match flaw {
+            Some(flaw) => Err(Fault::Malformed(flaw.cause().to_owned())),
+            None => grid_at(path, record, members),
+        };
+        records.puzzles.push(grid(&self.puzzle));
+        if let Some(path) = &self.solution {
+            records.solutions.push(grid(path));
+        }
+        match self.framing {
+            _ if !self.wanted.texts => {}
+            Framing::Elements => records.texts.push(text),
+            Framing::Lines | Framing::Values => records.texts.push_line(text),
+        }
+        if self.wanted.fields {
+            for path in &self.fields {
+                let value = path.first().map_or(Ok(record), |step| member(step, members.iter().copied()));
+                records.fields.push(&text_of(value.unwrap_or_default()));
+            }
+        }
+    }
+}
+
+/// Lists the members of a record, and checks that it is one whole value.
+fn split<'a>(record: &'a [u8], members: &mut Vec<Member<'a>>) -> Result<(), Flaw> {
+    members.clear();
+    let end = if matches!(record, [b'[' | b'{', ..]) {
+        let mut all = Members::of(record);
+        members.extend(all.by_ref());
+        all.flaw.map_or(Ok(all.at), Err)?
+    } else {
+        scan::value_end(record, 0)?
+    };
+    if end == record.len() { Ok(()) } else { Err(Flaw::Syntax(end)) }
+}
+
+fn grid_at(path: &Path, record: &[u8], members: &[Member]) -> Result<Grid, Fault> {
+    let Some((first, deeper)) = path.split_first() else { return grid_of(record) };
+    let outer = member(first, members.iter().copied())?;
+    grid_of(deeper.iter().try_fold(outer, |value, step| member(step, Members::of(value)))?)
+}
+
+fn member<'a>(step: &Step, members: impl Iterator<Item = Member<'a>>) -> Result<&'a [u8], Fault> {
+    let mut found = members.enumerate().filter(|&(index, (key, _))| step.leads_to(index, key));
+    match (found.next(), found.next()) {
+        (Some((_, (_, value))), None) => Ok(value),
+        (Some((_, (key, _))), Some(_)) => Err(Fault::Malformed(format!(
+            "the key {} is there twice",
+            crate::read::error::excerpt(&name_of(key))
+        ))),
+        (None, _) => Err(Fault::Missing),
+    }
+}

@@ -1,0 +1,176 @@
+//! Recognises the layout of an input from its head.
+
+use super::format::{Format, OVERLONG};
+use super::source::Source;
+use super::{FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, ReadError, ReadOptions};
+use super::{cells, decode, grids, json, lines, npy, table};
+use crate::status::Status;
+use memchr::memrchr;
+
+/// What was passed before the layout is known: comments, or the lines that `--header` counts.
+#[derive(Default)]
+pub(super) struct Preamble {
+    pub lines: u64,
+    /// The lines of `--header`.
+    pub header: Vec<u8>,
+}
+
+/// Decodes a source, and leaves it at its first record.
+pub(super) fn open(source: Source, options: &ReadOptions) -> Result<(Source, Format), ReadError> {
+    let mut source = decode::unpack(source)?;
+    let start = source.peek(npy::MAGIC.len())?;
+    if !start.is_empty() && options.format.map_or(start == npy::MAGIC, |format| format == InputFormat::Npy) {
+        let format = npy::open(&mut source, options)?;
+        return Ok((source, format));
+    }
+    let mut source = decode::text(source)?;
+    let preamble = pass_preamble(&mut source, options)?;
+    let format = open_text(&mut source, preamble, options)?;
+    Ok((source, format))
+}
+
+fn pass_preamble(source: &mut Source, options: &ReadOptions) -> Result<Preamble, ReadError> {
+    let mut preamble = Preamble::default();
+    while preamble.lines < options.header.unwrap_or(0) {
+        match source.line_len()? {
+            Some(0) => break,
+            Some(len) if preamble.header.len() + len <= MAX_HEAD => {
+                preamble.header.extend_from_slice(&source.window()[..len]);
+                source.advance(len);
+                preamble.lines += 1;
+            }
+            Some(_) => return Err(source.unsupported(None, "the header is longer than 4 MiB")),
+            None => return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG)),
+        }
+    }
+    // Among answers, an empty line may be a record.
+    while !options.answers
+        && let Some(len @ 1..) = source.line_len()?
+        && cells::is_comment(&source.window()[..len])
+    {
+        source.advance(len);
+        preamble.lines += 1;
+    }
+    Ok(preamble)
+}
+
+fn open_text(source: &mut Source, preamble: Preamble, options: &ReadOptions) -> Result<Format, ReadError> {
+    let start = cells::trim(source.peek(FIRST_HEAD)?);
+    let is_json = match options.format {
+        None => json::is_json(start),
+        Some(format) => matches!(format, InputFormat::Json | InputFormat::Jsonl) && !start.is_empty(),
+    };
+    if is_json {
+        return json::open(source, &preamble, options);
+    }
+    if options.format.is_none() && is_markup(start, options.answers) {
+        return Err(source.unsupported(None, "this is XML or HTML: export the puzzles as lines, CSV or JSON"));
+    }
+    if source.line_len()?.is_none() {
+        return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG));
+    }
+    let (head, evidence) = gather(source)?;
+    let is_grids = match options.format {
+        None => evidence.shows_grids() || is_failed_grids(&source.window()[..head]),
+        Some(format) => format == InputFormat::Grid,
+    };
+    if is_grids {
+        grids::open(source, head, &preamble, options)
+    } else {
+        table::open(source, head, preamble, options)
+    }
+}
+
+/// A model's answer may well open with a tag, so among answers only a declaration counts.
+fn is_markup(start: &[u8], answers: bool) -> bool {
+    match start {
+        [b'<', b'?' | b'!', ..] => true,
+        [b'<', letter, ..] => !answers && letter.is_ascii_alphabetic(),
+        _ => false,
+    }
+}
+
+/// How many lines of a head hold a whole grid, and how many one row of a grid.
+#[derive(Default)]
+struct Evidence {
+    whole: usize,
+    rows: usize,
+}
+
+impl Evidence {
+    fn of(head: &[u8]) -> Evidence {
+        let mut evidence = Evidence::default();
+        for line in table::Dialect::COMMA.rows(head).filter(|line| !cells::is_comment(line)) {
+            if table::holds_grid(line) {
+                evidence.whole += 1;
+            } else if grids::is_row(line) {
+                evidence.rows += 1;
+            }
+            if evidence.is_enough() {
+                break;
+            }
+        }
+        evidence
+    }
+
+    fn is_enough(&self) -> bool {
+        self.whole >= 16 || self.rows >= 45
+    }
+
+    fn shows_grids(&self) -> bool {
+        self.rows >= 3 && self.rows > 2 * self.whole
+    }
+}
+
+/// Looks ever further ahead until there are enough puzzles to go by. Gives the length of that head.
+fn gather(source: &mut Source) -> Result<(usize, Evidence), ReadError> {
+    let mut reach = FIRST_HEAD;
+    loop {
+        let ahead = source.peek(reach)?;
+        let is_all = ahead.len() < reach;
+        let whole_lines = memrchr(b'\n', ahead).map_or(0, |last| last + 1);
+        // The stump of a line would mislead, unless it already shows that the line is over the limit.
+        let head = if is_all || ahead.len() - whole_lines > MAX_LINE { ahead.len() } else { whole_lines };
+        let evidence = Evidence::of(&ahead[..head]);
+        if is_all || evidence.is_enough() || reach >= MAX_HEAD {
+            return Ok((head, evidence));
+        }
+        reach *= 4;
+    }
+}
+
+/// Whether this is `grid` output in which every record failed: status words, each with an empty line.
+fn is_failed_grids(head: &[u8]) -> bool {
+    let fits = |(at, line): (usize, &[u8])| match cells::trim(line) {
+        [] => at % 2 == 1,
+        word => at % 2 == 0 && Status::from_word(word).is_some(),
+    };
+    lines::split(head).nth(1).is_some() && lines::split(head).enumerate().all(fits)
+}
+
+/// The error for text in which no line is an attempt at a 9 by 9 puzzle.
+pub(super) fn no_puzzle(source: &Source, head: &[u8]) -> ReadError {
+    let sample: Vec<_> = lines::split(head).filter(|line| !cells::is_comment(line)).take(64).collect();
+    let most =
+        |test: &dyn Fn(&[u8]) -> bool| sample.iter().filter(|line| test(line)).count() * 2 >= sample.len();
+    let foreign = |line: &[u8]| cells::foreign(line).or_else(|| cells::words(line).find_map(cells::foreign));
+    let is_row_of = |side, line: &[u8]| {
+        cells::symbol_count(line) == Some(side)
+            && line.iter().filter(|byte| byte.is_ascii_lowercase()).count() < 3
+    };
+    let cause = if let Some(cause) = sample.iter().find_map(|line| foreign(line))
+        && most(&|line| foreign(line).is_some())
+    {
+        cause.to_owned()
+    } else if let Some(side) =
+        [4, 6, 16, 25].into_iter().find(|&side| sample.len() >= side && most(&|line| is_row_of(side, line)))
+    {
+        format!("rows of {side} cells, as in a {side}x{side} puzzle: only 9x9 puzzles are read")
+    } else if head.contains(&0) {
+        "this is binary data, not text".to_owned()
+    } else {
+        let scope = if head.len() + MAX_LINE >= MAX_HEAD { " in the first 4 MiB" } else { "" };
+        format!("nothing like a puzzle{scope}: expected lines of 81 cells, or grids of nine rows of nine")
+    };
+    source.unsupported(None, cause)
+}

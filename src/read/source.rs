@@ -1,0 +1,266 @@
+//! A window that slides over the bytes of an input, mapped or streamed.
+
+use super::error::printable;
+use super::{MAX_LINE, ReadError};
+use memchr::memchr;
+use memmap2::Mmap;
+use std::fs::File;
+use std::io::{self, BufRead, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// The least that is asked of a stream at once.
+const READ_SIZE: usize = 64 << 10;
+
+pub(super) struct Source {
+    name: String,
+    backing: Backing,
+    /// Where the window starts in the map or buffer.
+    start: usize,
+    /// Bytes consumed of the file on disk. The sources that decode it share the count.
+    consumed: Arc<AtomicU64>,
+    /// What the stream is decoded from, such as `gzip archive`. `None` for the file itself.
+    decoding: Option<&'static str>,
+}
+
+enum Backing {
+    Mapped(Arc<Mmap>),
+    Streamed { reader: Box<dyn Read + Send>, buffer: Vec<u8>, ended: bool },
+}
+
+impl Source {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path, no_mmap: bool) -> Result<(Source, Guard), ReadError> {
+        if path == Path::new("-") {
+            return Ok((Source::stream("<stdin>".to_owned(), io::stdin()), Guard::default()));
+        }
+        let name = printable(&path.to_string_lossy());
+        let failed = |source| ReadError::Io { name: name.clone(), source };
+        let file = Arc::new(File::open(path).map_err(failed)?);
+        let metadata = file.metadata().map_err(failed)?;
+        // The files of /proc are regular and claim to be empty.
+        if !metadata.is_file() || metadata.len() == 0 {
+            return Ok((Source::stream(name, file), Guard::default()));
+        }
+        let guard =
+            Guard(Some(Watched { name: name.clone(), file: Arc::clone(&file), size: metadata.len() }));
+        // SAFETY: the map is only read, as bytes that are all checked. No program can keep another from
+        // changing the file: that garbles records, and cutting it short raises SIGBUS or fails the guard.
+        let map = if no_mmap { None } else { unsafe { Mmap::map(&*file) }.ok() };
+        let source = match map {
+            Some(map) => Source::new(name, Backing::Mapped(Arc::new(map))),
+            None => Source::stream(name, file),
+        };
+        Ok((source, guard))
+    }
+
+    pub fn stream(name: String, reader: impl Read + Send + 'static) -> Source {
+        Source::new(name, Backing::Streamed { reader: Box::new(reader), buffer: Vec::new(), ended: false })
+    }
+
+    fn new(name: String, backing: Backing) -> Source {
+        Source { name, backing, start: 0, consumed: Arc::default(), decoding: None }
+    }
+
+    /// The source of what `decoder` makes of this one. `what` names the encoded form in messages.
+    pub fn decoded<R: Read + Send + 'static>(
+        self,
+        what: &'static str,
+        decoder: impl FnOnce(Source) -> io::Result<R>,
+    ) -> Result<Source, ReadError> {
+        let (name, consumed) = (self.name.clone(), Arc::clone(&self.consumed));
+        match decoder(self) {
+            Ok(reader) => Ok(Source { consumed, decoding: Some(what), ..Source::stream(name, reader) }),
+            Err(source) => Err(ReadError::Io { name, source }),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn consumed(&self) -> u64 {
+        self.consumed.load(Ordering::Relaxed)
+    }
+
+    /// The bytes at hand. How many there are beyond those asked for must not affect any record.
+    #[inline]
+    pub fn window(&self) -> &[u8] {
+        match &self.backing {
+            Backing::Mapped(map) => &map[self.start..],
+            Backing::Streamed { buffer, .. } => &buffer[self.start..],
+        }
+    }
+
+    /// Whether the window is known to reach the end of the input.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.backing, Backing::Mapped(_) | Backing::Streamed { ended: true, .. })
+    }
+
+    pub fn is_drained(&self) -> bool {
+        self.is_whole() && self.window().is_empty()
+    }
+
+    /// The next `len` bytes, or fewer at the end of the input.
+    #[inline]
+    pub fn peek(&mut self, len: usize) -> Result<&[u8], ReadError> {
+        if self.window().len() < len {
+            self.fill(len).map_err(|error| self.read_failure(error))?;
+        }
+        let window = self.window();
+        Ok(&window[..len.min(window.len())])
+    }
+
+    fn fill(&mut self, len: usize) -> io::Result<()> {
+        let Backing::Streamed { reader, buffer, ended: ended @ false } = &mut self.backing else {
+            return Ok(());
+        };
+        let held = buffer.len() - self.start;
+        // Moving no more than was consumed keeps the cost of a long look-ahead linear.
+        if self.start >= held {
+            buffer.drain(..self.start);
+            self.start = 0;
+        }
+        let missing = (len - held).max(READ_SIZE);
+        buffer.reserve(missing);
+        *ended = reader.take(missing as u64).read_to_end(buffer)? < missing;
+        Ok(())
+    }
+
+    pub fn advance(&mut self, len: usize) {
+        self.start += len;
+        if self.decoding.is_none() {
+            self.consumed.fetch_add(len as u64, Ordering::Relaxed);
+        }
+    }
+
+    /// Moves the first `len` bytes of the window into `bytes`, without a copy if they are mapped.
+    pub fn hand_over(&mut self, len: usize, bytes: &mut Bytes) {
+        match &self.backing {
+            Backing::Mapped(map) => bytes.mapped = Some((Arc::clone(map), self.start..self.start + len)),
+            Backing::Streamed { .. } => bytes.owned().extend_from_slice(&self.window()[..len]),
+        }
+        self.advance(len);
+    }
+
+    /// The length of the next line with its line end: 0 at the end, and `None` past the limit.
+    pub fn line_len(&mut self) -> Result<Option<usize>, ReadError> {
+        let mut reach = 256;
+        loop {
+            let ahead = self.peek(reach)?;
+            match memchr(b'\n', ahead) {
+                Some(end) => return Ok(Some(end + 1)),
+                None if ahead.len() < reach => return Ok(Some(ahead.len())),
+                None if reach > MAX_LINE => return Ok(None),
+                None => reach = (reach * 16).min(MAX_LINE + 1),
+            }
+        }
+    }
+
+    /// Passes a line of any length.
+    pub fn skip_line(&mut self) -> Result<(), ReadError> {
+        loop {
+            let ahead = self.peek(READ_SIZE)?;
+            let (len, end) = (ahead.len(), memchr(b'\n', ahead));
+            self.advance(end.map_or(len, |end| end + 1));
+            if end.is_some() || len == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    fn read_failure(&self, error: io::Error) -> ReadError {
+        match (error.downcast::<ReadError>(), self.decoding) {
+            (Ok(from_below), _) => from_below,
+            (Err(error), None) => self.io(error),
+            (Err(error), Some(what)) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                self.damaged(None, format!("the {what} is cut off"))
+            }
+            (Err(error), Some(what)) => self.damaged(None, format!("the {what} is corrupt: {error}")),
+        }
+    }
+
+    pub fn io(&self, source: io::Error) -> ReadError {
+        ReadError::Io { name: self.name.clone(), source }
+    }
+
+    pub fn unsupported(&self, line: Option<u64>, cause: impl Into<String>) -> ReadError {
+        ReadError::Unsupported { name: self.name.clone(), line, cause: cause.into() }
+    }
+
+    pub fn damaged(&self, line: Option<u64>, cause: impl Into<String>) -> ReadError {
+        ReadError::Damaged { name: self.name.clone(), line, cause: cause.into() }
+    }
+
+    pub fn needs_option(&self, cause: impl Into<String>) -> ReadError {
+        ReadError::Options { name: self.name.clone(), cause: cause.into() }
+    }
+}
+
+impl Read for Source {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let len = self.fill_buf()?.read(out)?;
+        self.advance(len);
+        Ok(len)
+    }
+}
+
+impl BufRead for Source {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.peek(1).map_err(io::Error::other)?;
+        let window = self.window();
+        Ok(&window[..window.len().min(READ_SIZE)])
+    }
+
+    fn consume(&mut self, len: usize) {
+        self.advance(len);
+    }
+}
+
+/// Bytes that can go to another thread: a range of the map, or a copy.
+#[derive(Default)]
+pub(super) struct Bytes {
+    mapped: Option<(Arc<Mmap>, Range<usize>)>,
+    owned: Vec<u8>,
+}
+
+impl Bytes {
+    pub fn get(&self) -> &[u8] {
+        self.mapped.as_ref().map_or(&self.owned, |(map, range)| &map[range.clone()])
+    }
+
+    pub fn owned(&mut self) -> &mut Vec<u8> {
+        &mut self.owned
+    }
+
+    pub fn clear(&mut self) {
+        self.mapped = None;
+        self.owned.clear();
+    }
+}
+
+/// Tells whether an input file was cut short while it was read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Guard(Option<Watched>);
+
+#[derive(Clone, Debug)]
+struct Watched {
+    name: String,
+    file: Arc<File>,
+    size: u64,
+}
+
+impl Guard {
+    /// Fails if the input is a regular file that is now shorter than when it was opened.
+    pub fn verify(&self) -> Result<(), ReadError> {
+        let Some(Watched { name, file, size }) = &self.0 else { return Ok(()) };
+        let now = file.metadata().map_err(|source| ReadError::Io { name: name.clone(), source })?.len();
+        if now < *size { Err(ReadError::Shrunk { name: name.clone(), before: *size, now }) } else { Ok(()) }
+    }
+
+    pub(super) fn size(&self) -> Option<u64> {
+        self.0.as_ref().map(|watched| watched.size)
+    }
+}

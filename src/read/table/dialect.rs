@@ -1,0 +1,223 @@
+//! How a text splits into rows, and a row into fields.
+//!
+//! Quoting is as in RFC 4180, with one change: a quote that is not closed properly is ordinary text.
+//! A CSV library would take the rest of the file for that field, and its rows would be lost.
+
+use crate::read::{InputFormat, MAX_LINE, cells, columns, lines};
+use memchr::{memchr, memchr2};
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// How many quoted fields of one row may hold line ends. It keeps the search for a row's end linear.
+const MAX_TALL_FIELDS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::read) enum Dialect {
+    /// Each of these bytes ends a field, and fields may be quoted.
+    Table(u8),
+    /// Runs of spaces and tabs end a field.
+    Spaces,
+    /// Any separator ends a field, with the spaces around it.
+    Mixed,
+    /// The line is one field: its separators stand between the cells.
+    Whole,
+}
+
+/// In order of preference.
+const DIALECTS: [Dialect; 8] = [
+    Dialect::Table(b'\t'),
+    Dialect::COMMA,
+    Dialect::Table(b';'),
+    Dialect::Table(b'|'),
+    Dialect::Table(b':'),
+    Dialect::Spaces,
+    Dialect::Mixed,
+    Dialect::Whole,
+];
+
+/// Whether a row holds a grid, however it is split.
+pub(in crate::read) fn holds_grid(row: &[u8]) -> bool {
+    row.len() >= 80 && DIALECTS.iter().rev().any(|dialect| dialect.grids_in(row) > 0)
+}
+
+impl Dialect {
+    pub const COMMA: Dialect = Dialect::Table(b',');
+
+    /// The dialect that finds the most grids in the first rows that have any.
+    pub fn recognise(head: &[u8], header: &[u8], format: Option<InputFormat>) -> Dialect {
+        let (allowed, fallback) = match format {
+            Some(InputFormat::Tsv) => return DIALECTS[0],
+            Some(InputFormat::Csv) => (&DIALECTS[1..3], Dialect::COMMA),
+            _ => (&DIALECTS[..], Dialect::Mixed),
+        };
+        let before = Dialect::COMMA.rows(head).take_while(|row| cells::is_comment(row) || !holds_grid(row));
+        let body = &head[before.map(<[u8]>::len).sum()..];
+        let mut best = (fallback, 0);
+        for &dialect in allowed {
+            let rows = dialect.rows(body).filter(|row| !cells::is_comment(row)).take(24);
+            let splits =
+                |row: &&[u8]| matches!(dialect, Dialect::Mixed | Dialect::Whole) || dialect.splits(row);
+            let grids: usize = rows.filter(splits).map(|row| dialect.grids_in(row)).sum();
+            // A few odd rows must not outvote the separator of all the others.
+            if grids * 4 > best.1 * 5 {
+                best = (dialect, grids);
+            }
+        }
+        let is_plain = best.1 == 0 || best.0 == Dialect::Mixed;
+        let rows = || lines::split(header).chain(lines::split(head)).take(64);
+        let is_named = |dialect: &&Dialect| dialect.is_table() && rows().any(|row| dialect.shows_in(row));
+        match allowed.iter().find(is_named) {
+            Some(&named)
+                if is_plain && (best.1 == 0 || named.grids_in(&body[..lines::first_len(body)]) > 1) =>
+            {
+                named
+            }
+            _ => best.0,
+        }
+    }
+
+    /// Whether a row without a grid still shows that this is its separator.
+    fn shows_in(self, row: &[u8]) -> bool {
+        let is_telling = |field: Cow<[u8]>| {
+            let field = cells::trim(&field);
+            let name = String::from_utf8_lossy(field);
+            cells::is_damaged(field) || columns::is_puzzle_name(&name) || columns::is_answer_name(&name)
+        };
+        !cells::is_comment(row) && self.splits(row) && self.values(row).any(is_telling)
+    }
+
+    fn splits(self, row: &[u8]) -> bool {
+        self.fields(lines::content(row)).nth(1).is_some()
+    }
+
+    /// How many grids a row holds, as fields or as runs of 81 one-cell fields.
+    fn grids_in(self, row: &[u8]) -> usize {
+        let (mut grids, mut run) = (0, 0);
+        for value in self.values(row) {
+            run = if cells::one_cell(&value).is_some() { run % 81 + 1 } else { 0 };
+            grids += usize::from(run == 81 || cells::grid(cells::trim(&value)).is_some());
+        }
+        grids
+    }
+
+    pub fn is_table(self) -> bool {
+        matches!(self, Dialect::Table(_))
+    }
+
+    /// Whether a row is no record. A row of tabs is one where they stand between empty fields.
+    pub fn is_comment(self, row: &[u8]) -> bool {
+        match cells::trim(row) {
+            [] => self != Dialect::Table(b'\t') || !row.contains(&b'\t'),
+            text => text[0] == b'#',
+        }
+    }
+
+    /// The rows of a text, with their line ends.
+    pub fn rows(self, mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+        std::iter::from_fn(move || text.split_off(..self.row_len(text).0).filter(|row| !row.is_empty()))
+    }
+
+    /// The length of the first row with its line end, and whether that is one line.
+    pub fn row_len(self, text: &[u8]) -> (usize, bool) {
+        let line_len = lines::first_len(text);
+        let Dialect::Table(separator) = self else { return (line_len, true) };
+        if cells::is_comment(&text[..line_len]) {
+            return (line_len, true);
+        }
+        let text = &text[..text.len().min(MAX_LINE + 1)];
+        let (mut at, mut line_end, mut tall) = (0, line_len.min(text.len()), 0);
+        while let Some(quote) = memchr(b'"', &text[at..line_end]).map(|offset| at + offset) {
+            let opens_field =
+                text[..quote].iter().rfind(|&&byte| byte != b' ').is_none_or(|&byte| byte == separator);
+            at = opens_field.then(|| quoted_end(text, quote, separator)).flatten().unwrap_or(quote + 1);
+            if at >= line_end && text[line_end - 1] == b'\n' {
+                line_end = at + lines::first_len(&text[at..]);
+                tall += 1;
+            }
+            if tall > MAX_TALL_FIELDS || line_end > MAX_LINE {
+                return (line_len, true);
+            }
+        }
+        if tall == 0 { (line_len, true) } else { (line_end, false) }
+    }
+
+    /// Where the fields are, quotes included, in a row without its line end. There is at least one.
+    pub fn fields(self, row: &[u8]) -> impl Iterator<Item = Range<usize>> {
+        let mut next =
+            Some(if matches!(self, Dialect::Spaces | Dialect::Mixed) { pass_spaces(row, 0) } else { 0 });
+        std::iter::from_fn(move || {
+            let start = next?;
+            let end;
+            (end, next) = self.field_end(row, start);
+            Some(start..end)
+        })
+    }
+
+    /// Where the field at `start` ends, and where the next one starts.
+    #[inline]
+    fn field_end(self, row: &[u8], start: usize) -> (usize, Option<usize>) {
+        let rest = &row[start..];
+        let len = match self {
+            Dialect::Table(separator) => {
+                let first = start + rest.iter().take_while(|&&byte| byte == b' ').count();
+                let quoted = (row.get(first) == Some(&b'"')).then(|| quoted_end(row, first, separator));
+                quoted.flatten().map(|end| end - start).or_else(|| memchr(separator, rest))
+            }
+            Dialect::Spaces => memchr2(b' ', b'\t', rest),
+            Dialect::Mixed => rest.iter().position(|&byte| cells::is_separator(byte)),
+            Dialect::Whole => None,
+        };
+        let Some(end) = len.map(|len| start + len).filter(|&end| end < row.len()) else {
+            return (row.len(), None);
+        };
+        if self.is_table() {
+            return (end, Some(end + 1));
+        }
+        let mut next = pass_spaces(row, end);
+        if self == Dialect::Mixed && row.get(next).is_some_and(|&byte| cells::is_separator(byte)) {
+            next = pass_spaces(row, next + 1);
+        }
+        (end, (next < row.len()).then_some(next))
+    }
+
+    /// The unquoted fields of a row.
+    pub fn values(self, row: &[u8]) -> impl Iterator<Item = Cow<'_, [u8]>> {
+        let row = lines::content(row);
+        self.fields(row).map(|field| unquote(&row[field]))
+    }
+}
+
+pub(super) fn pass_spaces(text: &[u8], start: usize) -> usize {
+    start + text[start..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
+/// Where the field that opens with the quote at `open` ends, if it is closed properly.
+fn quoted_end(text: &[u8], open: usize, separator: u8) -> Option<usize> {
+    let mut at = open + 1;
+    loop {
+        at += memchr(b'"', &text[at..])? + 1;
+        if text.get(at) != Some(&b'"') {
+            break;
+        }
+        at += 1;
+    }
+    at += text[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\r')).count();
+    text.get(at).is_none_or(|&byte| byte == separator || byte == b'\n').then_some(at)
+}
+
+/// A field's value: without its quotes, if it is quoted as a whole.
+pub(super) fn unquote(field: &[u8]) -> Cow<'_, [u8]> {
+    let [b'"', inside @ .., b'"'] = field.trim_ascii() else { return Cow::Borrowed(field) };
+    if memchr(b'"', inside).is_none() {
+        return Cow::Borrowed(inside);
+    }
+    let mut value = Vec::with_capacity(inside.len());
+    let mut bytes = inside.iter();
+    while let Some(&byte) = bytes.next() {
+        if byte == b'"' && bytes.next() != Some(&b'"') {
+            return Cow::Borrowed(field);
+        }
+        value.push(byte);
+    }
+    Cow::Owned(value)
+}

@@ -1,0 +1,193 @@
+//! Tells the titles, the row of names and the count line from the first record.
+
+use super::{Dialect, holds_grid};
+use crate::read::{ColumnRef, MAX_LINE, ReadOptions, cells, columns, lines};
+use crate::status::Status;
+
+#[derive(Default)]
+pub(super) struct Header<'a> {
+    /// How many bytes of the head come before the first record.
+    pub len: usize,
+    /// The titles and the row of names, without comments.
+    rows: Vec<&'a [u8]>,
+    /// Empty if no row names the columns.
+    pub names: Vec<String>,
+    /// The last line, if it only holds the number of puzzles. It is not among `rows`.
+    pub count: Option<&'a [u8]>,
+    is_given: bool,
+}
+
+impl<'a> Header<'a> {
+    /// The header that `--header` counted out. Its last row names the columns.
+    pub fn given(text: &'a [u8], dialect: Dialect) -> Header<'a> {
+        let mut header = Header { rows: lines::split(text).collect(), is_given: true, ..Header::default() };
+        header.split_off_count();
+        if header.count.is_none()
+            && let Some(row) = header.rows.iter().rfind(|row| !cells::trim(row).is_empty() && !is_rule(row))
+            && !is_record(row)
+        {
+            let names = names_in(row, dialect);
+            if dialect.is_table() || names.len() == 1 || names.iter().any(|name| is_known(name)) {
+                header.names = names;
+            }
+        }
+        header
+    }
+
+    /// Takes the rows before the first attempt at a puzzle, less those that a row of names shows to be data.
+    pub fn find(head: &'a [u8], dialect: Dialect, options: &ReadOptions) -> Header<'a> {
+        let mut above = Vec::new();
+        let mut len = 0;
+        for row in dialect.rows(head) {
+            if !dialect.is_comment(row) {
+                if is_record(row) {
+                    break;
+                }
+                above.push((len, row));
+            }
+            len += row.len();
+        }
+        let below = dialect.rows(&head[len..]).filter(|row| !dialect.is_comment(row));
+        let widths: Vec<_> = below.take(16).flat_map(|row| widths(row, dialect)).collect();
+
+        let mut names = Vec::new();
+        if let Some(at) = row_of_names(&above, &widths, dialect, options) {
+            names = names_in(above[at].1, dialect);
+            // A first row whose puzzle is empty or garbage must keep its place.
+            let is_data = |&(_, row): &(usize, &[u8])| {
+                let is_split = dialect.is_table() && names.len() > 1 && dialect.values(row).count() > 1;
+                (is_split || options.answers) && !is_rule(row)
+            };
+            if let Some(first) = above[at + 1..].iter().position(is_data).map(|offset| at + 1 + offset) {
+                len = above[first].0;
+                above.truncate(first);
+            }
+        }
+        let mut header =
+            Header { len, rows: above.into_iter().map(|(_, row)| row).collect(), names, ..Header::default() };
+        if header.names.is_empty() {
+            header.split_off_count();
+        }
+        header
+    }
+
+    fn split_off_count(&mut self) {
+        let is_count = |row: &mut &[u8]| {
+            let mut words = cells::words(row);
+            words.next().is_some_and(|word| word.len() < 20 && word.iter().all(u8::is_ascii_digit))
+                && words.next().is_none()
+        };
+        self.count = self.rows.pop_if(is_count);
+    }
+
+    /// Whether this is a header even though no record follows, rather than some other text.
+    pub fn can_stand_alone(&self, dialect: Dialect) -> bool {
+        let is_identifier =
+            |name: &[u8]| name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let is_names = |row: &[u8]| {
+            let row = cells::trim(row);
+            let dialect = if dialect.is_table() { dialect } else { Dialect::COMMA };
+            dialect.values(row).count() > 1 && dialect.values(row).all(|name| is_identifier(&name))
+        };
+        self.is_given
+            || self.names.iter().any(|name| is_known(name))
+            || self.rows.is_empty()
+            || matches!(self.rows[..], [only] if is_names(only))
+    }
+
+    pub fn lines(&self) -> u64 {
+        self.rows.iter().map(|row| lines::count(row)).sum::<u64>() + u64::from(self.count.is_some())
+    }
+
+    pub fn opening(&self) -> Vec<u8> {
+        let mut opening = self.rows.concat();
+        if opening.last().is_some_and(|&last| last != b'\n') {
+            opening.push(b'\n');
+        }
+        opening
+    }
+
+    /// The rows that are no records when `cat` has put them further down, trimmed and sorted.
+    pub fn repeats(&self) -> Vec<Vec<u8>> {
+        let rows = self.rows.iter().chain(&self.count).filter(|row| !is_record(row));
+        let mut repeats: Vec<_> =
+            rows.map(|row| cells::trim(row).to_vec()).filter(|row| !row.is_empty()).collect();
+        repeats.sort_unstable();
+        repeats
+    }
+}
+
+/// Whether a row is a record wherever it stands.
+fn is_record(row: &[u8]) -> bool {
+    let text = cells::trim(row);
+    row.len() > MAX_LINE
+        || matches!(text, b"\"\"" | b"null" | b",malformed")
+        || Status::from_word(text).is_some()
+        || cells::is_attempt(text)
+        || (holds_grid(row) && text.iter().any(u8::is_ascii_digit))
+}
+
+/// Whether a row only underlines the names, as in Markdown.
+fn is_rule(row: &[u8]) -> bool {
+    row.windows(3).any(|three| three == b"---" || three == b"===")
+        && cells::trim(row).iter().all(|&byte| b"-=+".contains(&byte) || cells::is_separator(byte))
+}
+
+fn is_known(name: &str) -> bool {
+    columns::is_puzzle_name(name) || columns::is_answer_name(name)
+}
+
+/// The fields of a row as names, without the empty ones at its end.
+fn names_in(row: &[u8], dialect: Dialect) -> Vec<String> {
+    let name = |value: &[u8]| String::from_utf8_lossy(cells::trim(value)).into_owned();
+    let mut names: Vec<_> = dialect.values(row).map(|value| name(&value)).collect();
+    while names.pop_if(|name| name.is_empty()).is_some() {}
+    names
+}
+
+/// How many fields a row has, with and without the empty ones at its end.
+fn widths(row: &[u8], dialect: Dialect) -> [usize; 2] {
+    let count = |[all, used]: [usize; 2], is_empty| [all + 1, if is_empty { used } else { all + 1 }];
+    dialect.values(row).map(|value| cells::trim(&value).is_empty()).fold([0, 0], count)
+}
+
+/// Which of the rows above the first record names the columns, given the widths of the records.
+fn row_of_names(
+    above: &[(usize, &[u8])],
+    widths: &[usize],
+    dialect: Dialect,
+    options: &ReadOptions,
+) -> Option<usize> {
+    let is_asked_for = |name: &str| {
+        let asked = [&options.column, &options.answer_column];
+        asked
+            .iter()
+            .any(|column| matches!(column, Some(ColumnRef::Name(asked)) if asked.eq_ignore_ascii_case(name)))
+    };
+    let rank = |row: &[u8]| {
+        let names = names_in(row, dialect);
+        let fits = widths.contains(&names.len());
+        let is_table = dialect.is_table() && names.len() > 1;
+        let has_known = names.iter().any(|name| is_known(name) || is_asked_for(name));
+        let is_words = || {
+            names.iter().skip(1).all(|name| !name.is_empty())
+                && !names.iter().any(|name| columns::is_number(name.as_bytes()))
+        };
+        if has_known && (fits || (widths.is_empty() && names.iter().all(|name| is_known(name)))) {
+            4
+        } else if has_known && is_table {
+            3
+        } else if fits && is_table && !is_rule(row) {
+            1 + u8::from(is_words())
+        } else {
+            0
+        }
+    };
+    let ranks: Vec<_> = above.iter().map(|(_, row)| rank(row)).collect();
+    // Titles stand above the names, and rows of numbers below them.
+    match ranks.iter().copied().max()? {
+        0 => None,
+        1 => ranks.iter().position(|&rank| rank == 1),
+        best => ranks.iter().rposition(|&rank| rank == best),
+    }
+}

@@ -1,0 +1,207 @@
+//! The general reader of rows. It defines the records; `fast` only gets to the usual ones sooner.
+
+use super::dialect::{Dialect, unquote};
+use super::fast::FastPath;
+use crate::grid::{Grid, GridError};
+use crate::read::format::{self, Parser, Piece};
+use crate::read::{cells, lines, parse_grid};
+use crate::record::{Fault, Records, Wanted};
+use std::ops::Range;
+
+/// Where in a row a grid is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub column: usize,
+    /// It takes 81 columns, a cell in each.
+    pub is_spread: bool,
+}
+
+/// When the puzzle is looked for among all the words of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Search {
+    Never,
+    /// Where its column holds no grid.
+    OnFailure,
+    Always,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Table {
+    pub dialect: Dialect,
+    pub puzzle: Place,
+    /// Set only if solutions are wanted.
+    pub solution: Option<Place>,
+    pub width: usize,
+    pub search: Search,
+    /// A header names the columns.
+    pub is_named: bool,
+    /// Every line is a record, and any grid in it is the one.
+    pub is_plain_answers: bool,
+    /// The header's rows, trimmed and sorted.
+    pub repeats: Vec<Vec<u8>>,
+    pub wanted: Wanted,
+}
+
+impl Parser for Table {
+    fn parse(&self, piece: &Piece, records: &mut Records) {
+        if piece.overlong {
+            return format::overlong_record(self.wanted, records);
+        }
+        let (text, fast) = (piece.bytes.get(), FastPath::new(self));
+        let mut fields = Vec::new();
+        let mut at = 0;
+        for span in &piece.spans {
+            self.read_lines(&text[at..span.start], fast.as_ref(), &mut fields, records);
+            self.read_row(&text[span.clone()], &mut fields, records);
+            records.lines_spanned += lines::count(&text[span.clone()]);
+            at = span.end;
+        }
+        self.read_lines(&text[at..], fast.as_ref(), &mut fields, records);
+    }
+}
+
+impl Table {
+    /// Reads rows of one line each. `fields` is scratch space.
+    pub fn read_lines(
+        &self,
+        mut text: &[u8],
+        fast: Option<&FastPath>,
+        fields: &mut Vec<Range<usize>>,
+        records: &mut Records,
+    ) {
+        loop {
+            if let Some(fast) = fast {
+                text = fast.read(text, records);
+            }
+            if text.is_empty() {
+                return;
+            }
+            let line;
+            (line, text) = text.split_at(lines::first_len(text));
+            self.read_row(line, fields, records);
+            records.lines_spanned += 1;
+        }
+    }
+
+    fn read_row(&self, text: &[u8], fields: &mut Vec<Range<usize>>, records: &mut Records) {
+        if !self.is_record(text) {
+            return;
+        }
+        let row = lines::content(text);
+        fields.clear();
+        // Two more than the columns tell a trailing separator from a row that is too long.
+        fields.extend(self.dialect.fields(row).take(self.width + 2));
+
+        let mut puzzle = self.grid_at(self.puzzle, row, fields);
+        let mut solution = self.solution.map(|place| self.grid_at(place, row, fields));
+        if self.search == Search::Always || (self.search == Search::OnFailure && puzzle.is_err()) {
+            match self.search_words(row) {
+                Some((found @ Ok(_), beside)) => (puzzle, solution) = (found, solution.map(|_| beside)),
+                Some((fault, _))
+                    if self.search == Search::Always || !self.is_damaged_in_place(row, fields) =>
+                {
+                    puzzle = fault;
+                }
+                _ => {}
+            }
+        }
+        records.puzzles.push(puzzle);
+        if let Some(solution) = solution {
+            records.solutions.push(solution);
+        }
+        records.lines.push(records.lines_spanned);
+        if self.wanted.texts {
+            records.texts.push_line(text);
+        }
+        if self.wanted.fields {
+            self.keep_fields(row, fields, records);
+        }
+    }
+
+    fn is_record(&self, row: &[u8]) -> bool {
+        let text = cells::trim(row);
+        let is_comment = if self.is_named { self.dialect.is_comment(row) } else { cells::is_comment(text) };
+        self.is_plain_answers
+            || !(is_comment || self.repeats.binary_search_by(|repeat| repeat[..].cmp(text)).is_ok())
+    }
+
+    fn grid_at(&self, place: Place, row: &[u8], fields: &[Range<usize>]) -> Result<Grid, Fault> {
+        let Some(field) = fields.get(place.column) else { return Err(Fault::Missing) };
+        if place.is_spread {
+            // One field too few or too many would move every cell after it.
+            let has_trailing = fields.last().is_some_and(Range::is_empty) && fields.len() == self.width + 1;
+            if fields.len() != self.width && !has_trailing {
+                let found = self.dialect.fields(row).count();
+                return Err(Fault::Malformed(format!("{found} fields, expected {}", self.width)));
+            }
+            return spread_grid(fields[place.column..].iter().map(|field| unquote(&row[field.clone()])));
+        }
+        let value = unquote(&row[field.clone()]);
+        parse_grid(&value).or_else(|fault| match cells::trim(&value).split_at_checked(81) {
+            // Outside a named table, a remark may follow the puzzle after any separator.
+            Some((cells, &[next, ..])) if !self.is_named && (cells::is_separator(next) || next == b'#') => {
+                cells::exact(cells).ok_or(fault)
+            }
+            _ => Err(fault),
+        })
+    }
+
+    fn is_damaged_in_place(&self, row: &[u8], fields: &[Range<usize>]) -> bool {
+        let field = fields.get(self.puzzle.column).map(|field| &row[field.clone()]);
+        self.puzzle.is_spread || field.is_some_and(cells::is_attempt)
+    }
+
+    /// The puzzle and the solution among the words of a line, if it has anything like a puzzle.
+    ///
+    /// A filled grid is taken for a solution, unless it opens the line: its puzzle may be ruined past
+    /// recognition.
+    fn search_words(&self, row: &[u8]) -> Option<(Result<Grid, Fault>, Result<Grid, Fault>)> {
+        let (mut puzzle, mut solution) = (None, None);
+        for word in cells::words(row).filter(|word| word.len() >= 5) {
+            match cells::grid(word) {
+                Some(grid) if cells::is_filled(&grid) && !self.is_plain_answers => {
+                    solution = solution.or(Some(grid))
+                }
+                Some(grid) => puzzle = puzzle.or(Some(Ok(grid))),
+                None if cells::is_damaged(word) => puzzle = puzzle.or_else(|| Some(parse_grid(word))),
+                None => {}
+            }
+        }
+        let whole = || cells::grid(cells::trim(row)).map(Ok);
+        let unmatched = || {
+            let opening = cells::words(row).next().filter(|word| row.starts_with(word)).and_then(cells::grid);
+            let fault = || Fault::Malformed("a filled grid, but no puzzle beside it".to_owned());
+            solution.filter(|_| self.search == Search::Always).map(|_| opening.ok_or_else(fault))
+        };
+        Some((puzzle.or_else(whole).or_else(unmatched)?, solution.ok_or(Fault::Missing)))
+    }
+
+    fn keep_fields(&self, row: &[u8], fields: &[Range<usize>], records: &mut Records) {
+        let is_long =
+            fields.len() > self.width + 1 || fields.get(self.width).is_some_and(|extra| !extra.is_empty());
+        for column in 0..self.width {
+            match fields.get(column) {
+                Some(field) if is_long && column + 1 == self.width => {
+                    records.fields.push(&row[field.start..])
+                }
+                Some(field) => records.fields.push(&unquote(&row[field.clone()])),
+                None => records.fields.push(b""),
+            }
+        }
+    }
+}
+
+/// Reads a grid from the first 81 values, a cell in each.
+pub(super) fn spread_grid(values: impl ExactSizeIterator<Item = impl AsRef<[u8]>>) -> Result<Grid, Fault> {
+    if values.len() < 81 {
+        return Err(Fault::Malformed(GridError::Length(values.len()).to_string()));
+    }
+    let mut grid = Grid::EMPTY;
+    let mut is_missing = true;
+    for (at, (cell, value)) in grid.0.iter_mut().zip(values).enumerate() {
+        let fault = || Fault::Malformed(format!("cell {} is neither a digit nor a blank", at + 1));
+        *cell = cells::one_cell(value.as_ref()).ok_or_else(fault)?;
+        is_missing &= value.as_ref().is_empty();
+    }
+    if is_missing { Err(Fault::Missing) } else { Ok(grid) }
+}
