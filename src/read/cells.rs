@@ -78,9 +78,9 @@ pub(super) fn one_cell(field: &[u8]) -> Option<u8> {
     match trim(field) {
         [] => Some(0),
         &[byte] | &[b'"', byte, b'"'] => cell_value(byte),
-        [digit @ b'0'..=b'9', b'.', zeros @ ..] => {
-            let zeros = zeros.strip_suffix(b"e+00").unwrap_or(zeros);
-            (!zeros.is_empty() && zeros.iter().all(|&byte| byte == b'0')).then_some(digit - b'0')
+        number @ [b'0'..=b'9', b'.' | b'e' | b'E', ..] => {
+            let number: f64 = str::from_utf8(number).ok()?.parse().ok()?;
+            (0..=9).find(|&digit| f64::from(digit) == number)
         }
         _ => None,
     }
@@ -132,8 +132,13 @@ pub(super) fn is_attempt(line: &[u8]) -> bool {
     let is_underline = |run: &[u8]| run.len() != 81 && run.iter().all(|byte| b"-_*".contains(byte));
     line.split(|&byte| cell_value(byte).is_none()).any(|run| run.len() >= ATTEMPT && !is_underline(run))
         || words(line).any(is_rounded)
-        || groups(line).filter(|group| group.len() != 2 && is_cells(group)).map(<[u8]>::len).sum::<usize>()
-            >= 60
+        || is_set_out(line)
+}
+
+/// Whether a line has most of a grid's cells in small groups, and is no header that numbers its columns.
+fn is_set_out(line: &[u8]) -> bool {
+    let sizes = groups(line).filter(|group| is_cells(group)).map(<[u8]>::len);
+    sizes.clone().sum::<usize>() >= 60 && sizes.filter(|&size| size == 2).count() < 20
 }
 
 /// Whether a field is a broken grid, rather than a hash, an id or a rating.

@@ -26,6 +26,8 @@ pub(super) struct Survey {
     filled: usize,
     damaged: usize,
     numbers: usize,
+    /// Values that are none of these, and not empty.
+    words: usize,
     grids: Vec<Grid>,
     /// How many values are a known thing other than a puzzle, and what the first one is.
     foreign: Option<(usize, &'static str)>,
@@ -50,6 +52,8 @@ impl Survey {
             self.damaged += 1;
         } else if is_number(text) {
             self.numbers += 1;
+        } else if !text.is_empty() {
+            self.words += 1;
         }
     }
 
@@ -184,7 +188,9 @@ fn puzzle_columns(columns: &[Survey], answer: Option<usize>) -> Vec<usize> {
         |column: &Survey| column.attempts() > 0 || (is_puzzle_name(&column.name) && column.numbers == 0);
     let mut found: Vec<_> =
         (0..columns.len()).filter(|&at| Some(at) != answer && is_eligible(&columns[at])).collect();
-    prefer(&mut found, columns, |column| column.is_named("puzzle") && !column.grids.is_empty());
+    prefer(&mut found, columns, |column| {
+        column.is_named("puzzle") && (column.attempts() > 0 || column.words == 0)
+    });
     prefer(&mut found, columns, |column| !column.is_answer());
     prefer(&mut found, columns, Survey::holds_puzzles);
     prefer(&mut found, columns, |column| is_puzzle_name(&column.name));
@@ -194,7 +200,9 @@ fn puzzle_columns(columns: &[Survey], answer: Option<usize>) -> Vec<usize> {
     prefer(&mut found, columns, |column| !column.grids.is_empty());
     if found.len() > 1 {
         // Nor does a mask or a long id, in which digits always repeat.
-        prefer(&mut found, columns, |column| !column.grids.iter().all(Grid::has_conflict));
+        prefer(&mut found, columns, |column| {
+            column.grids.len() < 3 || !column.grids.iter().all(Grid::has_conflict)
+        });
     }
     if found.is_empty() {
         found.extend(columns.iter().position(Survey::is_answer).filter(|&at| Some(at) != answer));

@@ -4,7 +4,7 @@ use super::format::{Cutter, Piece};
 use super::source::Source;
 use super::table::Dialect;
 use super::{MAX_LINE, ReadError};
-use memchr::{memchr, memrchr};
+use memchr::{memchr, memchr_iter, memrchr};
 
 pub(super) struct LineCutter {
     /// The usual length of a record, which turns a number of records into a number of bytes.
@@ -39,12 +39,24 @@ impl Cutter for LineCutter {
             piece.overlong = true;
             return Ok(true);
         };
+        let lines = &source.window()[..end];
+        if is_dense(lines) {
+            end = split(lines).take(target / 82 + 1).map(<[u8]>::len).sum();
+        }
         if let Some(dialect) = self.quoting {
             end = span_quoted_rows(source, dialect, end, piece)?;
         }
         source.hand_over(end, &mut piece.bytes);
         Ok(true)
     }
+}
+
+/// Whether lines are short at either end of a text. Each may become a record of over 81 bytes, so
+/// then it pays to count them.
+fn is_dense(text: &[u8]) -> bool {
+    const PROBE: usize = 256;
+    let ends = [text.first_chunk::<PROBE>(), text.last_chunk::<PROBE>()];
+    ends.into_iter().flatten().any(|end| memchr_iter(b'\n', end).count() > PROBE / 32)
 }
 
 /// Notes the rows of several lines that start before `end`, and moves that past the last of them.

@@ -51,6 +51,16 @@ fn pass_preamble(source: &mut Source, options: &ReadOptions) -> Result<Preamble,
         source.advance(len);
         preamble.lines += 1;
     }
+    // JSON that was pasted from a chat or a script is still JSON.
+    if let start @ ([b'`', b'`', b'`', ..] | [b'/', b'/', ..]) = source.peek(FIRST_HEAD)?
+        && let len = lines::first_len(start)
+        && options.header.is_none()
+        && json::is_json(cells::trim(&start[len..]))
+    {
+        preamble.header.extend_from_slice(&start[..len]);
+        source.advance(len);
+        preamble.lines += 1;
+    }
     Ok(preamble)
 }
 
@@ -85,7 +95,11 @@ fn open_text(source: &mut Source, preamble: Preamble, options: &ReadOptions) -> 
 fn is_markup(start: &[u8], answers: bool) -> bool {
     match start {
         [b'<', b'?' | b'!', ..] => true,
-        [b'<', letter, ..] => !answers && letter.is_ascii_alphabetic(),
+        [b'<', letter, ..] => {
+            !answers
+                && letter.is_ascii_alphabetic()
+                && start.windows(2).any(|pair| pair == b"</" || pair == b"/>")
+        }
         _ => false,
     }
 }

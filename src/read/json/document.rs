@@ -13,6 +13,8 @@ pub(super) struct DocumentCutter {
     path: Option<Vec<String>>,
     /// The user chose that array, so other lists of puzzles are passed over on purpose.
     is_chosen: bool,
+    /// The first byte of the first document.
+    opener: Option<u8>,
     /// The arrays and objects that the walk is inside.
     open: Vec<Container>,
     /// Lines passed, in the whole input.
@@ -46,6 +48,7 @@ impl DocumentCutter {
         DocumentCutter {
             path,
             is_chosen,
+            opener: None,
             open: Vec::new(),
             line,
             piece_start,
@@ -60,7 +63,6 @@ impl DocumentCutter {
 
     /// Walks to the start of the next record, or gives `false` at the end of the input.
     fn seek_record(&mut self, source: &mut Source) -> Result<bool, ReadError> {
-        let opener = if self.key_at(0).is_some() { b'{' } else { b'[' };
         loop {
             let Some(next) = self.next_byte(source)? else {
                 return if self.open.is_empty() {
@@ -72,7 +74,7 @@ impl DocumentCutter {
             let role = match self.open.last_mut() {
                 None if self.path.is_none() => return Ok(true),
                 // Documents may follow one another. One of another shape must not be passed in silence.
-                None if next == opener => Role::OnPath,
+                None if next == *self.opener.get_or_insert(next) => Role::OnPath,
                 None => return Err(self.failure(source, Flaw::Syntax(0))),
                 Some(container) if next == container.closer => {
                     self.open.pop();
@@ -84,14 +86,21 @@ impl DocumentCutter {
                     if !std::mem::take(&mut container.is_empty) {
                         self.expect(source, b',')?;
                     }
-                    match (closer, role) {
-                        (b']', Role::OnPath) => return self.next_byte(source).map(|_| true),
-                        (b']', Role::Beside) => {
+                    let key = if closer == b'}' { Some(self.pass_key(source)?) } else { None };
+                    let on_path = self.key_at(self.open.len() - 1);
+                    match (role, key) {
+                        (Role::OnPath, _) if on_path.is_none() => {
+                            return self.next_byte(source).map(|_| true);
+                        }
+                        (Role::OnPath, key) if key.as_ref() == on_path => Role::OnPath,
+                        (Role::Ignored, _) => Role::Ignored,
+                        _ if self.is_chosen => Role::Ignored,
+                        (_, Some(key)) if columns::hints_at_answer(&key) => Role::Ignored,
+                        (_, Some(key)) if !super::is_index(&key) => Role::Beside,
+                        _ => {
                             self.pass_element(source)?;
                             continue;
                         }
-                        (b']', Role::Ignored) => role,
-                        _ => self.pass_key(source, role)?,
                     }
                 }
             };
@@ -103,8 +112,8 @@ impl DocumentCutter {
         self.path.as_ref()?.get(depth)
     }
 
-    /// Passes a key and its colon, and gives the role of its value.
-    fn pass_key(&mut self, source: &mut Source, object: Role) -> Result<Role, ReadError> {
+    /// Passes a key and its colon, and gives the key.
+    fn pass_key(&mut self, source: &mut Source) -> Result<String, ReadError> {
         if self.next_byte(source)?.is_some_and(|next| next != b'"') {
             return Err(self.failure(source, Flaw::Syntax(0)));
         }
@@ -112,11 +121,7 @@ impl DocumentCutter {
         let key = name_of(&source.window()[..len]);
         self.pass(source, len);
         self.expect(source, b':')?;
-        Ok(match object {
-            Role::OnPath if self.key_at(self.open.len() - 1) == Some(&key) => Role::OnPath,
-            _ if object == Role::Ignored || self.is_chosen || columns::hints_at_answer(&key) => Role::Ignored,
-            _ => Role::Beside,
-        })
+        Ok(key)
     }
 
     /// Steps into an array or object, or over any other value.

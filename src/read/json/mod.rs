@@ -199,6 +199,17 @@ fn is_json_lines<'a>(mut lines: impl Iterator<Item = &'a [u8]>, list: Option<&[S
     }
 }
 
+/// Whether an object is a list of records under numbers, as pandas writes its columns and rows.
+fn is_numbered(object: &[u8]) -> bool {
+    let mut members = Members::of(object).take(SAMPLE);
+    members.clone().all(|(key, _)| is_index(&name_of(key)))
+        && members.any(|(_, member)| value::is_record(member))
+}
+
+fn is_index(key: &str) -> bool {
+    key.parse::<u64>().is_ok()
+}
+
 /// The array of records in a value that may be cut off, and the keys that lead to it.
 fn find_list<'a>(
     value: &'a [u8],
@@ -209,6 +220,9 @@ fn find_list<'a>(
     if value.starts_with(b"[") {
         let is_list = depth == MAX_PATH || Members::of(value).any(|(_, element)| value::is_record(element));
         return (is_list && !value::is_attempt(value)).then(|| (Vec::new(), value));
+    }
+    if is_numbered(value) {
+        return Some((Vec::new(), value));
     }
     let mut lists = Vec::new();
     let (mut empty, mut has_grid) = (None, false);

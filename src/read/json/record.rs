@@ -5,6 +5,7 @@ use super::scan::{self, Flaw, Members, name_of, text_of};
 use super::value::{self, grid_of};
 use crate::grid::Grid;
 use crate::read::columns::{self, Survey};
+use crate::read::error::excerpt;
 use crate::read::format::{self, Parser, Piece};
 use crate::read::{cells, lines};
 use crate::record::{Fault, Records, Wanted};
@@ -197,10 +198,9 @@ fn member<'a>(step: &Step, members: impl Iterator<Item = Member<'a>>) -> Result<
     let mut found = members.enumerate().filter(|&(index, (key, _))| step.leads_to(index, key));
     match (found.next(), found.next()) {
         (Some((_, (_, value))), None) => Ok(value),
-        (Some((_, (key, _))), Some(_)) => Err(Fault::Malformed(format!(
-            "the key {} is there twice",
-            crate::read::error::excerpt(&name_of(key))
-        ))),
+        (Some((_, (key, _))), Some(_)) => {
+            Err(Fault::Malformed(format!("the key {} is there twice", excerpt(&name_of(key)))))
+        }
         (None, _) => Err(Fault::Missing),
     }
 }

@@ -51,29 +51,33 @@ impl Dialect {
             _ => (&DIALECTS[..], Dialect::Mixed),
         };
         let before = Dialect::COMMA.rows(head).take_while(|row| cells::is_comment(row) || !holds_grid(row));
-        let body = &head[before.map(<[u8]>::len).sum()..];
+        let (above, body) = head.split_at(before.map(<[u8]>::len).sum());
+        let grids = |dialect: Dialect| -> usize {
+            // Every dialect is judged on whole rows, or cutting a quoted field apart might win.
+            let rows = if dialect.is_table() { dialect } else { Dialect::COMMA }.rows(body);
+            let applies =
+                |row: &&[u8]| matches!(dialect, Dialect::Mixed | Dialect::Whole) || dialect.splits(row);
+            let rows = rows.filter(|row| !cells::is_comment(row)).take(24);
+            rows.filter(applies).map(|row| dialect.grids_in(row)).sum()
+        };
         let mut best = (fallback, 0);
         for &dialect in allowed {
-            let rows = dialect.rows(body).filter(|row| !cells::is_comment(row)).take(24);
-            let splits =
-                |row: &&[u8]| matches!(dialect, Dialect::Mixed | Dialect::Whole) || dialect.splits(row);
-            let grids: usize = rows.filter(splits).map(|row| dialect.grids_in(row)).sum();
+            let found = grids(dialect);
             // A few odd rows must not outvote the separator of all the others.
-            if grids * 4 > best.1 * 5 {
-                best = (dialect, grids);
+            if found * 4 > best.1 * 5 {
+                best = (dialect, found);
             }
         }
-        let is_plain = best.1 == 0 || best.0 == Dialect::Mixed;
-        let rows = || lines::split(header).chain(lines::split(head)).take(64);
-        let is_named = |dialect: &&Dialect| dialect.is_table() && rows().any(|row| dialect.shows_in(row));
-        match allowed.iter().find(is_named) {
-            Some(&named)
-                if is_plain && (best.1 == 0 || named.grids_in(&body[..lines::first_len(body)]) > 1) =>
-            {
-                named
-            }
-            _ => best.0,
+        if best.1 > 0 && best.0 != Dialect::Mixed {
+            return best.0;
         }
+        let is_shown = |dialect: &Dialect| {
+            let mut rows = lines::split(header).chain(lines::split(above)).take(64);
+            dialect.is_table()
+                && rows.any(|row| dialect.shows_in(row))
+                && (best.1 == 0 || grids(*dialect) > 0)
+        };
+        allowed.iter().copied().find(is_shown).unwrap_or(best.0)
     }
 
     /// Whether a row without a grid still shows that this is its separator.

@@ -17,6 +17,8 @@ pub(super) struct FastPath {
     /// If solutions are read: how many fields lie between the two grids.
     between: Option<usize>,
     solution_is_first: bool,
+    /// A filled grid in the puzzle's place is left to the general reader.
+    doubts_filled: bool,
     keeps_texts: bool,
 }
 
@@ -40,6 +42,7 @@ impl FastPath {
             before,
             between,
             solution_is_first: before != puzzle,
+            doubts_filled: table.search == Search::IfFilled,
             keeps_texts: table.wanted.texts,
         })
     }
@@ -95,6 +98,11 @@ impl FastPath {
             text = self.pass_separator(text)?;
             text = self.pass_fields(simd, text, between)?;
             text = push_grid(simd, text, second)?;
+        }
+        if self.doubts_filled
+            && cells::is_filled(if self.solution_is_first { second.last()? } else { first.last()? })
+        {
+            return None;
         }
         match text {
             [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => Some(rest),

@@ -11,7 +11,7 @@ mod survey;
 
 pub(super) use dialect::{Dialect, holds_grid};
 
-use super::columns::{self, Survey};
+use super::columns::{self, Choice, Survey};
 use super::format::Format;
 use super::lines::{self, LineCutter};
 use super::sniff::{self, Preamble};
@@ -41,35 +41,38 @@ pub(super) fn open(
         return Err(sniff::no_puzzle(source, head));
     }
 
+    if let Some(cause) = foreign_rows(&rows).filter(|_| !options.answers) {
+        return Err(source.unsupported(None, cause));
+    }
+
     let sample =
         Sample::new(&rows, dialect, &header.names, options).map_err(|cause| source.needs_option(cause))?;
-    let is_plain_answers = options.answers
-        && header.names.is_empty()
-        && sample.most_grids < 2
-        && !matches!(options.format, Some(InputFormat::Csv | InputFormat::Tsv));
+    let is_plain_answers = options.answers && is_plain(&sample, &header, dialect, options);
     if is_plain_answers && options.header.is_none() {
         header = Header::default();
     }
     let is_loose = options.column.is_none() && (header.names.is_empty() || !dialect.is_table());
-    let search = match sample.drifts {
-        _ if !is_loose || sample.most_open > 1 => Search::Never,
-        true => Search::Always,
-        false => Search::OnFailure,
-    };
+    let can_search = is_loose && (is_plain_answers || sample.most_open < 2);
     let choice = match columns::choose(&sample.columns, options) {
+        _ if is_plain_answers && is_loose => Choice { puzzle: sample.fullest(), ..Choice::default() },
         Ok(choice) => choice,
         // With no rows, or none that keep their columns, there is nothing to be unclear about.
-        Err(_) if rows.is_empty() || search == Search::Always => columns::Choice::default(),
+        Err(_) if rows.is_empty() || (can_search && sample.drifts) => Choice::default(),
         Err(cause) => return Err(source.needs_option(cause)),
     };
-    if !options.answers
-        && let Some(cause) = refusal(&sample.columns, choice.puzzle, &rows)
-    {
+    if let Some(cause) = foreign_column(&sample, choice.puzzle, rows.len()).filter(|_| !options.answers) {
         return Err(source.unsupported(None, cause));
     }
 
-    let has_solution =
-        if search == Search::Always { sample.most_grids > 1 } else { choice.solution.is_some() };
+    let search = match choice.solution {
+        _ if !can_search => Search::Never,
+        _ if sample.drifts => Search::Always,
+        None => Search::OnFailure,
+        Some(_) if dialect.is_table() => Search::Never,
+        Some(_) => Search::IfFilled,
+    };
+    let has_solution = !options.answers
+        && if search == Search::Always { sample.paired > 0 } else { choice.solution.is_some() };
     let table = Table {
         dialect,
         puzzle: sample.place(choice.puzzle.unwrap_or(0)),
@@ -117,15 +120,28 @@ fn sample_rows(body: &[u8], dialect: Dialect) -> Vec<&[u8]> {
     sample
 }
 
-/// What the input holds instead of puzzles, if it is of a known kind.
-fn refusal(columns: &[Survey], puzzle: Option<usize>, rows: &[&[u8]]) -> Option<&'static str> {
-    if let Some(cause) = puzzle.and_then(|puzzle| columns[puzzle].refusal(rows.len())) {
-        return Some(cause);
-    }
-    if rows.iter().any(|row| holds_grid(row)) {
+/// Whether answers are plain lines, in which nothing is a header or a comment.
+fn is_plain(sample: &Sample, header: &Header, dialect: Dialect, options: &ReadOptions) -> bool {
+    let is_golf = header.count.is_some() && dialect == Dialect::COMMA;
+    let is_declared = matches!(options.format, Some(InputFormat::Csv | InputFormat::Tsv));
+    header.names.is_empty() && sample.paired <= sample.single && !is_golf && !is_declared
+}
+
+/// What the rows are instead of puzzles, if they are of a known kind.
+fn foreign_rows(rows: &[&[u8]]) -> Option<&'static str> {
+    if rows.iter().flat_map(|row| cells::words(row)).any(|word| cells::exact(word).is_some()) {
         return None;
     }
-    let mut whole_rows = Survey::default();
-    rows.iter().for_each(|row| whole_rows.add(cells::trim(row), None));
-    columns.iter().chain([&whole_rows]).find_map(|column| column.refusal(rows.len()))
+    let mut survey = Survey::default();
+    rows.iter().for_each(|row| survey.add(cells::trim(row), None));
+    survey.refusal(rows.len())
+}
+
+/// What the puzzles' column holds instead, or any column if none has a grid.
+fn foreign_column(sample: &Sample, puzzle: Option<usize>, rows: usize) -> Option<&'static str> {
+    let suspects = match puzzle {
+        Some(puzzle) if sample.single + sample.paired > 0 => &sample.columns[puzzle..=puzzle],
+        _ => &sample.columns,
+    };
+    suspects.iter().find_map(|column| column.refusal(rows))
 }

@@ -22,6 +22,8 @@ pub(super) enum Search {
     Never,
     /// Where its column holds no grid.
     OnFailure,
+    /// Where its column holds a filled grid. Between spaces, a missing field moves the solution there.
+    IfFilled,
     Always,
 }
 
@@ -94,16 +96,14 @@ impl Table {
 
         let mut puzzle = self.grid_at(self.puzzle, row, fields);
         let mut solution = self.solution.map(|place| self.grid_at(place, row, fields));
-        if self.search == Search::Always || (self.search == Search::OnFailure && puzzle.is_err()) {
-            match self.search_words(row) {
-                Some((found @ Ok(_), beside)) => (puzzle, solution) = (found, solution.map(|_| beside)),
-                Some((fault, _))
-                    if self.search == Search::Always || !self.is_damaged_in_place(row, fields) =>
-                {
-                    puzzle = fault;
-                }
-                _ => {}
-            }
+        let is_searched = match self.search {
+            Search::Never => false,
+            Search::OnFailure => puzzle.is_err() && !self.is_damaged_in_place(row, fields),
+            Search::IfFilled => puzzle.as_ref().is_ok_and(cells::is_filled),
+            Search::Always => true,
+        };
+        if is_searched && let Some((found, beside)) = self.search_words(row) {
+            (puzzle, solution) = (found, solution.map(|_| beside));
         }
         records.puzzles.push(puzzle);
         if let Some(solution) = solution {
@@ -148,32 +148,33 @@ impl Table {
 
     fn is_damaged_in_place(&self, row: &[u8], fields: &[Range<usize>]) -> bool {
         let field = fields.get(self.puzzle.column).map(|field| &row[field.clone()]);
-        self.puzzle.is_spread || field.is_some_and(cells::is_attempt)
+        self.puzzle.is_spread
+            || field.is_some_and(|field| cells::is_attempt(field) && cells::words(field).nth(1).is_none())
     }
 
     /// The puzzle and the solution among the words of a line, if it has anything like a puzzle.
     ///
-    /// A filled grid is taken for a solution, unless it opens the line: its puzzle may be ruined past
-    /// recognition.
+    /// A lone filled grid is no puzzle unless it opens the line: it may solve one that is past recognition.
     fn search_words(&self, row: &[u8]) -> Option<(Result<Grid, Fault>, Result<Grid, Fault>)> {
-        let (mut puzzle, mut solution) = (None, None);
-        for word in cells::words(row).filter(|word| word.len() >= 5) {
+        let (mut open, mut filled) = (None, Vec::new());
+        for word in cells::words(row) {
             match cells::grid(word) {
-                Some(grid) if cells::is_filled(&grid) && !self.is_plain_answers => {
-                    solution = solution.or(Some(grid))
-                }
-                Some(grid) => puzzle = puzzle.or(Some(Ok(grid))),
-                None if cells::is_damaged(word) => puzzle = puzzle.or_else(|| Some(parse_grid(word))),
+                Some(grid) if cells::is_filled(&grid) => filled.push(grid),
+                Some(grid) => open = open.or(Some(Ok(grid))),
+                None if cells::is_damaged(word) => open = open.or_else(|| Some(parse_grid(word))),
                 None => {}
             }
         }
-        let whole = || cells::grid(cells::trim(row)).map(Ok);
-        let unmatched = || {
-            let opening = cells::words(row).next().filter(|word| row.starts_with(word)).and_then(cells::grid);
-            let fault = || Fault::Malformed("a filled grid, but no puzzle beside it".to_owned());
-            solution.filter(|_| self.search == Search::Always).map(|_| opening.ok_or_else(fault))
+        let puzzle = match (open, &filled[..]) {
+            (_, &[.., answer]) if self.is_plain_answers => Ok(answer),
+            (Some(open), _) => open,
+            (None, []) => Ok(cells::grid(cells::trim(row))?),
+            (None, [_]) if row.get(..81).and_then(cells::exact).is_none() => {
+                Err(Fault::Malformed("a filled grid, but no puzzle beside it".to_owned()))
+            }
+            (None, _) => Ok(filled.remove(0)),
         };
-        Some((puzzle.or_else(whole).or_else(unmatched)?, solution.ok_or(Fault::Missing)))
+        Some((puzzle, filled.first().copied().ok_or(Fault::Missing)))
     }
 
     fn keep_fields(&self, row: &[u8], fields: &[Range<usize>], records: &mut Records) {

@@ -16,8 +16,9 @@ pub(super) struct Sample {
     pub columns: Vec<Survey>,
     /// The first of each 81 one-cell columns that make a grid.
     spreads: Vec<usize>,
-    /// The most grids in one row.
-    pub most_grids: usize,
+    /// How many rows hold one grid, and how many hold more.
+    pub single: usize,
+    pub paired: usize,
     /// The most grids with blanks in one row.
     pub most_open: usize,
     /// Whether the puzzles stand in different columns from row to row, as after a name of several words.
@@ -34,9 +35,9 @@ impl Sample {
         let rows: Vec<Row> = rows.iter().map(|row| dialect.values(row).take(MAX_COLUMNS).collect()).collect();
         let spreads = find_spreads(&rows, names, options)?;
         let widest = rows.iter().map(Vec::len).max().unwrap_or(0).max(names.len()).clamp(1, MAX_COLUMNS);
-        let names_given = names.len();
+
         let columns = columns::unique_names(names.to_vec(), widest).into_iter().map(Survey::new).collect();
-        let mut sample = Sample { columns, spreads, most_grids: 0, most_open: 0, drifts: false };
+        let mut sample = Sample { columns, spreads, single: 0, paired: 0, most_open: 0, drifts: false };
 
         let mut first_open = None;
         let mut widths = Vec::new();
@@ -52,11 +53,13 @@ impl Sample {
                 sample.columns[at].add(text, grid);
                 grids += usize::from(grid.is_some());
                 if grid.is_some_and(|grid| options.answers || !cells::is_filled(&grid)) {
-                    sample.drifts |= open == 0 && *first_open.get_or_insert(at) != at;
+                    let (column, width) = *first_open.get_or_insert((at, row.len()));
+                    sample.drifts |= open == 0 && at != column && row.len() != width;
                     open += 1;
                 }
             }
-            sample.most_grids = sample.most_grids.max(grids);
+            sample.single += usize::from(grids == 1);
+            sample.paired += usize::from(grids > 1);
             sample.most_open = sample.most_open.max(open);
             if grids > 0 {
                 widths.push(row.len());
@@ -66,23 +69,29 @@ impl Sample {
             widths.extend(rows.iter().map(Vec::len));
         }
 
-        widths.sort_unstable();
-        let (narrowest, widest_good) =
-            (widths.first().map_or(1, |&width| width), widths.last().map_or(1, |&width| width));
-        let width = if names_given > 0 {
-            names_given
-        } else if !sample.spreads.is_empty() {
-            widths.get(widths.len() / 2).map_or(1, |&usual| usual)
-        } else if dialect.is_table() {
-            widest_good
-        } else {
-            // Words past those that every line has are one remark.
-            widest_good.min(narrowest + 1)
-        };
         let last_grid = sample.columns.iter().rposition(|column| column.attempts() * 4 > rows.len());
-        let spread_end = sample.spreads.last().map_or(0, |start| start + 81);
-        sample.columns.truncate(width.max(last_grid.map_or(1, |last| last + 1)).max(spread_end));
+        let grids_end =
+            last_grid.map_or(1, |last| last + 1).max(sample.spreads.last().map_or(0, |start| start + 81));
+        let width = if names.is_empty() { sample.usual_width(widths, dialect) } else { names.len() };
+        sample.columns.truncate(width.max(grids_end));
         Ok(sample)
+    }
+
+    /// How many columns a table without names has, given the widths of its rows.
+    fn usual_width(&self, mut widths: Vec<usize>, dialect: Dialect) -> usize {
+        widths.sort_unstable();
+        match widths[..] {
+            [] => 1,
+            _ if !self.spreads.is_empty() => widths[widths.len() / 2],
+            // Words past those that every line has are one remark.
+            [narrowest, .., widest] if !dialect.is_table() => widest.min(narrowest + 1),
+            [.., widest] => widest,
+        }
+    }
+
+    /// The column with the most grids.
+    pub fn fullest(&self) -> Option<usize> {
+        (0..self.columns.len()).rev().max_by_key(|&at| self.columns[at].attempts())
     }
 
     pub fn place(&self, column: usize) -> Place {
@@ -125,10 +134,23 @@ fn split_run(
         let name = names.get(column).filter(|name| !name.is_empty())?;
         Some(name.replace(|character: char| character.is_ascii_digit(), ""))
     };
-    let by_name: Vec<_> =
-        runs(run.clone(), stem).into_iter().filter(is_grids).flat_map(|run| run.step_by(81)).collect();
-    if !is_grids(&run) && !by_name.is_empty() {
-        return Ok(by_name);
+    let named = runs(run.clone(), stem);
+    // Names such as `A1` to `I9` have many stems, and say nothing about where a grid starts.
+    if let Some(longest) = named.iter().max_by_key(|run| run.len()).filter(|run| run.len() > 40) {
+        let starts: Vec<_> =
+            named.iter().filter(|run| is_grids(run)).flat_map(|run| run.clone().step_by(81)).collect();
+        if let Some(start) = starts.iter().find(|&&start| !is_in_order(&names[start..start + 81])) {
+            return Err(format!(
+                "by their names, the 81 columns from {} on are not in reading order",
+                start + 1
+            ));
+        }
+        if !starts.is_empty() {
+            return Ok(starts);
+        }
+        if options.column.is_none() {
+            run = longest.clone();
+        }
     }
     if !is_grids(&run) && rows.iter().all(|row| row.get(run.end - 1).is_none_or(|value| value.is_empty())) {
         run.end -= 1;
@@ -144,12 +166,23 @@ fn split_run(
         Some(ColumnRef::Number(first)) if first > run.start && first + 80 <= run.end => {
             Ok((first - 1..run.end - 80).step_by(81).collect())
         }
+        _ if run.len() < 81 => Err(format!("only {} columns hold a cell each, expected 81", run.len())),
         _ => Err(format!(
             "columns {} to {} hold a cell each, which is not 81: give the first cell's number with --column",
             run.start + 1,
             run.end
         )),
     }
+}
+
+/// Whether the numbers in names rise, as in `c9`, `c10` or `r1c9`, `r2c1`.
+fn is_in_order(names: &[String]) -> bool {
+    let numbers = |name: &String| -> Vec<u64> {
+        name.split(|character: char| !character.is_ascii_digit())
+            .filter_map(|number| number.parse().ok())
+            .collect()
+    };
+    names.iter().map(numbers).is_sorted()
 }
 
 /// The runs of neighbouring columns that have the same key.

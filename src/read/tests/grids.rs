@@ -1,0 +1,128 @@
+use super::*;
+
+/// The nine rows of a puzzle.
+pub(super) fn rows(seed: usize) -> Vec<String> {
+    (0..9).map(|row| puzzle(seed)[9 * row..][..9].to_owned()).collect()
+}
+
+/// A way to draw grids: what stands above one, between its bands and below it, and how a row looks.
+struct Style {
+    above: &'static str,
+    between: &'static str,
+    below: &'static str,
+    row: fn(&str) -> String,
+}
+
+fn triads(row: &str, separator: &str) -> String {
+    [&row[..3], &row[3..6], &row[6..]].join(separator)
+}
+
+const STYLES: [Style; 10] = [
+    Style { above: "", between: "", below: "\n", row: str::to_owned },
+    Style { above: "Grid 01\n", between: "", below: "", row: |row| row.replace('.', "0") },
+    Style { above: "", between: "\n", below: "\n", row: |row| triads(row, " ") },
+    Style { above: "", between: "-----------\n", below: "\n", row: |row| triads(row, "|").replace('.', "X") },
+    Style { above: "", between: "---+---+---\n", below: "\n", row: |row| triads(row, "|").replace('.', "-") },
+    Style { above: "", between: "", below: "\n", row: |row| spread(row, ",").replace('.', "") },
+    Style {
+        above: "",
+        between: "",
+        below: "\n",
+        row: |row| format!("[{}]", spread(row, ", ").replace('.', "0")),
+    },
+    Style {
+        above: "",
+        between: "",
+        below: "\n",
+        row: |row| format!("| {} |", spread(row, " | ").replace('.', " ")),
+    },
+    Style {
+        above: "+---+---+---+\n",
+        between: "+---+---+---+\n",
+        below: "",
+        row: |row| format!("|{}|", triads(row, "|")),
+    },
+    Style {
+        above: "┌───┬───┬───┐\n",
+        between: "├───┼───┼───┤\n",
+        below: "└───┴───┴───┘\n",
+        row: |row| format!("│{}│", triads(row, "│")),
+    },
+];
+
+impl Style {
+    /// Draws a puzzle, with `change` applied to the line of one row.
+    fn draw_changed(&self, seed: usize, changed: usize, change: fn(String) -> String) -> String {
+        let line = |(at, row): (usize, &String)| {
+            let line = (self.row)(row) + "\n";
+            (if at == changed { change(line) } else { line })
+                + if at == 2 || at == 5 { self.between } else { "" }
+        };
+        [self.above, &rows(seed).iter().enumerate().map(line).collect::<String>(), self.below].concat()
+    }
+
+    fn draw(&self, seed: usize) -> String {
+        self.draw_changed(seed, 0, |line| line)
+    }
+}
+
+#[test]
+fn every_style_is_read_and_written_back() {
+    for style in &STYLES {
+        let text = style.draw(1) + &style.draw(2);
+        check(&text, "p1 p2");
+        check(text.replace('\n', "\r\n").trim_end(), "p1 p2");
+        let texts: Vec<u8> = read(&text).records.into_iter().rev().flat_map(|record| record.text).collect();
+        check(&String::from_utf8(texts).unwrap(), "p2 p1");
+    }
+    assert_eq!(read(&(STYLES[1].draw(1) + &STYLES[1].draw(2))).lines(), [2, 12]);
+}
+
+#[test]
+fn a_bad_or_missing_row_spoils_one_grid() {
+    let changes: [fn(String) -> String; 5] = [
+        |_| String::new(),
+        |line| line.repeat(2),
+        |line| format!("7{line}"),
+        |line| line.replacen(|cell| matches!(cell, '1'..='9'), "?", 1),
+        |_| "garbage\n".to_owned(),
+    ];
+    for style in &STYLES {
+        for change in changes {
+            for row in 0..9 {
+                let bad = style.draw_changed(4, row, change);
+                check(
+                    &[&bad, &style.draw(1), &bad, &style.draw(2), &bad].map(String::as_str).concat(),
+                    "! p1 ! p2 !",
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn grids_with_nothing_between_them_find_their_step_again() {
+    let [one, two, three] = [1, 2, 3].map(|seed| rows(seed).join("\n") + "\n");
+    check(&[&one[..], &two, &three].concat(), "p1 p2 p3");
+    check(&[&one[..], &two[10..], &three, &one].concat(), "p1 ! p3 p1");
+}
+
+#[test]
+fn a_row_of_dashes_is_blank_where_dashes_are_blanks() {
+    let mut rows = rows(1);
+    rows[4] = ".........".to_owned();
+    check(&rows.join("\n").replace('.', "-"), &rows.concat());
+}
+
+#[test]
+fn only_the_puzzle_section_is_read() {
+    let [one, two] = [1, 2].map(|seed| rows(seed).join("\n"));
+    check(&format!("#A me\n[Puzzle]\n{one}\n[State]\n{two}\n[PencilMarks]\n,29,,,,,,,\n").repeat(2), "p1 p1");
+}
+
+#[test]
+fn status_words_lone_titles_and_lines_are_records() {
+    let grid = STYLES[0].draw(1);
+    check(&format!("conflict\n\n{grid}malformed\n\nmultiple\n\n<p2>\n{grid}"), "! p1 ! ! p2 p1");
+    check(&format!("Grid 1\n{grid}Grid 2\nGrid 3\n{grid}"), "p1 ! p1");
+}
