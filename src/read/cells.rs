@@ -118,9 +118,11 @@ pub(super) fn is_separator(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | b':' | b'|')
 }
 
-/// The words of a line, split at every separator and quote.
+/// The words of a line, split at every separator, quote and `#`.
 pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(|&byte| is_separator(byte) || byte == b'"').map(trim).filter(|word| !word.is_empty())
+    line.split(|&byte| is_separator(byte) || byte == b'"' || byte == b'#')
+        .map(trim)
+        .filter(|word| !word.is_empty())
 }
 
 pub(super) fn is_filled(grid: &Grid) -> bool {

@@ -181,6 +181,12 @@ fn prefer(found: &mut Vec<usize>, columns: &[Survey], test: impl Fn(&Survey) -> 
     }
 }
 
+/// A remark that quotes a grid now and then makes no column of grids.
+fn drop_sparse(found: &mut Vec<usize>, columns: &[Survey]) {
+    let most = found.iter().map(|&at| columns[at].attempts()).max().unwrap_or(0);
+    prefer(found, columns, |column| column.attempts() * 4 > most);
+}
+
 /// The columns with the best claim to hold the puzzles.
 fn puzzle_columns(columns: &[Survey], answer: Option<usize>) -> Vec<usize> {
     // A column of ruined puzzles still counts by its name, or their solutions would be read instead.
@@ -194,10 +200,9 @@ fn puzzle_columns(columns: &[Survey], answer: Option<usize>) -> Vec<usize> {
     prefer(&mut found, columns, |column| !column.is_answer());
     prefer(&mut found, columns, Survey::holds_puzzles);
     prefer(&mut found, columns, |column| is_puzzle_name(&column.name));
-    // A remark that quotes a puzzle now and then makes no column of puzzles.
-    let most = found.iter().map(|&at| columns[at].attempts()).max().unwrap_or(0);
-    prefer(&mut found, columns, |column| column.attempts() * 4 > most);
+    drop_sparse(&mut found, columns);
     prefer(&mut found, columns, |column| !column.grids.is_empty());
+    prefer(&mut found, columns, |column| column.open > 0);
     if found.len() > 1 {
         // Nor does a mask or a long id, in which digits always repeat.
         prefer(&mut found, columns, |column| {
@@ -222,6 +227,9 @@ fn solution_columns(columns: &[Survey], puzzle: Option<usize>) -> Vec<usize> {
         (0..columns.len()).filter(|&at| Some(at) != puzzle && is_eligible(&columns[at])).collect();
     prefer(&mut found, columns, Survey::is_answer);
     prefer(&mut found, columns, |column| column.is_answer() || !column.holds_puzzles());
+    if !found.iter().any(|&at| columns[at].is_answer()) {
+        drop_sparse(&mut found, columns);
+    }
     found
 }
 

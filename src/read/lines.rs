@@ -70,7 +70,8 @@ fn span_quoted_rows(
     while let Some(rest) = source.window().get(at..end)
         && let Some(quote) = memchr(b'"', rest)
     {
-        let start = at + memrchr(b'\n', &rest[..quote]).map_or(0, |before| before + 1);
+        let before = if quote == 0 { None } else { memrchr(b'\n', &rest[..quote]) };
+        let start = at + before.map_or(0, |before| before + 1);
         let ahead = &source.peek(start + MAX_LINE + 1)?[start..];
         let (len, is_one_line) = dialect.row_len(ahead);
         at = start + len;

@@ -132,7 +132,8 @@ impl Source {
     pub fn advance(&mut self, len: usize) {
         self.start += len;
         if self.decoding.is_none() {
-            self.consumed.fetch_add(len as u64, Ordering::Relaxed);
+            // Only this source writes the count, so it needs no locked addition.
+            self.consumed.store(self.consumed() + len as u64, Ordering::Relaxed);
         }
     }
 

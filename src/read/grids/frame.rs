@@ -40,42 +40,58 @@ pub(super) fn grid_len(rows: &[Row]) -> usize {
     let rows = &rows[..rows.iter().position(Row::is_record).unwrap_or(rows.len())];
     let mut len = block_len(rows);
     if len >= 14 {
-        return unbroken_len(&rows[..len]);
+        return regain_step(&rows[..len], [8, 10]);
     }
     let mut widest_gap = 0;
     while let Some(next) = rows.get(len).filter(|_| len < 9) {
+        if next.titles > 0 {
+            return len_across_title(rows, len);
+        }
         let more = block_len(&rows[len..]);
-        let joins = if next.titles > 0 {
-            // A row that is garbled enough looks like a title.
-            let rest = &rows[len..];
-            let untitled = 1 + rest[1..].iter().take_while(|row| row.titles == 0 && row.gap < 2).count();
-            next.gap < 2 && len + next.titles as usize + untitled == 9
-        } else {
-            let is_between_grids = len >= 6 && widest_gap > 0 && next.gap > widest_gap;
-            more < 8 && (len + more).abs_diff(9) < 9 - len && !is_between_grids
-        };
-        if !joins {
+        let is_between_grids = len >= 6 && widest_gap > 0 && next.gap > widest_gap;
+        if more >= 8 || (len + more).abs_diff(9) >= 9 - len || is_between_grids {
             break;
         }
         widest_gap = widest_gap.max(next.gap);
         len += more;
     }
-    len.max(1)
+    match len {
+        0 => 1,
+        9 if widest_gap > 0 => {
+            regain_step(rows, [6, 8].into_iter().filter(|&len| rows[len].gap >= widest_gap))
+        }
+        _ => len,
+    }
 }
 
 fn block_len(rows: &[Row]) -> usize {
     rows.iter().enumerate().take_while(|&(at, row)| at == 0 || (row.gap == 0 && row.titles == 0)).count()
 }
 
-/// Where nothing stands between grids, only repeated clues can show that the count of nine is off.
-fn unbroken_len(rows: &[Row]) -> usize {
+/// The length of a grid that meets a title after `len` rows. A row that is garbled enough looks like one.
+fn len_across_title(rows: &[Row], len: usize) -> usize {
+    let below = &rows[len..];
+    let ends_block = |count: usize| {
+        (1..=below.len()).contains(&count)
+            && below[1..count].iter().all(|row| row.titles == 0)
+            && below.get(count).is_none_or(|row| row.gap > 0 || row.titles > 0)
+    };
+    match (9 - len).checked_sub(below[0].titles as usize) {
+        _ if rows[0].titles > 0 && ends_block(9) => len,
+        Some(rest) if ends_block(rest) => len + rest,
+        _ => len,
+    }
+}
+
+/// Where nothing marks the end of a grid, only repeated clues can show that it has some other length.
+fn regain_step(rows: &[Row], others: impl IntoIterator<Item = usize>) -> usize {
     let is_clean = |start: usize| {
         rows.get(start..start + 9).is_some_and(|rows| assemble(rows).is_ok_and(|grid| !grid.has_conflict()))
     };
     if is_clean(0) || is_clean(9) {
         return 9;
     }
-    [8, 10].into_iter().find(|&len| is_clean(len)).unwrap_or(9)
+    others.into_iter().find(|&len| is_clean(len)).unwrap_or(9)
 }
 
 /// The grid that these rows make.

@@ -23,7 +23,7 @@ impl Line<'_> {
     /// Nine dashes are a row where `dash_is_blank`, and elsewhere a rule.
     pub fn of(line: &[u8], dash_is_blank: bool) -> Line<'_> {
         let text = cells::trim(line);
-        if let Some(row) = one_cell_fields(lines::content(line)) {
+        if let Some(row) = bare_row(text).or_else(|| one_cell_fields(lines::content(line))) {
             return Line::Row(Ok(row));
         }
         let text = match text {
@@ -45,7 +45,7 @@ impl Line<'_> {
             Line::Record(cells::grid(cells::trim(text)).map_or_else(|| parse_grid(word()), Ok))
         } else if is_drawing && !is_blank_row && !is_short_row {
             Line::Rule
-        } else if others > 2 || cells < 5 + others {
+        } else if others > 2 || cells < 5 + others || is_date(text) {
             Line::Title
         } else if let Some(found) = first_other {
             Line::Row(Err(format!("has {found:?}, which is neither a digit nor a blank")))
@@ -97,6 +97,22 @@ fn is_drawing(character: char) -> bool {
     character.is_whitespace()
         || matches!(character, '|' | '!' | ',' | ';' | ':' | '+' | '=' | '~' | '"' | '\'' | '/' | '\\')
         || matches!(character, '[' | ']' | '(' | ')' | '{' | '}' | '\u{2500}'..='\u{257f}')
+}
+
+/// Daily puzzles have dates for titles, and those are all digits and blanks.
+fn is_date(text: &[u8]) -> bool {
+    let parts = text.split(|byte| matches!(byte, b'-' | b'.' | b'/'));
+    let is_shaped = |shape: [usize; 3]| parts.clone().map(<[u8]>::len).eq(shape);
+    (is_shaped([4, 2, 2]) || is_shaped([2, 2, 4])) && parts.clone().flatten().all(u8::is_ascii_digit)
+}
+
+/// Reads the commonest row quickly: nine cells and nothing else.
+fn bare_row(text: &[u8]) -> Option<[u8; 9]> {
+    let mut row: [u8; 9] = text.try_into().ok().filter(|row| row != b"---------")?;
+    for cell in &mut row {
+        *cell = cell_value(*cell)?;
+    }
+    Some(row)
 }
 
 /// Reads a row of nine fields, in which an empty one is a blank: `5,3,,,7,,,,` or `| 5 | 3 |   |`.

@@ -4,7 +4,7 @@
 //! A CSV library would take the rest of the file for that field, and its rows would be lost.
 
 use crate::read::{InputFormat, MAX_LINE, cells, columns, lines};
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr2, memrchr};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -125,7 +125,11 @@ impl Dialect {
     pub fn row_len(self, text: &[u8]) -> (usize, bool) {
         let line_len = lines::first_len(text);
         let Dialect::Table(separator) = self else { return (line_len, true) };
-        if cells::is_comment(&text[..line_len]) {
+        // A last quote straight after a value can open nothing, and leaves nothing open.
+        let line = &text[..line_len];
+        let is_shut =
+            |last: usize| line[..last].last().is_some_and(|byte| ![b'"', b' ', separator].contains(byte));
+        if memrchr(b'"', line).is_none_or(is_shut) || cells::is_comment(line) {
             return (line_len, true);
         }
         let text = &text[..text.len().min(MAX_LINE + 1)];

@@ -1,4 +1,4 @@
-//! Reads the usual lines with vector code: 81 bare cells in their column, checked byte for byte.
+//! Reads the usual lines with vector code: 81 cells in their place, checked byte for byte.
 //!
 //! It never judges a line. At the first one that is anything else, it stops and the general reader
 //! takes that line, so the two cannot disagree about what is malformed.
@@ -17,6 +17,8 @@ pub(super) struct FastPath {
     /// If solutions are read: how many fields lie between the two grids.
     between: Option<usize>,
     solution_is_first: bool,
+    /// Each cell is a field.
+    is_spread: bool,
     /// A filled grid in the puzzle's place is left to the general reader.
     doubts_filled: bool,
     keeps_texts: bool,
@@ -28,20 +30,27 @@ impl FastPath {
         let (puzzle, solution) = (table.puzzle.column, table.solution.map(|place| place.column));
         let before = solution.map_or(puzzle, |solution| solution.min(puzzle));
         let between = match solution {
-            Some(solution) => Some(solution.abs_diff(puzzle).checked_sub(1)?),
+            Some(solution) => {
+                Some(solution.abs_diff(puzzle).checked_sub(if table.puzzle.is_spread { 81 } else { 1 })?)
+            }
             None => None,
         };
-        let is_spread = table.puzzle.is_spread || table.solution.is_some_and(|place| place.is_spread);
+        let is_spread = table.puzzle.is_spread;
+        // A row of one-cell columns is judged by its number of fields, so nothing may follow its grids.
+        let ends_row = solution.map_or(puzzle, |solution| solution.max(puzzle)) + 81 == table.width;
+        let is_regular =
+            table.solution.is_none_or(|place| place.is_spread == is_spread) && (!is_spread || ends_row);
         let fits = match table.dialect {
             Dialect::Table(_) | Dialect::Spaces => true,
-            Dialect::Mixed => before == 0 && between.is_none(),
+            Dialect::Mixed => before == 0 && between.is_none() && !is_spread,
             Dialect::Whole => false,
         };
-        (fits && !is_spread && table.search != Search::Always && !table.wanted.fields).then_some(FastPath {
+        (fits && is_regular && table.search != Search::Always && !table.wanted.fields).then_some(FastPath {
             dialect: table.dialect,
             before,
             between,
             solution_is_first: before != puzzle,
+            is_spread,
             doubts_filled: table.search == Search::IfFilled,
             keeps_texts: table.wanted.texts,
         })
@@ -93,11 +102,11 @@ impl FastPath {
             }
             text = self.pass_fields(simd, text, self.before)?;
         }
-        text = push_grid(simd, text, first)?;
+        text = self.grid(simd, text, first)?;
         if let Some(between) = self.between {
             text = self.pass_separator(text)?;
             text = self.pass_fields(simd, text, between)?;
-            text = push_grid(simd, text, second)?;
+            text = self.grid(simd, text, second)?;
         }
         if self.doubts_filled
             && cells::is_filled(if self.solution_is_first { second.last()? } else { first.last()? })
@@ -106,10 +115,20 @@ impl FastPath {
         }
         match text {
             [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => Some(rest),
+            _ if self.is_spread => None,
             _ => {
                 let rest = self.pass_separator(text)?;
                 rest.get(find(simd, rest, [b'\n'])? + 1..)
             }
+        }
+    }
+
+    #[inline(always)]
+    fn grid<'a, S: Simd>(&self, simd: S, text: &'a [u8], grids: &mut Vec<Grid>) -> Option<&'a [u8]> {
+        match self.dialect {
+            _ if !self.is_spread => push_grid(simd, text, grids),
+            Dialect::Table(separator) => push_spread(text, separator, grids),
+            _ => push_spread(text, b' ', grids),
         }
     }
 
@@ -157,6 +176,19 @@ fn push_grid<'a, S: Simd>(simd: S, text: &'a [u8], grids: &mut Vec<Grid>) -> Opt
     if !decode(simd, cells, grid) {
         *grid = cells::exact(cells)?;
     }
+    Some(rest)
+}
+
+/// Pushes the 81 cells that the text opens with, a separator apart, and gives the text after them.
+#[inline(always)]
+fn push_spread<'a>(text: &'a [u8], separator: u8, grids: &mut Vec<Grid>) -> Option<&'a [u8]> {
+    let (fields, rest) = text.split_first_chunk::<161>()?;
+    let (mut cells, mut strays) = ([fields[160]; 81], 0);
+    for (cell, &[byte, after]) in cells.iter_mut().zip(fields.as_chunks::<2>().0) {
+        *cell = byte;
+        strays |= after ^ separator;
+    }
+    grids.push(cells::exact(&cells).filter(|_| strays == 0)?);
     Some(rest)
 }
 

@@ -129,7 +129,7 @@ fn split_run(
     names: &[String],
     options: &ReadOptions,
 ) -> Result<Vec<usize>, String> {
-    let is_grids = |run: &Range<usize>| run.len() % 81 == 0;
+    let is_grids = |run: &Range<usize>| run.len().is_multiple_of(81);
     let stem = |column: usize| {
         let name = names.get(column).filter(|name| !name.is_empty())?;
         Some(name.replace(|character: char| character.is_ascii_digit(), ""))

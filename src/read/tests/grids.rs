@@ -83,7 +83,7 @@ fn a_bad_or_missing_row_spoils_one_grid() {
     let changes: [fn(String) -> String; 5] = [
         |_| String::new(),
         |line| line.repeat(2),
-        |line| format!("7{line}"),
+        |line| format!("77{line}"),
         |line| line.replacen(|cell| matches!(cell, '1'..='9'), "?", 1),
         |_| "garbage\n".to_owned(),
     ];
@@ -108,6 +108,12 @@ fn grids_with_nothing_between_them_find_their_step_again() {
 }
 
 #[test]
+fn a_missing_band_spoils_one_grid() {
+    let [one, two, three] = [1, 2, 3].map(|seed| STYLES[2].draw(seed));
+    check(&[&one[..], &two[37..], &three, &one].concat(), "p1 ! p3 p1");
+}
+
+#[test]
 fn a_row_of_dashes_is_blank_where_dashes_are_blanks() {
     let mut rows = rows(1);
     rows[4] = ".........".to_owned();
@@ -124,5 +130,6 @@ fn only_the_puzzle_section_is_read() {
 fn status_words_lone_titles_and_lines_are_records() {
     let grid = STYLES[0].draw(1);
     check(&format!("conflict\n\n{grid}malformed\n\nmultiple\n\n<p2>\n{grid}"), "! p1 ! ! p2 p1");
+    check(&format!("2031-05-06\n{grid}07.05.2031\n{grid}"), "p1 p1");
     check(&format!("Grid 1\n{grid}Grid 2\nGrid 3\n{grid}"), "p1 ! p1");
 }

@@ -68,8 +68,9 @@ fn a_broken_array_is_an_error() {
     let options = ReadOptions::default();
     for (rows, is_fortran) in [(2, false), (2, true), (900, false), (900, true)] {
         let bytes = array(&values("<p1>").repeat(rows), "|u1", is_fortran, false);
-        [7, 20, bytes.len() - 81, bytes.len() - 1]
-            .map(|len| refuses_with(&bytes[..len], &options, "cut off"));
+        for len in [7, 20, bytes.len() - 81, bytes.len() - 1] {
+            refuses_with(&bytes[..len], &options, "cut off");
+        }
         refuses_with(bytes.repeat(2), &options, "more data follows");
     }
     refuses_with(array(&values("<p1>"), "<f4", false, false), &options, "'<f4', not an integer");

@@ -117,12 +117,13 @@ proptest! {
         header in select(vec!["", "a,b,c\n"]),
         row in select(vec![
             "<p1>\n", "<z1>\r\n", "<p1> 7.2 x\n", "<z1>,<s1>\n", "<s1>;1;<p1>;2\n", "a1  <p1>\t<s1>\n",
-            "\"a,b\",\"<p1>\",\"<s1>\"\r\n", "\t<p1>\t<s1>\n",
+            "\"a,b\",\"<p1>\",\"<s1>\"\r\n", "\t<p1>\t<s1>\n", "id,<cells>\n", "<cells>,<cells>\n",
         ]),
         edits in prop::collection::vec((any::<Index>(), any::<bool>(), 0..2usize, scraps(3)), 1..30),
         solutions in any::<bool>(),
     ) {
-        let row = fill(row);
+        let row = fill(row).replace("<cells>,<cells>", &spread(&fill("<z1><s1>"), ","));
+        let row = row.replace("<cells>", &spread(&puzzle(1), ","));
         let edges: Vec<_> = (0..row.len()).filter(|&at| at == 0 || !row[at..].starts_with(|c| matches!(c, '.' | '0'..='9'))).collect();
         let mut text = header.to_owned() + &row.repeat(crate::read::SAMPLE);
         for (at, is_at_edge, len, scraps) in edits {
