@@ -89,6 +89,9 @@ pub(super) fn one_cell(field: &[u8]) -> Option<u8> {
 /// Drops what cannot be seen from both ends: white space, byte-order marks and the DOS end of file.
 #[inline]
 pub(super) fn trim(mut text: &[u8]) -> &[u8] {
+    if let [b'!'..=b'~', .., b'!'..=b'~'] = text {
+        return text;
+    }
     // After the single bytes: a no-break space, a byte-order mark and a zero-width space.
     while let [b' ' | b'\t'..=b'\r' | 0x1a, rest @ ..]
     | [0xc2, 0xa0, rest @ ..]

@@ -184,7 +184,7 @@ fn prefer(found: &mut Vec<usize>, columns: &[Survey], test: impl Fn(&Survey) -> 
 /// A remark that quotes a grid now and then makes no column of grids.
 fn drop_sparse(found: &mut Vec<usize>, columns: &[Survey]) {
     let most = found.iter().map(|&at| columns[at].attempts()).max().unwrap_or(0);
-    prefer(found, columns, |column| column.attempts() * 4 > most);
+    prefer(found, columns, |column| column.attempts() * 2 > most);
 }
 
 /// The columns with the best claim to hold the puzzles.

@@ -6,12 +6,13 @@ mod scan;
 mod value;
 
 use super::error::excerpt;
-use super::format::{Cutter, Format};
+use super::format::{Cutter, Format, OVERLONG};
 use super::lines::{self, LineCutter};
 use super::sniff::Preamble;
 use super::source::Source;
 use super::{
-    ColumnRef, FIRST_HEAD, InputFormat, MAX_HEAD, ReadError, ReadOptions, SAMPLE, cells, columns, grids,
+    ColumnRef, FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, ReadError, ReadOptions, SAMPLE, cells, columns,
+    grids,
 };
 use crate::record::{Layout, Schema};
 use document::DocumentCutter;
@@ -44,7 +45,7 @@ pub(super) fn is_json(start: &[u8]) -> bool {
 /// Where the records of a head are.
 struct Shape<'a> {
     framing: Framing,
-    /// The keys that lead to the array, for [`Framing::Elements`].
+    /// The keys that lead to the list, for [`Framing::Elements`].
     path: Vec<String>,
     sample: Vec<&'a [u8]>,
     notes: Vec<String>,
@@ -58,6 +59,10 @@ pub(super) fn open(
     let head_len = gather(source, options)?;
     let head = &source.window()[..head_len];
     let Shape { framing, path, sample, mut notes } = Shape::of(head, options);
+
+    if framing == Framing::Lines && lines::first_len(head) > MAX_LINE + 1 {
+        return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG));
+    }
 
     let is_chosen = matches!(&options.column, Some(ColumnRef::Name(name)) if path.contains(name));
     let options = &ReadOptions { column: options.column.clone().filter(|_| !is_chosen), ..options.clone() };
@@ -195,7 +200,9 @@ fn is_json_lines<'a>(mut lines: impl Iterator<Item = &'a [u8]>, list: Option<&[S
                 Members::of(first).filter_map(|(_, member)| value::grid_of(member).ok()).collect();
             !grids.is_empty() && grids.iter().filter(|grid| !cells::is_filled(grid)).count() <= 1
         }
-        Some(_) => false,
+        Some([]) => false,
+        // With a grid of its own, the list is only one of a record's values.
+        Some(_) => !below.is_empty() && Members::of(first).any(|(_, member)| value::is_attempt(member)),
     }
 }
 
@@ -230,7 +237,7 @@ fn find_list<'a>(
         let key = name_of(key);
         if value::is_attempt(member) {
             // The object is itself a record, and any list in it holds its steps or solutions.
-            if columns::is_puzzle_name(&key) {
+            if columns::is_puzzle_name(&key) || key == "grid" {
                 return None;
             }
             has_grid = true;
@@ -255,6 +262,9 @@ fn find_list<'a>(
             "the list {} is not read beside the puzzles: give the file as --answers too",
             excerpt(&path[0])
         ));
+    }
+    if let Some((path, _)) = lists.first().filter(|(path, _)| has_grid && !is_asked(path)) {
+        notes.push(format!("reading the list {}, and not the grid beside it", excerpt(&path[0])));
     }
     lists.into_iter().next().or(empty.filter(|_| depth == MAX_PATH && !value::is_record(value)))
 }

@@ -3,7 +3,7 @@
 //! `serde_json` would refuse two things that datasets hold: the `NaN` that Python writes, and text in an
 //! 8-bit encoding. Nor can it list the members of a value whose end is not in memory yet.
 
-use memchr::memchr2;
+use memchr::{memchr, memchr2};
 use std::borrow::Cow;
 
 /// How many arrays and objects may be inside one another.
@@ -170,8 +170,10 @@ pub(super) fn closer_of(opener: u8) -> Option<u8> {
 pub(super) fn text_of(value: &[u8]) -> Cow<'_, [u8]> {
     match value {
         b"null" => Cow::Borrowed(b""),
-        [b'"', inside @ .., b'"'] if inside.contains(&b'\\') => serde_json::from_slice::<String>(value)
-            .map_or(Cow::Borrowed(inside), |text| Cow::Owned(text.into_bytes())),
+        [b'"', inside @ .., b'"'] if memchr(b'\\', inside).is_some() => {
+            serde_json::from_slice::<String>(value)
+                .map_or(Cow::Borrowed(inside), |text| Cow::Owned(text.into_bytes()))
+        }
         [b'"', inside @ .., b'"'] => Cow::Borrowed(inside),
         _ => Cow::Borrowed(value),
     }

@@ -74,8 +74,10 @@ impl<'a> Header<'a> {
     fn split_off_count(&mut self) {
         let is_count = |row: &mut &[u8]| {
             let mut words = cells::words(row);
-            words.next().is_some_and(|word| word.len() < 20 && word.iter().all(u8::is_ascii_digit))
-                && words.next().is_none()
+            // Longer numbers, and those with leading zeros, are more likely small or broken puzzles.
+            let is_number =
+                |word: &[u8]| matches!(word, b"0" | [b'1'..=b'9', ..]) && word.iter().all(u8::is_ascii_digit);
+            words.next().is_some_and(|word| word.len() <= 12 && is_number(word)) && words.next().is_none()
         };
         self.count = self.rows.pop_if(is_count);
     }
@@ -87,7 +89,9 @@ impl<'a> Header<'a> {
         let is_names = |row: &[u8]| {
             let row = cells::trim(row);
             let dialect = if dialect.is_table() { dialect } else { Dialect::COMMA };
-            dialect.values(row).count() > 1 && dialect.values(row).all(|name| is_identifier(&name))
+            row.iter().any(u8::is_ascii_lowercase)
+                && dialect.values(row).count() > 1
+                && dialect.values(row).all(|name| is_identifier(&name))
         };
         self.is_given
             || self.names.iter().any(|name| is_known(name))
@@ -107,21 +111,27 @@ impl<'a> Header<'a> {
         opening
     }
 
-    /// The rows that are no records when `cat` has put them further down, trimmed and sorted.
+    /// The rows that are no records when `cat` has put them further down: the [`essence`] of each, sorted.
     pub fn repeats(&self) -> Vec<Vec<u8>> {
         let rows = self.rows.iter().chain(&self.count).filter(|row| !is_record(row));
         let mut repeats: Vec<_> =
-            rows.map(|row| cells::trim(row).to_vec()).filter(|row| !row.is_empty()).collect();
+            rows.map(|row| essence(row).collect::<Vec<u8>>()).filter(|row| !row.is_empty()).collect();
         repeats.sort_unstable();
         repeats
     }
+}
+
+/// What stays the same when another program writes the same header.
+pub(super) fn essence(row: &[u8]) -> impl Iterator<Item = u8> {
+    cells::trim(row).iter().copied().filter(|&byte| byte != b'"')
 }
 
 /// Whether a row is a record wherever it stands.
 fn is_record(row: &[u8]) -> bool {
     let text = cells::trim(row);
     row.len() > MAX_LINE
-        || matches!(text, b"\"\"" | b"null" | b",malformed")
+        || matches!(text, b"\"\"" | b"null")
+        || cells::words(text).last() == Some(Status::Malformed.word().as_bytes())
         || Status::from_word(text).is_some()
         || cells::is_attempt(text)
         || (holds_grid(row) && text.iter().any(u8::is_ascii_digit))

@@ -2,6 +2,7 @@
 
 use super::dialect::{Dialect, unquote};
 use super::fast::FastPath;
+use super::header::essence;
 use crate::grid::{Grid, GridError};
 use crate::read::format::{self, Parser, Piece};
 use crate::read::{cells, lines, parse_grid};
@@ -39,7 +40,7 @@ pub(super) struct Table {
     pub is_named: bool,
     /// Every line is a record, and any grid in it is the one.
     pub is_plain_answers: bool,
-    /// The header's rows, trimmed and sorted.
+    /// The [`essence`] of the header's rows, sorted.
     pub repeats: Vec<Vec<u8>>,
     pub wanted: Wanted,
 }
@@ -121,8 +122,8 @@ impl Table {
     fn is_record(&self, row: &[u8]) -> bool {
         let text = cells::trim(row);
         let is_comment = if self.is_named { self.dialect.is_comment(row) } else { cells::is_comment(text) };
-        self.is_plain_answers
-            || !(is_comment || self.repeats.binary_search_by(|repeat| repeat[..].cmp(text)).is_ok())
+        let compare = |repeat: &Vec<u8>| repeat.iter().copied().cmp(essence(text));
+        self.is_plain_answers || !(is_comment || self.repeats.binary_search_by(compare).is_ok())
     }
 
     fn grid_at(&self, place: Place, row: &[u8], fields: &[Range<usize>]) -> Result<Grid, Fault> {

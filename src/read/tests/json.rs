@@ -78,6 +78,8 @@ fn no_list_of_puzzles_is_passed_in_silence() {
     refuses(r#"{"a":"<p1>","b":"<p2>"}"#, "--column");
     refuses("{\"a\":[\"<p1>\"]}\n{\"b\":[\"<p2>\"]}", "--column");
     check("[\"<p1>\",\"<p2>\"]\n[\"<p3>\"]\n", "p1 p2 p3");
+    check(&"{\"start\":\"<p1>\",\"steps\":[\"<p2>\"]}\n".repeat(2), "p1 p1");
+    assert!(read(r#"{"example":"<p1>","data":["<p2>"]}"#).notes[0].contains("'data'"));
     let parallel = read(r#"{"solutions":["<s1>"],"puzzles":["<p1>"]}"#);
     assert!(parallel.summary() == "p1" && parallel.notes[0].contains("--answers"));
 }
@@ -98,6 +100,7 @@ fn a_broken_document_is_an_error() {
     refuses("[\n\"<p1>\",\n\"<p2>\" \"<p3>\"]", "input:3: the JSON is not valid");
     refuses(&"[".repeat(100_000), "nested");
     refuses(&format!("[\"<p1>\",\"{}\"]", "7".repeat(MAX_LINE)), "longer than 1 MiB");
+    refuses(&format!("{{\"puzzle\":\"<p1>\",\"a\":\"{}\"}}\n", "z".repeat(MAX_LINE)), "longer than 1 MiB");
     refuses(r#"{"name": "none"}"#, "nothing like a puzzle");
     refuses("[[1,0,0,4],[0,4,1,0],[0,1,0,3],[4,0,0,2]]", "4x4");
     refuses(r#"{"grid": [[1,0,0,4],[0,4,1,0],[0,1,0,3],[4,0,0,2]]}"#, "4x4");

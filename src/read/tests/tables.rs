@@ -64,6 +64,7 @@ fn headers_and_titles_are_no_records() {
 
     check("My puzzles\n------------------------\n<p1>\n", "p1");
     check("| id | puzzle |\n|----|--------|\n| 1 | <p1> |\n", "p1");
+    check("id,puzzle\n1,<p1>\n\"id\",\"puzzle\"\n2,<p2>\n", "p1 p2");
     check("clues,grid\n30,<p1>\n", "p1");
     check("puzzle,grid\n1,<p1>\n", "p1");
 }
@@ -103,6 +104,7 @@ fn our_own_tables_read_back() {
     check("puzzle,solution,puzzle_2,solution_2\n<p1>,<s1>,<p2>,<s2>\n", "p1+s1");
     check("3\n,malformed\n<z1>,unsolvable\n<z2>,<s2>\n", "-+! p1+! p2+s2");
     check("1\n,malformed\n", "-");
+    check("garbage\tmalformed\n<p1>\t<s1>\n", "!+! p1+s1");
     check("puzzle,count,capped,status\n<p1>,1,false,ok\n", "p1");
     check("puzzle,solutions\n<p1>,12\n", "p1");
 }
@@ -188,6 +190,8 @@ fn flags_settle_the_header_and_the_format() {
 fn other_things_are_named() {
     refuses(&format!("{}\n", "1.3456789".repeat(81)).repeat(2), "pencilmarks");
     refuses("1..4.41..1.34..2\n", "4x4");
+    refuses("1004041001034002\n", "4x4");
+    refuses(&["0,12,3,0"; 64].join(","), "16x16");
     refuses("puzzle,solution\n1004041001034002,1234341221434321\n", "4x4");
     refuses("1 . . 4\n. 4 1 .\n. 1 . 3\n4 . . 2\n", "4x4");
     refuses(&"1.A..G.4...C..9.".repeat(16), "16x16");
