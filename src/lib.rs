@@ -1,16 +1,59 @@
 //! A batch Sudoku solver that puts one puzzle in each SIMD lane.
-#![allow(dead_code)]
+//!
+//! ```
+//! use lanedoku::{Batch, Grid, Status};
+//!
+//! let puzzle: Grid = "PUZZLE".parse()?;
+//!
+//! // One puzzle, on this thread.
+//! let solution = lanedoku::solve_unique(&puzzle).expect("it has one solution");
+//! assert_eq!(solution.clues(), 81);
+//!
+//! // A slice, on every core, in order.
+//! let solved = Batch::new().solve(&vec![puzzle; 10_000])?;
+//! assert_eq!(solved.grids[9_999], solution);
+//! assert_eq!(solved.statuses[9_999], Status::Solved);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Batch`] also counts, checks, rates, minimizes, canonizes, augments and generates. [`Reader`] reads
+//! puzzles from files as people have them.
+//!
+//! The default feature `cli` builds the command line. A library user can turn it off.
 
+// The readers and engines have parts that only the command line calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod batch;
 mod engine;
+mod error;
 mod grid;
+mod jobs;
+mod pattern;
+mod pipeline;
 mod random;
 mod rating;
 mod read;
+mod reader;
 mod record;
 mod simd;
+mod single;
 mod status;
 mod symmetry;
+mod threads;
 
+pub use batch::{Augmented, Batch};
+pub use engine::Engine;
+pub use error::Error;
 pub use grid::{Grid, GridError};
+pub use jobs::canon::Forms;
+pub use jobs::check::{Checked, Score, Standard};
+pub use jobs::generate::{Corpus, Recipe};
+pub use jobs::solve::Grids;
+pub use pattern::{Symmetry, SymmetryError};
+pub use rating::{Grade, GradeError, Rating};
+pub use read::{ColumnRef, InputFormat, ReadError};
+pub use reader::{Reader, ReaderOptions, Record};
 pub use simd::SimdLevel;
+pub use single::{solve, solve_unique};
 pub use status::Status;

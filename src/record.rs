@@ -20,6 +20,18 @@ pub(crate) struct Schema {
     pub opening: Vec<u8>,
 }
 
+impl Schema {
+    /// Whether the records of another input can follow this one's as they came.
+    pub fn joins(&self, next: &Schema) -> bool {
+        match (self.layout, next.layout) {
+            (Layout::Lines | Layout::Counted, Layout::Lines | Layout::Counted) => true,
+            (Layout::Table(_), _) => self.layout == next.layout && self.columns == next.columns,
+            (Layout::Json { .. }, Layout::Json { .. }) => true,
+            _ => self.layout == next.layout,
+        }
+    }
+}
+
 /// How the text of records is put together into a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Layout {
@@ -113,6 +125,10 @@ impl Texts {
         self.push(if line.ends_with(b"\n") { b"" } else { b"\n" });
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
     pub fn get(&self, index: usize) -> &[u8] {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.bytes[start..self.ends[index]]
@@ -169,9 +185,39 @@ impl Records {
         self.opens_input = false;
     }
 
+    /// Appends a record of another run of the same input, `lines_on` lines further on.
+    pub fn copy_from(&mut self, other: &Records, record: usize, lines_on: u64) {
+        self.puzzles.push(other.puzzles.get(record).copied().map_err(Fault::clone));
+        if !other.solutions.grids.is_empty() {
+            self.solutions.push(other.solutions.get(record).copied().map_err(Fault::clone));
+        }
+        if !other.texts.is_empty() {
+            self.texts.push(other.texts.get(record));
+        }
+        if !other.fields.is_empty() {
+            other.fields_of(record).for_each(|field| self.fields.push(field));
+        }
+        self.lines.push(other.lines[record] + lines_on);
+    }
+
     /// The fields of one record, if they were wanted.
     pub fn fields_of(&self, record: usize) -> impl Iterator<Item = &[u8]> {
         let width = self.schema.columns.len();
         (record * width..(record + 1) * width).map(|field| self.fields.get(field))
+    }
+}
+
+/// Gives runs, taken in order, their true line numbers.
+#[derive(Debug, Default)]
+pub(crate) struct LineCounter {
+    next: u64,
+}
+
+impl LineCounter {
+    /// What to add to the run's `lines` to count from 1 at the start of its input.
+    pub fn first_line(&mut self, records: &Records) -> u64 {
+        let first = if records.opens_input { 1 } else { self.next };
+        self.next = first + records.lines_spanned;
+        first
     }
 }

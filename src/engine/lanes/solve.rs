@@ -1,0 +1,115 @@
+//! Feeds the lanes puzzles to solve.
+
+use super::Lanes;
+use super::backend::MAX_LANES;
+use super::candidates::Candidates;
+use super::search::{Then, Work};
+use crate::engine::{Cancel, Cancelled, Goal};
+use crate::grid::Grid;
+use crate::status::Status;
+use fearless_simd::Simd;
+
+impl Lanes {
+    /// Sets each status to `Solved` or `Unique` with a solution, or to `Multiple` or `Unsolvable`.
+    pub fn solve(
+        &mut self,
+        goal: Goal,
+        puzzles: &[Grid],
+        solutions: &mut [Grid],
+        statuses: &mut [Status],
+    ) -> Result<(), Cancelled> {
+        let mut work = Solve::new(goal, puzzles, solutions, statuses, &self.cancel);
+        Lanes::run(&mut self.search, self.level, &mut work);
+        self.check()
+    }
+
+    /// The guesses that each puzzle takes when it has one lane to itself.
+    pub fn guesses(&mut self, goal: Goal, puzzles: &[Grid]) -> Result<Vec<u64>, Cancelled> {
+        let (mut solutions, mut statuses) = (puzzles.to_vec(), vec![Status::Ok; puzzles.len()]);
+        let solve = Solve::new(goal, puzzles, &mut solutions, &mut statuses, &self.cancel);
+        let mut work = CountGuesses { solve, guesses: vec![0; puzzles.len()] };
+        Lanes::run(&mut self.search, self.level, &mut work);
+        self.check().map(|()| work.guesses)
+    }
+}
+
+pub(super) struct Solve<'a> {
+    goal: Goal,
+    puzzles: &'a [Grid],
+    solutions: &'a mut [Grid],
+    statuses: &'a mut [Status],
+    cancel: &'a Cancel,
+    started: usize,
+    /// The puzzle in each slot.
+    held: [usize; MAX_LANES],
+}
+
+impl<'a> Solve<'a> {
+    pub fn new(
+        goal: Goal,
+        puzzles: &'a [Grid],
+        solutions: &'a mut [Grid],
+        statuses: &'a mut [Status],
+        cancel: &'a Cancel,
+    ) -> Solve<'a> {
+        statuses.fill(Status::Unsolvable);
+        Solve { goal, puzzles, solutions, statuses, cancel, started: 0, held: [0; MAX_LANES] }
+    }
+}
+
+impl Work for Solve<'_> {
+    const SHARE: bool = true;
+
+    #[inline(always)]
+    fn start<S: Simd>(&mut self, simd: S, slot: usize) -> Option<Candidates> {
+        let puzzle = self.puzzles.get(self.started)?;
+        self.held[slot] = self.started;
+        self.started += 1;
+        Some(Candidates::of(simd, puzzle))
+    }
+
+    #[inline(always)]
+    fn solution<S: Simd>(&mut self, simd: S, slot: usize, solution: &Candidates) -> Then {
+        let puzzle = self.held[slot];
+        solution.write_solution(simd, &mut self.solutions[puzzle]);
+        self.statuses[puzzle] = self.goal.after_solution(self.statuses[puzzle]);
+        match self.statuses[puzzle] {
+            Status::Solved => Then::OnlyEarlier,
+            Status::Unique => Then::Continue,
+            _ => Then::Stop,
+        }
+    }
+
+    fn pause(&mut self) -> bool {
+        self.cancel.is_set()
+    }
+}
+
+/// Work of its own, so that plain solving pays nothing for the count.
+struct CountGuesses<'a> {
+    solve: Solve<'a>,
+    guesses: Vec<u64>,
+}
+
+impl Work for CountGuesses<'_> {
+    const SHARE: bool = false;
+
+    #[inline(always)]
+    fn start<S: Simd>(&mut self, simd: S, slot: usize) -> Option<Candidates> {
+        self.solve.start(simd, slot)
+    }
+
+    #[inline(always)]
+    fn solution<S: Simd>(&mut self, simd: S, slot: usize, solution: &Candidates) -> Then {
+        self.solve.solution(simd, slot, solution)
+    }
+
+    fn pause(&mut self) -> bool {
+        self.solve.pause()
+    }
+
+    fn guess(&mut self, slot: usize, cell: usize, mask: u16) -> u16 {
+        self.guesses[self.solve.held[slot]] += 1;
+        self.solve.guess(slot, cell, mask)
+    }
+}

@@ -1,0 +1,55 @@
+//! Why a batch could not be finished.
+
+use crate::engine::Cancelled;
+use crate::simd::SimdLevel;
+
+/// Why a batch could not be finished. A bad puzzle is no error: it gets its [`Status`](crate::Status).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The cancel flag was set.
+    #[error("interrupted")]
+    Cancelled,
+    /// The CPU lacks the SIMD level that was asked for.
+    #[error("this CPU has no {0}; it has {available}", available = available_levels())]
+    Simd(SimdLevel),
+    /// The system refused to start the threads.
+    #[error("cannot start {count} threads: {cause}")]
+    Threads {
+        /// How many were asked for.
+        count: usize,
+        /// What the system said.
+        cause: String,
+    },
+    /// Two lists that go row for row have different lengths.
+    #[error("{puzzles} puzzles but {others} answers")]
+    Lengths {
+        /// The number of puzzles.
+        puzzles: usize,
+        /// The number of answers or solutions.
+        others: usize,
+    },
+    /// The request cannot be met, for the reason given.
+    #[error("{0}")]
+    Impossible(String),
+    /// The generator used up its attempts on one puzzle.
+    #[error("no attempt at puzzle {index} out of {attempts} met the request: {advice}")]
+    GaveUp {
+        /// The puzzle's index.
+        index: u64,
+        /// The attempts made.
+        attempts: u64,
+        /// What to relax.
+        advice: String,
+    },
+}
+
+impl From<Cancelled> for Error {
+    fn from(_: Cancelled) -> Error {
+        Error::Cancelled
+    }
+}
+
+fn available_levels() -> String {
+    SimdLevel::available().map(SimdLevel::name).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,157 @@
+//! Judging answers by the rules and the clues.
+
+use super::Worker;
+use super::minimize::dig_each;
+use super::solve::{Grids, solve};
+use crate::engine::{Cancelled, Engine, Goal};
+use crate::grid::Grid;
+use crate::status::Status;
+use std::ops::AddAssign;
+
+/// How much a check asks of the puzzles themselves. Each level includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Standard {
+    /// The puzzle has a solution.
+    #[default]
+    Solvable,
+    /// It has no other.
+    Unique,
+    /// No clue can go without letting in another.
+    Minimal,
+}
+
+/// How good a list of answers is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Score {
+    /// The answers judged.
+    pub answers: u64,
+    /// Those that fill the grid, keep the clues and obey the rules.
+    pub right_answers: u64,
+    /// The blank cells of the puzzles.
+    pub blanks: u64,
+    /// All the blanks of a right answer, and those in which a wrong one agrees with the solution.
+    pub right_blanks: u64,
+}
+
+impl AddAssign for Score {
+    fn add_assign(&mut self, other: Score) {
+        self.answers += other.answers;
+        self.right_answers += other.right_answers;
+        self.blanks += other.blanks;
+        self.right_blanks += other.right_blanks;
+    }
+}
+
+/// The verdicts of a check, in the puzzles' order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Checked {
+    /// `Ok`, or the first test that failed.
+    pub statuses: Vec<Status>,
+    /// All zeros if there were no answers.
+    pub score: Score,
+}
+
+/// Judges an answer. This shares no code with the engines, so that it can audit them too.
+pub(crate) fn judge(puzzle: &Grid, answer: &Grid) -> Status {
+    let (clues, cells) = (puzzle.cells(), answer.cells());
+    let (mut blank, mut changed) = (false, false);
+    for (&clue, &digit) in clues.iter().zip(cells) {
+        blank |= digit == 0;
+        changed |= (clue != 0) & (clue != digit);
+    }
+    let (mut rows, mut columns, mut boxes) = ([0u16; 9], [0u16; 9], [0u16; 9]);
+    for row in 0..9 {
+        for column in 0..9 {
+            let bit = 1 << (cells[row * 9 + column] & 15);
+            rows[row] |= bit;
+            columns[column] |= bit;
+            boxes[row / 3 * 3 + column / 3] |= bit;
+        }
+    }
+    if blank {
+        Status::Incomplete
+    } else if changed {
+        Status::ChangesClue
+    } else if [rows, columns, boxes] != [[0b11_1111_1110; 9]; 3] {
+        Status::BreaksRules
+    } else {
+        Status::Ok
+    }
+}
+
+/// Like [`judge`], but a puzzle that no answer could fit is blamed for its conflict.
+pub(crate) fn judge_pair(puzzle: &Grid, answer: &Grid) -> Status {
+    match judge(puzzle, answer) {
+        Status::Ok => Status::Ok,
+        _ if puzzle.has_conflict() => Status::Conflict,
+        fault => fault,
+    }
+}
+
+/// Judges the answers, if there are any, and then the puzzles. The slices have one length.
+pub(crate) fn check(
+    worker: &mut Worker<'_>,
+    puzzles: &[Grid],
+    answers: Option<&[Grid]>,
+    standard: Standard,
+) -> Result<Checked, Cancelled> {
+    let mut out = Checked { statuses: vec![Status::Ok; puzzles.len()], score: Score::default() };
+    if let Some(answers) = answers {
+        out.statuses =
+            puzzles.iter().zip(answers).map(|(puzzle, answer)| judge_pair(puzzle, answer)).collect();
+        out.score = score(worker, puzzles, answers, &out.statuses)?;
+        if standard == Standard::Solvable {
+            return Ok(out);
+        }
+    }
+    let mut solved = Grids::default();
+    let goal = Goal::new(standard >= Standard::Unique);
+    solve(worker, Engine::Lanes, goal, puzzles, &mut solved)?;
+    for ((status, puzzle), solution) in out.statuses.iter_mut().zip(puzzles).zip(solved.iter()) {
+        if status.is_success() {
+            *status = solution.map_or_else(|failure| failure, |solution| judge(puzzle, solution));
+        }
+    }
+    if standard == Standard::Minimal {
+        dig_each(worker, puzzles, &mut solved, |dig| dig.target = Some(dig.puzzle.clues() as u8 - 1))?;
+        for ((status, puzzle), dug) in out.statuses.iter_mut().zip(puzzles).zip(&solved.grids) {
+            if status.is_success() && dug != puzzle {
+                *status = Status::NotMinimal;
+            }
+        }
+    }
+    Ok(out)
+}
+
+fn score(
+    worker: &mut Worker<'_>,
+    puzzles: &[Grid],
+    answers: &[Grid],
+    statuses: &[Status],
+) -> Result<Score, Cancelled> {
+    let mut score = Score { answers: puzzles.len() as u64, ..Score::default() };
+    let (mut missed, mut wrong) = (Vec::new(), Vec::new());
+    for ((puzzle, answer), status) in puzzles.iter().zip(answers).zip(statuses) {
+        let blanks = 81 - puzzle.clues() as u64;
+        score.blanks += blanks;
+        if status.is_success() {
+            score.right_answers += 1;
+            score.right_blanks += blanks;
+        } else {
+            missed.push(*puzzle);
+            wrong.push(answer);
+        }
+    }
+    let mut solved = Grids::default();
+    solve(worker, Engine::Lanes, Goal::First, &missed, &mut solved)?;
+    for ((puzzle, answer), solution) in missed.iter().zip(wrong).zip(solved.iter()) {
+        if let Ok(solution) = solution {
+            let right = (0..81).filter(|&cell| puzzle.0[cell] == 0 && answer.0[cell] == solution.0[cell]);
+            score.right_blanks += right.count() as u64;
+        }
+    }
+    Ok(score)
+}

@@ -1,0 +1,62 @@
+//! Counting solutions. A count that takes long is spread over the threads that are idle.
+
+use super::Worker;
+use crate::engine::lanes::{Lanes, Part};
+use crate::engine::{Cancel, Cancelled};
+use crate::error::Error;
+use crate::grid::Grid;
+use fearless_simd::Level;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// How long a thread counts alone before it offers half of what is left, in tenths of a millisecond or so.
+const PATIENCE: u64 = 300;
+
+/// Each puzzle's number of solutions, or `limit` if it has that many or more.
+pub(crate) fn count(worker: &mut Worker<'_>, puzzles: &[Grid], limit: u64) -> Result<Vec<u64>, Error> {
+    let mut counts = vec![0; puzzles.len()];
+    let patience = if worker.threads.count() == 1 { u64::MAX } else { PATIENCE };
+    let mut parts = (0..puzzles.len()).map(Part::whole);
+    let left = worker.solver.lanes.count(puzzles, &mut parts, &mut counts, limit, patience)?;
+    let pool = if left.is_empty() { None } else { worker.threads.pool()? };
+    let Some(pool) = pool else { return Ok(counts) };
+
+    let (level, cancel) = (worker.solver.level, &worker.solver.cancel);
+    let shared =
+        Shared { puzzles, limit, level, cancel, totals: counts.into_iter().map(AtomicU64::new).collect() };
+    pool.scope(|scope| shared.spread(scope, &left));
+    cancel.check()?;
+    Ok(shared.totals.into_iter().map(|total| total.into_inner().min(limit)).collect())
+}
+
+struct Shared<'a> {
+    puzzles: &'a [Grid],
+    limit: u64,
+    level: Level,
+    cancel: &'a Cancel,
+    totals: Vec<AtomicU64>,
+}
+
+impl Shared<'_> {
+    /// Neighbouring parts are of like size, so dealing them out in turn makes even halves.
+    fn spread<'scope>(&'scope self, scope: &rayon::Scope<'scope>, parts: &[Part]) {
+        for hand in 0..parts.len().min(2) {
+            let parts: Vec<Part> = parts[hand..].iter().step_by(2).copied().collect();
+            scope.spawn(move |scope| {
+                if let Ok(left) = self.count(parts) {
+                    self.spread(scope, &left);
+                }
+            });
+        }
+    }
+
+    fn count(&self, parts: Vec<Part>) -> Result<Vec<Part>, Cancelled> {
+        let before: Vec<u64> = self.totals.iter().map(|total| total.load(Ordering::Relaxed)).collect();
+        let mut counts = before.clone();
+        let mut lanes = Lanes::new(self.level, self.cancel.clone());
+        let left = lanes.count(self.puzzles, &mut parts.into_iter(), &mut counts, self.limit, PATIENCE)?;
+        for ((total, after), before) in self.totals.iter().zip(counts).zip(before) {
+            total.fetch_add(after - before, Ordering::Relaxed);
+        }
+        Ok(left)
+    }
+}

@@ -1,0 +1,129 @@
+//! Reading a file of puzzles from the library.
+
+use crate::grid::Grid;
+use crate::read::{Chunk, ColumnRef, Input, InputFormat, ReadError, ReadOptions};
+use crate::record::{LineCounter, Records};
+use std::path::Path;
+
+/// Reads any file that the command line reads, record by record, in bounded memory.
+///
+/// The layout and the compression are recognised by content. The file is read, not mapped.
+///
+/// ```
+/// use lanedoku::Reader;
+///
+/// let mut puzzles = Vec::new();
+/// for record in Reader::open("data/hard.csv")? {
+///     let record = record?;
+///     match record.puzzle {
+///         Ok(puzzle) => puzzles.push(puzzle),
+///         Err(cause) => eprintln!("line {}: {cause}", record.line),
+///     }
+/// }
+/// assert_eq!(puzzles.len(), 200);
+/// # Ok::<(), lanedoku::ReadError>(())
+/// ```
+pub struct Reader {
+    input: Input,
+    chunk: Chunk,
+    records: Records,
+    lines: LineCounter,
+    first_line: u64,
+    taken: usize,
+    ended: bool,
+}
+
+/// What to assume about a file where its content does not tell.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReaderOptions {
+    /// The layout.
+    pub format: Option<InputFormat>,
+    /// The puzzle's column.
+    pub column: Option<ColumnRef>,
+    /// The number of header lines.
+    pub header: Option<u64>,
+    /// Whether the values of an `.npy` file are digit + 1.
+    pub tokens: bool,
+}
+
+/// One record of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The line that it starts on, or its row in an array, from 1.
+    pub line: u64,
+    /// Its puzzle, or why it is malformed.
+    pub puzzle: Result<Grid, String>,
+    /// The solution beside it, if there is one of 81 cells. It has not been checked.
+    pub solution: Option<Grid>,
+}
+
+impl Reader {
+    /// Opens a file, or standard input for `-`.
+    ///
+    /// # Errors
+    /// If the file cannot be read, holds nothing like a puzzle, or is ambiguous.
+    pub fn open(path: impl AsRef<Path>) -> Result<Reader, ReadError> {
+        Reader::open_with(path, &ReaderOptions::default())
+    }
+
+    /// Opens a file with options.
+    ///
+    /// # Errors
+    /// As [`Reader::open`].
+    pub fn open_with(path: impl AsRef<Path>, options: &ReaderOptions) -> Result<Reader, ReadError> {
+        let ReaderOptions { format, column, header, tokens } = options.clone();
+        // A mapped file that shrinks raises a signal, which a library must not bring on its caller.
+        let mut options =
+            ReadOptions { format, column, header, tokens, no_mmap: true, ..ReadOptions::default() };
+        options.wanted.solutions = true;
+        let (chunk, records, lines) = Default::default();
+        let input = Input::open(path.as_ref(), &options)?;
+        Ok(Reader { input, chunk, records, lines, first_line: 1, taken: 0, ended: false })
+    }
+
+    /// Whether the file has a column of solutions.
+    pub fn has_solutions(&self) -> bool {
+        self.input.schema().has_solution
+    }
+
+    /// Warnings about choices made in recognising the file. There are seldom any.
+    pub fn warnings(&self) -> &[String] {
+        self.input.notes()
+    }
+
+    fn read(&mut self) -> Result<Option<Record>, ReadError> {
+        while self.taken == self.records.len() {
+            if !self.input.next_chunk(1024, &mut self.chunk)? {
+                return self.input.guard().verify().map(|()| None);
+            }
+            self.chunk.parse(&mut self.records)?;
+            (self.first_line, self.taken) = (self.lines.first_line(&self.records), 0);
+        }
+        let (records, at) = (&self.records, self.taken);
+        self.taken += 1;
+        Ok(Some(Record {
+            line: self.first_line + records.lines[at],
+            puzzle: records.puzzles.get(at).copied().map_err(|fault| fault.cause().into()),
+            solution: records.schema.has_solution.then(|| records.solutions.get(at).ok().copied()).flatten(),
+        }))
+    }
+}
+
+/// An error ends the records.
+impl Iterator for Reader {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = if self.ended { None } else { self.read().transpose() };
+        self.ended = !matches!(next, Some(Ok(_)));
+        next
+    }
+}
+
+impl std::fmt::Debug for Reader {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Reader").field("name", &self.input.schema().name).finish_non_exhaustive()
+    }
+}

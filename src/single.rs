@@ -1,0 +1,55 @@
+//! Solving one puzzle at a time.
+
+use crate::engine::{Cancel, Engine, Goal, Solver};
+use crate::grid::Grid;
+use crate::status::Status;
+use fearless_simd::Level;
+use std::cell::RefCell;
+use std::slice;
+
+thread_local! {
+    /// Scratch memory only: getting it anew would take longer than solving most puzzles.
+    static SOLVER: RefCell<Solver> = RefCell::new(Solver::new(Level::new(), Cancel::default()));
+}
+
+/// Finds a solution, on the calling thread. For many puzzles, [`Batch`](crate::Batch) is much faster.
+///
+/// ```
+/// use lanedoku::{Grid, Status};
+///
+/// assert_eq!(lanedoku::solve(&Grid::EMPTY).map(|solution| solution.clues()), Ok(81));
+///
+/// let twice: Grid = format!("11{}", ".".repeat(79)).parse()?;
+/// assert_eq!(lanedoku::solve(&twice), Err(Status::Conflict));
+/// # Ok::<(), lanedoku::GridError>(())
+/// ```
+///
+/// # Errors
+/// [`Status::Unsolvable`] or [`Status::Conflict`].
+pub fn solve(puzzle: &Grid) -> Result<Grid, Status> {
+    solve_to(Goal::First, puzzle)
+}
+
+/// Finds the solution and proves that there is no other.
+///
+/// ```
+/// use lanedoku::{Grid, Status};
+///
+/// assert_eq!(lanedoku::solve_unique(&Grid::EMPTY), Err(Status::Multiple));
+/// ```
+///
+/// # Errors
+/// [`Status::Multiple`], [`Status::Unsolvable`] or [`Status::Conflict`].
+pub fn solve_unique(puzzle: &Grid) -> Result<Grid, Status> {
+    solve_to(Goal::Unique, puzzle)
+}
+
+fn solve_to(goal: Goal, puzzle: &Grid) -> Result<Grid, Status> {
+    let (mut solution, mut status) = ([Grid::EMPTY], [Status::Unsolvable]);
+    SOLVER
+        .with_borrow_mut(|solver| {
+            solver.solve(Engine::Lanes, goal, slice::from_ref(puzzle), &mut solution, &mut status)
+        })
+        .expect("nobody else holds this solver's cancel flag");
+    if status[0].is_success() { Ok(solution[0]) } else { Err(status[0]) }
+}
