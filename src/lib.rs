@@ -25,6 +25,9 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod batch;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod engine;
 mod error;
 mod grid;
@@ -41,6 +44,8 @@ mod single;
 mod status;
 mod symmetry;
 mod threads;
+#[cfg(feature = "cli")]
+mod write;
 
 pub use batch::{Augmented, Batch};
 pub use engine::Engine;

@@ -1,0 +1,117 @@
+//! `lanedoku augment`
+
+use super::as_read;
+use super::check::count_with_answer;
+use super::sample::Sample;
+use crate::cli::Ended;
+use crate::cli::console::counted;
+use crate::cli::feed::{Load, Source};
+use crate::cli::flow::{Job, Out};
+use crate::cli::options::{Common, seed_or_fresh};
+use crate::cli::session::{CORPUS_FORMATS, Results, Session, create_output};
+use crate::jobs::Worker;
+use crate::jobs::augment::{copies, solutions};
+use crate::record::Fault;
+use crate::write::Value;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The number of equivalents after each puzzle
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    copies: u32,
+    /// First draw N records evenly from the input
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// Fixes the sample and the copies [default: a fresh one, which the summary gives]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    common: Common,
+}
+
+const RESULTS: Results = Results {
+    command: "augment",
+    verb: "augmented",
+    columns: &["record", "puzzle", "solution"],
+    formats: CORPUS_FORMATS,
+};
+
+pub(super) fn run(args: &Args) -> Result<Ended> {
+    let common = &args.common;
+    let format = RESULTS.format(&common.output)?;
+    let session = Session::reading(common, &[], None)?;
+    let job = Augment { group: 1 + u64::from(args.copies), seed: seed_or_fresh(args.seed) };
+    let mut options = common.input.read_options();
+    options.wanted.solutions = true;
+    let mut feed = session.feed(common, format, options)?;
+    feed.number_records();
+    let shape = RESULTS.shape(&common.output, format, &feed.schema());
+    let output = create_output(&common.output.output, &shape, &[], job.group)?;
+    let mut sample = args.sample.map(|size| Sample::draw(&session, &mut feed, size, job.seed)).transpose()?;
+    let source: &mut dyn Source = match &mut sample {
+        Some(sample) => sample,
+        None => &mut feed,
+    };
+
+    let mut summary = session.run(&RESULTS, source, &job, &shape, output)?;
+    let made = (summary.tally.records() - summary.tally.failures) * job.group;
+    summary.seed = Some(job.seed);
+    if let Some(sample) = sample {
+        summary.notes.push(format!("drawn from {}", counted(sample.population, "record")));
+        summary.figure("population", sample.population);
+    }
+    summary.notes.push(format!("{} with copies", counted(made, "puzzle")));
+    summary.figure("puzzles", made);
+    session.end(&summary)
+}
+
+struct Augment {
+    /// A puzzle and its copies.
+    group: u64,
+    seed: u64,
+}
+
+impl Job for Augment {
+    type Scratch = ();
+
+    fn rows_per_record(&self) -> u64 {
+        self.group
+    }
+
+    fn work(&self, worker: &mut Worker<'_>, load: &Load, (): &mut (), out: &mut Out<'_>) -> Result<()> {
+        let records = &load.records;
+        let is_given = |at| records.schema.has_solution && records.solutions.get(at) != Err(&Fault::Missing);
+        let solved = solutions(worker, &records.puzzles.grids, |at| {
+            is_given(at).then(|| &records.solutions.grids[at])
+        })?;
+        for (at, (&solution, &status)) in solved.grids.iter().zip(&solved.statuses).enumerate() {
+            let status = if is_given(at) {
+                count_with_answer(out, at, status, &records.solutions)
+            } else {
+                out.count(at, status)
+            };
+            let record = Value::Number(load.numbers[at] + 1);
+            if !status.is_success() {
+                out.row(at, status, Value::Missing, &[record, as_read(&records.puzzles, at), Value::Missing]);
+                continue;
+            }
+            let pairs = copies(
+                worker.solver.level,
+                (records.puzzles.grids[at], solution),
+                self.seed,
+                load.numbers[at],
+            );
+            for (_, (puzzle, solution)) in (0..self.group).zip(pairs) {
+                out.row(
+                    at,
+                    status,
+                    Value::Grid(&puzzle),
+                    &[record, Value::Grid(&puzzle), Value::Grid(&solution)],
+                );
+                out.hand_on()?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,61 @@
+//! `lanedoku canon`
+
+use super::{as_read, if_success};
+use crate::cli::Ended;
+use crate::cli::feed::Load;
+use crate::cli::flow::{Job, Out};
+use crate::cli::options::Common;
+use crate::cli::session::{GRID_FORMATS, Results, WORD_FORMATS, run_plain};
+use crate::jobs::Worker;
+use crate::jobs::canon::canon;
+use crate::write::Value;
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Add the number of arrangements that leave the puzzle as it is
+    #[arg(long)]
+    automorphisms: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+const FORMS: Results = Results {
+    command: "canon",
+    verb: "canonized",
+    columns: &["puzzle", "original", "status"],
+    formats: GRID_FORMATS,
+};
+const COUNTED_FORMS: Results = Results {
+    command: "canon --automorphisms",
+    columns: &["puzzle", "original", "status", "automorphisms"],
+    formats: WORD_FORMATS,
+    ..FORMS
+};
+
+pub(super) fn run(args: &Args) -> Result<Ended> {
+    run_plain(&args.common, if args.automorphisms { &COUNTED_FORMS } else { &FORMS }, args, |_| ())
+}
+
+impl Job for Args {
+    type Scratch = ();
+
+    fn work(&self, worker: &mut Worker<'_>, load: &Load, (): &mut (), out: &mut Out<'_>) -> Result<()> {
+        let puzzles = &load.records.puzzles;
+        let forms = canon(worker, &puzzles.grids, self.automorphisms)?;
+        for (at, (form, &status)) in forms.grids.iter().zip(&forms.statuses).enumerate() {
+            let status = out.count(at, status);
+            let (form, original, word) =
+                (if_success(status, form), as_read(puzzles, at), Value::Text(status.word()));
+            match forms.automorphisms.get(at) {
+                None => out.row(at, status, form, &[form, original, word]),
+                Some(&count) => {
+                    let count =
+                        if status.is_success() { Value::Number(count.into()) } else { Value::Missing };
+                    out.row(at, status, Value::Pair(&form, &count), &[form, original, word, count]);
+                }
+            }
+        }
+        Ok(())
+    }
+}

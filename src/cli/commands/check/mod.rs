@@ -1,0 +1,164 @@
+//! `lanedoku check`
+
+mod pairs;
+
+use super::as_read;
+use crate::cli::Ended;
+use crate::cli::console::{counted, thousands};
+use crate::cli::feed::{Feed, Load, Source};
+use crate::cli::flow::{Job, Out};
+use crate::cli::options::Common;
+use crate::cli::session::{Results, Session, WORD_FORMATS, create_output};
+use crate::cli::summary::Summary;
+use crate::grid::{CellName, Grid};
+use crate::jobs::Worker;
+use crate::jobs::check::{Score, Standard, check};
+use crate::pipeline::lock;
+use crate::read::{ColumnRef, ReadOptions};
+use crate::record::{Column, Fault};
+use crate::status::Status;
+use crate::write::Value;
+use anyhow::Result;
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The answers, row for row, in any input format [default: the input's solution column]
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    /// The answers' column, in the --answers file if there is one
+    #[arg(long, value_name = "NAME|N")]
+    answer_column: Option<ColumnRef>,
+    /// Also check that each puzzle has only one solution
+    #[arg(long)]
+    unique: bool,
+    /// Also check that it has only one, and that no clue can go
+    #[arg(long)]
+    minimal: bool,
+    #[command(flatten)]
+    common: Common,
+}
+
+const RESULTS: Results = Results {
+    command: "check",
+    verb: "passed",
+    columns: &["puzzle", "answer", "status"],
+    formats: WORD_FORMATS,
+};
+
+pub(super) fn run(args: &Args) -> Result<Ended> {
+    let common = &args.common;
+    let format = RESULTS.format(&common.output)?;
+    let session = Session::reading(common, args.answers.as_slice(), None)?;
+    let mut options = common.input.read_options();
+    if args.answers.is_none() {
+        (options.wanted.solutions, options.answer_column) = (true, args.answer_column.clone());
+    }
+    let mut feed = session.feed(common, format, options)?;
+    let shape = RESULTS.shape(&common.output, format, &feed.schema());
+    let source: &mut dyn Source = match &args.answers {
+        None => &mut feed,
+        Some(path) => {
+            let options = ReadOptions {
+                answers: true,
+                column: args.answer_column.clone(),
+                ..common.input.side_options()
+            };
+            let answers = Feed::open(vec![path.clone()], options, &session.progress)?;
+            &mut pairs::Pairs::new(feed, answers)
+        }
+    };
+    let standard = match (args.minimal, args.unique) {
+        (true, _) => Standard::Minimal,
+        (false, true) => Standard::Unique,
+        (false, false) => Standard::Solvable,
+    };
+    let job = Check { standard, from_file: args.answers.is_some(), score: Mutex::default() };
+    let output = create_output(&common.output.output, &shape, &[], 1)?;
+    let mut summary = session.run(&RESULTS, source, &job, &shape, output)?;
+    add_score(&mut summary, *lock(&job.score));
+    session.end(&summary)
+}
+
+fn add_score(summary: &mut Summary, score: Score) {
+    if score.answers == 0 {
+        return summary.notes.push("no answers, so the puzzles were solved".into());
+    }
+    for (right, all, noun, key) in [
+        (score.right_answers, score.answers, "answer", "answer"),
+        (score.right_blanks, score.blanks, "blank cell", "cell"),
+    ] {
+        let share = if all == 0 { 1.0 } else { right as f64 / all as f64 };
+        // Rounded down, so that 100% means all.
+        let percent = (u128::from(right) * 10_000).checked_div(all.into()).unwrap_or(10_000) as f64 / 100.0;
+        summary.notes.push(format!("{} of {} right ({percent:.2}%)", thousands(right), counted(all, noun)));
+        summary.figure(&format!("{key}_accuracy"), share);
+    }
+    summary.figure("answers", score.answers);
+    summary.figure("right_answers", score.right_answers);
+    summary.figure("blanks", score.blanks);
+    summary.figure("right_blanks", score.right_blanks);
+}
+
+struct Check {
+    standard: Standard,
+    from_file: bool,
+    score: Mutex<Score>,
+}
+
+impl Job for Check {
+    type Scratch = ();
+
+    fn work(&self, worker: &mut Worker<'_>, load: &Load, (): &mut (), out: &mut Out<'_>) -> Result<()> {
+        let puzzles = &load.records.puzzles;
+        let beside = load.records.schema.has_solution.then_some(&load.records.solutions);
+        let answers = if self.from_file { Some(&load.answers) } else { beside };
+        let grids = answers.map(blank_where_unreadable);
+        let checked = check(worker, &puzzles.grids, grids.as_deref(), self.standard)?;
+        *lock(&self.score) += checked.score;
+        for (at, status) in checked.statuses.into_iter().enumerate() {
+            let status = match answers {
+                Some(answers) => count_with_answer(out, at, status, answers),
+                None => out.count(at, status),
+            };
+            let answer = answers.map_or(Value::Missing, |answers| as_read(answers, at));
+            let word = Value::Text(status.word());
+            out.row(at, status, word, &[as_read(puzzles, at), answer, word]);
+        }
+        Ok(())
+    }
+}
+
+/// An answer that could not be read must get no cell right by chance.
+fn blank_where_unreadable(answers: &Column) -> Cow<'_, [Grid]> {
+    let mut grids = Cow::from(&answers.grids);
+    answers.faults.iter().for_each(|&(at, _)| grids.to_mut()[at] = Grid::EMPTY);
+    grids
+}
+
+/// Counts a record whose answer has been judged, and says what is wrong with the answer if that is the cause.
+#[inline]
+pub(super) fn count_with_answer(out: &mut Out<'_>, at: usize, status: Status, answers: &Column) -> Status {
+    let puzzle = &out.records.puzzles.grids[at];
+    match answers.get(at) {
+        Ok(answer) => out.count_because(at, status, || cause(status, puzzle, answer)),
+        Err(Fault::Missing) => out.count_because(at, Status::Malformed, || Some("there is no answer".into())),
+        Err(fault) => {
+            out.count_because(at, Status::Malformed, || Some(format!("the answer: {}", fault.cause())))
+        }
+    }
+}
+
+fn cause(status: Status, puzzle: &Grid, answer: &Grid) -> Option<String> {
+    let mut cells = (0..81).map(|cell| (CellName(cell), puzzle.0[cell], answer.0[cell]));
+    match status {
+        Status::Incomplete => cells.find(|cell| cell.2 == 0).map(|(cell, ..)| format!("{cell} is blank")),
+        Status::ChangesClue => cells
+            .find(|&(_, clue, digit)| clue != 0 && clue != digit)
+            .map(|(cell, clue, digit)| format!("{cell} is {digit}, but its clue is {clue}")),
+        Status::BreaksRules => answer.conflict().map(|conflict| conflict.to_string()),
+        _ => None,
+    }
+}

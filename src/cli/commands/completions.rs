@@ -1,0 +1,21 @@
+//! `lanedoku completions`
+
+use crate::cli::{Cli, Ended};
+use crate::write::Destination;
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+use std::path::Path;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The shell that is to load the script
+    shell: Shell,
+}
+
+pub(super) fn run(args: &Args) -> Result<Ended> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "lanedoku", &mut script);
+    Destination::create(Path::new("-"))?.put(&script)?;
+    Ok(Ended::Well)
+}

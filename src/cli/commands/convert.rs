@@ -1,0 +1,66 @@
+//! `lanedoku convert`
+
+use super::{as_read, readable};
+use crate::cli::Ended;
+use crate::cli::feed::Load;
+use crate::cli::flow::{Job, Out};
+use crate::cli::options::Common;
+use crate::cli::session::{GRID_FORMATS, Results, Session, create_output};
+use crate::jobs::Worker;
+use crate::record::Fault;
+use crate::write::Value;
+use anyhow::{Result, bail};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    common: Common,
+}
+
+const RESULTS: Results =
+    Results { command: "convert", verb: "converted", columns: &["puzzle"], formats: GRID_FORMATS };
+
+pub(super) fn run(Args { common }: &Args) -> Result<Ended> {
+    let format = RESULTS.format(&common.output)?;
+    let session = Session::reading(common, &[], None)?;
+    let mut options = common.input.read_options();
+    options.wanted.solutions = format.is_table();
+    let mut feed = session.feed(common, format, options)?;
+    let job =
+        Convert { table: format.is_table(), with_solution: format.is_table() && feed.schema().has_solution };
+    let results =
+        if job.with_solution { Results { columns: &["puzzle", "solution"], ..RESULTS } } else { RESULTS };
+    let shape = results.shape(&common.output, format, &feed.schema());
+    let output = create_output(&common.output.output, &shape, &[], 1)?;
+    session.end(&session.run(&results, &mut feed, &job, &shape, output)?)
+}
+
+struct Convert {
+    table: bool,
+    with_solution: bool,
+}
+
+impl Job for Convert {
+    type Scratch = ();
+
+    fn work(&self, _: &mut Worker<'_>, load: &Load, (): &mut (), out: &mut Out<'_>) -> Result<()> {
+        let records = &load.records;
+        let has_solution = self.table && records.schema.has_solution;
+        if has_solution && !self.with_solution {
+            bail!(
+                "{} has solutions and the first input has no column for them: name it first",
+                records.schema.name
+            );
+        }
+        for at in 0..records.len() {
+            let status = out.count(at, readable(&records.puzzles, at));
+            let solution = if has_solution { records.solutions.get(at) } else { Err(&Fault::Missing) };
+            if let (Err(Fault::Malformed(cause)), true) = (solution, status.is_success()) {
+                out.warn(at, || format!("the solution is left out: {cause}"));
+            }
+            let fields = [as_read(&records.puzzles, at), solution.map_or(Value::Missing, Value::Grid)];
+            out.row(at, status, fields[0], &fields[..=usize::from(self.with_solution)]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,222 @@
+//! `lanedoku dedupe`
+
+use super::as_read;
+use crate::cli::Ended;
+use crate::cli::console::{counted, thousands};
+use crate::cli::feed::{Feed, Load, Source};
+use crate::cli::flow::{self, Job, Out};
+use crate::cli::options::{Common, format_of, one_of};
+use crate::cli::session::{GRID_FORMATS, Results, Session, create_output};
+use crate::cli::summary::Summary;
+use crate::jobs::Worker;
+use crate::jobs::dedupe::{By, Key, Seen, keys};
+use crate::pipeline::lock;
+use crate::record::{Layout, Records, Wanted};
+use crate::status::Status;
+use crate::write::{Format, Named, Output, Row, Rows, Shape, Value};
+use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// What makes two records one: the same cells, equivalent puzzles, or equivalent solutions
+    #[arg(long, default_value = "puzzle", value_parser = one_of(&By::ALL, By::name))]
+    by: By,
+    /// Also drop what occurs in this file; may be given several times
+    #[arg(long, value_name = "FILE")]
+    against: Vec<PathBuf>,
+    /// List each dropped record with the file and line of its twin, as CSV, .tsv or .jsonl
+    #[arg(long, value_name = "FILE")]
+    dropped: Option<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+const RESULTS: Results = Results { command: "dedupe", verb: "classed", columns: &[], formats: GRID_FORMATS };
+const DROPPED: [&str; 6] = ["file", "line", "puzzle", "status", "twin_file", "twin_line"];
+
+pub(super) fn run(args: &Args) -> Result<Ended> {
+    let Args { common, .. } = args;
+    let session = Session::reading(common, &args.against, args.dropped.as_deref())?;
+    let (mut feed, shape) = open(&session, common)?;
+    let mut output = create_output(&common.output.output, &shape, &feed.schema().opening, 1)?;
+    let dropped = args.dropped.as_deref().map(|path| Dropped::create(path, common)).transpose()?;
+
+    let mut job = Dedupe { by: args.by, session: &session, learning: true, state: Mutex::default() };
+    let mut unclassed = 0;
+    for path in &args.against {
+        let open = |options| Feed::open(vec![path.clone()], options, &session.progress);
+        // A file that cannot be read unaided is most likely laid out like the input.
+        let mut known = match open(common.input.side_options()) {
+            Err(_) if path.is_file() => open(common.input.read_options())?,
+            opened => opened?,
+        };
+        unclassed += flow::run(&session, &mut known, &job, &shape, None)?.failures;
+    }
+    job.learning = false;
+    lock(&job.state).begin_input(dropped);
+    let tally = flow::run(&session, &mut feed, &job, &shape, Some(&mut output))?;
+
+    let State { mut dropped, duplicate, leaked, .. } = std::mem::take(&mut *lock(&job.state));
+    session.complete(dropped.iter_mut().map(|dropped| &mut dropped.output).chain([&mut output]))?;
+    let kept = tally.records() - tally.failures - duplicate - leaked;
+    let mut summary = Summary::new(RESULTS.verb, tally, feed.header_lines());
+    summary.kinds = vec![("kept", kept), ("duplicate", duplicate), ("leaked", leaked)];
+    summary.figures.extend(summary.kinds.iter().map(|&(word, count)| (word.into(), count.into())));
+    let counts: Vec<_> =
+        summary.kinds.iter().map(|(word, count)| format!("{} {word}", thousands(*count))).collect();
+    summary.notes.push(counts.join(", "));
+    summary.notes.extend(
+        (unclassed > 0).then(|| format!("no class for {} of --against", counted(unclassed, "record"))),
+    );
+    session.end(&summary)
+}
+
+/// Opens the input, and settles whether its records are written as they came.
+fn open<'a>(session: &'a Session, common: &Common) -> Result<(Feed<'a>, Shape)> {
+    let args = &common.output;
+    let to_json = args.format.is_none() && Format::named_by(&args.output) == Named::Refused("json".into());
+    let asked = if to_json || args.asked_format()?.is_none() { None } else { Some(RESULTS.format(args)?) };
+    let mut options = common.input.read_options();
+    options.wanted = Wanted { texts: true, fields: asked.is_some_and(Format::is_table), solutions: false };
+    let mut feed = Feed::open(common.input.paths(), options, &session.progress)?;
+    let schema = feed.schema();
+    let own_kind = match (schema.layout, asked) {
+        (Layout::Json { .. }, None) => true,
+        (_, None) if to_json => return Err(args.asked_format().expect_err("the extension is refused")),
+        (_, None) => true,
+        (Layout::Table(b'\t'), Some(format)) => format == Format::Tsv,
+        (Layout::Table(delimiter), Some(Format::Csv)) => delimiter == b',' || args.format.is_none(),
+        (Layout::Lines, Some(Format::Csv | Format::Tsv)) => {
+            args.format.is_none()
+                && Format::named_by(Path::new(&schema.name)) == Format::named_by(&args.output)
+        }
+        (Layout::JsonLines, Some(Format::Jsonl)) | (Layout::Npy, Some(Format::Npy)) => true,
+        _ => false,
+    };
+    let format = asked.filter(|_| !own_kind).unwrap_or(Format::Verbatim(schema.layout));
+    let own_lines = matches!(schema.layout, Layout::Lines | Layout::Counted | Layout::Table(_));
+    let keep = format.is_table() || (format == Format::Lines && own_lines);
+    if own_kind || format.is_table() {
+        feed.require_same_columns(own_kind);
+    }
+    let mut shape = Shape::new(format, &[], keep.then_some(&schema.columns), args.blank.as_bytes()[0]);
+    shape.drop_failed = args.drop_failed;
+    if own_kind && common.input.tokens {
+        shape.use_tokens();
+    }
+    Ok((feed, shape))
+}
+
+struct Dedupe<'a> {
+    by: By,
+    session: &'a Session,
+    /// Whether the records are those of `--against`.
+    learning: bool,
+    state: Mutex<State>,
+}
+
+/// A record's place is its line, counted on through all the files.
+#[derive(Default)]
+struct State {
+    seen: Seen,
+    /// Each file's name, and the place of its line 0.
+    files: Vec<(String, u64)>,
+    next_place: u64,
+    /// The places before this are in `--against`.
+    input_place: u64,
+    dropped: Option<Dropped>,
+    duplicate: u64,
+    leaked: u64,
+}
+
+impl State {
+    fn begin_input(&mut self, dropped: Option<Dropped>) {
+        (self.input_place, self.dropped) = (self.next_place, dropped);
+    }
+
+    /// The place of line 0 of the file that these records are from.
+    fn enter(&mut self, records: &Records, first_line: u64) -> u64 {
+        if records.opens_input {
+            self.files.push((records.schema.name.clone(), self.next_place));
+        }
+        let base = self.files.last().map_or(0, |file| file.1);
+        self.next_place = base + first_line + records.lines_spanned + 1;
+        base
+    }
+
+    fn list_dropped(&mut self, puzzle: Value<'_>, place: u64, twin: u64) {
+        let leaked = twin < self.input_place;
+        *if leaked { &mut self.leaked } else { &mut self.duplicate } += 1;
+        let Some(Dropped { shape, rows, .. }) = &mut self.dropped else { return };
+        let [[file, line], [twin_file, twin_line]] = [place, twin].map(|place| {
+            let (name, base) = &self.files[self.files.partition_point(|file| file.1 <= place) - 1];
+            [Value::Text(name), Value::Number(place - base)]
+        });
+        let fields = [
+            file,
+            line,
+            puzzle,
+            Value::Text(if leaked { "leaked" } else { "duplicate" }),
+            twin_file,
+            twin_line,
+        ];
+        shape.push(rows, Row { origin: None, status: Status::Ok, line: puzzle, fields: &fields });
+    }
+}
+
+impl Job for Dedupe<'_> {
+    type Scratch = Vec<Result<Key, Status>>;
+
+    fn work(
+        &self,
+        worker: &mut Worker<'_>,
+        load: &Load,
+        classes: &mut Self::Scratch,
+        _: &mut Out<'_>,
+    ) -> Result<()> {
+        let puzzles = &load.records.puzzles;
+        *classes = keys(worker, self.by, &puzzles.grids)?;
+        puzzles.faults.iter().for_each(|&(at, _)| classes[at] = Err(Status::Malformed));
+        Ok(())
+    }
+
+    fn in_order(&self, first_line: u64, classes: &mut Self::Scratch, out: &mut Out<'_>) -> Result<()> {
+        let (state, records) = (&mut *lock(&self.state), out.records);
+        let start = state.enter(records, first_line) + first_line;
+        for (at, class) in classes.iter().enumerate() {
+            let status = out.count(at, class.err().unwrap_or(Status::Ok));
+            let (puzzle, place) = (as_read(&records.puzzles, at), start + records.lines[at]);
+            let twin = class.map_or(Ok(None), |key| state.seen.add(key, place))?;
+            match twin {
+                _ if self.learning => {}
+                Some(twin) => state.list_dropped(puzzle, place, twin),
+                None => out.row(at, status, puzzle, &[]),
+            }
+        }
+        if let Some(Dropped { output, rows, .. }) = &mut state.dropped {
+            self.session.write(output, rows)?;
+            rows.clear();
+        }
+        Ok(())
+    }
+}
+
+/// The list of `--dropped`.
+struct Dropped {
+    output: Output,
+    shape: Shape,
+    rows: Rows,
+}
+
+impl Dropped {
+    fn create(path: &Path, common: &Common) -> Result<Dropped> {
+        let format = format_of(path)?.unwrap_or(Format::Csv);
+        if !format.is_table() {
+            bail!("--dropped writes a table: name a .csv, .tsv or .jsonl file");
+        }
+        let shape = Shape::new(format, &DROPPED, None, common.output.blank.as_bytes()[0]);
+        Ok(Dropped { output: create_output(path, &shape, &[], 1)?, shape, rows: Rows::default() })
+    }
+}

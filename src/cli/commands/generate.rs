@@ -1,0 +1,241 @@
+//! `lanedoku generate`
+
+use crate::cli::console::{self, counted};
+use crate::cli::options::{OutputArgs, RunArgs, one_of, seed_or_fresh};
+use crate::cli::session::{CORPUS_FORMATS, Results, Session, create_output};
+use crate::cli::summary::{Summary, Tally};
+use crate::cli::{Ended, is_closed_pipe, signals};
+use crate::error::Error;
+use crate::jobs::Worker;
+use crate::jobs::generate::{Generator, Recipe};
+use crate::pattern::Symmetry;
+use crate::pipeline::{self, Flow, Taken};
+use crate::rating::Grade;
+use crate::record::Schema;
+use crate::status::Status;
+use crate::write::{Compression, Destination, Format, Output, Row, Rows, Shape, Value, labelled};
+use anyhow::{Context, Result, bail};
+use std::ops::{Range, RangeInclusive};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+#[derive(clap::Args)]
+#[command(mut_arg("keep", |keep| keep.hide(true)), mut_arg("drop_failed", |drop| drop.hide(true)))]
+pub(crate) struct Args {
+    /// The number of puzzles
+    #[arg(short = 'n', value_name = "N", default_value_t = 1)]
+    number: u64,
+    /// Fixes every puzzle [default: a fresh one, which the summary gives]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// The index of the first puzzle, to make a slice of a larger run
+    #[arg(long, value_name = "I", default_value_t = 0)]
+    start: u64,
+    /// The number of clues [default: as few as leave the puzzle minimal]
+    #[arg(long, value_name = "N|MIN..MAX", value_parser = clue_range)]
+    clues: Option<RangeInclusive<u8>>,
+    /// The symmetry of the clues' places
+    #[arg(long, default_value = "none", value_parser = one_of(&Symmetry::ALL, Symmetry::name))]
+    symmetry: Symmetry,
+    /// Make only these grades, and add the columns `grade` and `rating`
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(&Grade::ALL, Grade::word))]
+    grade: Vec<Grade>,
+    /// Give up after so many attempts at one puzzle
+    #[arg(long, value_name = "N", default_value_t = Recipe::MAX_ATTEMPTS)]
+    max_attempts: u64,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+fn clue_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let number =
+        |text: &str| text.parse().map_err(|_| "expected a number from 17 to 81, or a range such as 24..30");
+    Ok(number(least)?..=number(most)?)
+}
+
+const PLAIN: Results = Results {
+    command: "generate",
+    verb: "generated",
+    columns: &["puzzle", "solution"],
+    formats: CORPUS_FORMATS,
+};
+const GRADED: Results = Results { columns: &["puzzle", "solution", "grade", "rating"], ..PLAIN };
+
+pub(super) fn run(args: &Args) -> Result<Ended> {
+    if args.output.keep {
+        bail!("generate has no input for --keep to keep");
+    }
+    let results = if args.grade.is_empty() { PLAIN } else { GRADED };
+    let format = results.format(&args.output)?;
+    let seed = seed_or_fresh(args.seed);
+    let generator = Generator::new(&args.recipe(seed))?;
+    let end =
+        args.start.checked_add(args.number).context("--start and -n reach past the last index, 2^64 - 1")?;
+    let path = &args.output.output;
+    let session = Session::new(&args.run, &[], &[path])?;
+    let shape = results.shape(&args.output, format, &Schema::default());
+    let mut output = match format {
+        Format::Hrm => create_output(path, &shape, &[], 1)?,
+        _ => Output::file(Destination::create_as_partial(path)?, Compression::of(path), shape.opening(&[]))?,
+    };
+
+    let (made, attempts, accepted) = Default::default();
+    let flow = Generate { session: &session, generator, shape, made, attempts, accepted };
+    session.progress.start(Some(args.number));
+    let ran = pipeline::run(&flow, &mut (args.start..end), &mut output, &session.threads, &session.cancel);
+    if let Err(error) = ran.and_then(|()| session.complete([&mut output])) {
+        if !is_closed_pipe(&error) {
+            args.save_work(&session, output, seed, &error);
+        }
+        return Err(error);
+    }
+    let mut summary = Summary::new(results.verb, Tally::of_successes(args.number), 0);
+    summary.seed = Some(seed);
+    summary.figure("start", args.start);
+    summary.figure("acceptance", flow.acceptance());
+    summary.notes.extend((flow.acceptance() < 1.0).then(|| flow.accepted_share()));
+    session.end(&summary)
+}
+
+impl Args {
+    fn recipe(&self, seed: u64) -> Recipe {
+        let recipe = Recipe::new(seed)
+            .symmetry(self.symmetry)
+            .grades(self.grade.clone())
+            .max_attempts(self.max_attempts);
+        self.clues.iter().cloned().fold(recipe, Recipe::clues)
+    }
+
+    /// Keeps the whole rows of a run that failed, and says how to go on.
+    fn save_work(&self, session: &Session, mut output: Output, seed: u64, error: &anyhow::Error) {
+        if output.is_staged() {
+            signals::take_time();
+        }
+        session.progress.clear();
+        let (rows, kept) = output.salvage(&session.threads);
+        if rows == 0 {
+            return;
+        }
+        let place = kept.as_ref().map_or("were written".into(), |path| format!("are in {}", path.display()));
+        console::say(&format!("the first {} {place}", counted(rows, "puzzle")));
+        if rows < self.number {
+            let gave_up = matches!(error.downcast_ref(), Some(Error::GaveUp { .. }));
+            let attempts = self.max_attempts.saturating_mul(if gave_up { 10 } else { 1 });
+            let rest = labelled(&self.output.output, &format!("from-{}", self.start + rows));
+            let command = self.command(seed, rows, attempts, kept.map(|_| rest).as_deref());
+            console::say(&format!("to go on: {command}"));
+        }
+    }
+
+    /// The command that makes the puzzles after the first `done`.
+    fn command(&self, seed: u64, done: u64, attempts: u64, output: Option<&Path>) -> String {
+        let grades: Vec<_> = self.grade.iter().map(|grade| grade.word()).collect();
+        let format = self.output.asked_format().ok().flatten();
+        let output = output.map(|path| path.to_string_lossy().into_owned());
+        let options = [
+            ("-n", Some((self.number - done).to_string())),
+            ("--seed", Some(seed.to_string())),
+            ("--start", Some((self.start + done).to_string())),
+            ("--clues", self.clues.as_ref().map(|clues| format!("{}..{}", clues.start(), clues.end()))),
+            ("--symmetry", (self.symmetry != Symmetry::None).then(|| self.symmetry.to_string())),
+            ("--grade", (!grades.is_empty()).then(|| grades.join(","))),
+            ("--max-attempts", (attempts != Recipe::MAX_ATTEMPTS).then(|| attempts.to_string())),
+            ("--blank", (self.output.blank != ".").then(|| self.output.blank.clone())),
+            (
+                "-f",
+                format.filter(|_| self.output.format.is_some() || output.is_none()).map(|f| f.name().into()),
+            ),
+            ("-o", output.map(|name| shlex::try_quote(&name).map_or(name.clone(), Into::into))),
+        ];
+        let given = options.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", value?)));
+        given.fold("lanedoku generate".into(), |command, option| command + &option)
+    }
+}
+
+struct Generate<'a> {
+    session: &'a Session,
+    generator: Generator,
+    shape: Shape,
+    made: AtomicU64,
+    attempts: AtomicU64,
+    accepted: AtomicU64,
+}
+
+#[derive(Default)]
+struct Task {
+    indices: Range<u64>,
+    rows: Rows,
+    gave_up: Option<Error>,
+}
+
+impl Generate<'_> {
+    fn acceptance(&self) -> f64 {
+        match (self.accepted.load(Ordering::Relaxed), self.attempts.load(Ordering::Relaxed)) {
+            (_, 0) => 1.0,
+            (accepted, attempts) => accepted as f64 / attempts as f64,
+        }
+    }
+
+    fn accepted_share(&self) -> String {
+        let percent = 100.0 * self.acceptance();
+        format!("{percent:.*}% accepted", if percent < 1.0 { 4 } else { 1 })
+    }
+
+    fn show_progress(&self) {
+        let made = self.made.load(Ordering::Relaxed);
+        self.session.progress.advance(made, made, || format!(", {}", self.accepted_share()));
+    }
+}
+
+impl<'a> Flow for Generate<'a> {
+    type Task = Task;
+    type Worker = Worker<'a>;
+    type Source = Range<u64>;
+    type Sink = Output;
+    type Error = anyhow::Error;
+
+    fn take(&self, left: &mut Range<u64>, size: usize, task: &mut Task) -> Result<Taken> {
+        Ok(Taken::from_range(left, size, &mut task.indices))
+    }
+
+    fn worker(&self) -> Worker<'a> {
+        self.session.worker()
+    }
+
+    fn work(
+        &self,
+        worker: &mut Worker<'a>,
+        task: &mut Task,
+        _: &mut dyn FnMut(&mut Task) -> Result<()>,
+    ) -> Result<()> {
+        let attempted = |attempts, accepted| {
+            self.attempts.fetch_add(attempts, Ordering::Relaxed);
+            self.accepted.fetch_add(accepted, Ordering::Relaxed);
+            self.show_progress();
+        };
+        let (corpus, gave_up) = self.generator.generate(worker, task.indices.clone(), &attempted)?;
+        task.gave_up = gave_up;
+        for (at, (puzzle, solution)) in corpus.puzzles.iter().zip(&corpus.solutions).enumerate() {
+            let (puzzle, solution) = (Value::Grid(puzzle), Value::Grid(solution));
+            let fields: &[Value<'_>] = match corpus.ratings.get(at) {
+                Some(rating) => {
+                    &[puzzle, solution, Value::Text(rating.grade().word()), Value::Tenths(rating.tenths())]
+                }
+                None => &[puzzle, solution],
+            };
+            self.shape.push(&mut task.rows, Row { origin: None, status: Status::Ok, line: puzzle, fields });
+        }
+        Ok(())
+    }
+
+    fn deliver(&self, output: &mut Output, task: &mut Task) -> Result<()> {
+        self.session.write(output, &task.rows)?;
+        task.rows.clear();
+        self.made.fetch_add(task.indices.end - task.indices.start, Ordering::Relaxed);
+        self.show_progress();
+        task.gave_up.take().map_or(Ok(()), |error| Err(error.into()))
+    }
+}

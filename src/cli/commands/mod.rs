@@ -1,0 +1,108 @@
+//! The commands, a file each.
+
+mod augment;
+mod bench;
+mod canon;
+mod check;
+mod completions;
+mod convert;
+mod count;
+mod dedupe;
+mod enumerate;
+mod generate;
+mod minimize;
+mod rate;
+mod sample;
+mod solve;
+
+use super::Ended;
+use crate::grid::Grid;
+use crate::record::Column;
+use crate::status::Status;
+use crate::write::Value;
+use anyhow::Result;
+use clap::Subcommand;
+use std::ffi::OsString;
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Find a solution of each puzzle
+    #[command(after_help = "Example:\n  lanedoku solve puzzles.txt --unique -o solutions.csv")]
+    Solve(solve::Args),
+    /// Count each puzzle's solutions
+    #[command(after_help = "Example:\n  lanedoku count puzzles.txt --limit 100")]
+    Count(count::Args),
+    /// List each puzzle's solutions
+    #[command(after_help = "Example:\n  lanedoku enumerate puzzles.txt --limit 10 -f csv")]
+    Enumerate(enumerate::Args),
+    /// Judge answers by the rules and the clues, or check that puzzles can be solved
+    #[command(
+        after_help = "Example:\n  lanedoku check puzzles.txt --answers answers.txt --report score.json"
+    )]
+    Check(check::Args),
+    /// Change the format alone
+    #[command(after_help = "Example:\n  lanedoku convert puzzles.txt -o puzzles.npy")]
+    Convert(convert::Args),
+    /// Grade puzzles by the techniques that a person needs
+    #[command(after_help = "Example:\n  lanedoku rate puzzles.txt --grade hard,fiendish -o hard.csv")]
+    Rate(rate::Args),
+    /// Drop clues until none can go
+    #[command(after_help = "Example:\n  lanedoku minimize puzzles.txt --seed 1")]
+    Minimize(minimize::Args),
+    /// Give each puzzle's minlex form, which equivalent puzzles share
+    #[command(after_help = "Example:\n  lanedoku canon puzzles.txt --automorphisms -f csv")]
+    Canon(canon::Args),
+    /// Keep the first record of each class of equivalent puzzles
+    #[command(after_help = "Example:\n  lanedoku dedupe test.csv --against train.csv -o clean.csv")]
+    Dedupe(dedupe::Args),
+    /// Give each puzzle, then random equivalents of it, with solutions
+    #[command(after_help = "Example:\n  lanedoku augment train.csv --copies 100 --seed 1 -f hrm -o train")]
+    Augment(augment::Args),
+    /// Make puzzles that have exactly one solution
+    #[command(after_help = "Example:\n  lanedoku generate -n 1000 --seed 1 --grade hard -o corpus.csv")]
+    Generate(generate::Args),
+    /// Time the engines, and other solvers
+    #[command(after_help = "Example:\n  lanedoku bench puzzles.txt --engine lanes,masks --seconds 0.2")]
+    Bench(bench::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  lanedoku completions bash")]
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, launcher: &[OsString]) -> Result<Ended> {
+        match self {
+            Command::Solve(args) => solve::run(&args),
+            Command::Count(args) => count::run(&args),
+            Command::Enumerate(args) => enumerate::run(&args),
+            Command::Check(args) => check::run(&args),
+            Command::Convert(args) => convert::run(&args),
+            Command::Rate(args) => rate::run(&args),
+            Command::Minimize(args) => minimize::run(&args),
+            Command::Canon(args) => canon::run(&args),
+            Command::Dedupe(args) => dedupe::run(&args),
+            Command::Augment(args) => augment::run(&args),
+            Command::Generate(args) => generate::run(&args),
+            Command::Bench(args) => bench::run(&args, launcher),
+            Command::Completions(args) => completions::run(&args),
+        }
+    }
+}
+
+/// A record's grid as it was read, if it was.
+#[inline(always)]
+fn as_read(column: &Column, at: usize) -> Value<'_> {
+    column.get(at).map_or(Value::Missing, Value::Grid)
+}
+
+/// A result's grid, if there is one.
+#[inline(always)]
+fn if_success(status: Status, grid: &Grid) -> Value<'_> {
+    if status.is_success() { Value::Grid(grid) } else { Value::Missing }
+}
+
+/// `Ok` for any record that could be read.
+#[inline(always)]
+fn readable(column: &Column, at: usize) -> Status {
+    if column.get(at).is_ok() { Status::Ok } else { Status::Malformed }
+}

@@ -1,0 +1,104 @@
+//! Standard error: messages and the progress bar.
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+/// Writes a line. If nobody is listening, that is no error.
+pub(super) fn say(message: &str) {
+    let _ = io::stderr().write_all((printable(message) + "\n").as_bytes());
+}
+
+/// Escapes control characters, which a terminal would obey.
+pub(super) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len() + 1);
+    for c in text.chars() {
+        if c.is_control() { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    safe
+}
+
+/// `4,915,800`.
+pub(super) fn thousands(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 puzzle`, `2 puzzles`.
+pub(super) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// `9.5 M/s`.
+pub(super) fn per_second(rate: f64) -> String {
+    match rate {
+        999_950.0.. => format!("{:.1} M/s", rate / 1e6),
+        999.5.. => format!("{:.1} k/s", rate / 1e3),
+        10.0.. => format!("{rate:.0}/s"),
+        _ => format!("{rate:.2}/s"),
+    }
+}
+
+/// The progress bar, where there is a terminal to show it on. It is cleared when dropped.
+pub(super) struct Progress(Option<ProgressBar>);
+
+impl Progress {
+    pub fn new(quiet: bool) -> Progress {
+        let bar = || ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10));
+        Progress((!quiet && io::stderr().is_terminal()).then(bar))
+    }
+
+    /// Shows the bar from its start. `total` is in whatever unit the positions will be.
+    pub fn start(&self, total: Option<u64>) {
+        let Some(bar) = &self.0 else { return };
+        let template = match total {
+            Some(_) => "{percent:>3}% [{wide_bar}] {msg}, {eta} left",
+            None => "{spinner} {msg}, {elapsed}",
+        };
+        bar.set_style(
+            ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> "),
+        );
+        total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+        bar.reset();
+        bar.set_message("0 puzzles");
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+
+    /// Moves the bar, and shows the count and the rate, followed by `note`.
+    pub fn advance(&self, position: u64, puzzles: u64, note: impl FnOnce() -> String) {
+        if let Some(bar) = &self.0 {
+            let rate = per_second(puzzles as f64 / bar.elapsed().as_secs_f64());
+            bar.set_message(format!("{}, {rate}{}", counted(puzzles, "puzzle"), note()));
+            bar.set_position(position);
+        }
+    }
+
+    /// Moves the bar, and shows what is being done.
+    pub fn announce(&self, position: u64, message: &str) {
+        if let Some(bar) = &self.0 {
+            bar.set_message(printable(message));
+            bar.set_position(position);
+        }
+    }
+
+    /// Runs something that writes to the terminal, with the bar out of its way.
+    pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &self.0 {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    pub fn say(&self, message: &str) {
+        self.aside(|| say(message));
+    }
+
+    pub fn clear(&self) {
+        self.0.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

@@ -1,0 +1,87 @@
+//! The command line. It is public only so that the binary and the Python wheel can call [`run`].
+
+mod commands;
+mod console;
+mod feed;
+mod flow;
+mod options;
+mod session;
+mod signals;
+mod summary;
+
+use crate::write::WriteError;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use commands::Command;
+use std::ffi::OsString;
+use std::io;
+
+/// Solves, checks, generates and grades Sudoku puzzles by the million
+#[derive(Parser)]
+#[command(name = "lanedoku", bin_name = "lanedoku", version, max_term_width = 110)]
+#[command(after_help = "Example:\n  lanedoku solve puzzles.txt -o solutions.txt
+
+Exit codes:
+  0    every record succeeded
+  1    the output is whole, but some records failed
+  2    the run could not finish
+  130  interrupted")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// How a run ended that could finish.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Ended {
+    Well = 0,
+    WithFailures = 1,
+}
+
+const COULD_NOT_FINISH: u8 = 2;
+
+/// Input would have come from a terminal, where a user more likely wants the help.
+#[derive(Debug, thiserror::Error)]
+#[error("no input")]
+struct NoInput;
+
+/// Runs the command line and returns its exit code. It takes over the process's signal handlers.
+///
+/// `args` starts with the program's name. `launcher` is the command that starts this program again,
+/// or empty if the running executable is the program.
+pub fn run(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) -> u8 {
+    let mut parser = Cli::command();
+    let parsed =
+        parser.try_get_matches_from_mut(args).and_then(|found| Ok((Cli::from_arg_matches(&found)?, found)));
+    let (cli, matches) = match parsed {
+        Ok(parsed) => parsed,
+        Err(error) => {
+            let _ = error.print();
+            let asked_for = matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion);
+            return if asked_for { 0 } else { COULD_NOT_FINISH };
+        }
+    };
+    signals::install();
+    let error = match cli.command.run(launcher) {
+        Ok(ended) => return ended as u8,
+        Err(error) => error,
+    };
+    if let Some(code) = signals::exit_code() {
+        console::say("lanedoku: interrupted");
+        return code;
+    }
+    if is_closed_pipe(&error) {
+        return 0;
+    }
+    match matches.subcommand_name().and_then(|name| parser.find_subcommand_mut(name)) {
+        Some(command) if error.is::<NoInput>() => {
+            command.render_help().to_string().lines().for_each(console::say)
+        }
+        _ => console::say(&format!("lanedoku: {error}")),
+    }
+    COULD_NOT_FINISH
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<WriteError>().is_some_and(|error| error.cause.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,155 @@
+//! The options that commands share.
+
+use crate::read::{ColumnRef, InputFormat, ReadOptions};
+use crate::simd::SimdLevel;
+use crate::write::{Compression, Format, Named};
+use anyhow::{Result, bail};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub(super) struct InputArgs {
+    /// Files, read as one list; `-` or none is standard input
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// The layout, where the content does not tell
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(&InputFormat::ALL, InputFormat::name))]
+    pub input_format: Option<InputFormat>,
+    /// The puzzle's column, by name or from 1
+    #[arg(long, value_name = "NAME|N")]
+    pub column: Option<ColumnRef>,
+    /// The number of header lines
+    #[arg(long, value_name = "N")]
+    pub header: Option<u64>,
+    /// The values in .npy files are digit + 1, as in HRM
+    #[arg(long)]
+    pub tokens: bool,
+    /// Read files instead of mapping them
+    #[arg(long)]
+    pub no_mmap: bool,
+}
+
+impl InputArgs {
+    pub fn paths(&self) -> Vec<PathBuf> {
+        if self.inputs.is_empty() { vec!["-".into()] } else { self.inputs.clone() }
+    }
+
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions {
+            format: self.input_format,
+            column: self.column.clone(),
+            header: self.header,
+            ..self.side_options()
+        }
+    }
+
+    /// For a file that an option names: the layout options describe `INPUT` alone.
+    pub fn side_options(&self) -> ReadOptions {
+        ReadOptions { tokens: self.tokens, no_mmap: self.no_mmap, ..ReadOptions::default() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub(super) struct OutputArgs {
+    /// Where the results go; .gz and .zst compress
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
+    /// By default from the extension: .csv, .tsv, .jsonl or .npy
+    #[arg(short, long, value_parser = one_of(&Format::CHOICES, Format::name))]
+    pub format: Option<Format>,
+    /// How blanks are written
+    #[arg(long, value_name = ".|0", default_value = ".", hide_possible_values = true, value_parser = [".", "0"])]
+    pub blank: String,
+    /// Start each row with the input's own line or columns
+    #[arg(long)]
+    pub keep: bool,
+    /// Give failed records no row; they are still counted
+    #[arg(long)]
+    pub drop_failed: bool,
+}
+
+impl OutputArgs {
+    /// The format that `-f` or the extension asks for, if any.
+    pub fn asked_format(&self) -> Result<Option<Format>> {
+        if self.format == Some(Format::Hrm) && (self.is_stdout() || Compression::of(&self.output).is_some()) {
+            bail!("-f hrm writes a folder: name one with -o DIR");
+        }
+        self.format.map_or_else(|| format_of(&self.output), |format| Ok(Some(format)))
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        self.output == Path::new("-")
+    }
+}
+
+pub(super) fn format_of(path: &Path) -> Result<Option<Format>> {
+    match Format::named_by(path) {
+        Named::Format(format) => Ok(Some(format)),
+        Named::Refused(extension) => {
+            bail!("{}: .{extension} is not written; use .csv, .tsv, .jsonl or .npy", path.display())
+        }
+        Named::Nothing => Ok(None),
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct RunArgs {
+    /// The number of threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = thread_count())]
+    pub threads: Option<usize>,
+    /// The instruction set; one that the CPU lacks is an error
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd_level())]
+    pub simd: SimdLevel,
+    /// Write the summary as JSON too
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// No progress bar and no summary
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+/// The options of a command that reads records and writes rows.
+#[derive(Args)]
+pub(super) struct Common {
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+/// Parses one of `choices` by its name.
+pub(super) fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().copied().map(name)).try_map(move |given| {
+        choices.iter().copied().find(|&choice| name(choice) == given).ok_or("no such choice")
+    })
+}
+
+pub(super) fn simd_level() -> impl TypedValueParser<Value = SimdLevel> {
+    let named = |name: String| SimdLevel::ALL.into_iter().find(|level| level.name() == name);
+    PossibleValuesParser::new(std::iter::once("auto").chain(SimdLevel::ALL.map(SimdLevel::name)))
+        .map(move |name| named(name).unwrap_or_else(SimdLevel::best))
+}
+
+pub(super) fn thread_count() -> impl TypedValueParser<Value = usize> {
+    clap::value_parser!(u16).range(1..=4096).map(usize::from)
+}
+
+/// `--limit 0` is no limit.
+pub(super) fn limit_or_none(limit: u64) -> u64 {
+    if limit == 0 { u64::MAX } else { limit }
+}
+
+/// The seed given, or a fresh one. That has 53 bits, so that every JSON reader gets it right.
+pub(super) fn seed_or_fresh(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| RandomState::new().hash_one(0u8) >> 11)
+}

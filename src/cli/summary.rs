@@ -1,0 +1,183 @@
+//! Counting how records fared, and saying so at the end.
+
+use super::console::{counted, per_second, thousands};
+use crate::grid::Grid;
+use crate::record::Records;
+use crate::status::Status;
+use serde_json::{Map, Value, json};
+
+/// So many failures, and so many warnings, get a message each.
+const SHOWN: u64 = 10;
+
+/// Statuses counted, and the first messages.
+#[derive(Default)]
+pub(super) struct Tally {
+    counts: [u64; Status::ALL.len()],
+    pub failures: u64,
+    pub warnings: u64,
+    /// Each with its line in its chunk, and whether it is a failure.
+    messages: Vec<(u64, bool, String)>,
+}
+
+impl Tally {
+    /// Counts a record and returns its status. A record that could not be read fails every job,
+    /// with whatever status; here it becomes `Malformed`.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        records: &Records,
+        at: usize,
+        status: Status,
+        cause: impl FnOnce() -> Option<String>,
+    ) -> Status {
+        let status = if status.is_success() { status } else { self.fail(records, at, status, cause) };
+        self.counts[status as usize] += 1;
+        status
+    }
+
+    #[cold]
+    fn fail(
+        &mut self,
+        records: &Records,
+        at: usize,
+        status: Status,
+        cause: impl FnOnce() -> Option<String>,
+    ) -> Status {
+        let puzzle = records.puzzles.get(at);
+        let status = if puzzle.is_ok() { status } else { Status::Malformed };
+        self.failures += 1;
+        if self.failures <= SHOWN {
+            let cause = match puzzle {
+                Ok(puzzle) => cause().unwrap_or_else(|| cause_in(puzzle, status)),
+                Err(fault) => fault.cause().into(),
+            };
+            self.messages.push((records.lines[at], true, format!("{status}: {cause}")));
+        }
+        status
+    }
+
+    pub fn warn(&mut self, records: &Records, at: usize, warning: impl FnOnce() -> String) {
+        self.warnings += 1;
+        if self.warnings <= SHOWN {
+            self.messages.push((records.lines[at], false, format!("warning: {}", warning())));
+        }
+    }
+
+    /// Empties a chunk's tally into this one, and shows the messages that are among the run's first.
+    pub fn absorb(&mut self, chunk: &mut Tally, mut show: impl FnMut(u64, &str)) {
+        let chunk = std::mem::take(chunk);
+        let mut before = [self.warnings, self.failures];
+        for (line, failed, message) in &chunk.messages {
+            before[usize::from(*failed)] += 1;
+            if before[usize::from(*failed)] <= SHOWN {
+                show(*line, message);
+            }
+        }
+        self.counts.iter_mut().zip(chunk.counts).for_each(|(sum, count)| *sum += count);
+        self.failures += chunk.failures;
+        self.warnings += chunk.warnings;
+    }
+
+    /// For records that no input held.
+    pub fn of_successes(count: u64) -> Tally {
+        let mut tally = Tally::default();
+        tally.counts[Status::Ok as usize] = count;
+        tally
+    }
+
+    pub fn records(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    fn statuses(&self) -> impl Iterator<Item = (Status, u64)> {
+        Status::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > 0)
+    }
+}
+
+fn cause_in(puzzle: &Grid, status: Status) -> String {
+    match (status, puzzle.conflict()) {
+        (_, Some(conflict)) => conflict.to_string(),
+        (Status::Multiple, _) => "more than one solution".into(),
+        (Status::NotMinimal, _) => "a clue can go and the solution stays unique".into(),
+        (Status::Unsolvable, _) => "no clue repeats, yet there is no solution".into(),
+        _ => "the engine's own solution is wrong; please report this puzzle".into(),
+    }
+}
+
+/// The end of a run, for people and as JSON.
+pub(super) struct Summary {
+    /// Such as `solved`.
+    verb: &'static str,
+    pub tally: Tally,
+    pub header_lines: u64,
+    pub seed: Option<u64>,
+    /// Whether the work used no SIMD level.
+    pub scalar: bool,
+    /// If not empty, these stand for the status `ok` in the report.
+    pub kinds: Vec<(&'static str, u64)>,
+    /// Added to the line.
+    pub notes: Vec<String>,
+    /// Shown under the line.
+    pub lines: Vec<String>,
+    /// Added to the report.
+    pub figures: Map<String, Value>,
+}
+
+impl Summary {
+    pub fn new(verb: &'static str, tally: Tally, header_lines: u64) -> Summary {
+        let (kinds, notes, lines, figures) = Default::default();
+        Summary { verb, tally, header_lines, seed: None, scalar: false, kinds, notes, lines, figures }
+    }
+
+    pub fn figure(&mut self, name: &str, value: impl Into<Value>) {
+        self.figures.insert(name.into(), value.into());
+    }
+
+    pub fn line(&self, seconds: f64, threads: usize, simd: &str) -> String {
+        let Tally { failures, .. } = self.tally;
+        let records = self.tally.records();
+        let mut parts = vec![format!(
+            "{} {} of {} in {seconds:.2} s: {}, {}, {simd}",
+            self.verb,
+            thousands(records - failures),
+            counted(records, "puzzle"),
+            per_second(records as f64 / seconds),
+            counted(threads as u64, "thread"),
+        )];
+        parts.extend(self.seed.map(|seed| format!("seed {seed}")));
+        parts.extend(self.notes.iter().cloned());
+        if failures > 0 {
+            let failed = self.tally.statuses().filter(|(status, _)| !status.is_success());
+            let kinds: Vec<_> =
+                failed.map(|(status, count)| format!("{} {status}", thousands(count))).collect();
+            let rest = failures.saturating_sub(SHOWN);
+            let unshown = if rest > 0 { format!(" ({} not shown)", thousands(rest)) } else { String::new() };
+            parts.push(kinds.join(", ") + &unshown);
+        }
+        parts.extend((self.header_lines > 0).then(|| counted(self.header_lines, "header line")));
+        parts.join("; ")
+    }
+
+    pub fn report(&self, seconds: f64, threads: usize, simd: &str) -> String {
+        let counted =
+            self.tally.statuses().filter(|&(status, _)| status != Status::Ok || self.kinds.is_empty());
+        let words = self.kinds.iter().copied().chain(counted.map(|(status, count)| (status.word(), count)));
+        let statuses: Map<_, _> = words.map(|(word, count)| (word.into(), count.into())).collect();
+        let mut report = json!({
+            "records": self.tally.records(),
+            "statuses": statuses,
+            "seconds": seconds,
+            "per_second": self.tally.records() as f64 / seconds,
+            "threads": threads,
+            "simd": simd,
+            "header_lines": self.header_lines,
+            "version": env!("CARGO_PKG_VERSION"),
+        });
+        for (name, value) in
+            self.seed.map(|seed| ("seed".into(), seed.into())).into_iter().chain(self.figures.clone())
+        {
+            report[name] = value;
+        }
+        format!("{report:#}\n")
+    }
+}

@@ -1,0 +1,183 @@
+//! A file that appears whole or not at all.
+//!
+//! A regular file is written under another name in its folder and renamed at the end. Anything else, such as
+//! a device, a FIFO or standard output, is written in place. A symbolic link is followed, never replaced.
+
+use super::{WriteError, unused_partial_name};
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io;
+use std::path::{Path, PathBuf};
+use tempfile::TempPath;
+
+pub(crate) struct Destination {
+    pub(super) file: File,
+    name: String,
+    staged: Option<Staged>,
+}
+
+struct Staged {
+    temporary: TempPath,
+    target: PathBuf,
+    /// Whether `temporary` has a name that is fit to keep.
+    partial: bool,
+}
+
+impl Destination {
+    /// `-` is standard output.
+    pub fn create(path: &Path) -> Result<Destination, WriteError> {
+        Destination::open(path, false)
+    }
+
+    /// Stages the file as `NAME.partial.EXT`, so that its rows outlive even a killed process.
+    pub fn create_as_partial(path: &Path) -> Result<Destination, WriteError> {
+        Destination::open(path, true)
+    }
+
+    fn open(path: &Path, partial: bool) -> Result<Destination, WriteError> {
+        let to_stdout = path == Path::new("-");
+        let name = if to_stdout { "<stdout>".into() } else { path.to_string_lossy().into_owned() };
+        match if to_stdout { duplicate(io::stdout()).map(|file| (file, None)) } else { stage(path, partial) }
+        {
+            Ok((file, staged)) => Ok(Destination { file, name, staged }),
+            Err(cause) => Err(WriteError { name, cause }),
+        }
+    }
+
+    /// Writes all there is to write and commits.
+    pub fn put(&mut self, bytes: &[u8]) -> Result<(), WriteError> {
+        io::Write::write_all(&mut self.file, bytes).map_err(|cause| self.error(cause))?;
+        self.commit()
+    }
+
+    pub(super) fn error(&self, cause: io::Error) -> WriteError {
+        WriteError { name: self.name.clone(), cause }
+    }
+
+    /// The folder of a file of our own, in which we can seek and truncate.
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.staged.as_ref().map(|staged| folder_of(&staged.target))
+    }
+
+    /// The file to remove if the process cannot end in an orderly way.
+    pub fn temporary_file(&self) -> Option<&Path> {
+        self.staged.as_ref().filter(|staged| !staged.partial).map(|staged| &*staged.temporary)
+    }
+
+    /// Gives the file its name.
+    pub(super) fn commit(&mut self) -> Result<(), WriteError> {
+        match &self.staged {
+            Some(staged) => self.commit_as(&staged.target.clone()),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn commit_as(&mut self, path: &Path) -> Result<(), WriteError> {
+        let Some(staged) = self.staged.take() else { return Ok(()) };
+        staged.temporary.persist(path).map_err(|failed| {
+            self.staged = Some(Staged { temporary: failed.path, ..staged });
+            self.error(failed.error)
+        })
+    }
+
+    /// Leaves a file that was staged as partial under that name.
+    pub(super) fn keep_partial(&mut self) -> Option<PathBuf> {
+        self.staged.take().filter(|staged| staged.partial)?.temporary.keep().ok()
+    }
+}
+
+fn stage(path: &Path, partial: bool) -> io::Result<(File, Option<Staged>)> {
+    let existing = match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        other => Some(other?),
+    };
+    let target = follow_links(path)?;
+    let Some(target) = target.filter(|_| existing.as_ref().is_none_or(Metadata::is_file)) else {
+        let regular = existing.as_ref().is_some_and(Metadata::is_file);
+        return Ok((OpenOptions::new().write(true).append(regular).open(path)?, None));
+    };
+    if existing.is_some() {
+        // Renaming would get round a file's write protection.
+        OpenOptions::new().write(true).open(&target)?;
+    } else if path.as_os_str().as_encoded_bytes().last().is_none_or(|&last| last == b'/') {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    let (file, temporary) = if partial {
+        let name = unused_partial_name(&target);
+        (create(&name)?, TempPath::try_from_path(name)?)
+    } else {
+        tempfile::Builder::new()
+            .prefix(".lanedoku-")
+            .suffix(".tmp")
+            .make_in(folder_of(&target), create)?
+            .into_parts()
+    };
+    if let Some(existing) = existing {
+        // Some file systems have no permissions to set.
+        let _ = file.set_permissions(existing.permissions());
+    }
+    Ok((file, Some(Staged { temporary, target, partial })))
+}
+
+/// The path that the links lead to, even if nothing is there. `None` if they lead to an open descriptor,
+/// as `/dev/stdout` does: whoever opened it expects the bytes in that very file.
+fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
+    let mut path = path.to_owned();
+    loop {
+        let folder = folder_of(&path).canonicalize()?;
+        if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
+            return Ok(None);
+        }
+        match fs::read_link(&path) {
+            Ok(link) => path = folder.join(link),
+            Err(_) => return Ok(Some(path)),
+        }
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A standard stream as a file, without the standard library's buffers.
+#[cfg(unix)]
+fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    Ok(stream.as_fd().try_clone_to_owned()?.into())
+}
+
+#[cfg(windows)]
+fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    Ok(stream.as_handle().try_clone_to_owned()?.into())
+}
+
+/// Tells whether two names mean one regular file.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Identity {
+    /// Device and inode.
+    #[cfg(unix)]
+    File(u64, u64),
+    Path(PathBuf),
+}
+
+impl Identity {
+    /// `None` for a device, a pipe or the like, which may well be both read and written.
+    pub fn of(path: &Path, as_output: bool) -> Option<Identity> {
+        let metadata = match (path == Path::new("-"), as_output) {
+            (true, true) => Ok(duplicate(io::stdout()).ok()?.metadata().ok()?),
+            (true, false) => Ok(duplicate(io::stdin()).ok()?.metadata().ok()?),
+            (false, _) => fs::metadata(path),
+        };
+        match metadata {
+            Ok(metadata) if !metadata.is_file() => None,
+            #[cfg(unix)]
+            Ok(metadata) => {
+                use std::os::unix::fs::MetadataExt;
+                Some(Identity::File(metadata.dev(), metadata.ino()))
+            }
+            _ => {
+                let target = follow_links(path).ok()??;
+                Some(Identity::Path(folder_of(&target).canonicalize().ok()?.join(target.file_name()?)))
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Putting any text into a field.
+
+/// Quotes the field if it holds the delimiter, a quote or a line end, or could be taken for a comment.
+pub(super) fn delimited(out: &mut Vec<u8>, text: &[u8], delimiter: u8) {
+    let plain = memchr::memchr3(delimiter, b'"', b'\n', text).is_none() && !text.contains(&b'\r');
+    if plain && text.first() != Some(&b'#') {
+        return out.extend_from_slice(text);
+    }
+    out.push(b'"');
+    for piece in text.split_inclusive(|&byte| byte == b'"') {
+        out.extend_from_slice(piece);
+        out.extend(piece.last().filter(|&&last| last == b'"'));
+    }
+    out.push(b'"');
+}
+
+/// Writes a JSON string. Bytes that are no UTF-8 are taken for Latin-1, which loses none of them.
+pub(super) fn json(out: &mut Vec<u8>, text: &[u8]) {
+    let written = match str::from_utf8(text) {
+        Ok(text) => serde_json::to_writer(out, text),
+        Err(_) => {
+            let pieces = text.utf8_chunks();
+            let chars = pieces
+                .flat_map(|piece| piece.valid().chars().chain(piece.invalid().iter().map(|&b| b.into())));
+            serde_json::to_writer(out, &chars.collect::<String>())
+        }
+    };
+    written.expect("a string can be written to memory");
+}
+
+/// Writes a record's own text on one line.
+pub(super) fn one_line(out: &mut Vec<u8>, text: &[u8]) {
+    let mut lines = text.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty());
+    out.extend_from_slice(lines.next().unwrap_or_default());
+    for line in lines {
+        out.push(b' ');
+        out.extend_from_slice(line);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(write: impl FnOnce(&mut Vec<u8>)) -> String {
+        let mut out = Vec::new();
+        write(&mut out);
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(written(|out| delimited(out, b"a b", b',')), "a b");
+        assert_eq!(written(|out| delimited(out, b"a,\"b\"", b',')), "\"a,\"\"b\"\"\"");
+        assert_eq!(written(|out| delimited(out, b"a\rb", b'\t')), "\"a\rb\"");
+        assert_eq!(written(|out| delimited(out, b"#1", b',')), "\"#1\"");
+        assert_eq!(written(|out| json(out, b"caf\xe9 \xc3\xa9\x1b\"")), "\"café é\\u001b\\\"\"");
+        assert_eq!(written(|out| one_line(out, b"a\r\nb\n\n")), "a b");
+    }
+}

@@ -1,0 +1,155 @@
+//! One split of a dataset, as the HRM and TRM training code loads it.
+
+use super::sink::Sink;
+use super::{Destination, Opening, Rows, WriteError, npy, unused_partial_name};
+use crate::threads::Threads;
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+/// `dataset.json` is what a loader opens first, so it comes last.
+pub(super) const FILES: [&str; 6] = [
+    "all__inputs.npy",
+    "all__labels.npy",
+    "all__puzzle_identifiers.npy",
+    "all__puzzle_indices.npy",
+    "all__group_indices.npy",
+    "dataset.json",
+];
+
+pub(crate) struct Split {
+    /// The inputs and the labels.
+    grids: [Sink; 2],
+    /// The other files, which follow from the number of rows.
+    others: [Destination; 4],
+    /// The rows of one puzzle and its copies.
+    group: u64,
+    /// Declared last, so that it is empty by the time that it is dropped.
+    folder: Folder,
+}
+
+/// A folder that is removed again, with the parents made for it, if it stays empty.
+struct Folder {
+    path: PathBuf,
+    made: Vec<PathBuf>,
+}
+
+impl Folder {
+    fn create(path: &Path) -> Result<Folder, WriteError> {
+        let missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+        let folder = Folder {
+            path: path.into(),
+            made: path.ancestors().take_while(missing).map(PathBuf::from).collect(),
+        };
+        fs::create_dir_all(path).map_err(|cause| folder.error(cause))?;
+        Ok(folder)
+    }
+
+    fn error(&self, cause: io::Error) -> WriteError {
+        WriteError { name: self.path.to_string_lossy().into_owned(), cause }
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        let _ = self.made.iter().try_for_each(fs::remove_dir);
+    }
+}
+
+impl Split {
+    pub fn create(path: &Path, group: u64) -> Result<Split, WriteError> {
+        let folder = Folder::create(path)?;
+        let file = |index: usize| Destination::create(&path.join(FILES[index]));
+        let grids = [Sink::new(file(0)?, None, Opening::Npy)?, Sink::new(file(1)?, None, Opening::Npy)?];
+        Ok(Split { grids, others: [file(2)?, file(3)?, file(4)?, file(5)?], group, folder })
+    }
+
+    pub fn temporary_files(&self) -> Vec<&Path> {
+        self.grids
+            .iter()
+            .map(Sink::destination)
+            .chain(&self.others)
+            .filter_map(Destination::temporary_file)
+            .collect()
+    }
+
+    pub fn write(&mut self, rows: &Rows, threads: &Threads) -> Result<(), WriteError> {
+        if self.grids[0].written().1 + rows.ends.len() as u64 > i32::MAX as u64 {
+            return Err(self.folder.error(io::Error::other("a split holds at most 2,147,483,647 rows")));
+        }
+        self.grids[0].write(&rows.bytes, &rows.ends, threads)?;
+        self.grids[1].write(&rows.labels, &rows.ends, threads)
+    }
+
+    pub fn finish(&mut self, threads: &Threads) -> Result<(), WriteError> {
+        self.grids.iter_mut().try_for_each(|sink| sink.finish(threads))?;
+        self.write_others()
+    }
+
+    pub fn commit(&mut self) -> Result<(), WriteError> {
+        // Should a rename fail, a loader finds no dataset instead of a mixed one.
+        if self.others[3].folder().is_some() && !self.folder.path.join(FILES[5]).is_symlink() {
+            let _ = fs::remove_file(self.folder.path.join(FILES[5]));
+        }
+        self.destinations().try_for_each(Destination::commit)
+    }
+
+    /// Makes the rows so far a whole split in a folder beside this one.
+    pub fn salvage(&mut self) -> (u64, Option<PathBuf>) {
+        let written = self.grids[0].written().min(self.grids[1].written());
+        let mut keep = || {
+            self.grids.iter_mut().try_for_each(|sink| sink.cut_back_to(written)).ok()?;
+            self.write_others().ok()?;
+            let folder = Folder::create(&unused_partial_name(&self.folder.path.canonicalize().ok()?)).ok()?;
+            self.destinations()
+                .zip(FILES)
+                .try_for_each(|(file, name)| file.commit_as(&folder.path.join(name)))
+                .ok()?;
+            Some(folder.path.clone())
+        };
+        let kept = (written.1 > 0).then(&mut keep).flatten();
+        (if kept.is_some() { written.1 } else { 0 }, kept)
+    }
+
+    fn destinations(&mut self) -> impl Iterator<Item = &mut Destination> {
+        self.grids.iter_mut().map(Sink::destination_mut).chain(&mut self.others)
+    }
+
+    fn write_others(&mut self) -> Result<(), WriteError> {
+        let (rows, group) = (self.grids[0].written().1, self.group);
+        let groups = rows / group;
+        let [identifiers, indices, group_indices, dataset] = &mut self.others;
+        for (file, len, step) in
+            [(identifiers, rows, 0), (indices, rows + 1, 1), (group_indices, groups + 1, group)]
+        {
+            rewrite(file, |out| {
+                out.write_all(&npy::header("<i4", &format!("{len},")))?;
+                (0..len).try_for_each(|i| out.write_all(&((i * step) as i32).to_le_bytes()))
+            })?;
+        }
+        let description = serde_json::json!({
+            "pad_id": 0,
+            "ignore_label_id": 0,
+            "blank_identifier_id": 0,
+            "vocab_size": 11,
+            "seq_len": 81,
+            "num_puzzle_identifiers": 1,
+            "total_groups": groups,
+            "mean_puzzle_examples": 1,
+            "total_puzzles": groups,
+            "sets": ["all"],
+        });
+        rewrite(dataset, |out| writeln!(out, "{description}"))
+    }
+}
+
+/// Writes a file from its start.
+fn rewrite(
+    destination: &Destination,
+    write: impl FnOnce(&mut BufWriter<&fs::File>) -> io::Result<()>,
+) -> Result<(), WriteError> {
+    let mut out = BufWriter::with_capacity(64 << 10, &destination.file);
+    let written =
+        destination.file.set_len(0).and_then(|()| io::Seek::rewind(&mut out)).and_then(|()| write(&mut out));
+    written.and_then(|()| out.flush()).map_err(|cause| destination.error(cause))
+}

@@ -1,0 +1,283 @@
+//! Turning results into the rows of a format.
+
+use super::{Format, Opening, escape};
+use crate::grid::Grid;
+use crate::record::{Layout, Records};
+use crate::status::Status;
+use std::fmt::Display;
+use std::io::Write;
+
+/// One field of a result.
+#[derive(Clone, Copy)]
+pub(crate) enum Value<'a> {
+    Grid(&'a Grid),
+    Text(&'a str),
+    Number(u64),
+    /// A number with one decimal.
+    Tenths(u8),
+    Flag(bool),
+    /// For a row in `lines` alone: it is written as it stands.
+    Shown(&'a dyn Display),
+    /// For a row in `lines` alone: two values and a space.
+    Pair(&'a Value<'a>, &'a Value<'a>),
+    Missing,
+}
+
+/// One result, in the shapes that the formats need.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    /// The record that it came from.
+    pub origin: Option<(&'a Records, usize)>,
+    pub status: Status,
+    /// Its row in `lines`, if it succeeded.
+    pub line: Value<'a>,
+    /// Its columns in a table. With none, a kept record stands alone in `lines` too.
+    pub fields: &'a [Value<'a>],
+}
+
+/// Formatted rows.
+#[derive(Default)]
+pub(crate) struct Rows {
+    pub(super) bytes: Vec<u8>,
+    /// Where each row ends in `bytes`.
+    pub(super) ends: Vec<usize>,
+    /// For `hrm`: the solutions, laid out as the puzzles are in `bytes`.
+    pub(super) labels: Vec<u8>,
+}
+
+impl Rows {
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ends.clear();
+        self.labels.clear();
+    }
+}
+
+/// How every row of one output is written.
+pub(crate) struct Shape {
+    pub format: Format,
+    pub drop_failed: bool,
+    blank: u8,
+    keep: bool,
+    /// The kept columns, then the result's.
+    columns: Vec<String>,
+    /// The same as JSON keys, with their colons.
+    keys: Vec<Vec<u8>>,
+    /// Which of the result's fields is the solution.
+    solution: usize,
+    /// What `hrm` adds to each digit, and `npy` if its input had it.
+    offset: u8,
+}
+
+impl Shape {
+    /// `kept` holds the input's columns if each row is to start with them.
+    pub fn new(format: Format, results: &[&str], kept: Option<&[String]>, blank: u8) -> Shape {
+        let mut columns = kept.unwrap_or_default().to_vec();
+        for &result in results {
+            let mut names = std::iter::once(result.to_owned()).chain((2..).map(|n| format!("{result}_{n}")));
+            columns.extend(names.find(|name| !columns.contains(name)));
+        }
+        let key = |name: &String| {
+            let mut key = Vec::new();
+            escape::json(&mut key, name.as_bytes());
+            key.push(b':');
+            key
+        };
+        Shape {
+            format,
+            drop_failed: false,
+            blank,
+            keep: kept.is_some(),
+            keys: if format == Format::Jsonl { columns.iter().map(key).collect() } else { Vec::new() },
+            columns,
+            solution: results.iter().position(|&name| name == "solution").unwrap_or(0),
+            offset: u8::from(format == Format::Hrm),
+        }
+    }
+
+    /// Writes arrays with digit + 1.
+    pub fn use_tokens(&mut self) {
+        self.offset = 1;
+    }
+
+    /// What goes around the rows. `own` is the opening of the input, for records as they came.
+    pub fn opening(&self, own: &[u8]) -> Opening {
+        match self.format {
+            Format::Csv | Format::Tsv => {
+                let mut header = Vec::new();
+                for name in &self.columns {
+                    escape::delimited(&mut header, name.as_bytes(), self.delimiter());
+                    header.push(self.delimiter());
+                }
+                header.pop();
+                header.push(b'\n');
+                Opening::Text(header)
+            }
+            Format::Npy | Format::Hrm | Format::Verbatim(Layout::Npy) => Opening::Npy,
+            Format::Golf => Opening::Count(Vec::new()),
+            Format::Verbatim(Layout::Counted) => Opening::Count(own.to_vec()),
+            Format::Verbatim(Layout::Json { objects }) => Opening::Json { text: own.to_vec(), objects },
+            Format::Verbatim(_) => Opening::Text(own.to_vec()),
+            Format::Lines | Format::Grid | Format::Jsonl => Opening::Text(Vec::new()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&self, rows: &mut Rows, row: Row<'_>) {
+        match (self.format, row.line) {
+            // What most runs spend their time on.
+            (Format::Lines, Value::Grid(grid)) if !self.keep && row.status.is_success() => {
+                rows.bytes.extend_from_slice(&grid.text(self.blank));
+                rows.bytes.push(b'\n');
+                rows.ends.push(rows.bytes.len());
+            }
+            _ => self.push_any(rows, row),
+        }
+    }
+
+    fn push_any(&self, rows: &mut Rows, row: Row<'_>) {
+        let failed = !row.status.is_success();
+        if failed && (self.drop_failed || self.format == Format::Hrm) {
+            return;
+        }
+        let out = &mut rows.bytes;
+        let own_text = || row.origin.map_or(&[][..], |(records, at)| records.texts.get(at));
+        // Without fields, the row is the record itself, and stays so if it could be read.
+        let own = row.fields.is_empty() && matches!(row.line, Value::Grid(_));
+        let line = if failed && !own { Value::Text(row.status.word()) } else { row.line };
+        match self.format {
+            Format::Lines => {
+                if self.keep {
+                    escape::one_line(out, own_text());
+                }
+                if !self.keep || !row.fields.is_empty() {
+                    out.extend(self.keep.then_some(b'\t'));
+                    self.plain(out, line);
+                }
+                out.push(b'\n');
+            }
+            Format::Grid => self.grid(out, line),
+            Format::Csv | Format::Tsv => self.delimited(out, row),
+            Format::Jsonl => self.json(out, row),
+            Format::Npy | Format::Verbatim(Layout::Npy) => self.array(out, line),
+            Format::Hrm => {
+                self.array(out, line);
+                self.array(&mut rows.labels, row.fields[self.solution]);
+            }
+            Format::Golf => {
+                self.plain(out, row.fields[0]);
+                out.push(b',');
+                self.plain(out, line);
+                out.push(b'\n');
+            }
+            Format::Verbatim(Layout::Json { .. }) => {
+                out.extend_from_slice(b",\n");
+                out.extend_from_slice(own_text().trim_ascii());
+            }
+            Format::Verbatim(_) => {
+                out.extend_from_slice(own_text());
+                out.extend((!matches!(own_text().last(), Some(b'\n' | b'\r'))).then_some(b'\n'));
+            }
+        }
+        rows.ends.push(rows.bytes.len());
+    }
+
+    fn delimiter(&self) -> u8 {
+        if self.format == Format::Tsv { b'\t' } else { b',' }
+    }
+
+    fn kept<'a>(&self, row: Row<'a>) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        row.origin.filter(|_| self.keep).into_iter().flat_map(|(records, at)| records.fields_of(at))
+    }
+
+    #[inline(always)]
+    fn plain(&self, out: &mut Vec<u8>, value: Value<'_>) {
+        match value {
+            Value::Grid(grid) => out.extend_from_slice(&grid.text(self.blank)),
+            Value::Text(text) => out.extend_from_slice(text.as_bytes()),
+            Value::Number(number) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+            Value::Tenths(tenths) => out.extend([b'0' + tenths / 10, b'.', b'0' + tenths % 10]),
+            Value::Flag(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
+            Value::Shown(shown) => write!(out, "{shown}").expect("memory can be written to"),
+            Value::Pair(first, second) => self.pair(out, *first, *second),
+            Value::Missing => {}
+        }
+    }
+
+    fn pair(&self, out: &mut Vec<u8>, first: Value<'_>, second: Value<'_>) {
+        self.plain(out, first);
+        out.push(b' ');
+        self.plain(out, second);
+    }
+
+    fn grid(&self, out: &mut Vec<u8>, line: Value<'_>) {
+        if let Value::Grid(grid) = line {
+            for row in grid.text(self.blank).as_chunks::<9>().0 {
+                out.extend_from_slice(row);
+                out.push(b'\n');
+            }
+        } else {
+            self.plain(out, line);
+            out.push(b'\n');
+        }
+        out.push(b'\n');
+    }
+
+    fn array(&self, out: &mut Vec<u8>, value: Value<'_>) {
+        match value {
+            Value::Grid(grid) => out.extend(grid.0.iter().map(|digit| digit + self.offset)),
+            _ => out.extend([0; 81]),
+        }
+    }
+
+    fn delimited(&self, out: &mut Vec<u8>, row: Row<'_>) {
+        let (start, delimiter) = (out.len(), self.delimiter());
+        for field in self.kept(row) {
+            escape::delimited(out, field, delimiter);
+            out.push(delimiter);
+        }
+        for &value in row.fields {
+            match value {
+                Value::Text(text) => escape::delimited(out, text.as_bytes(), delimiter),
+                _ => self.plain(out, value),
+            }
+            out.push(delimiter);
+        }
+        out.pop();
+        // An empty line would be no record.
+        if out[start..].iter().all(|&byte| byte == b'\t') {
+            out.extend_from_slice(b"\"\"");
+        }
+        out.push(b'\n');
+    }
+
+    fn json(&self, out: &mut Vec<u8>, row: Row<'_>) {
+        let mut keys = self.keys.iter();
+        out.push(b'{');
+        for (field, key) in self.kept(row).zip(&mut keys) {
+            out.extend_from_slice(key);
+            escape::json(out, field);
+            out.push(b',');
+        }
+        for (&value, key) in row.fields.iter().zip(keys) {
+            out.extend_from_slice(key);
+            match value {
+                Value::Grid(_) => {
+                    out.push(b'"');
+                    self.plain(out, value);
+                    out.push(b'"');
+                }
+                Value::Text(text) => escape::json(out, text.as_bytes()),
+                Value::Missing => out.extend_from_slice(b"null"),
+                _ => self.plain(out, value),
+            }
+            out.push(b',');
+        }
+        out.pop();
+        out.extend_from_slice(b"}\n");
+    }
+}
