@@ -84,14 +84,24 @@ impl Grid {
         usize::from(self.0.iter().map(|&digit| u8::from(digit != 0)).sum::<u8>())
     }
 
-    /// The cells as ASCII, with `blank` for a blank.
-    #[inline]
-    pub(crate) fn text(&self, blank: u8) -> [u8; 81] {
-        let mut text = self.0;
-        for byte in &mut text {
-            *byte = if *byte == 0 { blank } else { b'0' + *byte };
+    /// Appends the cells as ASCII, with `blank` for a blank.
+    #[inline(always)]
+    pub(crate) fn write_text(&self, blank: u8, out: &mut Vec<u8>) {
+        self.write_mapped(out, |digit| if digit == 0 { blank } else { b'0' + digit });
+    }
+
+    /// Appends a byte for each cell. In blocks of sixteen, the compiler leaves no slow tail to the loop.
+    #[inline(always)]
+    pub(crate) fn write_mapped(&self, out: &mut Vec<u8>, byte: impl Fn(u8) -> u8) {
+        let start = out.len();
+        out.extend_from_slice(&[0; 81]);
+        let bytes = &mut out[start..start + 81];
+        for (bytes, cells) in bytes.as_chunks_mut::<16>().0.iter_mut().zip(self.0.as_chunks::<16>().0) {
+            let mut block = *cells;
+            block.iter_mut().for_each(|cell| *cell = byte(*cell));
+            *bytes = block;
         }
-        text
+        bytes[80] = byte(self.0[80]);
     }
 
     /// Whether a clue repeats in a row, column or box. Quicker than [`Grid::conflict`].
@@ -198,7 +208,9 @@ impl FromStr for Grid {
 /// One line of 81 characters, with `.` for a blank.
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&String::from_utf8_lossy(&self.text(b'.')))
+        let mut text = Vec::with_capacity(81);
+        self.write_text(b'.', &mut text);
+        f.pad(&String::from_utf8_lossy(&text))
     }
 }
 

@@ -3,7 +3,7 @@
 //! ```
 //! use lanedoku::{Batch, Grid, Status};
 //!
-//! let puzzle: Grid = "PUZZLE".parse()?;
+//! let puzzle: Grid = ".6..57...1...829.4..4...8..........1.4.5...3.5.8.4.6....3.2.......7......8...312.".parse()?;
 //!
 //! // One puzzle, on this thread.
 //! let solution = lanedoku::solve_unique(&puzzle).expect("it has one solution");

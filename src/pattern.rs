@@ -35,6 +35,8 @@ pub(crate) struct Orbit {
 }
 
 impl Orbit {
+    pub const NONE: Orbit = Orbit { cells: [0; 4], len: 0 };
+
     /// The cells, the lowest first.
     #[inline(always)]
     pub fn cells(&self) -> &[u8] {

@@ -53,11 +53,14 @@ pub(crate) trait Flow: Sync {
         &self,
         worker: &mut Self::Worker,
         task: &mut Self::Task,
-        deliver: &mut dyn FnMut(&mut Self::Task) -> Result<(), Self::Error>,
+        deliver: &mut Deliver<'_, Self::Task, Self::Error>,
     ) -> Result<(), Self::Error>;
 
     fn deliver(&self, sink: &mut Self::Sink, task: &mut Self::Task) -> Result<(), Self::Error>;
 }
+
+/// Delivers a piece of a chunk's results ahead of the rest.
+pub(crate) type Deliver<'a, T, E> = dyn FnMut(&mut T) -> Result<(), E> + 'a;
 
 /// What a source gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,6 +138,13 @@ struct Pipeline<'a, F: Flow> {
     moved: Condvar,
 }
 
+/// A chunk, with its number and the size that was asked for.
+struct Turn<T> {
+    number: u64,
+    task: T,
+    size: usize,
+}
+
 struct Intake<'a, F: Flow> {
     source: &'a mut F::Source,
     first: Option<(F::Task, usize)>,
@@ -173,7 +183,7 @@ impl<F: Flow> Pipeline<'_, F> {
 
     fn try_serve(&self) -> Result<(), F::Error> {
         let mut worker = self.flow.worker();
-        while let Some((number, mut task, size)) = self.take()? {
+        while let Some(Turn { number, mut task, size }) = self.take()? {
             let began = Instant::now();
             self.flow.work(&mut worker, &mut task, &mut |task| {
                 drop(self.wait_until(|queue| queue.due == number)?);
@@ -189,8 +199,7 @@ impl<F: Flow> Pipeline<'_, F> {
         Ok(())
     }
 
-    /// The next chunk, with its number and the size that was asked for.
-    fn take(&self) -> Result<Option<(u64, F::Task, usize)>, F::Error> {
+    fn take(&self) -> Result<Option<Turn<F::Task>>, F::Error> {
         let mut task = {
             let mut queue = self.wait_until(|queue| queue.open < self.window)?;
             queue.open += 1;
@@ -211,7 +220,7 @@ impl<F: Flow> Pipeline<'_, F> {
             }
         }
         intake.taken += 1;
-        Ok(Some((intake.taken - 1, task, size)))
+        Ok(Some(Turn { number: intake.taken - 1, task, size }))
     }
 
     fn hand_in(&self, number: u64, task: F::Task) -> Result<(), F::Error> {
@@ -282,7 +291,7 @@ mod tests {
             &self,
             (): &mut (),
             task: &mut Vec<u64>,
-            deliver: &mut dyn FnMut(&mut Vec<u64>) -> Result<(), Error>,
+            deliver: &mut Deliver<'_, Vec<u64>, Error>,
         ) -> Result<(), Error> {
             if task.contains(&self.fail_at) {
                 return Err(Error::Impossible("failed".into()));

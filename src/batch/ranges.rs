@@ -3,7 +3,7 @@
 use crate::engine::Cancel;
 use crate::error::Error;
 use crate::jobs::Worker;
-use crate::pipeline::{self, Flow, Taken};
+use crate::pipeline::{self, Deliver, Flow, Taken};
 use crate::threads::Threads;
 use fearless_simd::Level;
 use std::marker::PhantomData;
@@ -54,7 +54,7 @@ impl<'a, T: Send, J: Job<T>, G: FnMut(T) -> Result<(), Error> + Send> Flow for R
         &self,
         worker: &mut Worker<'a>,
         task: &mut Self::Task,
-        _: &mut dyn FnMut(&mut Self::Task) -> Result<(), Error>,
+        _: &mut Deliver<'_, Self::Task, Error>,
     ) -> Result<(), Error> {
         task.1 = Some((self.job)(worker, task.0.start as usize..task.0.end as usize)?);
         Ok(())

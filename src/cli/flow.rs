@@ -4,7 +4,7 @@ use super::feed::{Load, Source};
 use super::session::Session;
 use super::summary::Tally;
 use crate::jobs::Worker;
-use crate::pipeline::{self, Flow, Taken};
+use crate::pipeline::{self, Deliver, Flow, Taken};
 use crate::record::{LineCounter, Records};
 use crate::status::Status;
 use crate::write::{Output, Row, Rows, Shape, Value};
@@ -53,7 +53,7 @@ pub(super) struct Out<'a> {
     pub records: &'a Records,
     shape: &'a Shape,
     produce: &'a mut Produce,
-    deliver: Option<&'a mut dyn FnMut(&mut Produce) -> Result<()>>,
+    deliver: Option<&'a mut Deliver<'a, Produce, anyhow::Error>>,
 }
 
 impl Out<'_> {
@@ -154,7 +154,7 @@ impl<'a, J: Job> Flow for Chunks<'a, J> {
         &self,
         worker: &mut Worker<'a>,
         task: &mut Self::Task,
-        deliver: &mut dyn FnMut(&mut Self::Task) -> Result<()>,
+        deliver: &mut Deliver<'_, Self::Task, anyhow::Error>,
     ) -> Result<()> {
         task.load.parse()?;
         let Task { load, scratch, produce, whole } = task;

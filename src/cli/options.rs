@@ -113,7 +113,7 @@ pub(super) struct RunArgs {
     pub quiet: bool,
 }
 
-/// The options of a command that reads records and writes rows.
+// The options of a command that reads records and writes rows. A doc comment would become its help.
 #[derive(Args)]
 pub(super) struct Common {
     #[command(flatten)]

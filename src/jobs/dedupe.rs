@@ -38,12 +38,16 @@ impl By {
 pub(crate) struct Key([u8; 34]);
 
 impl Key {
-    /// Twelve decimal digits fit five bytes, and the last nine fit four.
+    /// A cell from each band makes a number of ten bits. The low bytes come first, then the rest, packed.
     fn of(grid: &Grid) -> Key {
-        let mut key = [0; 34];
-        for (bytes, cells) in key.chunks_mut(5).zip(grid.0.chunks(12)) {
-            let number = cells.iter().fold(0, |number, &digit| number * 10 + u64::from(digit));
-            bytes.copy_from_slice(&number.to_le_bytes()[..bytes.len()]);
+        let (mut key, mut high) = ([0; 34], [0; 28]);
+        for i in 0..27 {
+            let number =
+                u16::from(grid.0[i]) + 10 * u16::from(grid.0[27 + i]) + 100 * u16::from(grid.0[54 + i]);
+            [key[i], high[i]] = number.to_le_bytes();
+        }
+        for i in 0..7 {
+            key[27 + i] = high[i] | high[7 + i] << 2 | high[14 + i] << 4 | high[21 + i] << 6;
         }
         Key(key)
     }

@@ -233,8 +233,8 @@ impl Parser for Array {
         for row in 0..rows {
             let grid = self.grid(block, rows, row);
             if self.wanted.texts || self.wanted.fields {
-                let cells = grid.as_ref().map(|grid| grid.text(b'.'));
-                let text = cells.as_ref().map_or(&b"malformed"[..], |cells| cells);
+                let cells = grid.as_ref().map(Grid::to_string);
+                let text = cells.as_ref().map_or(&b"malformed"[..], String::as_bytes);
                 if self.wanted.texts {
                     records.texts.push_line(text);
                 }

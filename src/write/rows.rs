@@ -131,7 +131,7 @@ impl Shape {
         match (self.format, row.line) {
             // What most runs spend their time on.
             (Format::Lines, Value::Grid(grid)) if !self.keep && row.status.is_success() => {
-                rows.bytes.extend_from_slice(&grid.text(self.blank));
+                grid.write_text(self.blank, &mut rows.bytes);
                 rows.bytes.push(b'\n');
                 rows.ends.push(rows.bytes.len());
             }
@@ -197,7 +197,7 @@ impl Shape {
     #[inline(always)]
     fn plain(&self, out: &mut Vec<u8>, value: Value<'_>) {
         match value {
-            Value::Grid(grid) => out.extend_from_slice(&grid.text(self.blank)),
+            Value::Grid(grid) => grid.write_text(self.blank, out),
             Value::Text(text) => out.extend_from_slice(text.as_bytes()),
             Value::Number(number) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
             Value::Tenths(tenths) => out.extend([b'0' + tenths / 10, b'.', b'0' + tenths % 10]),
@@ -216,8 +216,8 @@ impl Shape {
 
     fn grid(&self, out: &mut Vec<u8>, line: Value<'_>) {
         if let Value::Grid(grid) = line {
-            for row in grid.text(self.blank).as_chunks::<9>().0 {
-                out.extend_from_slice(row);
+            for row in grid.0.as_chunks::<9>().0 {
+                out.extend(row.map(|digit| if digit == 0 { self.blank } else { b'0' + digit }));
                 out.push(b'\n');
             }
         } else {
@@ -229,7 +229,7 @@ impl Shape {
 
     fn array(&self, out: &mut Vec<u8>, value: Value<'_>) {
         match value {
-            Value::Grid(grid) => out.extend(grid.0.iter().map(|digit| digit + self.offset)),
+            Value::Grid(grid) => grid.write_mapped(out, |digit| digit + self.offset),
             _ => out.extend([0; 81]),
         }
     }

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::jobs::Worker;
 use crate::jobs::generate::{Generator, Recipe};
 use crate::pattern::Symmetry;
-use crate::pipeline::{self, Flow, Taken};
+use crate::pipeline::{self, Deliver, Flow, Taken};
 use crate::rating::Grade;
 use crate::record::Schema;
 use crate::status::Status;
@@ -209,7 +209,7 @@ impl<'a> Flow for Generate<'a> {
         &self,
         worker: &mut Worker<'a>,
         task: &mut Task,
-        _: &mut dyn FnMut(&mut Task) -> Result<()>,
+        _: &mut Deliver<'_, Task, anyhow::Error>,
     ) -> Result<()> {
         let attempted = |attempts, accepted| {
             self.attempts.fetch_add(attempts, Ordering::Relaxed);

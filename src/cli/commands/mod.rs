@@ -24,7 +24,9 @@ use anyhow::Result;
 use clap::Subcommand;
 use std::ffi::OsString;
 
+// Building every command's options would take longer than solving a small file.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Find a solution of each puzzle
     #[command(after_help = "Example:\n  lanedoku solve puzzles.txt --unique -o solutions.csv")]

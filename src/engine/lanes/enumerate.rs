@@ -8,7 +8,7 @@ use super::Lanes;
 use super::backend::MAX_LANES;
 use super::candidates::Candidates;
 use super::count::Part;
-use super::search::{Then, Work};
+use super::work::{Then, Work};
 use crate::engine::{Cancel, Cancelled};
 use crate::grid::Grid;
 use fearless_simd::Simd;

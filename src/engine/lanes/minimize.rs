@@ -6,9 +6,10 @@
 use super::Lanes;
 use super::backend::MAX_LANES;
 use super::candidates::{ALL, Candidates, MASK_OF};
-use super::search::{Then, Work};
+use super::clues::Clues;
+use super::work::{Then, Work};
 use crate::engine::{Cancel, Cancelled};
-use crate::grid::{Grid, box_of};
+use crate::grid::Grid;
 use crate::pattern::Orbit;
 use fearless_simd::Simd;
 
@@ -78,7 +79,7 @@ impl Work for Digging<'_> {
                 Some(pit) => pit,
                 empty => empty.insert(Pit::new(self.quarry.next()?, &self.shape)),
             };
-            if let Some(cell) = pit.next_test(&self.shape) {
+            if let Some(cell) = pit.next_test(simd, &self.shape) {
                 let mut test = Candidates::of(simd, &pit.dig.puzzle);
                 *test.cell(cell) = ALL ^ MASK_OF[usize::from(pit.dig.solution.0[cell])];
                 return Some(test);
@@ -91,7 +92,7 @@ impl Work for Digging<'_> {
     #[inline(always)]
     fn solution<S: Simd>(&mut self, _: S, slot: usize, _: &Candidates) -> Then {
         if let Some(pit) = &mut self.pits[slot] {
-            pit.restore_orbit(&self.shape);
+            pit.restore_orbit();
         }
         Then::Stop
     }
@@ -112,52 +113,63 @@ impl Work for Digging<'_> {
 struct Pit {
     dig: Dig,
     clues: Clues,
-    /// How many orbits were begun, and how many cells of the last one are gone and still to go.
+    /// The number of clues, counting those of an orbit that is being tried.
+    count: u8,
+    /// How many orbits were begun.
     begun: usize,
+    /// The one that is being tried, and how many of its cells are gone.
+    orbit: Orbit,
     gone: usize,
-    to_go: usize,
     loners_left: u8,
 }
 
 impl Pit {
     #[inline(always)]
     fn new(dig: Dig, shape: &Shape<'_>) -> Pit {
-        let mut clues = Clues::FULL;
+        let mut clues = Clues::all_of(&dig.solution);
         if dig.puzzle != dig.solution {
             for cell in (0..81).filter(|&cell| dig.puzzle.0[cell] == 0) {
                 clues.toggle(cell, dig.solution.0[cell]);
             }
         }
-        Pit { dig, clues, begun: 0, gone: 0, to_go: 0, loners_left: shape.loners }
-    }
-
-    #[inline(always)]
-    fn orbit<'a>(&self, shape: &Shape<'a>) -> &'a [u8] {
-        shape.orbits[usize::from(self.dig.order[self.begun - 1])].cells()
+        Pit {
+            dig,
+            clues,
+            count: dig.puzzle.clues() as u8,
+            begun: 0,
+            orbit: Orbit::NONE,
+            gone: 0,
+            loners_left: shape.loners,
+        }
     }
 
     /// Drops clues until it has dropped one that takes a search to justify, and returns its cell.
     #[inline(always)]
-    fn next_test(&mut self, shape: &Shape<'_>) -> Option<usize> {
+    fn next_test<S: Simd>(&mut self, simd: S, shape: &Shape<'_>) -> Option<usize> {
         loop {
-            while self.to_go == 0 {
-                if self.begun == shape.orbits.len() || self.dig.target == Some(self.clues.count) {
-                    return None;
+            while let Some(&cell) = self.orbit.cells().get(self.gone) {
+                let cell = usize::from(cell);
+                let digit = std::mem::take(&mut self.dig.puzzle.0[cell]);
+                self.gone += 1;
+                self.clues.toggle(cell, digit);
+                if self.clues.force(cell, digit) {
+                    continue;
+                } else if !self.clues.allow_swap(simd, cell, digit) {
+                    return Some(cell);
                 }
-                self.begun += 1;
-                let orbit = self.orbit(shape);
-                self.loners_left -= u8::from(orbit.len() == 1);
-                if self.dig.puzzle.0[usize::from(orbit[0])] != 0 && self.may_drop(orbit.len() as u8, shape) {
-                    (self.gone, self.to_go) = (0, orbit.len());
-                }
+                self.restore_orbit();
             }
-            let cell = usize::from(self.orbit(shape)[self.gone]);
-            let digit = std::mem::take(&mut self.dig.puzzle.0[cell]);
-            (self.gone, self.to_go) = (self.gone + 1, self.to_go - 1);
-            self.clues.toggle(cell, digit);
-            if !self.clues.force(cell, digit) {
-                return Some(cell);
+            self.count -= self.gone as u8;
+            if self.begun == shape.orbits.len() || self.dig.target == Some(self.count) {
+                return None;
             }
+            let next = shape.orbits[usize::from(self.dig.order[self.begun])];
+            let size = next.cells().len() as u8;
+            self.begun += 1;
+            self.loners_left -= u8::from(size == 1);
+            let worth_trying =
+                self.dig.puzzle.0[usize::from(next.cells()[0])] != 0 && self.may_drop(size, shape);
+            (self.orbit, self.gone) = (if worth_trying { next } else { Orbit::NONE }, 0);
         }
     }
 
@@ -165,69 +177,18 @@ impl Pit {
     #[inline(always)]
     fn may_drop(&self, size: u8, shape: &Shape<'_>) -> bool {
         self.dig.target.is_none_or(|target| {
-            let excess = self.clues.count.checked_sub(target + size);
+            let excess = self.count.checked_sub(target + size);
             excess.is_some_and(|excess| excess & (shape.largest - 1) <= self.loners_left)
         })
     }
 
     #[inline(always)]
-    fn restore_orbit(&mut self, shape: &Shape<'_>) {
-        for &cell in &self.orbit(shape)[..self.gone] {
+    fn restore_orbit(&mut self) {
+        for &cell in &self.orbit.cells()[..self.gone] {
             let cell = usize::from(cell);
             self.dig.puzzle.0[cell] = self.dig.solution.0[cell];
             self.clues.toggle(cell, self.dig.solution.0[cell]);
         }
-        self.to_go = 0;
-    }
-}
-
-/// The cells of each cell's row, column and box, a bit for each.
-const AROUND: [[u128; 3]; 81] = {
-    let mut around = [[0; 3]; 81];
-    let mut at = 0;
-    while at < 81 * 81 {
-        let (cell, other) = (at / 81, at % 81);
-        around[cell][0] |= ((cell / 9 == other / 9) as u128) << other;
-        around[cell][1] |= ((cell % 9 == other % 9) as u128) << other;
-        around[cell][2] |= ((box_of(cell) == box_of(other)) as u128) << other;
-        at += 1;
-    }
-    around
-};
-
-/// What the clues leave open. It settles most tests without a search.
-struct Clues {
-    count: u8,
-    blanks: u128,
-    /// For each digit, the cells of the rows, the columns and the boxes that have no such clue.
-    lacking: [[u128; 3]; 10],
-    /// The digits that are no clue in each row, column and box.
-    missing: [[u16; 9]; 3],
-}
-
-impl Clues {
-    const FULL: Clues = Clues { count: 81, blanks: 0, lacking: [[0; 3]; 10], missing: [[0; 9]; 3] };
-
-    /// Drops a clue, or puts it back.
-    #[inline(always)]
-    fn toggle(&mut self, cell: usize, digit: u8) {
-        let around = &AROUND[cell];
-        let only = around[0] & around[1];
-        self.count = if self.blanks & only == 0 { self.count - 1 } else { self.count + 1 };
-        self.blanks ^= only;
-        for (kind, unit) in [cell / 9, cell % 9, box_of(cell)].into_iter().enumerate() {
-            self.lacking[usize::from(digit)][kind] ^= around[kind];
-            self.missing[kind][unit] ^= 1 << digit;
-        }
-    }
-
-    /// Whether the digit is a naked or hidden single in this blank cell.
-    #[inline(always)]
-    fn force(&self, cell: usize, digit: u8) -> bool {
-        let [rows, columns, boxes] = &self.missing;
-        let naked = rows[cell / 9] & columns[cell % 9] & boxes[box_of(cell)] == 1 << digit;
-        let ([rows, columns, boxes], around) = (&self.lacking[usize::from(digit)], &AROUND[cell]);
-        let elsewhere = self.blanks & rows & columns & boxes & !(around[0] & around[1]);
-        naked | (elsewhere & around[0] == 0) | (elsewhere & around[1] == 0) | (elsewhere & around[2] == 0)
+        (self.orbit, self.gone) = (Orbit::NONE, 0);
     }
 }

@@ -3,13 +3,16 @@
 mod backend;
 mod candidates;
 mod choose;
+mod clues;
 mod count;
 mod enumerate;
+mod examine;
 mod minimize;
 mod propagate;
 mod search;
 mod solve;
 mod tiles;
+mod work;
 
 pub(crate) use count::Part;
 pub(crate) use enumerate::Listed;
@@ -18,7 +21,8 @@ pub(crate) use minimize::{Dig, Quarry};
 use super::{Cancel, Cancelled};
 use backend::{Backend, with_backend};
 use fearless_simd::{Level, prelude::*};
-use search::{Search, Work};
+use search::Search;
+use work::Work;
 
 /// The lane engine and its memory, for one thread. It allocates when it is made, and never in a search.
 pub(crate) struct Lanes {

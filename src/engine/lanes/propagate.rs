@@ -21,6 +21,7 @@ use super::each3;
 use super::tiles::Cells;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use std::hint::black_box;
 
 /// What a sweep does besides matching. Each extra is paid for only where it earns its cost.
 type Extras = u8;
@@ -73,19 +74,20 @@ fn sweep_band<B: Backend, const LINE: usize, const STEP: usize, const EXTRAS: Ex
     cells: &mut [B::V],
     swept: &mut Swept<B::V>,
 ) {
-    // The digits of each triad, and those of them that no single elsewhere in its line has taken.
-    let mut any = [[backend.splat(0); 3]; 3];
-    let mut open = any;
+    // The digits of each triad that no single elsewhere in its line has taken.
+    let mut open = [[backend.splat(0); 3]; 3];
     each3!(L, {
         let mut singles = [backend.splat(0); 3];
         each3!(T, {
             let at = L * LINE + 3 * T * STEP;
             let (x, y, z) = (cells[at], cells[at + STEP], cells[at + 2 * STEP]);
-            any[L][T] = x | y | z;
+            open[L][T] = x | y | z;
             singles[T] = if_single(backend, x) | if_single(backend, y) | if_single(backend, z);
         });
-        each3!(T, { open[L][T] = any[L][T] & !(singles[(T + 1) % 3] | singles[(T + 2) % 3]) });
+        each3!(T, { open[L][T] &= !(singles[(T + 1) % 3] | singles[(T + 2) % 3]) });
     });
+    // Reading the cells again is cheaper than the spills that keeping them would take.
+    let cells = &mut black_box(cells)[..2 * LINE + 8 * STEP + 1];
     each3!(L, {
         // A digit fits a triad if the other two lines can take it in the other two boxes.
         let (p, q) = (open[(L + 1) % 3], open[(L + 2) % 3]);
@@ -100,7 +102,7 @@ fn sweep_band<B: Backend, const LINE: usize, const STEP: usize, const EXTRAS: Ex
             let must = fits[T] & !(fits[(T + 1) % 3] | fits[(T + 2) % 3]);
             let mut allowed = fits[T];
             if EXTRAS & CALM != 0 {
-                swept.narrowed += super::minus_one_if::<B>(allowed.simd_eq(any[L][T]));
+                swept.narrowed += super::minus_one_if::<B>(allowed.simd_eq(z | (x | y)));
             }
             if EXTRAS & CROWDED != 0 {
                 let needed = backend.tally(must);

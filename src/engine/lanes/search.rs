@@ -4,55 +4,17 @@
 //! the width of the vectors and whatever the other lanes hold, and any stack entry can go on in any lane.
 
 use super::backend::{Backend, MAX_LANES};
-use super::candidates::{ALL, BLOCKS, Block, Candidates};
-use super::choose::{Census, choose, count, covered};
-use super::propagate::propagate;
-use super::tiles::{Cells, Tiles, load, store};
+use super::candidates::{BLOCKS, Block, Candidates};
+use super::examine::{Vectors, examine};
+use super::tiles::Tiles;
+use super::work::{Then, Work};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-/// A lane guesses when its last sweep narrowed at most this many triads.
-const STALLED: u16 = 2;
 /// Rounds between two calls of [`Work::pause`]: about a tenth of a millisecond.
 const ROUNDS_PER_POLL: u32 = 64;
 /// A guess fills a cell, so no stack is deeper than this.
 const MAX_DEPTH: usize = 81;
-
-/// Feeds the lanes and takes what they find. A search is known by its slot, a number under [`MAX_LANES`].
-pub(crate) trait Work {
-    /// Whether lanes that get no search of their own take over parts of the others. If so, `start` is
-    /// not called again once it has given `None`, and a slot's solutions come in any order.
-    const SHARE: bool;
-
-    /// The next search for a slot, whose last one has ended.
-    fn start<S: Simd>(&mut self, simd: S, slot: usize) -> Option<Candidates>;
-
-    fn solution<S: Simd>(&mut self, simd: S, slot: usize, solution: &Candidates) -> Then;
-
-    /// Whether to stop now, and hand all that is unfinished to `leftover`.
-    fn pause(&mut self) -> bool;
-
-    /// Takes a part of a search that will not be run. A lane's parts come in depth-first order.
-    fn leftover(&mut self, _slot: usize, _part: &Candidates) {}
-
-    /// Picks the digit to try first among a cell's candidates.
-    #[inline(always)]
-    fn guess(&mut self, _slot: usize, _cell: usize, mask: u16) -> u16 {
-        mask & mask.wrapping_neg()
-    }
-}
-
-/// What follows a solution.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Then {
-    Continue,
-    /// Look only for solutions that come before this one in depth-first order.
-    /// The last to be found is then the first, however the search was shared.
-    OnlyEarlier,
-    Stop,
-    /// Stop, and hand the rest of this lane's search to [`Work::leftover`].
-    Suspend,
-}
 
 /// Iterates over a set of lanes.
 struct Each(u64);
@@ -68,12 +30,21 @@ impl Iterator for Each {
     }
 }
 
+/// Grids by depth, then lane, so that the shallow levels in use stay together in cache.
+/// Plain blocks let the allocator hand out zeroed pages, of which few are ever touched.
+struct Stacks(Vec<Block>);
+
+impl Stacks {
+    #[inline(always)]
+    fn entry<B: Backend>(&mut self, lane: usize, depth: u8) -> &mut [Block; BLOCKS] {
+        &mut self.0.as_chunks_mut().0[usize::from(depth) * B::V::LEN + lane]
+    }
+}
+
 /// All the memory that searches need.
 pub(crate) struct Search {
     tiles: Tiles,
-    /// Grids by depth, then lane, so that the shallow levels in use stay together in cache.
-    /// Plain blocks let the allocator hand out zeroed pages, of which few are ever touched.
-    stacks: Vec<Block>,
+    stacks: Stacks,
     /// A lane's stack holds the entries from `bottom` up to `top`. Other lanes took those below.
     bottom: [u8; MAX_LANES],
     top: [u8; MAX_LANES],
@@ -91,7 +62,7 @@ impl Search {
     pub fn new() -> Search {
         Search {
             tiles: Tiles::new(),
-            stacks: vec![[0; 8]; MAX_DEPTH * MAX_LANES * BLOCKS],
+            stacks: Stacks(vec![[0; 8]; MAX_DEPTH * MAX_LANES * BLOCKS]),
             bottom: [0; MAX_LANES],
             top: [0; MAX_LANES],
             height: [0; MAX_LANES],
@@ -140,16 +111,10 @@ impl Search {
                 ended |= 1 << lane;
             } else {
                 self.top[lane] -= 1;
-                let saved = Candidates(*self.entry::<B>(lane, self.top[lane]));
-                self.tiles.set::<B>(lane, &saved);
+                self.tiles.set::<B>(lane, self.stacks.entry::<B>(lane, self.top[lane]));
             }
         }
         ended
-    }
-
-    #[inline(always)]
-    fn entry<B: Backend>(&mut self, lane: usize, depth: u8) -> &mut [Block; BLOCKS] {
-        &mut self.stacks.as_chunks_mut().0[usize::from(depth) * B::V::LEN + lane]
     }
 
     /// Tries one of a cell's digits, and stacks a copy of the grid with the others.
@@ -157,10 +122,9 @@ impl Search {
     fn guess<B: Backend>(&mut self, lane: usize, cell: usize, work: &mut impl Work) {
         let mask = *self.tiles.cell::<B>(lane, cell);
         let tried = work.guess(usize::from(self.slot[lane]) % MAX_LANES, cell, mask);
-        let copy = self.tiles.get::<B>(lane);
+        let saved = self.stacks.entry::<B>(lane, self.top[lane]);
+        self.tiles.copy_to::<B>(lane, saved);
         *self.tiles.cell::<B>(lane, cell) = tried;
-        let saved = self.entry::<B>(lane, self.top[lane]);
-        *saved = copy.0;
         saved[cell / 8][cell % 8] = mask ^ tried;
         // A filled cell can win the choice over cells of nine candidates. Then there is nothing to keep.
         self.top[lane] += u8::from(mask != tried);
@@ -168,7 +132,7 @@ impl Search {
 
     #[inline(always)]
     fn begin<B: Backend>(&mut self, lane: usize, slot: u8, grid: &Candidates) {
-        self.tiles.set::<B>(lane, grid);
+        self.tiles.set::<B>(lane, &grid.0);
         (self.bottom[lane], self.top[lane], self.height[lane], self.slot[lane]) = (0, 0, 0, slot);
         (self.later[lane], self.team[lane]) = (0, 0);
     }
@@ -192,7 +156,7 @@ impl Search {
                 break;
             }
             let giver = usize::from(best) % MAX_LANES;
-            let part = Candidates(*self.entry::<B>(giver, self.bottom[giver]));
+            let part = Candidates(*self.stacks.entry::<B>(giver, self.bottom[giver]));
             self.bottom[giver] += 1;
             self.begin::<B>(taker, self.slot[giver], &part);
             self.height[taker] = self.height[giver].saturating_add(self.bottom[giver]);
@@ -211,7 +175,7 @@ impl Search {
     #[inline(always)]
     fn hand_over_stack<B: Backend>(&mut self, lane: usize, work: &mut impl Work) {
         for depth in (self.bottom[lane]..self.top[lane]).rev() {
-            work.leftover(usize::from(self.slot[lane]), &Candidates(*self.entry::<B>(lane, depth)));
+            work.leftover(usize::from(self.slot[lane]), &Candidates(*self.stacks.entry::<B>(lane, depth)));
         }
     }
 }
@@ -219,7 +183,7 @@ impl Search {
 #[simd]
 fn run<B: Backend, W: Work>(backend: B, search: &mut Search, work: &mut W) {
     let every_lane = (1 << B::V::LEN) - 1;
-    let mut vectors = Vectors { cells: [backend.splat(ALL); _], census: Census::new(backend.splat(0)) };
+    let mut vectors = Vectors::new(backend);
     let (mut busy, mut ended, mut drained) = (0, every_lane, false);
     for round in (0..ROUNDS_PER_POLL).cycle() {
         for lane in Each(ended) {
@@ -249,38 +213,4 @@ fn run<B: Backend, W: Work>(backend: B, search: &mut Search, work: &mut W) {
         work.leftover(usize::from(search.slot[lane]), &search.tiles.get::<B>(lane));
         search.hand_over_stack::<B>(lane, work);
     }
-}
-
-/// The scratch vectors of a round.
-struct Vectors<B: Backend> {
-    cells: Cells<B>,
-    census: Census<B::V>,
-}
-
-/// Sets of lanes, by what the sweeps left in them. A busy lane in none of them is still making progress.
-struct Found<V> {
-    /// A solution.
-    solved: u64,
-    /// A solution or a contradiction: this branch is done.
-    over: u64,
-    /// Open cells, and little hope from another round.
-    stalled: u64,
-    choice: V,
-}
-
-/// The vector half of a round. It is the same for all work, so it is compiled once for each back end.
-#[inline(never)]
-#[simd]
-fn examine<B: Backend>(backend: B, tiles: &mut Tiles, vectors: &mut Vectors<B>, busy: u64) -> Found<B::V> {
-    let Vectors { cells, census } = vectors;
-    load(backend, tiles, cells);
-    let swept = propagate(backend, cells);
-    let (empty, filled) = count(backend, cells, census);
-    let sound = swept.fit.simd_eq(ALL) & swept.most.simd_le(3 << B::TALLY_SHIFT);
-    let alive = busy & sound.to_bitmask() & !empty;
-    let solved = if alive & filled == 0 { 0 } else { alive & filled & covered(backend, cells) };
-    let stalled = alive & !filled & swept.narrowed.simd_le(STALLED).to_bitmask();
-    let choice = if stalled == 0 { swept.fit } else { choose(backend, census) };
-    store(backend, cells, tiles);
-    Found { solved, over: busy & (!alive | filled), stalled, choice }
 }

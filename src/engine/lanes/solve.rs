@@ -3,7 +3,7 @@
 use super::Lanes;
 use super::backend::MAX_LANES;
 use super::candidates::Candidates;
-use super::search::{Then, Work};
+use super::work::{Then, Work};
 use crate::engine::{Cancel, Cancelled, Goal};
 use crate::grid::Grid;
 use crate::status::Status;

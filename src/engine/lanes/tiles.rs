@@ -38,15 +38,20 @@ impl Tiles {
     #[inline(always)]
     pub fn get<B: Backend>(&self, lane: usize) -> Candidates {
         let mut grid = Candidates::OPEN;
-        for (block, row) in grid.0.iter_mut().zip(&self.0) {
-            *block = row[Tiles::place::<B>(lane)];
-        }
+        self.copy_to::<B>(lane, &mut grid.0);
         grid
     }
 
     #[inline(always)]
-    pub fn set<B: Backend>(&mut self, lane: usize, grid: &Candidates) {
-        for (block, row) in grid.0.iter().zip(&mut self.0) {
+    pub fn copy_to<B: Backend>(&self, lane: usize, blocks: &mut [Block; BLOCKS]) {
+        for (block, row) in blocks.iter_mut().zip(&self.0) {
+            *block = row[Tiles::place::<B>(lane)];
+        }
+    }
+
+    #[inline(always)]
+    pub fn set<B: Backend>(&mut self, lane: usize, blocks: &[Block; BLOCKS]) {
+        for (block, row) in blocks.iter().zip(&mut self.0) {
             row[Tiles::place::<B>(lane)] = *block;
         }
     }

@@ -1,13 +1,12 @@
 //! Random filled grids, without a search. What is drawn here is part of every seed's stream.
 //!
-//! The top band is drawn evenly from all bands. The middle band is drawn evenly from those that fit under
-//! it. That leaves three digits for each column of the bottom band, which is drawn evenly from the bands
-//! with those columns. Shuffling the bands and transposing at random then treats all six alike.
+//! The top band is drawn evenly from all bands. In each stack, the six digits that a column still lacks are
+//! then dealt evenly between the middle and the bottom band. Shuffling the bands and transposing at random
+//! treats all six bands and stacks alike.
 //!
-//! A band with given columns comes from rejection. Take one digit from each column for its first row. If
-//! they differ, each digit has two stacks left and each column two digits, so the columns and digits form
-//! rings. Each ring can be laid into the other two rows in two ways: a first row with `n` rings stands for
-//! `2^n` bands, and is accepted in proportion.
+//! A band with given columns starts with one row, drawn evenly. That leaves each digit two columns and each
+//! column two digits, so they form rings, and each ring can be laid into the other two rows in two ways.
+//! Nothing can fail, and every valid grid can come out. `docs/generating.md` gives the bias that remains.
 
 use crate::grid::Grid;
 use crate::random::Random;
@@ -60,46 +59,40 @@ const RESTS: [Triads; 56] = {
     rests
 };
 
-/// Nine columns make at most four rings.
-const MOST_RINGS: u32 = 4;
-
 pub(super) fn filled_grid(random: &mut Random) -> Grid {
     let top = top_band(random);
-    // Each box of the top band, column by column.
-    let boxes: [[u8; 9]; 3] = [0, 3, 6].map(|left| std::array::from_fn(|i| top[i % 3][left + i / 3]));
-    let columns =
-        |table: &[Triads; 56], deals: [usize; 3]| [0, 1, 2].map(|s| pick(&boxes[s], &table[deals[s]]));
-    let (middle, deals) = loop {
-        let mut dice = random.dice();
-        let deals = [dice.roll(56), dice.roll(56), dice.roll(56)];
-        if let Some(band) = try_band(&columns(&DEALS, deals), random) {
-            break (band, deals);
-        }
-    };
-    let rest = columns(&RESTS, deals);
-    let bottom = loop {
-        if let Some(band) = try_band(&rest, random) {
-            break band;
-        }
-    };
-
-    let mut bands = [top, middle, bottom];
+    let (mut middle, mut bottom) = ([[[0; 3]; 3]; 3], [[[0; 3]; 3]; 3]);
+    let mut dice = random.dice();
+    for stack in 0..3 {
+        let by_column = std::array::from_fn(|i| top[i % 3][3 * stack + i / 3]);
+        (middle[stack], bottom[stack]) = deal(&by_column, dice.roll(56));
+    }
+    let mut bands = [top, band_with_columns(&middle, random), band_with_columns(&bottom, random)];
     random.shuffle(&mut bands);
-    let rows = bands.as_flattened();
-    let transpose = random.bits() & 1 != 0;
-    Grid(std::array::from_fn(|i| 1 + if transpose { rows[i % 9][i / 9] } else { rows[i / 9][i % 9] }))
+    let (down, across) = if dice.roll(2) == 0 { (9, 1) } else { (1, 9) };
+    let mut grid = Grid::EMPTY;
+    for (row, digits) in bands.as_flattened().iter().enumerate() {
+        for (column, digit) in digits.iter().enumerate() {
+            grid.0[row * down + column * across] = digit + 1;
+        }
+    }
+    grid
 }
 
+/// The lines of the two boxes that follow a box, whose digits are given line by line.
 #[inline(always)]
-fn pick(digits: &[u8; 9], places: &Triads) -> Triads {
-    places.map(|line| line.map(|place| digits[usize::from(place)]))
+fn deal(digits: &[u8; 9], way: usize) -> (Triads, Triads) {
+    let (mut second, mut third) = (DEALS[way], RESTS[way]);
+    for place in second.as_flattened_mut().iter_mut().chain(third.as_flattened_mut()) {
+        *place = digits[usize::from(*place)];
+    }
+    (second, third)
 }
 
 fn top_band(random: &mut Random) -> Band {
     let mut first = [0, 1, 2, 3, 4, 5, 6, 7, 8];
     random.shuffle(&mut first);
-    let deal = random.below(56) as usize;
-    let (mut second, mut third) = (pick(&first, &DEALS[deal]), pick(&first, &RESTS[deal]));
+    let (mut second, mut third) = deal(&first, random.below(56) as usize);
     let mut band = [[0; 9]; 3];
     for (line, row) in band.iter_mut().enumerate() {
         random.shuffle(&mut second[line]);
@@ -111,48 +104,55 @@ fn top_band(random: &mut Random) -> Band {
     band
 }
 
-/// Gives each band that has these columns, by stack, with the same small chance.
-#[inline(always)]
-fn try_band(stacks: &[Triads; 3], random: &mut Random) -> Option<Band> {
+/// A band that has these columns, given by stack. There always is one.
+fn band_with_columns(stacks: &[Triads; 3], random: &mut Random) -> Band {
     let columns = stacks.as_flattened();
-    let mut dice = random.dice();
-    let (mut first, mut used) = ([0; 9], 0u16);
-    for column in 0..6 {
-        first[column] = columns[column][dice.roll(3)];
-        used |= 1 << first[column];
-    }
-    // The last stack has no choice: it must offer the three digits that are left, one in each column.
-    let mut distinct = true;
-    for column in 6..9 {
-        let free = columns[column].iter().fold(0u16, |free, digit| free | 1 << digit) & !used;
-        distinct &= free.is_power_of_two();
-        first[column] = free.trailing_zeros() as u8;
-    }
-    if !distinct {
-        return None;
-    }
-
-    // For each digit, the sum of the two columns that it still needs: one of them gives the other.
+    let first = first_row(stacks, random);
+    // For each digit, the sum of the two columns that it may still take: one of them gives the other.
     let mut column_sums = [0; 9];
     let mut pairs = [[0; 2]; 9];
     for (column, &[a, b, c]) in columns.iter().enumerate() {
         pairs[column] = [if a == first[column] { c } else { a }, if b == first[column] { c } else { b }];
         pairs[column].iter().for_each(|&digit| column_sums[usize::from(digit)] += column);
     }
-    let mut band = [first; 3];
-    let (mut open, mut rings) = (0x1FFu16, 0);
+    let mut dice = random.dice();
+    let (mut rows, mut open) = ([first; 3], 0x1FFu16);
     while open != 0 {
         let mut column = open.trailing_zeros() as usize;
         let mut upper = pairs[column][dice.roll(2)];
         while open & 1 << column != 0 {
             open ^= 1 << column;
             let lower = pairs[column][0] + pairs[column][1] - upper;
-            (band[1][column], band[2][column]) = (upper, lower);
+            (rows[1][column], rows[2][column]) = (upper, lower);
             (column, upper) = (column_sums[usize::from(lower)] - column, lower);
         }
-        rings += 1;
     }
-    (dice.roll(1 << MOST_RINGS) < 1 << rings).then_some(band)
+    rows.swap(0, dice.roll(3));
+    rows
+}
+
+/// Nine different digits, one from each column, drawn evenly.
+#[inline(always)]
+fn first_row(stacks: &[Triads; 3], random: &mut Random) -> [u8; 9] {
+    // The 27 ways to take a digit from each column of a stack, as sets.
+    let mut picks = [[0u16; 27]; 2];
+    for (picks, [a, b, c]) in picks.iter_mut().zip(stacks) {
+        for (way, pick) in picks.iter_mut().enumerate() {
+            *pick = 1 << a[way / 9] | 1 << b[way / 3 % 3] | 1 << c[way % 3];
+        }
+    }
+    let sets: [u16; 9] =
+        std::array::from_fn(|i| stacks[i / 3][i % 3].iter().fold(0, |set, digit| set | 1 << digit));
+    let taken = loop {
+        let mut dice = random.dice();
+        let (left, middle) = (picks[0][dice.roll(27)], picks[1][dice.roll(27)]);
+        // The last stack has no choice: it must offer the three digits that are left, one in each column.
+        let right = 0x1FF & !(left | middle);
+        if (left & middle == 0) & (right & sets[6] != 0) & (right & sets[7] != 0) & (right & sets[8] != 0) {
+            break [left, middle, right];
+        }
+    };
+    std::array::from_fn(|column| (taken[column / 3] & sets[column]).trailing_zeros() as u8)
 }
 
 #[cfg(test)]
@@ -173,7 +173,7 @@ mod tests {
     }
 
     #[test]
-    fn every_band_with_given_columns_is_equally_likely() {
+    fn every_band_with_given_columns_can_come_out() {
         let stacks = [
             [[0, 1, 2], [3, 4, 5], [6, 7, 8]],
             [[0, 1, 3], [2, 4, 6], [5, 7, 8]],
@@ -193,11 +193,11 @@ mod tests {
         let mut random = Random::new(Purpose::Generate, 2, 0, 0);
         let mut counts = HashMap::new();
         for band in
-            std::iter::repeat_with(|| try_band(&stacks, &mut random)).flatten().take(400 * partial.len())
+            std::iter::repeat_with(|| band_with_columns(&stacks, &mut random)).take(400 * partial.len())
         {
             *counts.entry(band).or_insert(0) += 1;
         }
         assert_eq!(counts.len(), partial.len());
-        assert!(counts.values().all(|count| (320..480).contains(count)));
+        assert!(counts.values().all(|count| (80..1000).contains(count)));
     }
 }

@@ -113,7 +113,7 @@ impl GridReader {
         );
         if self.wanted.fields {
             match &grid {
-                Ok(grid) => records.fields.push(&grid.text(b'.')),
+                Ok(grid) => records.fields.push(grid.to_string().as_bytes()),
                 Err(_) => records.fields.push(lines::content(&text)),
             }
         }

@@ -129,10 +129,7 @@ pub(super) fn measure(
     let folder = tempfile::Builder::new().prefix("lanedoku-").tempdir()?;
     let [input, output, errors] = ["in.txt", "out.txt", "errors.txt"].map(|name| folder.path().join(name));
     let files = Files { input, output, errors };
-    fs::write(
-        &files.input,
-        puzzles.iter().flat_map(|puzzle| puzzle.text(b'.').into_iter().chain([b'\n'])).collect::<Vec<_>>(),
-    )?;
+    fs::write(&files.input, puzzles.iter().map(|puzzle| format!("{puzzle}\n")).collect::<String>())?;
 
     let run = |peer: &Peer, measurement: &mut Measurement| {
         match peer.run(session, &files, args.peer_timeout) {
