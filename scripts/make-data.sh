@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 lanedoku() { cargo run --release --quiet -- "$@"; }
 
-# Fewer than one random minimal puzzle in a million is extreme, so that grade has no file.
+# Random minimal puzzles are almost never extreme, so that grade has no file.
 seed=1
 for grade in easy medium hard fiendish; do
     lanedoku generate -n 200 --seed $((seed++)) --grade "$grade" -o "data/$grade.csv"

@@ -106,18 +106,25 @@ impl Grid {
 
     /// Whether a clue repeats in a row, column or box. Quicker than [`Grid::conflict`].
     pub(crate) fn has_conflict(&self) -> bool {
-        // A sum of distinct bits equals their union.
-        let (mut sum, mut union) = ([0u32; 27], [0u32; 27]);
-        for (row, cells) in self.0.as_chunks::<9>().0.iter().enumerate() {
-            for (column, &digit) in cells.iter().enumerate() {
-                let bit = (1u32 << (digit & 15)) >> 1;
-                for unit in [row, 9 + column, 18 + row / 3 * 3 + column / 3] {
-                    sum[unit] += bit;
-                    union[unit] |= bit;
+        // The digits' bits add up to the units' unions three times over, unless a union swallows one.
+        const BIT: [u32; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
+        let (mut sum, mut unions, mut columns) = (0, 0, [0; 9]);
+        for band in self.0.as_chunks::<27>().0 {
+            let mut boxes = [0; 3];
+            for cells in band.as_chunks::<9>().0 {
+                let mut row = 0;
+                for (column, &digit) in cells.iter().enumerate() {
+                    let bit = BIT[usize::from(digit & 15)];
+                    sum += bit;
+                    row |= bit;
+                    columns[column] |= bit;
+                    boxes[column / 3] |= bit;
                 }
+                unions += row;
             }
+            unions += boxes.iter().sum::<u32>();
         }
-        sum != union
+        3 * sum != unions + columns.iter().sum::<u32>()
     }
 
     /// The first repeated clue: in the rows, then the columns, then the boxes.

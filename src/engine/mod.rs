@@ -5,7 +5,7 @@ pub(crate) mod dfs;
 pub(crate) mod lanes;
 mod masks;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use cancel::{Cancel, Cancelled};
 

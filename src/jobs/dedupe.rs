@@ -88,6 +88,18 @@ pub(crate) struct Seen {
 }
 
 impl Seen {
+    /// Brings in the table's memory for keys that are about to be added. In a loop of their own,
+    /// the cache misses overlap.
+    pub fn expect<'a>(&self, keys: impl Iterator<Item = &'a Key>) {
+        let mut keys = keys.peekable();
+        while keys.peek().is_some() {
+            let hashes = [(); 64].map(|()| keys.next().map_or(0, |key| self.hasher.hash_one(key)));
+            for hash in hashes {
+                std::hint::black_box(self.table.find(hash, |_| true));
+            }
+        }
+    }
+
     /// Adds a class, or returns the place that it was added with. A place has at most 48 bits.
     pub fn add(&mut self, key: Key, place: u64) -> Result<Option<u64>, Error> {
         let Seen { classes, table, hasher } = self;

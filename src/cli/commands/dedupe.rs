@@ -185,6 +185,7 @@ impl Job for Dedupe<'_> {
     fn in_order(&self, first_line: u64, classes: &mut Self::Scratch, out: &mut Out<'_>) -> Result<()> {
         let (state, records) = (&mut *lock(&self.state), out.records);
         let start = state.enter(records, first_line) + first_line;
+        state.seen.expect(classes.iter().flatten());
         for (at, class) in classes.iter().enumerate() {
             let status = out.count(at, class.err().unwrap_or(Status::Ok));
             let (puzzle, place) = (as_read(&records.puzzles, at), start + records.lines[at]);

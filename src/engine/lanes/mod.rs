@@ -11,6 +11,8 @@ mod minimize;
 mod propagate;
 mod search;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod work;
 
