@@ -62,3 +62,8 @@ pub use reader::{Reader, ReaderOptions, Record};
 pub use simd::SimdLevel;
 pub use single::{solve, solve_unique};
 pub use status::Status;
+
+/// Runs the README's Rust example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
