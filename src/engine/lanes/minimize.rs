@@ -100,13 +100,6 @@ impl Work for Digging<'_> {
     fn pause(&mut self) -> bool {
         self.cancel.is_set()
     }
-
-    /// A second solution, if there is one, mostly agrees with the first.
-    #[inline(always)]
-    fn guess(&mut self, slot: usize, cell: usize, mask: u16) -> u16 {
-        let known = self.pits[slot].as_ref().map_or(0, |pit| MASK_OF[usize::from(pit.dig.solution.0[cell])]);
-        if mask & known != 0 { known } else { mask & mask.wrapping_neg() }
-    }
 }
 
 /// A dig under way.

@@ -90,7 +90,8 @@ impl Search {
     ) -> u64 {
         let found = examine(backend, &mut self.tiles, vectors, busy);
         for lane in Each(found.stalled) {
-            self.guess::<B>(lane, usize::from(found.choice[lane] & 127), work);
+            self.guess::<B>(lane, usize::from(found.choice[lane] & 127));
+            work.guessed(usize::from(self.slot[lane]));
         }
         let mut ended = 0;
         for lane in Each(found.solved) {
@@ -117,11 +118,11 @@ impl Search {
         ended
     }
 
-    /// Tries one of a cell's digits, and stacks a copy of the grid with the others.
+    /// Tries a cell's lowest digit, and stacks a copy of the grid with the others.
     #[inline(always)]
-    fn guess<B: Backend>(&mut self, lane: usize, cell: usize, work: &mut impl Work) {
+    fn guess<B: Backend>(&mut self, lane: usize, cell: usize) {
         let mask = *self.tiles.cell::<B>(lane, cell);
-        let tried = work.guess(usize::from(self.slot[lane]) % MAX_LANES, cell, mask);
+        let tried = mask & mask.wrapping_neg();
         let saved = self.stacks.entry::<B>(lane, self.top[lane]);
         self.tiles.copy_to::<B>(lane, saved);
         *self.tiles.cell::<B>(lane, cell) = tried;

@@ -108,8 +108,7 @@ impl Work for CountGuesses<'_> {
         self.solve.pause()
     }
 
-    fn guess(&mut self, slot: usize, cell: usize, mask: u16) -> u16 {
+    fn guessed(&mut self, slot: usize) {
         self.guesses[self.solve.held[slot]] += 1;
-        self.solve.guess(slot, cell, mask)
     }
 }

@@ -20,11 +20,9 @@ pub(crate) trait Work {
     /// Takes a part of a search that will not be run. A lane's parts come in depth-first order.
     fn leftover(&mut self, _slot: usize, _part: &Candidates) {}
 
-    /// Picks the digit to try first among a cell's candidates.
+    /// Hears of each guess.
     #[inline(always)]
-    fn guess(&mut self, _slot: usize, _cell: usize, mask: u16) -> u16 {
-        mask & mask.wrapping_neg()
-    }
+    fn guessed(&mut self, _slot: usize) {}
 }
 
 /// What follows a solution.
