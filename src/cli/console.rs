@@ -1,5 +1,6 @@
 //! Standard error: messages and the progress bar.
 
+use crate::read::printable;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
@@ -7,15 +8,6 @@ use std::time::Duration;
 /// Writes a line. If nobody is listening, that is no error.
 pub(super) fn say(message: &str) {
     let _ = io::stderr().write_all((printable(message) + "\n").as_bytes());
-}
-
-/// Escapes control characters, which a terminal would obey.
-pub(super) fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len() + 1);
-    for c in text.chars() {
-        if c.is_control() { safe.extend(c.escape_default()) } else { safe.push(c) }
-    }
-    safe
 }
 
 /// `4,915,800`.

@@ -3,8 +3,10 @@
 mod commands;
 mod console;
 mod feed;
+mod files;
 mod flow;
 mod options;
+mod results;
 mod session;
 mod signals;
 mod summary;
@@ -15,6 +17,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::Command;
 use std::ffi::OsString;
 use std::io;
+use std::path::{Path, PathBuf};
 
 /// Solves, checks, generates and grades Sudoku puzzles by the million
 #[derive(Parser)]
@@ -70,7 +73,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) -> u
         console::say("lanedoku: interrupted");
         return code;
     }
-    if is_closed_pipe(&error) {
+    let results = matches.subcommand().and_then(|(_, args)| args.try_get_one::<PathBuf>("output").ok()?);
+    if is_closed_pipe(&error, results.map_or(Path::new("-"), PathBuf::as_path)) {
         return 0;
     }
     match matches.subcommand_name().and_then(|name| parser.find_subcommand_mut(name)) {
@@ -82,6 +86,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) -> u
     COULD_NOT_FINISH
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<WriteError>().is_some_and(|error| error.cause.kind() == io::ErrorKind::BrokenPipe)
+/// Whether the reader of the results went away. If that of another output did, results would be lost.
+fn is_closed_pipe(error: &anyhow::Error, results: &Path) -> bool {
+    let error = error.downcast_ref::<WriteError>();
+    error.is_some_and(|error| error.cause.kind() == io::ErrorKind::BrokenPipe && error.path == results)
 }

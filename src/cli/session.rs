@@ -2,67 +2,26 @@
 
 use super::console::{self, Progress};
 use super::feed::{Feed, Source};
+use super::files::{create_file, create_output, refuse_clashes};
 use super::flow::{self, Job};
-use super::options::{Common, OutputArgs, RunArgs};
+use super::options::{Common, RunArgs};
+use super::results::Results;
 use super::summary::Summary;
 use super::{Ended, NoInput, signals};
 use crate::engine::Cancel;
 use crate::error::Error;
 use crate::jobs::Worker;
+use crate::pipeline::lock;
 use crate::read::ReadOptions;
-use crate::record::Schema;
 use crate::simd::SimdLevel;
 use crate::threads::Threads;
-use crate::write::{Compression, Destination, Format, Identity, Output, Rows, Shape};
-use anyhow::{Result, bail};
+use crate::write::{Destination, Format, Output, Rows, Shape};
+use anyhow::Result;
 use fearless_simd::Level;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
-
-/// What a command's rows hold.
-#[derive(Clone, Copy)]
-pub(super) struct Results {
-    /// The command, for messages.
-    pub command: &'static str,
-    /// The summary's first word.
-    pub verb: &'static str,
-    pub columns: &'static [&'static str],
-    /// The formats that it can write, its default first.
-    pub formats: &'static [Format],
-}
-
-/// For results whose row in `lines` is words, and for those whose row is a grid.
-pub(super) const WORD_FORMATS: &[Format] = &[Format::Lines, Format::Csv, Format::Tsv, Format::Jsonl];
-pub(super) const GRID_FORMATS: &[Format] =
-    &[Format::Lines, Format::Csv, Format::Tsv, Format::Jsonl, Format::Grid, Format::Npy];
-/// For those that make training data.
-pub(super) const CORPUS_FORMATS: &[Format] =
-    &[Format::Csv, Format::Lines, Format::Tsv, Format::Jsonl, Format::Grid, Format::Npy, Format::Hrm];
-
-impl Results {
-    /// The format to write, if the options fit this command.
-    pub fn format(&self, args: &OutputArgs) -> Result<Format> {
-        let format = args.asked_format()?.unwrap_or(self.formats[0]);
-        if !self.formats.contains(&format) {
-            let names: Vec<_> = self.formats.iter().map(|format| format.name()).collect();
-            bail!("{} cannot write {}: -f takes {}", self.command, format.name(), names.join(", "));
-        }
-        if args.keep && !WORD_FORMATS.contains(&format) {
-            bail!("{} has no room for --keep: use -f lines, csv, tsv or jsonl", format.name());
-        }
-        Ok(format)
-    }
-
-    /// How rows are written, for an input with this schema.
-    pub fn shape(&self, args: &OutputArgs, format: Format, schema: &Schema) -> Shape {
-        let blank = if format == Format::Golf { b'0' } else { args.blank.as_bytes()[0] };
-        let mut shape = Shape::new(format, self.columns, args.keep.then_some(&schema.columns), blank);
-        shape.drop_failed = args.drop_failed;
-        shape
-    }
-}
 
 /// One run of one command.
 pub(super) struct Session {
@@ -82,7 +41,7 @@ impl Session {
     pub fn new(args: &RunArgs, reads: &[PathBuf], writes: &[&Path]) -> Result<Session> {
         let started = Instant::now();
         let level = args.simd.detect().ok_or(Error::Simd(args.simd))?;
-        refuse_clashes(reads, writes.iter().copied().chain(args.report.as_deref()))?;
+        refuse_clashes(reads, &[writes, args.report.as_deref().as_slice()].concat())?;
         Ok(Session {
             threads: Threads::new(args.threads.unwrap_or(0)),
             cancel: Cancel::following(Some(signals::cancel_flag())),
@@ -129,35 +88,32 @@ impl Session {
         Ok(if self.rows_reach_terminal { self.progress.aside(write) } else { write() }?)
     }
 
-    /// Runs a job from a source to the end of its output, and returns the summary to add to.
+    /// Runs a job on every record of a source, and returns the summary to add to.
     pub fn run(
         &self,
         results: &Results,
         source: &mut dyn Source,
         job: &impl Job,
         shape: &Shape,
-        mut output: Output,
+        output: &mut Output,
     ) -> Result<Summary> {
-        let tally = flow::run(self, source, job, shape, Some(&mut output))?;
-        self.complete([&mut output])?;
+        let tally = flow::run(self, source, job, shape, Some(output))?;
         Ok(Summary::new(results.verb, tally, source.header_lines()))
     }
 
-    /// Finishes all the outputs, then gives them their names unless the run was interrupted meanwhile.
-    pub fn complete<'a>(&self, outputs: impl IntoIterator<Item = &'a mut Output>) -> Result<()> {
-        let mut outputs: Vec<_> = outputs.into_iter().collect();
+    /// Finishes the outputs and the report. Only when all are whole does any get its name.
+    pub fn end(&self, summary: &Summary, outputs: &mut [&mut Output]) -> Result<Ended> {
         self.progress.clear();
         outputs.iter_mut().try_for_each(|output| output.finish(&self.threads))?;
         self.cancel.check()?;
-        Ok(outputs.into_iter().try_for_each(Output::commit)?)
-    }
-
-    pub fn end(&self, summary: &Summary) -> Result<Ended> {
         let seconds = self.started.elapsed().as_secs_f64();
         let simd = if summary.scalar { "scalar" } else { self.simd.name() };
-        if let Some(report) = &mut *crate::pipeline::lock(&self.report) {
-            report.put(summary.report(seconds, self.threads.count(), simd).as_bytes())?;
+        let mut report = lock(&self.report).take();
+        if let Some(report) = &mut report {
+            report.write(summary.report(seconds, self.threads.count(), simd).as_bytes())?;
         }
+        outputs.iter_mut().try_for_each(|output| output.commit())?;
+        report.iter_mut().try_for_each(Destination::commit)?;
         if !self.quiet {
             console::say(&summary.line(seconds, self.threads.count(), simd));
             summary.lines.iter().for_each(|line| console::say(line));
@@ -180,42 +136,8 @@ pub(super) fn run_plain<J: Job>(
         feed.number_records();
     }
     let shape = results.shape(&common.output, format, &feed.schema());
-    let output = create_output(&common.output.output, &shape, &[], 1)?;
-    let mut summary = session.run(results, &mut feed, job, &shape, output)?;
+    let mut output = create_output(&common.output.output, &shape, &[], 1)?;
+    let mut summary = session.run(results, &mut feed, job, &shape, &mut output)?;
     summarize(&mut summary);
-    session.end(&summary)
-}
-
-/// `own_opening` is for records as they came, and `group` for `hrm`: the rows of a puzzle and its copies.
-pub(super) fn create_output(path: &Path, shape: &Shape, own_opening: &[u8], group: u64) -> Result<Output> {
-    let output = match shape.format {
-        Format::Hrm => Output::split(path, group)?,
-        _ => Output::file(Destination::create(path)?, Compression::of(path), shape.opening(own_opening))?,
-    };
-    output.temporary_files().into_iter().for_each(signals::remove_on_abort);
-    Ok(output)
-}
-
-/// A small file that is written at the end. Creating it first finds a bad path before any work is done.
-pub(super) fn create_file(path: &Path) -> Result<Destination> {
-    let destination = Destination::create(path)?;
-    destination.temporary_file().into_iter().for_each(signals::remove_on_abort);
-    Ok(destination)
-}
-
-/// Refuses to write a file that is also read, or written twice, and to read standard input twice.
-pub(super) fn refuse_clashes<'a>(reads: &[PathBuf], writes: impl Iterator<Item = &'a Path>) -> Result<()> {
-    if reads.iter().filter(|path| *path == Path::new("-")).count() > 1 {
-        bail!("standard input can be read only once");
-    }
-    let mut taken: Vec<_> = reads.iter().map(|path| (Identity::of(path, false), "an input")).collect();
-    for path in writes.flat_map(Output::files_at) {
-        let identity = Identity::of(&path, true);
-        if let Some((_, role)) = taken.iter().find(|(other, _)| identity.is_some() && *other == identity) {
-            let name = if path == Path::new("-") { "standard output".into() } else { path.to_string_lossy() };
-            bail!("{name} is also {role}: write to another file");
-        }
-        taken.push((identity, "another output"));
-    }
-    Ok(())
+    session.end(&summary, &mut [&mut output])
 }

@@ -65,7 +65,7 @@ mod unix {
         }
     }
 
-    /// Notes a file to remove if the process has to end at once.
+    /// Notes a file or a folder to remove if the process has to end at once. A folder's files come first.
     pub fn remove_on_abort(path: &Path) {
         let free = TEMPORARY_FILES.iter().find(|slot| slot.get().is_none());
         if let (Some(slot), Ok(path)) = (free, CString::new(path.as_os_str().as_bytes())) {
@@ -73,7 +73,7 @@ mod unix {
         }
     }
 
-    /// From now on work is being saved, and only a second signal cuts that short.
+    /// From now on there is work to save and nothing can block, so only a second signal ends the process.
     pub fn take_time() {
         PATIENT.store(true, Ordering::Relaxed);
     }
@@ -101,10 +101,11 @@ mod unix {
         } else {
             ("lanedoku: interrupted\n", exit_code().unwrap_or(128 + signal as u8))
         };
-        // SAFETY: these three calls are async-signal-safe, and the strings live for ever.
+        // SAFETY: these calls are async-signal-safe, and the strings live for ever.
         unsafe {
             for path in TEMPORARY_FILES.iter().filter_map(OnceLock::get) {
                 libc::unlink(path.as_ptr());
+                libc::rmdir(path.as_ptr());
             }
             libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
             libc::_exit(code.into());

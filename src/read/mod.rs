@@ -30,6 +30,8 @@ mod tests;
 
 pub(crate) use cells::parse_grid;
 pub use error::ReadError;
+#[cfg(feature = "cli")]
+pub(crate) use error::printable;
 pub(crate) use input::{Chunk, Input};
 pub(crate) use options::ReadOptions;
 pub use options::{ColumnRef, InputFormat};

@@ -27,13 +27,22 @@ impl Compression {
         }
     }
 
+    /// A member whose length depends on that of `bytes` alone, so that it can be written over.
+    pub(super) fn stored(self, bytes: &[u8]) -> io::Result<Vec<u8>> {
+        match self {
+            Compression::Gzip => gzip(bytes, flate2::Compression::none()),
+            Compression::Zstd => {
+                // RFC 8878: the magic number, one segment of this size, and a last block that is raw.
+                let len = u8::try_from(bytes.len()).map_err(io::Error::other)?;
+                let [low, high] = (u16::from(len) << 3 | 1).to_le_bytes();
+                Ok([&[0x28, 0xb5, 0x2f, 0xfd, 0x20, len, low, high, 0], bytes].concat())
+            }
+        }
+    }
+
     fn member(self, block: &[u8]) -> io::Result<Vec<u8>> {
         match self {
-            Compression::Gzip => {
-                let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(3));
-                encoder.write_all(block)?;
-                encoder.finish()
-            }
+            Compression::Gzip => gzip(block, flate2::Compression::new(3)),
             Compression::Zstd => {
                 let mut compressor = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
                 compressor.include_checksum(true)?;
@@ -43,11 +52,17 @@ impl Compression {
     }
 }
 
+fn gzip(bytes: &[u8], level: flate2::Compression) -> io::Result<Vec<u8>> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), level);
+    encoder.write_all(bytes)?;
+    encoder.finish()
+}
+
 /// Bytes, and the number of rows that end in them.
 pub(super) type Block = (Vec<u8>, u64);
 
 pub(super) struct Compressor {
-    compression: Compression,
+    pub compression: Compression,
     full: Vec<Block>,
     filling: Block,
     /// Even an empty file must be a valid archive.

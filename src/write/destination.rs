@@ -9,9 +9,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
+/// More links in a row than a system follows.
+const MOST_LINKS: usize = 64;
+
 pub(crate) struct Destination {
     pub(super) file: File,
-    name: String,
+    path: PathBuf,
     staged: Option<Staged>,
 }
 
@@ -34,23 +37,25 @@ impl Destination {
     }
 
     fn open(path: &Path, partial: bool) -> Result<Destination, WriteError> {
-        let to_stdout = path == Path::new("-");
-        let name = if to_stdout { "<stdout>".into() } else { path.to_string_lossy().into_owned() };
-        match if to_stdout { duplicate(io::stdout()).map(|file| (file, None)) } else { stage(path, partial) }
-        {
-            Ok((file, staged)) => Ok(Destination { file, name, staged }),
-            Err(cause) => Err(WriteError { name, cause }),
+        let to_stdout = || duplicate(io::stdout()).map(|file| (file, None));
+        match if path == Path::new("-") { to_stdout() } else { stage(path, partial) } {
+            Ok((file, staged)) => Ok(Destination { file, path: path.into(), staged }),
+            Err(cause) => Err(WriteError { path: path.into(), cause }),
         }
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), WriteError> {
+        io::Write::write_all(&mut self.file, bytes).map_err(|cause| self.error(cause))
     }
 
     /// Writes all there is to write and commits.
     pub fn put(&mut self, bytes: &[u8]) -> Result<(), WriteError> {
-        io::Write::write_all(&mut self.file, bytes).map_err(|cause| self.error(cause))?;
+        self.write(bytes)?;
         self.commit()
     }
 
     pub(super) fn error(&self, cause: io::Error) -> WriteError {
-        WriteError { name: self.name.clone(), cause }
+        WriteError { path: self.path.clone(), cause }
     }
 
     /// The folder of a file of our own, in which we can seek and truncate.
@@ -64,7 +69,7 @@ impl Destination {
     }
 
     /// Gives the file its name.
-    pub(super) fn commit(&mut self) -> Result<(), WriteError> {
+    pub fn commit(&mut self) -> Result<(), WriteError> {
         match &self.staged {
             Some(staged) => self.commit_as(&staged.target.clone()),
             None => Ok(()),
@@ -123,7 +128,7 @@ fn stage(path: &Path, partial: bool) -> io::Result<(File, Option<Staged>)> {
 /// as `/dev/stdout` does: whoever opened it expects the bytes in that very file.
 fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path = path.to_owned();
-    loop {
+    for _ in 0..MOST_LINKS {
         let folder = folder_of(&path).canonicalize()?;
         if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
             return Ok(None);
@@ -133,6 +138,7 @@ fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
             Err(_) => return Ok(Some(path)),
         }
     }
+    Err(io::Error::other("the symbolic links form a loop"))
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -46,7 +46,7 @@ impl Folder {
     }
 
     fn error(&self, cause: io::Error) -> WriteError {
-        WriteError { name: self.path.to_string_lossy().into_owned(), cause }
+        WriteError { path: self.path.clone(), cause }
     }
 }
 
@@ -70,6 +70,7 @@ impl Split {
             .map(Sink::destination)
             .chain(&self.others)
             .filter_map(Destination::temporary_file)
+            .chain(self.folder.made.iter().map(PathBuf::as_path))
             .collect()
     }
 

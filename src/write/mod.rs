@@ -23,9 +23,9 @@ use std::path::{Path, PathBuf};
 
 /// An output could not be written.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write {name}: {cause}")]
+#[error("cannot write {}: {cause}", if path == Path::new("-") { "<stdout>".as_ref() } else { &**path }.display())]
 pub(crate) struct WriteError {
-    pub name: String,
+    pub path: PathBuf,
     pub cause: io::Error,
 }
 
@@ -56,7 +56,7 @@ impl Output {
         }
     }
 
-    /// The files that must go if the process cannot end in an orderly way.
+    /// The files, then the folders, that must go if the process cannot end in an orderly way.
     pub fn temporary_files(&self) -> Vec<&Path> {
         match self {
             Output::File(sink) => sink.destination().temporary_file().into_iter().collect(),

@@ -3,7 +3,7 @@
 use super::compress::Compressor;
 use super::{Compression, Destination, WriteError, npy};
 use crate::threads::Threads;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
 use tempfile::SpooledTempFile;
 
@@ -47,10 +47,8 @@ impl Sink {
     ) -> Result<Sink, WriteError> {
         let (spools, first) = match &opening {
             Opening::Text(text) | Opening::Json { text, .. } => (false, text.clone()),
-            Opening::Npy if destination.folder().is_some() && compression.is_none() => {
-                (false, npy::grids_header(0))
-            }
-            Opening::Npy | Opening::Count(_) => (true, Vec::new()),
+            Opening::Npy => (destination.folder().is_none(), Vec::new()),
+            Opening::Count(_) => (true, Vec::new()),
         };
         let spool = spools.then(|| match destination.folder() {
             Some(folder) => SpooledTempFile::new_in(SPOOL, folder),
@@ -67,7 +65,10 @@ impl Sink {
             broken: false,
             finished: false,
         };
-        sink.attempt(|sink| sink.emit(&first, &[], &Threads::new(1)))?;
+        sink.attempt(|sink| match sink.array_header()? {
+            Some(header) => sink.put(&header, 0),
+            None => sink.emit(&first, &[], &Threads::new(1)),
+        })?;
         Ok(sink)
     }
 
@@ -106,11 +107,11 @@ impl Sink {
                 Opening::Npy | Opening::Text(_) => Vec::new(),
             };
             sink.emit(&text, &[], threads)?;
-            match spool {
-                Some(spool) => sink.unspool(spool, threads)?,
-                None => sink.mend_header()?,
+            if let Some(spool) = spool {
+                sink.unspool(spool, threads)?;
             }
             sink.emit_members(threads, true)?;
+            sink.mend_header()?;
             (sink.written.1, sink.finished) = (sink.rows, true);
             Ok(())
         })
@@ -185,12 +186,22 @@ impl Sink {
         Ok(())
     }
 
+    /// The header of an array in a file of our own. It is as long for any number of rows.
+    fn array_header(&self) -> io::Result<Option<Vec<u8>>> {
+        if !matches!(self.opening, Opening::Npy) || self.destination.folder().is_none() {
+            return Ok(None);
+        }
+        let header = npy::grids_header(self.written.1);
+        match &self.compressor {
+            Some(compressor) => compressor.compression.stored(&header).map(Some),
+            None => Ok(Some(header)),
+        }
+    }
+
     /// Puts the number of rows into an array's header.
     fn mend_header(&mut self) -> io::Result<()> {
-        if matches!(self.opening, Opening::Npy) && self.compressor.is_none() {
-            self.destination.file.seek(SeekFrom::Start(0))?;
-            self.destination.file.write_all(&npy::grids_header(self.written.1))?;
-        }
-        Ok(())
+        let Some(header) = self.array_header()? else { return Ok(()) };
+        self.destination.file.rewind()?;
+        self.destination.file.write_all(&header)
     }
 }

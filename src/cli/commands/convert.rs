@@ -3,16 +3,22 @@
 use super::{as_read, readable};
 use crate::cli::Ended;
 use crate::cli::feed::Load;
+use crate::cli::files::create_output;
 use crate::cli::flow::{Job, Out};
 use crate::cli::options::Common;
-use crate::cli::session::{GRID_FORMATS, Results, Session, create_output};
+use crate::cli::results::{GRID_FORMATS, Results};
+use crate::cli::session::Session;
 use crate::jobs::Worker;
+use crate::read::ColumnRef;
 use crate::record::Fault;
 use crate::write::Value;
 use anyhow::{Result, bail};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The solutions' column, where the content does not tell
+    #[arg(long, value_name = "NAME|N")]
+    answer_column: Option<ColumnRef>,
     #[command(flatten)]
     common: Common,
 }
@@ -20,19 +26,20 @@ pub(crate) struct Args {
 const RESULTS: Results =
     Results { command: "convert", verb: "converted", columns: &["puzzle"], formats: GRID_FORMATS };
 
-pub(super) fn run(Args { common }: &Args) -> Result<Ended> {
+pub(super) fn run(Args { answer_column, common }: &Args) -> Result<Ended> {
     let format = RESULTS.format(&common.output)?;
     let session = Session::reading(common, &[], None)?;
     let mut options = common.input.read_options();
-    options.wanted.solutions = format.is_table();
+    (options.wanted.solutions, options.answer_column) = (format.is_table(), answer_column.clone());
     let mut feed = session.feed(common, format, options)?;
     let job =
         Convert { table: format.is_table(), with_solution: format.is_table() && feed.schema().has_solution };
     let results =
         if job.with_solution { Results { columns: &["puzzle", "solution"], ..RESULTS } } else { RESULTS };
     let shape = results.shape(&common.output, format, &feed.schema());
-    let output = create_output(&common.output.output, &shape, &[], 1)?;
-    session.end(&session.run(&results, &mut feed, &job, &shape, output)?)
+    let mut output = create_output(&common.output.output, &shape, &[], 1)?;
+    let summary = session.run(&results, &mut feed, &job, &shape, &mut output)?;
+    session.end(&summary, &mut [&mut output])
 }
 
 struct Convert {

@@ -1,8 +1,10 @@
 //! `lanedoku generate`
 
 use crate::cli::console::{self, counted};
+use crate::cli::files::create_output;
 use crate::cli::options::{OutputArgs, RunArgs, one_of, seed_or_fresh};
-use crate::cli::session::{CORPUS_FORMATS, Results, Session, create_output};
+use crate::cli::results::{CORPUS_FORMATS, Results};
+use crate::cli::session::Session;
 use crate::cli::summary::{Summary, Tally};
 use crate::cli::{Ended, is_closed_pipe, signals};
 use crate::error::Error;
@@ -13,7 +15,7 @@ use crate::pipeline::{self, Deliver, Flow, Taken};
 use crate::rating::Grade;
 use crate::record::Schema;
 use crate::status::Status;
-use crate::write::{Compression, Destination, Format, Output, Row, Rows, Shape, Value, labelled};
+use crate::write::{Compression, Destination, Format, Output, Row, Rows, Shape, Value, WriteError, labelled};
 use anyhow::{Context, Result, bail};
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
@@ -81,23 +83,19 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         Format::Hrm => create_output(path, &shape, &[], 1)?,
         _ => Output::file(Destination::create_as_partial(path)?, Compression::of(path), shape.opening(&[]))?,
     };
+    if output.is_staged() {
+        signals::take_time();
+    }
 
     let (made, attempts, accepted) = Default::default();
     let flow = Generate { session: &session, generator, shape, made, attempts, accepted };
     session.progress.start(Some(args.number));
     let ran = pipeline::run(&flow, &mut (args.start..end), &mut output, &session.threads, &session.cancel);
-    if let Err(error) = ran.and_then(|()| session.complete([&mut output])) {
-        if !is_closed_pipe(&error) {
-            args.save_work(&session, output, seed, &error);
+    ran.and_then(|()| session.end(&flow.summary(args, seed), &mut [&mut output])).inspect_err(|error| {
+        if !is_closed_pipe(error, path) {
+            args.save_work(&session, &mut output, seed, error);
         }
-        return Err(error);
-    }
-    let mut summary = Summary::new(results.verb, Tally::of_successes(args.number), 0);
-    summary.seed = Some(seed);
-    summary.figure("start", args.start);
-    summary.figure("acceptance", flow.acceptance());
-    summary.notes.extend((flow.acceptance() < 1.0).then(|| flow.accepted_share()));
-    session.end(&summary)
+    })
 }
 
 impl Args {
@@ -110,8 +108,9 @@ impl Args {
     }
 
     /// Keeps the whole rows of a run that failed, and says how to go on.
-    fn save_work(&self, session: &Session, mut output: Output, seed: u64, error: &anyhow::Error) {
+    fn save_work(&self, session: &Session, output: &mut Output, seed: u64, error: &anyhow::Error) {
         if output.is_staged() {
+            // Once more, since `timeout` sends its one signal twice.
             signals::take_time();
         }
         session.progress.clear();
@@ -119,8 +118,13 @@ impl Args {
         if rows == 0 {
             return;
         }
-        let place = kept.as_ref().map_or("were written".into(), |path| format!("are in {}", path.display()));
-        console::say(&format!("the first {} {place}", counted(rows, "puzzle")));
+        let first = counted(rows, "puzzle");
+        console::say(&match &kept {
+            Some(path) => format!("kept the first {first} in {}", path.display()),
+            // A stream cannot be cut back to its last whole row.
+            None if error.is::<WriteError>() => format!("wrote the first {first}; drop any rows after that"),
+            None => format!("wrote the first {first}"),
+        });
         if rows < self.number {
             let gave_up = matches!(error.downcast_ref(), Some(Error::GaveUp { .. }));
             let attempts = self.max_attempts.saturating_mul(if gave_up { 10 } else { 1 });
@@ -172,6 +176,15 @@ struct Task {
 }
 
 impl Generate<'_> {
+    fn summary(&self, args: &Args, seed: u64) -> Summary {
+        let mut summary = Summary::new(PLAIN.verb, Tally::of_successes(args.number), 0);
+        summary.seed = Some(seed);
+        summary.figure("start", args.start);
+        summary.figure("acceptance", self.acceptance());
+        summary.notes.extend((self.acceptance() < 1.0).then(|| self.accepted_share()));
+        summary
+    }
+
     fn acceptance(&self) -> f64 {
         match (self.accepted.load(Ordering::Relaxed), self.attempts.load(Ordering::Relaxed)) {
             (_, 0) => 1.0,

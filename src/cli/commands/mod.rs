@@ -12,7 +12,6 @@ mod enumerate;
 mod generate;
 mod minimize;
 mod rate;
-mod sample;
 mod solve;
 
 use super::Ended;

@@ -9,8 +9,9 @@ mod table;
 mod watchdog;
 
 use crate::cli::Ended;
+use crate::cli::files::create_file;
 use crate::cli::options::{InputArgs, RunArgs, one_of, seed_or_fresh, simd_level, thread_count};
-use crate::cli::session::{Session, create_file};
+use crate::cli::session::Session;
 use crate::engine::{Engine, Goal};
 use crate::error::Error;
 use crate::simd::SimdLevel;

@@ -2,7 +2,7 @@
 
 use super::measurement::Run;
 use super::table::rate;
-use crate::cli::console::printable;
+use crate::read::printable;
 
 const WIDTH: usize = 760;
 /// Where the bars start, and the length of the longest.

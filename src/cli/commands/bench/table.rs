@@ -1,7 +1,8 @@
 //! The results as text.
 
 use super::measurement::{Group, Measurement, Run};
-use crate::cli::console::{printable, thousands};
+use crate::cli::console::thousands;
+use crate::read::printable;
 
 pub(super) fn table(run: &Run) -> String {
     let labels =

@@ -6,9 +6,11 @@ use super::as_read;
 use crate::cli::Ended;
 use crate::cli::console::{counted, thousands};
 use crate::cli::feed::{Feed, Load, Source};
+use crate::cli::files::create_output;
 use crate::cli::flow::{Job, Out};
 use crate::cli::options::Common;
-use crate::cli::session::{Results, Session, WORD_FORMATS, create_output};
+use crate::cli::results::{Results, WORD_FORMATS};
+use crate::cli::session::Session;
 use crate::cli::summary::Summary;
 use crate::grid::{CellName, Grid};
 use crate::jobs::Worker;
@@ -76,10 +78,10 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         (false, false) => Standard::Solvable,
     };
     let job = Check { standard, from_file: args.answers.is_some(), score: Mutex::default() };
-    let output = create_output(&common.output.output, &shape, &[], 1)?;
-    let mut summary = session.run(&RESULTS, source, &job, &shape, output)?;
+    let mut output = create_output(&common.output.output, &shape, &[], 1)?;
+    let mut summary = session.run(&RESULTS, source, &job, &shape, &mut output)?;
     add_score(&mut summary, *lock(&job.score));
-    session.end(&summary)
+    session.end(&summary, &mut [&mut output])
 }
 
 fn add_score(summary: &mut Summary, score: Score) {

@@ -1,19 +1,23 @@
 //! `lanedoku dedupe`
 
+mod layout;
+
 use super::as_read;
 use crate::cli::Ended;
 use crate::cli::console::{counted, thousands};
 use crate::cli::feed::{Feed, Load, Source};
+use crate::cli::files::create_output;
 use crate::cli::flow::{self, Job, Out};
 use crate::cli::options::{Common, format_of, one_of};
-use crate::cli::session::{GRID_FORMATS, Results, Session, create_output};
+use crate::cli::results::{GRID_FORMATS, Results};
+use crate::cli::session::Session;
 use crate::cli::summary::Summary;
 use crate::jobs::Worker;
 use crate::jobs::dedupe::{By, Key, Seen, keys};
 use crate::pipeline::lock;
-use crate::record::{Layout, Records, Wanted};
+use crate::record::Records;
 use crate::status::Status;
-use crate::write::{Format, Named, Output, Row, Rows, Shape, Value};
+use crate::write::{Format, Output, Row, Rows, Shape, Value};
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -39,7 +43,7 @@ const DROPPED: [&str; 6] = ["file", "line", "puzzle", "status", "twin_file", "tw
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let Args { common, .. } = args;
     let session = Session::reading(common, &args.against, args.dropped.as_deref())?;
-    let (mut feed, shape) = open(&session, common)?;
+    let (mut feed, shape) = layout::open(&session, common)?;
     let mut output = create_output(&common.output.output, &shape, &feed.schema().opening, 1)?;
     let dropped = args.dropped.as_deref().map(|path| Dropped::create(path, common)).transpose()?;
 
@@ -59,7 +63,6 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let tally = flow::run(&session, &mut feed, &job, &shape, Some(&mut output))?;
 
     let State { mut dropped, duplicate, leaked, .. } = std::mem::take(&mut *lock(&job.state));
-    session.complete(dropped.iter_mut().map(|dropped| &mut dropped.output).chain([&mut output]))?;
     let kept = tally.records() - tally.failures - duplicate - leaked;
     let mut summary = Summary::new(RESULTS.verb, tally, feed.header_lines());
     summary.kinds = vec![("kept", kept), ("duplicate", duplicate), ("leaked", leaked)];
@@ -70,43 +73,9 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     summary.notes.extend(
         (unclassed > 0).then(|| format!("no class for {} of --against", counted(unclassed, "record"))),
     );
-    session.end(&summary)
-}
-
-/// Opens the input, and settles whether its records are written as they came.
-fn open<'a>(session: &'a Session, common: &Common) -> Result<(Feed<'a>, Shape)> {
-    let args = &common.output;
-    let to_json = args.format.is_none() && Format::named_by(&args.output) == Named::Refused("json".into());
-    let asked = if to_json || args.asked_format()?.is_none() { None } else { Some(RESULTS.format(args)?) };
-    let mut options = common.input.read_options();
-    options.wanted = Wanted { texts: true, fields: asked.is_some_and(Format::is_table), solutions: false };
-    let mut feed = Feed::open(common.input.paths(), options, &session.progress)?;
-    let schema = feed.schema();
-    let own_kind = match (schema.layout, asked) {
-        (Layout::Json { .. }, None) => true,
-        (_, None) if to_json => return Err(args.asked_format().expect_err("the extension is refused")),
-        (_, None) => true,
-        (Layout::Table(b'\t'), Some(format)) => format == Format::Tsv,
-        (Layout::Table(delimiter), Some(Format::Csv)) => delimiter == b',' || args.format.is_none(),
-        (Layout::Lines, Some(Format::Csv | Format::Tsv)) => {
-            args.format.is_none()
-                && Format::named_by(Path::new(&schema.name)) == Format::named_by(&args.output)
-        }
-        (Layout::JsonLines, Some(Format::Jsonl)) | (Layout::Npy, Some(Format::Npy)) => true,
-        _ => false,
-    };
-    let format = asked.filter(|_| !own_kind).unwrap_or(Format::Verbatim(schema.layout));
-    let own_lines = matches!(schema.layout, Layout::Lines | Layout::Counted | Layout::Table(_));
-    let keep = format.is_table() || (format == Format::Lines && own_lines);
-    if own_kind || format.is_table() {
-        feed.require_same_columns(own_kind);
-    }
-    let mut shape = Shape::new(format, &[], keep.then_some(&schema.columns), args.blank.as_bytes()[0]);
-    shape.drop_failed = args.drop_failed;
-    if own_kind && common.input.tokens {
-        shape.use_tokens();
-    }
-    Ok((feed, shape))
+    let mut outputs = vec![&mut output];
+    outputs.extend(dropped.as_mut().map(|dropped| &mut dropped.output));
+    session.end(&summary, &mut outputs)
 }
 
 struct Dedupe<'a> {

@@ -1,19 +1,24 @@
 //! `lanedoku augment`
 
+mod sample;
+
 use super::as_read;
 use super::check::count_with_answer;
-use super::sample::Sample;
 use crate::cli::Ended;
 use crate::cli::console::counted;
 use crate::cli::feed::{Load, Source};
+use crate::cli::files::create_output;
 use crate::cli::flow::{Job, Out};
 use crate::cli::options::{Common, seed_or_fresh};
-use crate::cli::session::{CORPUS_FORMATS, Results, Session, create_output};
+use crate::cli::results::{CORPUS_FORMATS, Results};
+use crate::cli::session::Session;
 use crate::jobs::Worker;
 use crate::jobs::augment::{copies, solutions};
+use crate::read::ColumnRef;
 use crate::record::Fault;
 use crate::write::Value;
 use anyhow::Result;
+use sample::Sample;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -26,6 +31,9 @@ pub(crate) struct Args {
     /// Fixes the sample and the copies [default: a fresh one, which the summary gives]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// The solutions' column, where the content does not tell
+    #[arg(long, value_name = "NAME|N")]
+    answer_column: Option<ColumnRef>,
     #[command(flatten)]
     common: Common,
 }
@@ -43,18 +51,18 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let session = Session::reading(common, &[], None)?;
     let job = Augment { group: 1 + u64::from(args.copies), seed: seed_or_fresh(args.seed) };
     let mut options = common.input.read_options();
-    options.wanted.solutions = true;
+    (options.wanted.solutions, options.answer_column) = (true, args.answer_column.clone());
     let mut feed = session.feed(common, format, options)?;
     feed.number_records();
     let shape = RESULTS.shape(&common.output, format, &feed.schema());
-    let output = create_output(&common.output.output, &shape, &[], job.group)?;
+    let mut output = create_output(&common.output.output, &shape, &[], job.group)?;
     let mut sample = args.sample.map(|size| Sample::draw(&session, &mut feed, size, job.seed)).transpose()?;
     let source: &mut dyn Source = match &mut sample {
         Some(sample) => sample,
         None => &mut feed,
     };
 
-    let mut summary = session.run(&RESULTS, source, &job, &shape, output)?;
+    let mut summary = session.run(&RESULTS, source, &job, &shape, &mut output)?;
     let made = (summary.tally.records() - summary.tally.failures) * job.group;
     summary.seed = Some(job.seed);
     if let Some(sample) = sample {
@@ -63,7 +71,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     }
     summary.notes.push(format!("{} with copies", counted(made, "puzzle")));
     summary.figure("puzzles", made);
-    session.end(&summary)
+    session.end(&summary, &mut [&mut output])
 }
 
 struct Augment {

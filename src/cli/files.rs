@@ -1,0 +1,43 @@
+//! The files that a run writes: none may clash with another, and none may outlive a run that fails.
+
+use super::signals;
+use crate::write::{Compression, Destination, Format, Identity, Output, Shape};
+use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+
+/// `own_opening` is for records as they came, and `group` for `hrm`: the rows of a puzzle and its copies.
+pub(super) fn create_output(path: &Path, shape: &Shape, own_opening: &[u8], group: u64) -> Result<Output> {
+    let output = match shape.format {
+        Format::Hrm => Output::split(path, group)?,
+        _ => Output::file(Destination::create(path)?, Compression::of(path), shape.opening(own_opening))?,
+    };
+    output.temporary_files().into_iter().for_each(signals::remove_on_abort);
+    Ok(output)
+}
+
+/// A small file that is written at the end. Creating it first finds a bad path before any work is done.
+pub(super) fn create_file(path: &Path) -> Result<Destination> {
+    let destination = Destination::create(path)?;
+    destination.temporary_file().into_iter().for_each(signals::remove_on_abort);
+    Ok(destination)
+}
+
+/// Refuses to write a file that is also read, or written twice, and to read standard input twice.
+pub(super) fn refuse_clashes(reads: &[PathBuf], writes: &[&Path]) -> Result<()> {
+    if reads.iter().filter(|path| *path == Path::new("-")).count() > 1 {
+        bail!("standard input can be read only once");
+    }
+    if writes.iter().filter(|path| **path == Path::new("-")).count() > 1 {
+        bail!("standard output can take only one output: send the results elsewhere with -o");
+    }
+    let mut taken: Vec<_> = reads.iter().map(|path| (Identity::of(path, false), "an input")).collect();
+    for path in writes.iter().copied().flat_map(Output::files_at) {
+        let identity = Identity::of(&path, true);
+        if let Some((_, role)) = taken.iter().find(|(other, _)| identity.is_some() && *other == identity) {
+            let name = if path == Path::new("-") { "standard output".into() } else { path.to_string_lossy() };
+            bail!("{name} is also {role}: write to another file");
+        }
+        taken.push((identity, "another output"));
+    }
+    Ok(())
+}
