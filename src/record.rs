@@ -25,7 +25,9 @@ impl Schema {
     pub fn joins(&self, next: &Schema) -> bool {
         match (self.layout, next.layout) {
             (Layout::Lines | Layout::Counted, Layout::Lines | Layout::Counted) => true,
-            (Layout::Table(_), _) => self.layout == next.layout && self.columns == next.columns,
+            (Layout::Table(_) | Layout::Grids, _) => {
+                self.layout == next.layout && self.columns == next.columns
+            }
             (Layout::Json { .. }, Layout::Json { .. }) => true,
             _ => self.layout == next.layout,
         }

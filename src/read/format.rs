@@ -19,8 +19,8 @@ pub(super) trait Cutter: Send {
 
 /// Turns the pieces of its cutter into records.
 pub(super) trait Parser: Send + Sync {
-    /// Fills `records`, which is empty and has its schema.
-    fn parse(&self, piece: &Piece, records: &mut Records);
+    /// Fills `records`, which is empty and has its schema. An error says why the rest cannot be read.
+    fn parse(&self, piece: &Piece, records: &mut Records) -> Result<(), String>;
 }
 
 /// A recognised input, with its source at the first record.

@@ -93,7 +93,8 @@ impl Chunk {
         records.clear();
         let Some((schema, parser)) = &self.origin else { return Ok(()) };
         records.schema = Arc::clone(schema);
-        parser.parse(&self.piece, records);
+        let refusal = |cause| ReadError::Unsupported { name: schema.name.clone(), line: None, cause };
+        parser.parse(&self.piece, records).map_err(refusal)?;
         if let Some(before) = self.lines_before {
             records.opens_input = true;
             records.lines.iter_mut().for_each(|line| *line += before);

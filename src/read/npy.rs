@@ -227,7 +227,7 @@ fn wrong_shape(shape: &[u64]) -> String {
 }
 
 impl Parser for Array {
-    fn parse(&self, piece: &Piece, records: &mut Records) {
+    fn parse(&self, piece: &Piece, records: &mut Records) -> Result<(), String> {
         let block = piece.bytes.get();
         let rows = block.len() / self.row_len();
         for row in 0..rows {
@@ -246,6 +246,7 @@ impl Parser for Array {
         }
         records.lines_spanned = rows as u64;
         records.lines.extend(0..records.lines_spanned);
+        Ok(())
     }
 }
 

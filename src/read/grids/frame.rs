@@ -6,8 +6,11 @@
 use crate::grid::Grid;
 use crate::record::Fault;
 
-/// How many rows [`grid_len`] needs to see, unless the input ends sooner.
-pub(super) const LOOKAHEAD: usize = 20;
+/// How many rows [`grid_len`] looks at.
+const REACH: usize = 20;
+
+/// How many rows this module needs to see, unless the input ends sooner.
+pub(super) const LOOKAHEAD: usize = 9 + REACH;
 
 /// A row of a grid, and what lies between it and the row before.
 pub(super) struct Row {
@@ -18,6 +21,8 @@ pub(super) struct Row {
     pub gap: u32,
     /// How many titles are above it.
     pub titles: u32,
+    /// Whether the last of them announces a solution.
+    pub is_solution: bool,
     /// If wanted: its line, with the titles above and the rule below.
     pub text: Vec<u8>,
 }
@@ -36,7 +41,7 @@ impl Row {
 
 /// How many of the rows belong to the first record. There is at least one.
 pub(super) fn grid_len(rows: &[Row]) -> usize {
-    let rows = &rows[..rows.len().min(LOOKAHEAD)];
+    let rows = &rows[..rows.len().min(REACH)];
     let rows = &rows[..rows.iter().position(Row::is_record).unwrap_or(rows.len())];
     let mut len = block_len(rows);
     if len >= 14 {
@@ -85,13 +90,19 @@ fn len_across_title(rows: &[Row], len: usize) -> usize {
 
 /// Where nothing marks the end of a grid, only repeated clues can show that it has some other length.
 fn regain_step(rows: &[Row], others: impl IntoIterator<Item = usize>) -> usize {
-    let is_clean = |start: usize| {
-        rows.get(start..start + 9).is_some_and(|rows| assemble(rows).is_ok_and(|grid| !grid.has_conflict()))
-    };
-    if is_clean(0) || is_clean(9) {
+    if is_clean(rows, 0) || is_clean(rows, 9) {
         return 9;
     }
-    others.into_iter().find(|&len| is_clean(len)).unwrap_or(9)
+    others.into_iter().find(|&len| is_clean(rows, len)).unwrap_or(9)
+}
+
+fn is_clean(rows: &[Row], start: usize) -> bool {
+    rows.get(start..start + 9).is_some_and(|rows| assemble(rows).is_ok_and(|grid| !grid.has_conflict()))
+}
+
+/// Whether the ninth row may be the first of the next grid, which would otherwise be a row short.
+pub(super) fn may_lack_a_row(rows: &[Row]) -> bool {
+    block_len(rows) >= 17 && grid_len(&rows[9..]) == 8 && is_clean(rows, 8)
 }
 
 /// The grid that these rows make.

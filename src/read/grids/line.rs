@@ -138,6 +138,32 @@ pub(in crate::read) fn is_row(line: &[u8]) -> bool {
     line.len() < 256 && matches!(Line::of(line, false), Line::Row(Ok(_))) && !table::holds_grid(line)
 }
 
+/// Whether a title is `Solution:`, `Answer to puzzle 3` or the like, and no remark about solutions.
+pub(super) fn announces_solution(title: &[u8]) -> bool {
+    let is_among =
+        |word: &[u8], known: &[&str]| known.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
+    let mut words = title.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+    words.next().is_some_and(|word| is_among(word, &["solution", "solved", "answer"]))
+        && words.all(|word| {
+            is_among(word, &["to", "of", "for", "the", "no", "puzzle", "grid", "sudoku", "board"])
+        })
+}
+
+/// Whether the first grid of a text is a puzzle, and the second is titled as its solution.
+pub(super) fn opens_with_pair(text: &[u8], dash_is_blank: bool) -> bool {
+    let (mut rows, mut is_announced) = (0, false);
+    for line in lines::split(text) {
+        match Line::of(line, dash_is_blank) {
+            Line::Title => is_announced = announces_solution(line),
+            Line::Row(_) | Line::Record(_) if is_announced || rows > 13 => return (1..=13).contains(&rows),
+            Line::Row(_) => rows += 1,
+            Line::Record(_) => rows += 9,
+            _ => {}
+        }
+    }
+    false
+}
+
 /// Whether the rows in a text have dashes for blanks.
 pub(super) fn has_dash_blanks(text: &[u8]) -> bool {
     let rows = lines::split(text).filter(|line| is_row(line)).take(45);

@@ -10,7 +10,8 @@ pub(super) use line::{drawn, is_row};
 use super::format::{Cutter, Format, OVERLONG, Parser, Piece};
 use super::sniff::{self, Preamble};
 use super::source::Source;
-use super::{MAX_LINE, ReadError, ReadOptions, cells, lines};
+use super::{MAX_LINE, ReadError, ReadOptions, cells, columns, lines};
+use crate::grid::Grid;
 use crate::record::{Fault, Layout, Records, Schema, Wanted};
 use frame::{Content, LOOKAHEAD, Row};
 use line::Line;
@@ -34,15 +35,18 @@ pub(super) fn open(
     if !lines::split(head).any(is_record) && !lines::split(head).all(cells::is_comment) {
         return Err(sniff::no_puzzle(source, head));
     }
+    let is_paired = line::opens_with_pair(head, dash_is_blank);
+    let (wanted, answers) = (options.wanted, options.answers);
     Ok(Format {
         schema: Schema {
             layout: Layout::Grids,
-            columns: vec!["field1".to_owned()],
+            columns: columns::unique_names(Vec::new(), 1 + usize::from(is_paired)),
+            has_solution: is_paired && !answers,
             header_lines: lines::count(&preamble.header),
             opening: preamble.header.clone(),
             ..Schema::default()
         },
-        cutter: Box::new(GridReader { wanted: options.wanted, dash_is_blank, ..GridReader::default() }),
+        cutter: Box::new(GridReader { wanted, answers, is_paired, dash_is_blank, ..GridReader::default() }),
         parser: Arc::new(Handover),
         lines_before: preamble.lines,
         notes: Vec::new(),
@@ -52,6 +56,10 @@ pub(super) fn open(
 #[derive(Default)]
 struct GridReader {
     wanted: Wanted,
+    /// Of a puzzle and its solution, the latter is the record's grid.
+    answers: bool,
+    /// Each puzzle is followed by a grid that is titled as its solution.
+    is_paired: bool,
     dash_is_blank: bool,
     /// Read, and not yet part of a record.
     rows: Vec<Row>,
@@ -61,6 +69,7 @@ struct GridReader {
     /// What was passed since the last row: see the fields of [`Row`].
     gap: u32,
     titles: u32,
+    is_solution: bool,
     text: Vec<u8>,
     /// The last title, if no row has followed it and it has a number: its line, and its text without digits.
     open_title: Option<(u64, Vec<u8>)>,
@@ -81,13 +90,11 @@ impl Cutter for GridReader {
         let parsed = &mut piece.parsed;
         let mut kept = 0;
         loop {
-            while self.rows.len() < LOOKAHEAD && self.read_line(source)? {}
+            self.look_ahead(source)?;
             if self.rows.is_empty() || parsed.len() >= records.min(MAX_RECORDS) || kept >= MAX_LINE {
                 break;
             }
-            let len = frame::grid_len(&self.rows);
-            kept += self.push_record(len, parsed);
-            self.rows.drain(..len);
+            kept += self.push_record(source, parsed)?;
         }
         let next_line = self.rows.first().map_or(self.line, |row| row.line);
         parsed.lines_spanned = next_line - std::mem::replace(&mut self.piece_line, next_line);
@@ -100,33 +107,66 @@ impl Cutter for GridReader {
 }
 
 impl GridReader {
-    /// Makes a record of the first `len` rows. Gives the length of its text.
-    fn push_record(&self, len: usize, records: &mut Records) -> usize {
-        let rows = &self.rows[..len];
-        let grid = frame::assemble(rows);
-        let mut text: Vec<u8> = rows.iter().flat_map(|row| &row.text).copied().collect();
-        text.drain(
-            ..lines::split(&text)
-                .take_while(|line| lines::content(line).is_empty())
-                .map(<[u8]>::len)
-                .sum::<usize>(),
-        );
-        if self.wanted.fields {
-            match &grid {
-                Ok(grid) => records.fields.push(grid.to_string().as_bytes()),
-                Err(_) => records.fields.push(lines::content(&text)),
-            }
+    fn look_ahead(&mut self, source: &mut Source) -> Result<(), ReadError> {
+        while self.rows.len() < LOOKAHEAD && self.read_line(source)? {}
+        Ok(())
+    }
+
+    /// Makes a record of the first rows. Gives the length of its text.
+    fn push_record(&mut self, source: &mut Source, records: &mut Records) -> Result<usize, ReadError> {
+        records.lines.push(self.rows[0].line - self.piece_line);
+        let is_titled = self.rows[0].titles > 0;
+        let mut text = Vec::new();
+        let puzzle = self.take_grid(false, &mut text, records);
+        let mut solution = Err(Fault::Missing);
+        if self.is_paired {
+            self.look_ahead(source)?;
+            solution = self.take_grid(true, &mut text, records);
         }
+        let empty_lines = lines::split(&text).take_while(|line| lines::content(line).is_empty());
+        text.drain(..empty_lines.map(<[u8]>::len).sum::<usize>());
         if self.wanted.texts {
             // Titles keep grids apart as well as empty lines do.
-            if rows[0].titles == 0 {
+            if !is_titled {
                 text.extend_from_slice(if text.ends_with(b"\r\n") { b"\r\n" } else { b"\n" });
             }
             records.texts.push(&text);
         }
-        records.puzzles.push(grid);
-        records.lines.push(rows[0].line - self.piece_line);
-        text.len()
+        if self.is_paired && self.answers {
+            records.puzzles.push(solution);
+        } else {
+            records.puzzles.push(puzzle);
+            if self.is_paired && self.wanted.solutions {
+                records.solutions.push(solution);
+            }
+        }
+        Ok(text.len())
+    }
+
+    /// Takes the next grid if it is of this kind, adds to `text`, and fills one field.
+    fn take_grid(
+        &mut self,
+        is_solution: bool,
+        text: &mut Vec<u8>,
+        records: &mut Records,
+    ) -> Result<Grid, Fault> {
+        let is_next = self.rows.first().is_some_and(|row| row.is_solution == is_solution);
+        let len = if is_next { frame::grid_len(&self.rows) } else { 0 };
+        let grid = match len {
+            0 => Err(Fault::Missing),
+            9 if frame::may_lack_a_row(&self.rows) => {
+                Err(Fault::Malformed("this grid or the next lacks a row".to_owned()))
+            }
+            _ => frame::assemble(&self.rows[..len]),
+        };
+        let start = text.len();
+        self.rows.drain(..len).for_each(|row| text.extend(row.text));
+        match &grid {
+            _ if !self.wanted.fields => {}
+            Ok(grid) => records.fields.push(grid.to_string().as_bytes()),
+            Err(_) => records.fields.push(text[start..].trim_ascii()),
+        }
+        grid
     }
 
     /// Takes in one line, or gives `false` at the end.
@@ -192,6 +232,7 @@ impl GridReader {
         let is_numbered = !stem.is_empty() && stem.len() < title.len();
         self.open_title = is_numbered.then_some((self.line, stem));
         self.titles = self.titles.saturating_add(1);
+        self.is_solution = self.is_paired && line::announces_solution(title);
         self.keep(text);
     }
 
@@ -200,7 +241,8 @@ impl GridReader {
             push_line(&mut self.text, text);
         }
         let (gap, titles) = (std::mem::take(&mut self.gap), std::mem::take(&mut self.titles));
-        self.rows.push(Row { content, line, gap, titles, text: std::mem::take(&mut self.text) });
+        let is_solution = std::mem::take(&mut self.is_solution);
+        self.rows.push(Row { content, line, gap, titles, is_solution, text: std::mem::take(&mut self.text) });
         self.open_title = None;
     }
 
@@ -226,12 +268,14 @@ fn push_line(text: &mut Vec<u8>, line: &[u8]) {
 struct Handover;
 
 impl Parser for Handover {
-    fn parse(&self, Piece { parsed, .. }: &Piece, records: &mut Records) {
+    fn parse(&self, Piece { parsed, .. }: &Piece, records: &mut Records) -> Result<(), String> {
         records.puzzles.grids.clone_from(&parsed.puzzles.grids);
         records.puzzles.faults.clone_from(&parsed.puzzles.faults);
+        records.solutions.clone_from(&parsed.solutions);
         records.texts.clone_from(&parsed.texts);
         records.fields.clone_from(&parsed.fields);
         records.lines.clone_from(&parsed.lines);
         records.lines_spanned = parsed.lines_spanned;
+        Ok(())
     }
 }

@@ -11,8 +11,7 @@ use memchr::memchr_iter;
 pub(super) struct DocumentCutter {
     /// The keys that lead to the array of records. `None` if the top-level values are the records.
     path: Option<Vec<String>>,
-    /// The user chose that array, so other lists of puzzles are passed over on purpose.
-    is_chosen: bool,
+    claim: Claim,
     /// The first byte of the first document.
     opener: Option<u8>,
     /// The arrays and objects that the walk is inside.
@@ -24,6 +23,19 @@ pub(super) struct DocumentCutter {
     elements: u64,
     /// The walk stands at the start of a record.
     is_at_record: bool,
+}
+
+/// Why that array is read, which decides what another list of grids means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Claim {
+    /// It seemed to hold the puzzles. Only lists of answers may be passed over.
+    Puzzles,
+    /// It was the first list, and a later one may be the answers that are wanted.
+    Answers,
+    /// Its name says so, and other lists are passed over on purpose.
+    Chosen,
+    /// The same, but it has not been met yet.
+    Unseen,
 }
 
 struct Container {
@@ -43,11 +55,11 @@ enum Role {
 }
 
 impl DocumentCutter {
-    pub fn new(path: Option<Vec<String>>, is_chosen: bool, line: u64) -> DocumentCutter {
+    pub fn new(path: Option<Vec<String>>, claim: Claim, line: u64) -> DocumentCutter {
         let piece_start = if path.is_some() { 0 } else { line };
         DocumentCutter {
             path,
-            is_chosen,
+            claim,
             opener: None,
             open: Vec::new(),
             line,
@@ -65,7 +77,9 @@ impl DocumentCutter {
     fn seek_record(&mut self, source: &mut Source) -> Result<bool, ReadError> {
         loop {
             let Some(next) = self.next_byte(source)? else {
-                return if self.open.is_empty() {
+                return if self.open.is_empty() && self.claim == Claim::Unseen && self.elements == 0 {
+                    Err(source.needs_option(format!("no list of grids is named {}", self.list_name())))
+                } else if self.open.is_empty() {
                     Ok(false)
                 } else {
                     Err(self.failure(source, Flaw::CutOff))
@@ -94,8 +108,10 @@ impl DocumentCutter {
                         }
                         (Role::OnPath, key) if key.as_ref() == on_path => Role::OnPath,
                         (Role::Ignored, _) => Role::Ignored,
-                        _ if self.is_chosen => Role::Ignored,
-                        (_, Some(key)) if columns::hints_at_answer(&key) => Role::Ignored,
+                        _ if matches!(self.claim, Claim::Chosen | Claim::Unseen) => Role::Ignored,
+                        (_, Some(key)) if self.claim == Claim::Puzzles && columns::hints_at_answer(&key) => {
+                            Role::Ignored
+                        }
                         (_, Some(key)) if !super::is_index(&key) => Role::Beside,
                         _ => {
                             self.pass_element(source)?;
@@ -106,6 +122,10 @@ impl DocumentCutter {
             };
             self.enter_value(source, role)?;
         }
+    }
+
+    fn list_name(&self) -> String {
+        excerpt(self.path.iter().flatten().last().map_or("", |key| key))
     }
 
     fn key_at(&self, depth: usize) -> Option<&String> {
@@ -144,9 +164,11 @@ impl DocumentCutter {
         self.next_byte(source)?;
         let len = self.value_len(source)?;
         if value::is_record(&source.window()[..len]) {
-            let key = excerpt(self.path.iter().flatten().last().map_or("", |key| key));
-            return Err(source
-                .needs_option(format!("{key} is not the only list of puzzles; choose one with --column")));
+            let (key, flag) =
+                (self.list_name(), if self.claim == Claim::Answers { "--answer-column" } else { "--column" });
+            return Err(
+                source.needs_option(format!("{key} is not the only list of puzzles; choose one with {flag}"))
+            );
         }
         self.pass(source, len);
         Ok(())

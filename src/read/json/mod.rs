@@ -15,7 +15,7 @@ use super::{
     grids,
 };
 use crate::record::{Layout, Schema};
-use document::DocumentCutter;
+use document::{Claim, DocumentCutter};
 use record::{Columns, Framing, RecordParser};
 use scan::{Flaw, Members, name_of, value_end};
 use std::sync::Arc;
@@ -58,13 +58,23 @@ pub(super) fn open(
 ) -> Result<Format, ReadError> {
     let head_len = gather(source, options)?;
     let head = &source.window()[..head_len];
-    let Shape { framing, path, sample, mut notes } = Shape::of(head, options);
+    let Shape { framing, mut path, sample, mut notes } = Shape::of(head, options);
 
     if framing == Framing::Lines && lines::first_len(head) > MAX_LINE + 1 {
         return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG));
     }
 
-    let is_chosen = matches!(&options.column, Some(ColumnRef::Name(name)) if path.contains(name));
+    // Bare grids have no columns, so a name means another list, which may lie past the head.
+    let is_named = matches!(&options.column, Some(ColumnRef::Name(name)) if path.contains(name));
+    let mut is_unseen = false;
+    if let (Some(ColumnRef::Name(name)), Some(key)) = (&options.column, path.last_mut())
+        && !is_named
+        && !is_whole(cells::trim(head))
+        && sample.iter().filter(|record| value::is_attempt(record)).count() * 2 > sample.len()
+    {
+        (*key, is_unseen) = (name.clone(), true);
+    }
+    let is_chosen = is_named || is_unseen;
     let options = &ReadOptions { column: options.column.clone().filter(|_| !is_chosen), ..options.clone() };
     let Columns { mut paths, surveys, fields } = Columns::survey(&sample);
     let choice = match columns::choose(&surveys, options) {
@@ -106,12 +116,19 @@ pub(super) fn open(
     };
     let cutter: Box<dyn Cutter> = match framing {
         Framing::Lines => Box::new(LineCutter::new(&sample, None)),
-        Framing::Values => Box::new(DocumentCutter::new(None, false, preamble.lines)),
+        Framing::Values => Box::new(DocumentCutter::new(None, Claim::Puzzles, preamble.lines)),
         Framing::Elements => {
             let objects = path.iter().map(|key| format!("{{{}:", serde_json::Value::from(key.as_str())));
             schema.opening = (objects.collect::<String>() + "[").into_bytes();
             schema.layout = Layout::Json { objects: path.len() as u8 };
-            Box::new(DocumentCutter::new(Some(path), is_chosen || options.answers, preamble.lines))
+            let claim = match options.answers {
+                _ if is_unseen => Claim::Unseen,
+                _ if is_chosen => Claim::Chosen,
+                true if path.iter().any(|key| columns::hints_at_answer(key)) => Claim::Chosen,
+                true => Claim::Answers,
+                false => Claim::Puzzles,
+            };
+            Box::new(DocumentCutter::new(Some(path), claim, preamble.lines))
         }
     };
     Ok(Format {
@@ -259,7 +276,7 @@ fn find_list<'a>(
         lists.iter().skip(1).find(|(path, _)| is_answers(path) && options.wanted.solutions)
     {
         notes.push(format!(
-            "the list {} is not read beside the puzzles: give the file as --answers too",
+            "the list {} is not read beside the puzzles: to check it, give the file as --answers too",
             excerpt(&path[0])
         ));
     }

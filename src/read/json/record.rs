@@ -127,16 +127,17 @@ pub(super) enum Framing {
 type Member<'a> = (&'a [u8], &'a [u8]);
 
 impl Parser for RecordParser {
-    fn parse(&self, piece: &Piece, records: &mut Records) {
+    fn parse(&self, piece: &Piece, records: &mut Records) -> Result<(), String> {
         if piece.overlong {
-            return format::overlong_record(self.wanted, records);
+            format::overlong_record(self.wanted, records);
+            return Ok(());
         }
         let (text, mut members) = (piece.bytes.get(), Vec::new());
         if self.framing != Framing::Lines {
             piece.spans.iter().for_each(|span| self.read(&text[span.clone()], &mut members, records));
             records.lines.clone_from(&piece.parsed.lines);
             records.lines_spanned = piece.parsed.lines_spanned;
-            return;
+            return Ok(());
         }
         for line in lines::split(text) {
             if !cells::is_comment(line) {
@@ -145,6 +146,7 @@ impl Parser for RecordParser {
             }
             records.lines_spanned += 1;
         }
+        Ok(())
     }
 }
 

@@ -126,6 +126,28 @@ pub(super) fn essence(row: &[u8]) -> impl Iterator<Item = u8> {
     cells::trim(row).iter().copied().filter(|&byte| byte != b'"')
 }
 
+/// Whether a row is the header of another table, whose rows would be misread under these columns.
+///
+/// It takes two names, since one may be a value in a damaged row.
+#[cold]
+pub(super) fn names_in_other_order(row: &[u8], dialect: Dialect, columns: &[String]) -> bool {
+    let place = |name: &str| {
+        let is_alike = |kind: fn(&str) -> bool| columns.iter().position(|column| kind(name) && kind(column));
+        let same = columns.iter().position(|column| column.eq_ignore_ascii_case(name));
+        same.or_else(|| is_alike(columns::is_puzzle_name)).or_else(|| is_alike(columns::is_answer_name))
+    };
+    if !row.iter().any(u8::is_ascii_alphabetic) || cells::is_attempt(row) {
+        return false;
+    }
+    let names = names_in(row, dialect);
+    let is_moved = |(at, name): (usize, &String)| {
+        // A further column, such as a prediction after the solution, moves nothing.
+        place(name).is_some_and(|old| old != at && names.get(old).and_then(|there| place(there)) != Some(old))
+    };
+    names.iter().filter(|name| is_known(name) || place(name).is_some()).count() > 1
+        && names.iter().enumerate().any(is_moved)
+}
+
 /// Whether a row is a record wherever it stands.
 fn is_record(row: &[u8]) -> bool {
     let text = cells::trim(row);

@@ -2,8 +2,9 @@
 
 use super::dialect::{Dialect, unquote};
 use super::fast::FastPath;
-use super::header::essence;
+use super::header::{essence, names_in_other_order};
 use crate::grid::{Grid, GridError};
+use crate::read::error::excerpt;
 use crate::read::format::{self, Parser, Piece};
 use crate::read::{cells, lines, parse_grid};
 use crate::record::{Fault, Records, Wanted};
@@ -46,49 +47,56 @@ pub(super) struct Table {
 }
 
 impl Parser for Table {
-    fn parse(&self, piece: &Piece, records: &mut Records) {
+    fn parse(&self, piece: &Piece, records: &mut Records) -> Result<(), String> {
         if piece.overlong {
-            return format::overlong_record(self.wanted, records);
+            format::overlong_record(self.wanted, records);
+            return Ok(());
         }
         let (text, fast) = (piece.bytes.get(), FastPath::new(self));
         let mut fields = Vec::new();
         let mut at = 0;
         for span in &piece.spans {
-            self.read_lines(&text[at..span.start], fast.as_ref(), &mut fields, records);
-            self.read_row(&text[span.clone()], &mut fields, records);
+            self.read_lines(&text[at..span.start], fast.as_ref(), &mut fields, records)?;
+            self.read_row(&text[span.clone()], &mut fields, records)?;
             records.lines_spanned += lines::count(&text[span.clone()]);
             at = span.end;
         }
-        self.read_lines(&text[at..], fast.as_ref(), &mut fields, records);
+        self.read_lines(&text[at..], fast.as_ref(), &mut fields, records)?;
+        Ok(())
     }
 }
 
 impl Table {
     /// Reads rows of one line each. `fields` is scratch space.
-    pub fn read_lines(
+    fn read_lines(
         &self,
         mut text: &[u8],
         fast: Option<&FastPath>,
         fields: &mut Vec<Range<usize>>,
         records: &mut Records,
-    ) {
+    ) -> Result<(), String> {
         loop {
             if let Some(fast) = fast {
                 text = fast.read(text, records);
             }
             if text.is_empty() {
-                return;
+                return Ok(());
             }
             let line;
             (line, text) = text.split_at(lines::first_len(text));
-            self.read_row(line, fields, records);
+            self.read_row(line, fields, records)?;
             records.lines_spanned += 1;
         }
     }
 
-    fn read_row(&self, text: &[u8], fields: &mut Vec<Range<usize>>, records: &mut Records) {
+    fn read_row(
+        &self,
+        text: &[u8],
+        fields: &mut Vec<Range<usize>>,
+        records: &mut Records,
+    ) -> Result<(), String> {
         if !self.is_record(text) {
-            return;
+            return Ok(());
         }
         let row = lines::content(text);
         fields.clear();
@@ -96,6 +104,15 @@ impl Table {
         fields.extend(self.dialect.fields(row).take(self.width + 2));
 
         let mut puzzle = self.grid_at(self.puzzle, row, fields);
+        if puzzle.is_err()
+            && self.is_named
+            && names_in_other_order(row, self.dialect, &records.schema.columns)
+        {
+            return Err(format!(
+                "a later header, {}, has the columns in another order: give the tables as separate files",
+                excerpt(&String::from_utf8_lossy(row))
+            ));
+        }
         let mut solution = self.solution.map(|place| self.grid_at(place, row, fields));
         let is_searched = match self.search {
             Search::Never => false,
@@ -117,6 +134,7 @@ impl Table {
         if self.wanted.fields {
             self.keep_fields(row, fields, records);
         }
+        Ok(())
     }
 
     fn is_record(&self, row: &[u8]) -> bool {

@@ -133,3 +133,20 @@ fn status_words_lone_titles_and_lines_are_records() {
     check(&format!("2031-05-06\n{grid}07.05.2031\n{grid}"), "p1 p1");
     check(&format!("Grid 1\n{grid}Grid 2\nGrid 3\n{grid}"), "p1 ! p1");
 }
+
+#[test]
+fn a_grid_titled_as_the_solution_belongs_to_the_puzzle_above() {
+    let [one, two] = [1, 2].map(|seed| STYLES[0].draw(seed));
+    let solved =
+        |seed| (0..9).map(|row| format!("{}\n", &solution(seed)[9 * row..][..9])).collect::<String>();
+    let text =
+        format!("Puzzle:\n{one}Solution:\n{}Puzzle:\n{two}Puzzle:\n{two}Solution:\n{}", solved(1), solved(2));
+    check(&text, "p1+s1 p2+- p2+s2");
+    check(&format!("{text}Solution:\n{}", solved(3)), "p1+s1 p2+- p2+s2 -+s3");
+    check_with(&text, &ReadOptions { answers: true, ..ReadOptions::default() }, "s1 - s2");
+    let texts: Vec<u8> = read(&text).records.into_iter().rev().flat_map(|record| record.text).collect();
+    check(&String::from_utf8(texts).unwrap(), "p2+s2 p2+- p1+s1");
+
+    check(&format!("Solution 1\n{}Solution 2\n{}", solved(1), solved(2)), "s1 s2");
+    check(&format!("{one}Solution count: 1\n{two}"), "p1 p2");
+}
