@@ -1,0 +1,80 @@
+//! `dedupe`: classes, leaks, and records as they came.
+
+use crate::grids::{EASY, HARD, drawn, fill, transposed, values};
+use crate::workspace::{Workspace, pipe};
+use serde_json::json;
+
+#[test]
+fn by_says_what_makes_two_records_one() {
+    let text = "<e>\n<e0>\n<t>\n<E>\n<h>\n";
+    pipe(text, "dedupe --by text").exits(0).prints("<e>\n<t>\n<E>\n<h>\n");
+    pipe(text, "dedupe").exits(0).prints("<e>\n<E>\n<h>\n").says("3 kept, 2 duplicate, 0 leaked");
+    pipe(text, "dedupe --by solution").exits(0).prints("<e>\n<h>\n");
+}
+
+#[test]
+fn a_record_without_a_class_is_kept_as_a_failure() {
+    let text = "<e>\n<short>\n<short>\n<two>\n<two>\n";
+    pipe(text, "dedupe --by solution").exits(1).prints(text).says("2 multiple, 2 malformed");
+    pipe(text, "dedupe --by solution --drop-failed").exits(1).prints("<e>\n");
+}
+
+#[test]
+fn every_layout_is_written_as_it_came() {
+    let [easy, twin, hard] = [EASY, &transposed(EASY), HARD].map(drawn);
+    let grids =
+        [format!("Grid 1\n{easy}Grid 2\n{twin}Grid 3\n{hard}"), format!("Grid 1\n{easy}Grid 3\n{hard}")];
+    for (text, kept) in [
+        ("<e0> a\r\n<t> b\r\n<h> c", "<e0> a\r\n<h> c\n"),
+        ("3\n<e>\n<t>\n<h>\n", "2\n<e>\n<h>\n"),
+        ("Title\nid;quiz\n\"a\nb\";<e0>\n2;<t>\n3;<h>\n", "Title\nid;quiz\n\"a\nb\";<e0>\n3;<h>\n"),
+        ("{\"n\": 1, \"q\": \"<e>\"}\n{\"n\": 2, \"q\": \"<t>\"}\n", "{\"n\": 1, \"q\": \"<e>\"}\n"),
+        ("{\"all\": [\"<e>\", \"<t>\", \"<h>\"]}", "{\"all\":[\n\"<e>\",\n\"<h>\"\n]}\n"),
+        (&grids[0], &grids[1]),
+    ] {
+        pipe(text, "dedupe").exits(0).prints(kept);
+    }
+}
+
+#[test]
+fn an_array_stays_an_array_of_digits_or_tokens() {
+    let here = Workspace::with("in", "<e>\n<t>\n<h>\n");
+    here.run("convert in -o in.npy").exits(0);
+    here.run("augment in --copies 2 -f hrm -o split").exits(0);
+    for (input, offset) in [("in.npy", 0), ("split/all__inputs.npy --tokens", 1)] {
+        here.run(&format!("dedupe {input} -o out.npy")).exits(0);
+        assert_eq!(
+            here.array("out.npy", "|u1", "2, 81"),
+            [values(EASY, offset), values(HARD, offset)].concat()
+        );
+    }
+}
+
+#[test]
+fn another_kind_of_output_keeps_every_column() {
+    let here = Workspace::with("in.csv", "id;quiz\n1;<e0>\n2;<t>\n");
+    for (name, text) in [
+        ("out.csv", "id;quiz\n1;<e0>\n"),
+        ("out.tsv.gz", "id\tquiz\n1\t<e0>\n"),
+        ("out.jsonl", "{\"id\":\"1\",\"quiz\":\"<e0>\"}\n"),
+    ] {
+        here.run(&format!("dedupe in.csv -o {name}")).exits(0);
+        assert_eq!(here.text(name), fill(text));
+    }
+    here.run("dedupe in.csv -f csv").prints("id,quiz\n1,<e0>\n");
+    here.run("dedupe in.csv -o out.json").exits(2).says(".json is not written");
+    here.pipe("<h>\n", "dedupe in.csv - -o out").exits(2).says("is not laid out like in.csv");
+}
+
+#[test]
+fn dropped_lists_each_leak_and_duplicate_with_its_twin() {
+    let here = Workspace::with("train.csv", "id,puzzle\n1,<two>\n2,<e>\n");
+    here.put("a", &format!("# test\n<h>\n{}<t>\n", "\n".repeat(5000)));
+    here.put("b", "<E>\n<h>\n");
+    here.run("dedupe a b --against train.csv --dropped d.csv --report r.json").exits(0).prints("<h>\n<E>\n");
+    let dropped =
+        "file,line,puzzle,status,twin_file,twin_line\na,5003,<t>,leaked,train.csv,3\nb,2,<h>,duplicate,a,2\n";
+    assert_eq!(here.text("d.csv"), fill(dropped));
+    assert_eq!(here.json("r.json")["statuses"], json!({"kept": 2, "duplicate": 1, "leaked": 1}));
+    here.run("dedupe a --against b --against train.csv").exits(0).prints("").says("2 leaked");
+}

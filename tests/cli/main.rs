@@ -1,0 +1,23 @@
+//! Drives the real program, and pins what users script against.
+
+#![cfg(feature = "cli")]
+
+mod augment;
+mod bench;
+mod check;
+mod commands;
+mod dedupe;
+mod determinism;
+#[cfg(unix)]
+mod files;
+mod formats;
+mod generate;
+mod grids;
+mod help;
+mod input;
+mod messages;
+#[cfg(unix)]
+mod running;
+#[cfg(unix)]
+mod signals;
+mod workspace;
