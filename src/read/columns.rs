@@ -197,6 +197,8 @@ fn puzzle_columns(columns: &[Survey], answer: Option<usize>) -> Vec<usize> {
     prefer(&mut found, columns, |column| {
         column.is_named("puzzle") && (column.attempts() > 0 || column.words == 0)
     });
+    // `--keep` may have put our own column beside a `Puzzle`.
+    prefer(&mut found, columns, |column| column.name == "puzzle" && column.attempts() > 0);
     prefer(&mut found, columns, |column| !column.is_answer());
     prefer(&mut found, columns, Survey::holds_puzzles);
     prefer(&mut found, columns, |column| is_puzzle_name(&column.name));

@@ -23,10 +23,14 @@ use std::path::{Path, PathBuf};
 
 /// An output could not be written.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {cause}", if path == Path::new("-") { "<stdout>".as_ref() } else { &**path }.display())]
+#[error("cannot write {}: {cause}", output_name(path))]
 pub(crate) struct WriteError {
     pub path: PathBuf,
     pub cause: io::Error,
+}
+
+fn output_name(path: &Path) -> std::path::Display<'_> {
+    if path == Path::new("-") { Path::new("<stdout>").display() } else { path.display() }
 }
 
 /// Where a command's rows go. Dropped unfinished, it leaves no file behind.

@@ -151,8 +151,14 @@ impl Shape {
         let line = if failed && !own { Value::Text(row.status.word()) } else { row.line };
         match self.format {
             Format::Lines => {
-                if self.keep {
-                    escape::one_line(out, own_text());
+                if let Some((records, at)) = row.origin.filter(|_| self.keep) {
+                    match records.puzzles.get(at) {
+                        // A drawing has no line of its own, and would not read back if put on one.
+                        Ok(grid) if records.schema.layout == Layout::Grids => {
+                            grid.write_text(self.blank, out)
+                        }
+                        _ => escape::one_line(out, own_text()),
+                    }
                 }
                 if !self.keep || !row.fields.is_empty() {
                     out.extend(self.keep.then_some(b'\t'));

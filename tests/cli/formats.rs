@@ -1,6 +1,6 @@
 //! What each output format looks like, and that it reads back.
 
-use crate::grids::{EASY_SOLVED, MIXED, drawn, fill, values};
+use crate::grids::{EASY, EASY_SOLVED, MIXED, drawn, fill, values};
 use crate::workspace::{Workspace, pipe};
 
 #[test]
@@ -84,6 +84,13 @@ fn keep_starts_each_row_with_the_input() {
         .prints("note,puzzle,puzzle_2,solution,status\n\"a,\"\"b\"\"\nc\",<e>,<e>,<E>,solved\n");
     pipe(table, "convert --keep -f jsonl")
         .prints("{\"note\":\"a,\\\"b\\\"\\nc\",\"puzzle\":\"<e>\",\"puzzle_2\":\"<e>\"}\n");
+}
+
+#[test]
+fn kept_rows_read_back() {
+    pipe(&format!("Grid 01\n{}", drawn(EASY)), "solve --keep").exits(0).prints("<e>\t<E>\n");
+    let kept = pipe("Puzzle,Givens\n<e>,24\n", "count --keep -f csv").exits(0).out;
+    pipe(&kept, "convert").exits(0).prints("<e>\n");
 }
 
 #[test]

@@ -38,7 +38,8 @@ fn clues_symmetry_and_grade_are_met() {
         assert!(ran.rows().iter().all(|row| range.contains(&clues(row[0]))));
         pipe(&ran.out, "check --unique").prints(&"ok\n".repeat(20));
     }
-    let images: [(&str, fn(usize, usize) -> usize); 5] = [
+    type Image = fn(usize, usize) -> usize;
+    let images: [(&str, Image); 5] = [
         ("rotate180", |row, column| 80 - 9 * row - column),
         ("rotate90", |row, column| 9 * column + 8 - row),
         ("mirror", |row, column| 9 * row + 8 - column),

@@ -60,7 +60,7 @@ fn no_message_holds_what_a_terminal_would_obey() {
 #[cfg(unix)]
 mod terminal {
     use super::*;
-    use crate::running::Running;
+    use crate::running::{Running, wait_until};
     use std::fs::File;
     use std::io::Read;
     use std::os::fd::FromRawFd;
@@ -90,13 +90,19 @@ mod terminal {
         let mut command = here.command("generate -n 1000000000 -j 1 --grade hard -o /dev/null");
         command.stderr(device).env("TERM", "xterm");
         let _run = Running::as_it_is(command);
-        let mut shown = String::new();
-        while !["% [", " puzzles, ", "/s, ", "% accepted, ", " left"].iter().all(|part| shown.contains(part))
-        {
-            let mut bytes = [0; 256];
-            let len = screen.read(&mut bytes).unwrap();
-            shown += &String::from_utf8_lossy(&bytes[..len]);
-            assert!(len > 0 && shown.len() < 100_000, "{shown}");
-        }
+        let watcher = std::thread::spawn(move || {
+            let mut shown = String::new();
+            while !["% [", " puzzles, ", "/s, ", "% accepted, ", " left"]
+                .iter()
+                .all(|part| shown.contains(part))
+            {
+                let mut bytes = [0; 256];
+                let len = screen.read(&mut bytes).unwrap();
+                shown += &String::from_utf8_lossy(&bytes[..len]);
+                assert!(len > 0 && shown.len() < 100_000, "{shown}");
+            }
+        });
+        wait_until(|| watcher.is_finished());
+        watcher.join().unwrap();
     }
 }
