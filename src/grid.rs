@@ -90,12 +90,18 @@ impl Grid {
         self.write_mapped(out, |digit| if digit == 0 { blank } else { b'0' + digit });
     }
 
-    /// Appends a byte for each cell. In blocks of sixteen, the compiler leaves no slow tail to the loop.
+    /// Appends a byte for each cell.
     #[inline(always)]
     pub(crate) fn write_mapped(&self, out: &mut Vec<u8>, byte: impl Fn(u8) -> u8) {
         let start = out.len();
         out.extend_from_slice(&[0; 81]);
-        let bytes = &mut out[start..start + 81];
+        self.map_into(&mut out[start..], byte);
+    }
+
+    /// Overwrites the first 81 bytes. In blocks of sixteen, the compiler leaves no slow tail to the loop.
+    #[inline(always)]
+    pub(crate) fn map_into(&self, bytes: &mut [u8], byte: impl Fn(u8) -> u8) {
+        let bytes = &mut bytes[..81];
         for (bytes, cells) in bytes.as_chunks_mut::<16>().0.iter_mut().zip(self.0.as_chunks::<16>().0) {
             let mut block = *cells;
             block.iter_mut().for_each(|cell| *cell = byte(*cell));

@@ -3,6 +3,7 @@
 use super::feed::{Load, Source};
 use super::session::Session;
 use super::summary::Tally;
+use crate::grid::Grid;
 use crate::jobs::Worker;
 use crate::pipeline::{self, Deliver, Flow, Taken};
 use crate::record::{LineCounter, Records};
@@ -83,6 +84,17 @@ impl Out<'_> {
     pub fn row(&mut self, at: usize, status: Status, line: Value<'_>, fields: &[Value<'_>]) {
         self.shape
             .push(&mut self.produce.rows, Row { origin: Some((self.records, at)), status, line, fields });
+    }
+
+    /// Counts and writes a whole chunk of solutions at once, where that is possible. Returns whether it was.
+    pub fn all_solved(&mut self, solutions: &[Grid], statuses: &[Status]) -> bool {
+        let Some(&status) = statuses.first().filter(|status| status.is_success()) else { return false };
+        let all_alike = statuses.iter().fold(true, |alike, &other| alike & (other == status));
+        let written = all_alike && self.shape.push_filled(&mut self.produce.rows, solutions);
+        if written {
+            self.produce.tally.add_successes(status, statuses.len() as u64);
+        }
+        written
     }
 
     /// Hands on the rows so far if they are many, which waits for this chunk's turn.

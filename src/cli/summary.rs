@@ -78,11 +78,8 @@ impl Tally {
         self.warnings += chunk.warnings;
     }
 
-    /// For records that no input held.
-    pub fn of_successes(count: u64) -> Tally {
-        let mut tally = Tally::default();
-        tally.counts[Status::Ok as usize] = count;
-        tally
+    pub fn add_successes(&mut self, status: Status, count: u64) {
+        self.counts[status as usize] += count;
     }
 
     pub fn records(&self) -> u64 {

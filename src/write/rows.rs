@@ -129,7 +129,12 @@ impl Shape {
     #[inline(always)]
     pub fn push(&self, rows: &mut Rows, row: Row<'_>) {
         match (self.format, row.line) {
-            // What most runs spend their time on.
+            // The rows that take longer to write than to make.
+            (Format::Hrm, Value::Grid(grid)) if row.status.is_success() => {
+                grid.write_mapped(&mut rows.bytes, |digit| digit + 1);
+                self.array(&mut rows.labels, row.fields[self.solution]);
+                rows.ends.push(rows.bytes.len());
+            }
             (Format::Lines, Value::Grid(grid)) if !self.keep && row.status.is_success() => {
                 grid.write_text(self.blank, &mut rows.bytes);
                 rows.bytes.push(b'\n');
@@ -139,9 +144,24 @@ impl Shape {
         }
     }
 
+    /// Writes the rows of records that all succeeded with a filled grid, if a row is that grid alone.
+    /// Returns whether it did. This is what most runs spend their time on.
+    pub fn push_filled(&self, rows: &mut Rows, grids: &[Grid]) -> bool {
+        if self.format != Format::Lines || self.keep {
+            return false;
+        }
+        let start = rows.bytes.len();
+        rows.bytes.resize(start + 82 * grids.len(), b'\n');
+        for (row, grid) in rows.bytes[start..].as_chunks_mut::<82>().0.iter_mut().zip(grids) {
+            grid.map_into(row, |digit| b'0' + digit);
+        }
+        rows.ends.extend((1..grids.len() + 1).map(|row| start + 82 * row));
+        true
+    }
+
     fn push_any(&self, rows: &mut Rows, row: Row<'_>) {
         let failed = !row.status.is_success();
-        if failed && (self.drop_failed || self.format == Format::Hrm) {
+        if failed && self.drop_failed {
             return;
         }
         let out = &mut rows.bytes;
@@ -170,10 +190,8 @@ impl Shape {
             Format::Csv | Format::Tsv => self.delimited(out, row),
             Format::Jsonl => self.json(out, row),
             Format::Npy | Format::Verbatim(Layout::Npy) => self.array(out, line),
-            Format::Hrm => {
-                self.array(out, line);
-                self.array(&mut rows.labels, row.fields[self.solution]);
-            }
+            // A failed record is left out of it.
+            Format::Hrm => return,
             Format::Golf => {
                 self.plain(out, row.fields[0]);
                 out.push(b',');
@@ -233,6 +251,7 @@ impl Shape {
         out.push(b'\n');
     }
 
+    #[inline(always)]
     fn array(&self, out: &mut Vec<u8>, value: Value<'_>) {
         match value {
             Value::Grid(grid) => grid.write_mapped(out, |digit| digit + self.offset),

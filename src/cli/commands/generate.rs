@@ -177,7 +177,8 @@ struct Task {
 
 impl Generate<'_> {
     fn summary(&self, args: &Args, seed: u64) -> Summary {
-        let mut summary = Summary::new(PLAIN.verb, Tally::of_successes(args.number), 0);
+        let mut summary = Summary::new(PLAIN.verb, Tally::default(), 0);
+        summary.tally.add_successes(Status::Ok, args.number);
         summary.seed = Some(seed);
         summary.figure("start", args.start);
         summary.figure("acceptance", self.acceptance());

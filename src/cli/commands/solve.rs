@@ -59,6 +59,9 @@ impl Job for Args {
     ) -> Result<()> {
         let puzzles = &load.records.puzzles;
         solve(worker, self.engine, Goal::new(self.unique), &puzzles.grids, solved)?;
+        if out.all_solved(&solved.grids, &solved.statuses) {
+            return Ok(());
+        }
         for (at, (solution, &status)) in solved.grids.iter().zip(&solved.statuses).enumerate() {
             let status = out.count(at, status);
             let solution = if_success(status, solution);
