@@ -1,0 +1,41 @@
+"""A batch Sudoku solver that puts one puzzle in each SIMD lane.
+
+>>> import lanedoku
+>>> corpus = lanedoku.generate(1000, seed=1)
+>>> result = lanedoku.solve(corpus.puzzles)
+>>> result.solutions.shape, result.status[0]
+((1000, 81), 'solved')
+
+Puzzles are integer arrays of shape (N, 81) or (N, 9, 9) with 0 for a blank, strings of 81 cells, or what
+`read` gives. Results come in the same shape. A bad puzzle raises nothing: it gets its status.
+
+Every call releases the GIL, obeys Ctrl-C, and uses all cores unless `threads` says otherwise.
+"""
+
+from lanedoku._calls import augment, canon, check, count, generate, minimize, rate, solve
+from lanedoku._native import VERSION as _VERSION
+from lanedoku._records import Records, read
+from lanedoku._results import Augmented, Canonized, Checked, Counted, Generated, Minimized, Rated, Solved
+
+__version__: str = _VERSION
+
+__all__ = [
+    "Augmented",
+    "Canonized",
+    "Checked",
+    "Counted",
+    "Generated",
+    "Minimized",
+    "Rated",
+    "Records",
+    "Solved",
+    "augment",
+    "canon",
+    "check",
+    "count",
+    "generate",
+    "minimize",
+    "rate",
+    "read",
+    "solve",
+]

@@ -1,0 +1,166 @@
+"""The batch calls."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lanedoku import _native
+from lanedoku._options import Clues, Request, index_range, seed_or_fresh, thread_count, whole
+from lanedoku._records import Records
+from lanedoku._results import (
+    Augmented,
+    Canonized,
+    Checked,
+    Counted,
+    Generated,
+    Minimized,
+    Outcome,
+    Rated,
+    Solved,
+    spell,
+)
+from lanedoku._rows import UNREADABLE, Cells, Rows
+
+GridsLike: TypeAlias = ArrayLike | Sequence[str | None] | Records
+
+
+def solve(puzzles: GridsLike, *, unique: bool = False, threads: int | None = None) -> Solved:
+    """Find a solution of each puzzle. With `unique`, also prove that there is no second one."""
+    rows = _rows(puzzles, "puzzles")
+    solutions, statuses = _native.solve(rows.cells, bool(unique), thread_count(threads))
+    outcome = Outcome(statuses, rows)
+    return Solved(outcome, rows.shape.grids(solutions, outcome.ok))
+
+
+def count(puzzles: GridsLike, *, limit: int | None = 1000, threads: int | None = None) -> Counted:
+    """Count each puzzle's solutions, up to `limit`. `None` or 0 is no limit."""
+    rows = _rows(puzzles, "puzzles")
+    limit = None if limit is None else whole("limit", limit) or None
+    counts, statuses = _native.count(rows.cells, limit, thread_count(threads))
+    capped = np.zeros(len(counts), dtype=np.bool_) if limit is None else counts == limit
+    # Signed, so that arithmetic holds no surprise. No count that can be waited for needs the top bit.
+    return Counted(Outcome(statuses, rows), *map(rows.shape.column, (counts.view(np.int64), capped)))
+
+
+def check(
+    puzzles: GridsLike,
+    answers: GridsLike | None = None,
+    *,
+    unique: bool = False,
+    minimal: bool = False,
+    threads: int | None = None,
+) -> Checked:
+    """Judge answers by the rules and the clues, or without them, whether each puzzle has a solution.
+
+    With `unique` a puzzle must have no second solution, and with `minimal` no spare clue either.
+    """
+    rows = _rows(puzzles, "puzzles")
+    given = _beside(rows, answers, "answers")
+    statuses, (right_answers, all_answers, right_blanks, blanks) = _native.check(
+        rows.cells, _cells(given), bool(unique), bool(minimal), thread_count(threads)
+    )
+    outcome = Outcome(statuses, rows, given)
+    if all_answers == 0:
+        return Checked(outcome, None, None)
+    return Checked(outcome, right_answers / all_answers, right_blanks / blanks if blanks else 1.0)
+
+
+def rate(puzzles: GridsLike, *, threads: int | None = None) -> Rated:
+    """Grade each puzzle that has exactly one solution."""
+    rows = _rows(puzzles, "puzzles")
+    (grades, ratings, depths), statuses = _native.rate(rows.cells, thread_count(threads))
+    return Rated(Outcome(statuses, rows), *map(rows.shape.column, (spell(grades), ratings, depths)))
+
+
+def minimize(puzzles: GridsLike, *, seed: int | None = None, threads: int | None = None) -> Minimized:
+    """Drop clues in random order until none can go. The order depends on `seed` and the puzzle's index."""
+    rows, seed = _rows(puzzles, "puzzles"), seed_or_fresh(seed)
+    minimal, statuses = _native.minimize(rows.cells, seed, thread_count(threads))
+    outcome = Outcome(statuses, rows)
+    return Minimized(outcome, rows.shape.grids(minimal, outcome.ok), seed)
+
+
+def canon(puzzles: GridsLike, *, automorphisms: bool = False, threads: int | None = None) -> Canonized:
+    """Find each puzzle's minlex form, which equivalent puzzles share, and if asked its automorphisms."""
+    rows = _rows(puzzles, "puzzles")
+    forms, counts, statuses = _native.canon(rows.cells, bool(automorphisms), thread_count(threads))
+    outcome = Outcome(statuses, rows)
+    counted = rows.shape.column(counts) if automorphisms else None
+    return Canonized(outcome, rows.shape.grids(forms, outcome.ok), counted)
+
+
+def augment(
+    puzzles: GridsLike,
+    solutions: GridsLike | None = None,
+    *,
+    copies: int = 1,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Augmented:
+    """Give each puzzle and then `copies` random equivalents, all with their solutions.
+
+    `solutions` are checked if given, and found if not. A puzzle that fails gets no rows. The copies
+    depend on `seed` and the puzzle's index.
+    """
+    rows = _rows(puzzles, "puzzles")
+    given = _beside(rows, solutions, "solutions")
+    copies, seed = whole("copies", copies, most=2**32 - 1), seed_or_fresh(seed)
+    made, solved, statuses = _native.augment(rows.cells, _cells(given), copies, seed, thread_count(threads))
+    outcome = Outcome(statuses, rows, given)
+    shape = replace(rows.shape, single=False)
+    source = np.repeat(np.flatnonzero(outcome.ok), copies + 1)
+    return Augmented(outcome, shape.grids(made), shape.grids(solved), source, seed)
+
+
+def generate(
+    n: int = 1,
+    *,
+    seed: int | None = None,
+    start: int = 0,
+    clues: Clues | None = None,
+    symmetry: str | None = None,
+    grade: str | Iterable[str] | None = None,
+    max_attempts: int | None = None,
+    threads: int | None = None,
+) -> Generated:
+    """Make the `n` puzzles from index `start`: the very ones that the command line gives.
+
+    `clues` is a number or a range such as `(24, 30)`, both ends included; without it, puzzles are minimal.
+    `symmetry` is `rotate180`, `rotate90`, `mirror`, `flip` or `diagonal`. `grade` is one or more of `easy`,
+    `medium`, `hard`, `fiendish` and `extreme`.
+
+    Raises `ValueError` if no puzzle can meet the request, and `RuntimeError` if `max_attempts` at one
+    puzzle (by default a million) all miss.
+    """
+    request = Request.of(seed, clues, symmetry, grade, max_attempts)
+    start, stop = index_range(n, start)
+    puzzles, solutions, (grades, ratings, _) = _native.generate(request, start, stop, thread_count(threads))
+    if not request.grades:
+        return Generated(puzzles, solutions, None, None, request.seed)
+    return Generated(puzzles, solutions, spell(grades), ratings, request.seed)
+
+
+def _rows(grids: GridsLike, name: str, filler: int = UNREADABLE) -> Rows:
+    if not isinstance(grids, Records):
+        return Rows.of(grids, name, filler)
+    malformed = ~grids.ok
+    cells = grids.puzzles if filler == UNREADABLE else np.where(malformed[:, None], filler, grids.puzzles)
+    return replace(Rows.of(cells, name), malformed=malformed)
+
+
+def _beside(puzzles: Rows, grids: GridsLike | None, name: str) -> Rows | None:
+    """Grids that go with the puzzles row for row."""
+    if grids is None:
+        return None
+    # A malformed answer is blank, so that it gets no cell right by chance.
+    rows = _rows(grids, name, filler=0)
+    if len(rows.cells) != len(puzzles.cells):
+        raise ValueError(f"{len(puzzles.cells)} puzzles but {len(rows.cells)} {name}")
+    return rows
+
+
+def _cells(rows: Rows | None) -> Cells | None:
+    return None if rows is None else rows.cells

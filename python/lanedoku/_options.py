@@ -1,0 +1,91 @@
+"""Checking options, so that an error names the one at fault."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import index
+from typing import Any, SupportsIndex, TypeAlias
+
+Clues: TypeAlias = int | tuple[int, int] | range | str
+
+MAX_U64 = 2**64 - 1
+MAX_THREADS = 4096
+
+
+def whole(name: str, value: object, least: int = 0, most: int = MAX_U64) -> int:
+    """`value` as an `int` from `least` to `most`."""
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    number = index(value)
+    if not least <= number <= most:
+        bound = f"at least {least}" if number < least else f"at most {most}"
+        raise ValueError(f"{name} must be {bound}, not {number}")
+    return number
+
+
+def thread_count(threads: int | None) -> int:
+    """The library's number of threads, where 0 means all cores."""
+    return 0 if threads is None else whole("threads", threads, 1, MAX_THREADS)
+
+
+def seed_or_fresh(seed: int | None) -> int:
+    """The seed given, or a fresh one. That has 53 bits, so that every JSON reader gets it right."""
+    return secrets.randbits(53) if seed is None else whole("seed", seed)
+
+
+def index_range(n: int, start: int) -> tuple[int, int]:
+    """The first index of `n` puzzles, and the one after the last."""
+    start = whole("start", start)
+    return start, whole("start + n", start + whole("n", n))
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to generate. The library judges the words, and whether any puzzle can meet it."""
+
+    seed: int
+    clues: tuple[int, int] | None
+    symmetry: str
+    grades: tuple[str, ...]
+    max_attempts: int | None
+
+    @classmethod
+    def of(
+        cls,
+        seed: int | None,
+        clues: Clues | None,
+        symmetry: str | None,
+        grade: str | Iterable[str] | None,
+        max_attempts: int | None,
+    ) -> "Request":
+        if not isinstance(symmetry, str | None):
+            raise TypeError(f"symmetry must be a string, not {type(symmetry).__name__}")
+        return cls(
+            seed=seed_or_fresh(seed),
+            clues=None if clues is None else _clue_range(clues),
+            symmetry="none" if symmetry is None else symmetry,
+            grades=() if grade is None else _grades(grade),
+            max_attempts=None if max_attempts is None else whole("max_attempts", max_attempts, 1),
+        )
+
+
+def _clue_range(clues: Clues) -> tuple[int, int]:
+    if isinstance(clues, str):
+        words = clues.split("..")
+        ends = [int(word) for word in words] if all(word.isdecimal() for word in words) else []
+    elif isinstance(clues, range):
+        ends = [clues.start, clues.stop - 1] if clues.step == 1 else []
+    else:
+        ends = list(clues) if isinstance(clues, tuple | list) else [clues]
+    if len(ends) not in (1, 2):
+        raise ValueError(f"clues must be a number, or a range such as (24, 30) or '24..30', not {clues!r}")
+    return whole("clues", ends[0], most=81), whole("clues", ends[-1], most=81)
+
+
+def _grades(grade: object) -> tuple[str, ...]:
+    listed = grade.split(",") if isinstance(grade, str) else grade
+    words: list[Any] = list(listed) if isinstance(listed, Iterable) else [listed]
+    if not all(isinstance(word, str) for word in words):
+        raise TypeError(f"grade must be a word or a list of words, not {grade!r}")
+    # The order changes no puzzle, so equal requests compare equal.
+    return tuple(sorted({word.strip().lower() for word in words}))

@@ -1,0 +1,80 @@
+"""Reading files of puzzles."""
+
+import os
+import sys
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lanedoku import _native
+from lanedoku._options import whole
+from lanedoku._rows import UNREADABLE, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """A file's records, a row each. Every call takes this in place of an array of puzzles."""
+
+    puzzles: NDArray[np.uint8]
+    """Of shape (N, 81). A malformed record's row is all ones, which no call takes for a valid puzzle."""
+    solutions: NDArray[np.uint8] | None
+    """The file's solutions, unchecked, if it has any. A missing or malformed one is all zeros."""
+    errors: dict[int, str]
+    """The line and cause of each malformed record, by row."""
+
+    def __len__(self) -> int:
+        return len(self.puzzles)
+
+    @cached_property
+    def ok(self) -> Mask:
+        """Whether each record could be read."""
+        ok = np.ones(len(self), dtype=np.bool_)
+        ok[list(self.errors)] = False
+        return ok
+
+
+def read(
+    path: str | os.PathLike[str],
+    *,
+    input_format: str | None = None,
+    column: str | int | None = None,
+    header: int | None = None,
+    tokens: bool = False,
+) -> Records:
+    """Load any file that the command line reads. The layout and compression are recognised by content.
+
+    Where the content does not tell, `input_format` names the layout, `column` the puzzle's column (by name
+    or from 1) and `header` the number of header lines. With `tokens`, `.npy` values are digit + 1.
+
+    Raises `OSError` if the file cannot be read, and `ValueError` if it is damaged, ambiguous or holds
+    nothing like a puzzle.
+    """
+    reader = open_reader(path, input_format, column, header, tokens)
+    for warning in reader.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return take(reader, sys.maxsize)
+
+
+def open_reader(
+    path: str | os.PathLike[str],
+    input_format: str | None,
+    column: str | int | None,
+    header: int | None,
+    tokens: bool,
+) -> _native.Reader:
+    """Open a file, to `take` its records in pieces."""
+    if not isinstance(column, str | None):
+        column = str(whole("column", column, 1))
+    header = None if header is None else whole("header", header)
+    return _native.Reader(os.fsdecode(path), input_format, column, header, bool(tokens))
+
+
+def take(reader: _native.Reader, limit: int) -> Records:
+    """Up to `limit` more records."""
+    puzzles, solutions, faults = reader.take(limit)
+    errors = {row: f"line {line}: {cause}" for row, line, cause in faults}
+    puzzles[list(errors)] = UNREADABLE
+    return Records(puzzles, solutions, errors)

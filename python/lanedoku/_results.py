@@ -1,0 +1,144 @@
+"""What the calls return."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lanedoku._rows import Mask, Rows
+
+# These types follow the puzzles that came in, which an annotation cannot see.
+Grids: TypeAlias = Any
+"""`uint8` in the puzzles' shape; for strings, an array of `str | None`, or one such value."""
+Column: TypeAlias = Any
+"""An array with a value for each puzzle, or a Python scalar for a single puzzle."""
+
+Words: TypeAlias = tuple[NDArray[np.uint8], list[str | None]]
+"""A code for each row, and the word of each code."""
+
+
+def spell(words: Words) -> NDArray[np.object_]:
+    """An array of the words. Equal words are one object, so a row costs a pointer."""
+    codes, vocabulary = words
+    return np.array(vocabulary, dtype=object)[codes]
+
+
+class Outcome:
+    """How each row fared. The words are spelled out only if someone asks."""
+
+    def __init__(self, statuses: tuple[Words, Mask], puzzles: Rows, answers: Rows | None = None) -> None:
+        (codes, vocabulary), self.ok = statuses
+        # The library saw stand-ins for malformed rows, and failed them for some other reason.
+        for rows in (puzzles, answers):
+            if rows is not None and rows.malformed is not None:
+                codes[rows.malformed] = len(vocabulary)
+                self.ok[rows.malformed] = False
+        self.words: Words = (codes, [*vocabulary, "malformed"])
+        self.shape = puzzles.shape
+
+
+@dataclass(frozen=True, eq=False)
+class _Result:
+    _outcome: Outcome = field(repr=False)
+
+    @cached_property
+    def status(self) -> Column:
+        """Each puzzle's status word, such as `solved` or `conflict`."""
+        return self._outcome.shape.column(spell(self._outcome.words))
+
+    @property
+    def ok(self) -> Column:
+        """Whether each puzzle succeeded."""
+        return self._outcome.shape.column(self._outcome.ok)
+
+
+@dataclass(frozen=True, eq=False)
+class Solved(_Result):
+    """The result of `solve`."""
+
+    solutions: Grids
+    """All zeros, or `None` for a string, where a puzzle failed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Counted(_Result):
+    """The result of `count`."""
+
+    count: Column
+    """The number of solutions; 0 for a conflict or a malformed row."""
+    capped: Column
+    """Whether counting stopped at the limit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Checked(_Result):
+    """The result of `check`. The accuracies are `None` if there were no answers."""
+
+    answer_accuracy: float | None
+    """The share of answers that fill the grid, keep the clues and obey the rules."""
+    cell_accuracy: float | None
+    """The share of blank cells that are filled rightly."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rated(_Result):
+    """The result of `rate`."""
+
+    grade: Column
+    """From `easy` to `extreme`; `None` where a puzzle failed."""
+    rating: Column
+    """The hardest technique needed, where 4.5 means 4.5 or more; NaN where a puzzle failed."""
+    depth: Column
+    """The depth of trials, where 3 means 3 or more; -1 where a puzzle failed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Minimized(_Result):
+    """The result of `minimize`."""
+
+    puzzles: Grids
+    """All zeros, or `None` for a string, where a puzzle failed."""
+    seed: int
+    """The seed that was given or drawn."""
+
+
+@dataclass(frozen=True, eq=False)
+class Canonized(_Result):
+    """The result of `canon`."""
+
+    puzzles: Grids
+    """The minlex forms; all zeros, or `None` for a string, where a puzzle failed."""
+    automorphisms: Column | None
+    """How many arrangements leave each puzzle as it is, if that was asked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Augmented(_Result):
+    """The result of `augment`. `status` and `ok` describe the puzzles that came in."""
+
+    puzzles: Grids
+    """Each puzzle that succeeded, followed by its copies."""
+    solutions: Grids
+    """Their solutions."""
+    source: NDArray[np.intp]
+    """For each row, the index of the puzzle that it came from."""
+    seed: int
+    """The seed that was given or drawn."""
+
+
+@dataclass(frozen=True, eq=False)
+class Generated:
+    """The result of `generate`."""
+
+    puzzles: NDArray[np.uint8]
+    """Of shape (N, 81)."""
+    solutions: NDArray[np.uint8]
+    """Each puzzle's only solution."""
+    grade: NDArray[np.object_] | None
+    """Each puzzle's grade, if grades were asked for."""
+    rating: NDArray[np.float64] | None
+    """Each puzzle's rating, if grades were asked for."""
+    seed: int
+    """The seed that was given or drawn."""

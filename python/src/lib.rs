@@ -1,0 +1,33 @@
+//! `lanedoku._native`: the library's public API on `uint8` arrays of shape (N, 81).
+//!
+//! Shapes, integer types, options and result classes belong to the Python code beside it.
+
+mod arrays;
+mod calls;
+mod interrupt;
+mod reader;
+mod text;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+    use std::ffi::OsString;
+
+    #[pymodule_export]
+    use crate::calls::{augment, canon, check, count, generate, minimize, rate, solve};
+    #[pymodule_export]
+    use crate::reader::Reader;
+    #[pymodule_export]
+    use crate::text::{parse, strings};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command line, which takes over the signal handlers, and returns its exit code.
+    #[pyfunction]
+    fn run(py: Python<'_>, args: Vec<OsString>, launcher: Vec<OsString>) -> u8 {
+        py.detach(|| lanedoku::cli::run(args, &launcher))
+    }
+}
