@@ -31,7 +31,7 @@ def solve(puzzles: GridsLike, *, unique: bool = False, threads: int | None = Non
     """Find a solution of each puzzle. With `unique`, also prove that there is no second one."""
     rows = _rows(puzzles, "puzzles")
     solutions, statuses = _native.solve(rows.cells, bool(unique), thread_count(threads))
-    outcome = Outcome(statuses, rows)
+    outcome = Outcome.of(statuses, rows)
     return Solved(outcome, rows.shape.grids(solutions, outcome.ok))
 
 
@@ -42,7 +42,7 @@ def count(puzzles: GridsLike, *, limit: int | None = 1000, threads: int | None =
     counts, statuses = _native.count(rows.cells, limit, thread_count(threads))
     capped = np.zeros(len(counts), dtype=np.bool_) if limit is None else counts == limit
     # Signed, so that arithmetic holds no surprise. No count that can be waited for needs the top bit.
-    return Counted(Outcome(statuses, rows), *map(rows.shape.column, (counts.view(np.int64), capped)))
+    return Counted(Outcome.of(statuses, rows), *map(rows.shape.column, (counts.view(np.int64), capped)))
 
 
 def check(
@@ -62,7 +62,7 @@ def check(
     statuses, (right_answers, all_answers, right_blanks, blanks) = _native.check(
         rows.cells, _cells(given), bool(unique), bool(minimal), thread_count(threads)
     )
-    outcome = Outcome(statuses, rows, given)
+    outcome = Outcome.of(statuses, rows, given)
     if all_answers == 0:
         return Checked(outcome, None, None)
     return Checked(outcome, right_answers / all_answers, right_blanks / blanks if blanks else 1.0)
@@ -72,14 +72,14 @@ def rate(puzzles: GridsLike, *, threads: int | None = None) -> Rated:
     """Grade each puzzle that has exactly one solution."""
     rows = _rows(puzzles, "puzzles")
     (grades, ratings, depths), statuses = _native.rate(rows.cells, thread_count(threads))
-    return Rated(Outcome(statuses, rows), *map(rows.shape.column, (spell(grades), ratings, depths)))
+    return Rated(Outcome.of(statuses, rows), *map(rows.shape.column, (spell(grades), ratings, depths)))
 
 
 def minimize(puzzles: GridsLike, *, seed: int | None = None, threads: int | None = None) -> Minimized:
     """Drop clues in random order until none can go. The order depends on `seed` and the puzzle's index."""
     rows, seed = _rows(puzzles, "puzzles"), seed_or_fresh(seed)
     minimal, statuses = _native.minimize(rows.cells, seed, thread_count(threads))
-    outcome = Outcome(statuses, rows)
+    outcome = Outcome.of(statuses, rows)
     return Minimized(outcome, rows.shape.grids(minimal, outcome.ok), seed)
 
 
@@ -87,7 +87,7 @@ def canon(puzzles: GridsLike, *, automorphisms: bool = False, threads: int | Non
     """Find each puzzle's minlex form, which equivalent puzzles share, and if asked its automorphisms."""
     rows = _rows(puzzles, "puzzles")
     forms, counts, statuses = _native.canon(rows.cells, bool(automorphisms), thread_count(threads))
-    outcome = Outcome(statuses, rows)
+    outcome = Outcome.of(statuses, rows)
     counted = rows.shape.column(counts) if automorphisms else None
     return Canonized(outcome, rows.shape.grids(forms, outcome.ok), counted)
 
@@ -102,17 +102,24 @@ def augment(
 ) -> Augmented:
     """Give each puzzle and then `copies` random equivalents, all with their solutions.
 
-    `solutions` are checked if given, and found if not. A puzzle that fails gets no rows. The copies
-    depend on `seed` and the puzzle's index.
+    `solutions` are checked if given, and found if not. A puzzle that fails gets one row, with its
+    status and no solution. The copies depend on `seed` and the puzzle's index.
     """
     rows = _rows(puzzles, "puzzles")
     given = _beside(rows, solutions, "solutions")
     copies, seed = whole("copies", copies, most=2**32 - 1), seed_or_fresh(seed)
     made, solved, statuses = _native.augment(rows.cells, _cells(given), copies, seed, thread_count(threads))
-    outcome = Outcome(statuses, rows, given)
-    shape = replace(rows.shape, single=False)
-    source = np.repeat(np.flatnonzero(outcome.ok), copies + 1)
-    return Augmented(outcome, shape.grids(made), shape.grids(solved), source, seed)
+    outcome = Outcome.of(statuses, rows, given)
+    if len(failed := np.flatnonzero(~outcome.ok)):
+        # The library leaves a failure out, but the command line gives it a row.
+        places = np.cumsum(outcome.ok)[failed] * (copies + 1)
+        made = np.insert(made, places, rows.cells[failed], axis=0)
+        solved = np.insert(solved, places, 0, axis=0)
+    source = np.repeat(np.arange(len(rows.cells)), np.where(outcome.ok, copies + 1, 1))
+    outcome = outcome.spread(source)
+    readable = None if rows.malformed is None else ~rows.malformed[source]
+    grids = outcome.shape.grids
+    return Augmented(outcome, grids(made, readable), grids(solved, outcome.ok), source, seed)
 
 
 def generate(

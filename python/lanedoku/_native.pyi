@@ -10,6 +10,22 @@ _Words: TypeAlias = tuple[NDArray[np.uint8], list[str | None]]
 _Statuses: TypeAlias = tuple[_Words, NDArray[np.bool_]]
 _Ratings: TypeAlias = tuple[_Words, NDArray[np.float64], NDArray[np.int8]]
 
+__all__ = [
+    "VERSION",
+    "Reader",
+    "augment",
+    "canon",
+    "check",
+    "count",
+    "generate",
+    "minimize",
+    "parse",
+    "rate",
+    "run",
+    "solve",
+    "strings",
+]
+
 VERSION: str
 
 @final

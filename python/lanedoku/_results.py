@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lanedoku._rows import Mask, Rows
+from lanedoku._rows import Mask, Rows, Shape
 
 # These types follow the puzzles that came in, which an annotation cannot see.
 Grids: TypeAlias = Any
@@ -25,18 +25,28 @@ def spell(words: Words) -> NDArray[np.object_]:
     return np.array(vocabulary, dtype=object)[codes]
 
 
+@dataclass(frozen=True, eq=False)
 class Outcome:
     """How each row fared. The words are spelled out only if someone asks."""
 
-    def __init__(self, statuses: tuple[Words, Mask], puzzles: Rows, answers: Rows | None = None) -> None:
-        (codes, vocabulary), self.ok = statuses
-        # The library saw stand-ins for malformed rows, and failed them for some other reason.
+    words: Words
+    ok: Mask
+    shape: Shape
+
+    @classmethod
+    def of(cls, statuses: tuple[Words, Mask], puzzles: Rows, answers: Rows | None = None) -> "Outcome":
+        (codes, vocabulary), ok = statuses
+        # The library saw stand-ins for malformed rows, and judged those.
         for rows in (puzzles, answers):
             if rows is not None and rows.malformed is not None:
                 codes[rows.malformed] = len(vocabulary)
-                self.ok[rows.malformed] = False
-        self.words: Words = (codes, [*vocabulary, "malformed"])
-        self.shape = puzzles.shape
+                ok[rows.malformed] = False
+        return cls((codes, [*vocabulary, "malformed"]), ok, puzzles.shape)
+
+    def spread(self, source: NDArray[np.intp]) -> "Outcome":
+        """The outcome of rows that each came from the row that `source` gives."""
+        codes, vocabulary = self.words
+        return Outcome((codes[source], vocabulary), self.ok[source], Shape(self.shape.grid))
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,12 +126,12 @@ class Canonized(_Result):
 
 @dataclass(frozen=True, eq=False)
 class Augmented(_Result):
-    """The result of `augment`. `status` and `ok` describe the puzzles that came in."""
+    """The result of `augment`. `status` and `ok` go with its rows."""
 
     puzzles: Grids
-    """Each puzzle that succeeded, followed by its copies."""
+    """Each puzzle, followed by its copies unless it failed."""
     solutions: Grids
-    """Their solutions."""
+    """Their solutions; all zeros, or `None` for a string, where a puzzle failed."""
     source: NDArray[np.intp]
     """For each row, the index of the puzzle that it came from."""
     seed: int

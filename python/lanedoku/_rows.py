@@ -54,6 +54,9 @@ class Rows:
             return _parse([grids], name, filler, single=True)
         if isinstance(grids, list | tuple) and not _holds_numbers(grids):
             return _parse(list(grids), name, filler)
+        if hasattr(grids, "to_pylist") and getattr(grids, "null_count", 0) != 0:
+            # On its way to NumPy, a null in a chunked Arrow dictionary turns into some other row's string.
+            return cls.of(grids.to_pylist(), name, filler)
         array = _array(grids, name)
         if array.ndim == 1 and array.dtype.kind in "OSTU":
             # A column of strings, or one with a list of cells in each row.

@@ -1,13 +1,15 @@
 """Reaching a cluster, or starting a local one."""
 
+import asyncio
 import logging
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import dask.config
 from dask.system import CPU_COUNT
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Worker
 
 from lanedoku._options import thread_count, whole
 
@@ -64,6 +66,22 @@ def local_cluster(workers: int) -> Iterator[LocalCluster]:
             memory_limit=None,
             # An error in a shard reaches the client, which reports it once.
             silence_logs=logging.CRITICAL,
+            preload=[__name__],
         ) as cluster,
     ):
-        yield cluster
+        try:
+            yield cluster
+        except BaseException:
+            cluster.sync(_stop_workers, cluster)
+            raise
+
+
+async def _stop_workers(cluster: LocalCluster) -> None:
+    """An orderly close would wait several seconds for shards that nobody wants any more."""
+    closing = (nanny.close(timeout=1) for nanny in cluster.workers.values())
+    await asyncio.gather(*closing, return_exceptions=True)
+
+
+def dask_setup(worker: Worker) -> None:
+    """Dask runs this in each local worker. Ctrl-C reaches them all, but it is the client's to handle."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

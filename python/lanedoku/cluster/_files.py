@@ -44,3 +44,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove the temporary files of writers that died."""
+    for path in folder.glob(TEMPORARY_FILES):
+        path.unlink(missing_ok=True)

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -14,7 +14,7 @@ from distributed import Client, KilledWorker, as_completed
 from tqdm import tqdm
 
 from lanedoku.cluster._client import Cluster
-from lanedoku.cluster._files import TEMPORARY_FILES, fingerprint
+from lanedoku.cluster._files import fingerprint, remove_leftovers
 from lanedoku.cluster._jobs import Job, ShardT
 from lanedoku.cluster._manifest import Input, Manifest, Part
 from lanedoku.cluster._parts import WRITERS, ensure_part
@@ -63,13 +63,14 @@ def fill(
     if earlier is not None:
         manifest.require_options_of(earlier, folder)
 
-    with cluster.connect(len(shards)) as (client, threads):
+    with ExitStack() as afterwards, cluster.connect(len(shards)) as (client, threads):
         described = dict(_results(client, (partial(_describe, path) for path in inputs)))
         manifest.inputs = [described[path] for path in inputs]
         if earlier is not None:
             manifest.require_inputs_of(earlier, folder)
             manifest.parts = earlier.parts
         folder.mkdir(parents=True, exist_ok=True)
+        afterwards.callback(remove_leftovers, folder)
         tasks = (
             partial(ensure_part, job, shard, path, manifest.parts.get(path.name), threads, manifest.version)
             for shard, path in zip(shards, paths, strict=True)
@@ -80,8 +81,6 @@ def fill(
         ):
             reused = _record(bar, manifest, folder)
 
-    for leftover in folder.glob(TEMPORARY_FILES):
-        leftover.unlink(missing_ok=True)
     manifest.save(folder, complete=True)
     statuses = sum((Counter(part.statuses) for part in manifest.parts.values()), Counter[str]())
     return Run(paths, statuses.total(), dict(sorted(statuses.items())), reused, manifest.seed)
