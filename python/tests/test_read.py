@@ -1,0 +1,61 @@
+"""`read`, and passing its records on."""
+
+import numpy as np
+import pytest
+
+import lanedoku
+from support import DATA, MIXED, PUZZLES, SHORT, SOLUTIONS, cells, command
+
+
+@pytest.mark.parametrize("name", ["p.txt", "p.csv.gz", "p.tsv", "p.jsonl.zst", "p.npy"])
+def test_reads_what_the_command_line_writes(tmp_path, name):
+    command("convert", DATA / "hard.csv", "-o", tmp_path / name)
+    records = lanedoku.read(tmp_path / name)
+    np.testing.assert_array_equal(records.puzzles, cells(PUZZLES), strict=True)
+    assert records.errors == {}
+    if name in ("p.txt", "p.npy"):
+        assert records.solutions is None
+    else:
+        np.testing.assert_array_equal(records.solutions, cells(SOLUTIONS), strict=True)
+
+
+def test_a_malformed_record_keeps_its_row_and_is_never_solved(mixed_file):
+    records = lanedoku.read(str(mixed_file))
+    assert len(records) == len(MIXED)
+    assert records.errors == {4: "line 5: 80 cells, expected 81"}
+    assert np.flatnonzero(~records.ok).tolist() == [4]
+    assert lanedoku.solve(records).status.tolist() == lanedoku.solve(MIXED).status.tolist()
+    assert not lanedoku.solve(records.puzzles).ok[4]
+
+
+@pytest.mark.parametrize("rows", [0, 2**14 - 1, 2**14, 2**15 + 1])
+def test_every_row_arrives(tmp_path, rows):
+    (tmp_path / "p").write_text(f"{PUZZLES[0]}\n" * rows + f"{SHORT}\n" * (rows > 0))
+    records = lanedoku.read(tmp_path / "p")
+    assert (records.ok.sum(), list(records.errors)) == (rows, [rows] * (rows > 0))
+
+
+def test_options(tmp_path):
+    for column in ("solution", 2):
+        assert lanedoku.read(DATA / "hard.csv", column=column).puzzles.tolist() == cells(SOLUTIONS).tolist()
+    assert len(lanedoku.read(DATA / "puzzles.txt", input_format="lines", header=10)) == 990
+    np.save(tmp_path / "hrm.npy", cells(PUZZLES) + 1)
+    assert lanedoku.read(tmp_path / "hrm.npy", tokens=True).puzzles.tolist() == cells(PUZZLES).tolist()
+
+
+def test_a_doubtful_choice_warns(tmp_path):
+    (tmp_path / "p.csv").write_text(f"puzzle,solution,answer\n{PUZZLES[0]},{SOLUTIONS[0]},{SOLUTIONS[1]}\n")
+    with pytest.warns(UserWarning, match="solution"):
+        lanedoku.read(tmp_path / "p.csv")
+
+
+def test_errors(tmp_path):
+    with pytest.raises(FileNotFoundError, match="absent"):
+        lanedoku.read(tmp_path / "absent")
+    with pytest.raises(ValueError, match='"xml" is not an input format'):
+        lanedoku.read(DATA / "hard.csv", input_format="xml")
+    archive = tmp_path / "cut.gz"
+    command("convert", DATA / "puzzles.txt", "-o", archive)
+    archive.write_bytes(archive.read_bytes()[:-100])
+    with pytest.raises(ValueError, match=r"cut\.gz"):
+        lanedoku.read(archive)
