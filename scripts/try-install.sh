@@ -2,7 +2,7 @@
 # Installs lanedoku in each of the four ways, outside the checkout, and solves a file with each.
 #
 # The two git installs take the committed HEAD; the crate and the wheel take the working tree.
-# The builds share a target folder and optimise little, unless --release is given.
+# The builds share a target folder and are not optimised, unless --release is given.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/python-env.sh
@@ -15,7 +15,7 @@ trap 'rm -rf "$work"' EXIT
 export CARGO_TARGET_DIR=$root/target/try-install
 case ${1:-} in
     --release) ;;
-    "") export CARGO_PROFILE_RELEASE_{OPT_LEVEL=1,LTO=off,CODEGEN_UNITS=16} ;;
+    "") export CARGO_PROFILE_RELEASE_{OPT_LEVEL=0,LTO=off,CODEGEN_UNITS=16} ;;
     *) echo "usage: $0 [--release]" >&2 && exit 2 ;;
 esac
 
