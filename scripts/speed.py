@@ -148,7 +148,7 @@ class Bench:
         copy = self.process(records, "cp", big, "OUT")
         self.compare("kaggle lines, 400 MB, two threads", "cp", self.ours(records, "solve", big, threads=2), copy)
         header, rows = (self.corpora / "kaggle.csv").read_text().split("\n", 1)
-        both = [self.repeated("big.csv", rows, 100, header + "\n"), self.repeated("big.txt", easy, 100)]
+        both = [self.repeated("big.csv", rows.rstrip() + "\n", 100, header + "\n"), self.repeated("big.txt", easy, 100)]
         table, lines = (self.ours(2_000_000, "solve", path, threads=2) for path in both)
         self.compare("kaggle CSV, two threads", "plain lines", table, lines)
         start = self.process(1, LANEDOKU, "solve", self.repeated("one.txt", easy[:82], 1), runs=300)

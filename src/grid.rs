@@ -29,7 +29,7 @@ pub struct Grid(
 #[non_exhaustive]
 pub enum GridError {
     /// The text has this many cells, not 81.
-    #[error("{0} cells, expected 81")]
+    #[error("{0} cell{s}, expected 81", s = if *.0 == 1 { "" } else { "s" })]
     Length(usize),
     /// A character is neither a digit nor a blank.
     #[error("{found:?} in cell {} is neither a digit nor a blank", cell + 1)]

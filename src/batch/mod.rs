@@ -175,16 +175,13 @@ impl Batch {
         let job = |worker: &mut Worker<'_>, at: Range<usize>| {
             let given = |i| solutions.map(|all| &all[at.start + i]);
             let solved = jobs::augment::solutions(worker, &puzzles[at.clone()], given)?;
+            let mut copier = jobs::augment::Copier::new(worker.solver.level, seed, copies as u64);
             let mut pairs = (Vec::new(), Vec::new());
             for (index, solution) in at.zip(solved.iter()).filter_map(|(i, grid)| Some((i, *grid.ok()?))) {
-                let all = jobs::augment::copies(
-                    worker.solver.level,
-                    (puzzles[index], solution),
-                    seed,
-                    index as u64,
-                );
-                pairs.extend(all.take(copies + 1).take_while(|_| !worker.solver.cancel.is_set()));
-                worker.solver.cancel.check()?;
+                copier.copy([puzzles[index], solution], index as u64, |some| {
+                    pairs.extend(some.iter().map(|&[puzzle, solution]| (puzzle, solution)));
+                    worker.solver.cancel.check()
+                })?;
             }
             Ok(Augmented { puzzles: pairs.0, solutions: pairs.1, statuses: solved.statuses })
         };

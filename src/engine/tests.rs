@@ -163,6 +163,21 @@ proptest! {
     #![proptest_config(seeded(2))]
 
     #[test]
+    fn special_grids_are_right_in_a_long_run_of_easy_puzzles(seed: u64) {
+        let mut random = Random::new(Purpose::Permute, seed, 0, 0);
+        let special = special_cases(&mut random);
+        let case = |at: usize| {
+            let (mut puzzle, solution) = sample(&mut random);
+            (0..45).map(|_| random.below(81) as usize).for_each(|cell| puzzle.0[cell] = solution.0[cell]);
+            if at % 11 == 10 { special[at % 5] } else { Case::new(puzzle) }
+        };
+        let mut cases: Vec<Case> = (0..1801).map(case).collect();
+        // Filled, but wrong.
+        cases[40] = Case::new(Grid::UNREADABLE);
+        levels().for_each(|level| hold(level, Engine::Lanes, &cases));
+    }
+
+    #[test]
     fn special_grids_are_right_in_every_lane_of_every_batch_size(seed: u64) {
         let mut random = Random::new(Purpose::Permute, seed, 0, 0);
         let others: Vec<Case> = (0..33).map(|_| Case::new(any_puzzle(&mut random))).collect();

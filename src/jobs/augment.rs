@@ -31,14 +31,36 @@ pub(crate) fn solutions<'a>(
     Ok(Grids { grids, statuses })
 }
 
-/// The pair itself, and then random equivalents without end. They depend on `seed` and `index` alone.
-pub(crate) fn copies(
+/// Makes the copies of one pair after another.
+pub(crate) struct Copier {
     level: Level,
-    pair: (Grid, Grid),
     seed: u64,
-    index: u64,
-) -> impl Iterator<Item = (Grid, Grid)> {
-    let mut random = Random::new(Purpose::Augment, seed, index, 0);
-    let copy = move || Transform::random(&mut random).apply_pair(level, &pair.0, &pair.1);
-    std::iter::once(pair).chain(std::iter::repeat_with(copy))
+    copies: u64,
+    /// Copies are made a batch at a time: reading one straight after writing it would stall.
+    batch: [[Grid; 2]; 32],
+}
+
+impl Copier {
+    pub fn new(level: Level, seed: u64, copies: u64) -> Copier {
+        Copier { level, seed, copies, batch: [[Grid::EMPTY; 2]; _] }
+    }
+
+    /// Shows `take` a puzzle with its solution, and then their random equivalents, some at a time.
+    /// They depend on the seed and `index` alone.
+    pub fn copy<E>(
+        &mut self,
+        pair: [Grid; 2],
+        index: u64,
+        mut take: impl FnMut(&[[Grid; 2]]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        take(&[pair])?;
+        let mut random = Random::new(Purpose::Augment, self.seed, index, 0);
+        let size = self.batch.len();
+        for made in (0..self.copies).step_by(size) {
+            let batch = &mut self.batch[..(self.copies - made).min(size as u64) as usize];
+            Transform::copy_pair(self.level, &mut random, &pair, batch);
+            take(batch)?;
+        }
+        Ok(())
+    }
 }

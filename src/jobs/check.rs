@@ -57,29 +57,40 @@ pub struct Checked {
 /// Judges an answer. This shares no code with the engines, so that it can audit them too.
 pub(crate) fn judge(puzzle: &Grid, answer: &Grid) -> Status {
     let (clues, cells) = (puzzle.cells(), answer.cells());
-    let (mut blank, mut changed) = (false, false);
+    let (mut lowest, mut changed) = (9, 0);
     for (&clue, &digit) in clues.iter().zip(cells) {
-        blank |= digit == 0;
-        changed |= (clue != 0) & (clue != digit);
+        lowest = digit.min(lowest);
+        changed |= clue.min(clue ^ digit);
     }
-    let (mut rows, mut columns, mut boxes) = ([0u16; 9], [0u16; 9], [0u16; 9]);
-    for row in 0..9 {
-        for column in 0..9 {
-            let bit = 1 << (cells[row * 9 + column] & 15);
-            rows[row] |= bit;
-            columns[column] |= bit;
-            boxes[row / 3 * 3 + column / 3] |= bit;
-        }
-    }
-    if blank {
+    if lowest == 0 {
         Status::Incomplete
-    } else if changed {
+    } else if changed != 0 {
         Status::ChangesClue
-    } else if [rows, columns, boxes] != [[0b11_1111_1110; 9]; 3] {
+    } else if !has_every_digit_in_every_unit(cells) {
         Status::BreaksRules
     } else {
         Status::Ok
     }
+}
+
+fn has_every_digit_in_every_unit(cells: &[u8; 81]) -> bool {
+    const BIT: [u32; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
+    let (mut everywhere, mut columns) = (0x1FF, [0; 9]);
+    for band in cells.as_chunks::<27>().0 {
+        let mut boxes = [0; 3];
+        for row in band.as_chunks::<9>().0 {
+            let mut in_row = 0;
+            for (column, &digit) in row.iter().enumerate() {
+                let bit = BIT[usize::from(digit & 15)];
+                in_row |= bit;
+                columns[column] |= bit;
+                boxes[column / 3] |= bit;
+            }
+            everywhere &= in_row;
+        }
+        everywhere &= boxes[0] & boxes[1] & boxes[2];
+    }
+    columns.iter().fold(everywhere, |everywhere, column| everywhere & column) == 0x1FF
 }
 
 /// Like [`judge`], but a puzzle that no answer could fit is blamed for its conflict.

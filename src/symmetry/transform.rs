@@ -23,7 +23,7 @@ impl Transform {
     /// Draws evenly from all 3,359,232 * 9! transforms.
     ///
     /// A seed gives the same copies in every release, so what is drawn, and in which order, is frozen.
-    #[inline]
+    #[inline(always)]
     pub fn random(random: &mut Random) -> Transform {
         let mut dice = random.dice();
         let transposes = dice.roll(2) == 1;
@@ -47,15 +47,17 @@ impl Transform {
         result
     }
 
-    /// [`Transform::apply`] for a puzzle and its solution at once, with vectors.
-    #[inline]
-    pub fn apply_pair(&self, level: Level, a: &Grid, b: &Grid) -> (Grid, Grid) {
-        dispatch!(level, simd => self.gather_pair(simd, a, b))
+    /// Fills `copies` with a puzzle and its solution under one random transform after another.
+    /// It gives what [`Transform::random`] and [`Transform::apply`] give, with vectors.
+    pub fn copy_pair(level: Level, random: &mut Random, pair: &[Grid; 2], copies: &mut [[Grid; 2]]) {
+        dispatch!(level, simd => for copy in copies {
+            Transform::random(random).gather_pair(simd, pair, copy);
+        });
     }
 
     /// A digit takes four bits, so the two grids travel as the halves of one byte.
     #[inline(always)]
-    fn gather_pair<S: Simd>(&self, simd: S, a: &Grid, b: &Grid) -> (Grid, Grid) {
+    fn gather_pair<S: Simd>(&self, simd: S, [a, b]: &[Grid; 2], copy: &mut [Grid; 2]) {
         let (rows, columns) = (table(simd, &self.rows), table(simd, &self.columns));
         let digits = table(simd, &self.digits);
         let (blocks_of_a, blocks_of_b) = (a.0.as_chunks::<16>().0, b.0.as_chunks::<16>().0);
@@ -78,7 +80,8 @@ impl Transform {
             a[span] = digits.swizzle_dyn_within_blocks(cells & 15);
             b[span] = digits.swizzle_dyn_within_blocks(cells >> 4);
         }
-        (join(a), join(b))
+        join(a, &mut copy[0]);
+        join(b, &mut copy[1]);
     }
 }
 
@@ -94,15 +97,12 @@ const SPANS: [([u8; 32], [u8; 32]); 3] = {
     spans
 };
 
-/// The grid whose cells are in these spans.
+/// Writes the grid whose cells are in these spans.
 #[inline(always)]
-fn join<S: Simd>([first, second, third]: [u8x32<S>; 3]) -> Grid {
-    // Overlapping stores would be fewer, but they stall whoever reads the grid next.
-    let mut grid = Grid::EMPTY;
+fn join<S: Simd>([first, second, third]: [u8x32<S>; 3], grid: &mut Grid) {
     first.store_slice(&mut grid.0[..32]);
     second.store_slice(&mut grid.0[32..64]);
     grid.0[64..].copy_from_slice(&third.as_slice()[..17]);
-    grid
 }
 
 /// A look-up table for `swizzle_dyn_within_blocks`.
@@ -245,6 +245,7 @@ mod tests {
         for clues in (0..=81).cycle().take(1000) {
             let solution = filled_grid(&mut random);
             let puzzle = keep_clues(&solution, clues, &mut random);
+            let before = random.clone();
             let transform = Transform::random(&mut random);
             let (new_puzzle, new_solution) = (transform.apply(&puzzle), transform.apply(&solution));
 
@@ -252,8 +253,13 @@ mod tests {
             assert!(!new_solution.has_conflict());
             assert!(new_puzzle.0.iter().zip(new_solution.0).all(|(&clue, digit)| clue == 0 || clue == digit));
             for level in levels() {
-                assert_eq!(transform.apply_pair(level, &puzzle, &solution), (new_puzzle, new_solution));
-                assert_eq!(transform.apply_pair(level, &solution, &puzzle), (new_solution, new_puzzle));
+                let copy = |pair| {
+                    let mut copies = [[Grid::EMPTY; 2]];
+                    Transform::copy_pair(level, &mut before.clone(), &pair, &mut copies);
+                    copies[0]
+                };
+                assert_eq!(copy([puzzle, solution]), [new_puzzle, new_solution]);
+                assert_eq!(copy([solution, puzzle]), [new_solution, new_puzzle]);
             }
         }
     }

@@ -10,6 +10,7 @@ mod examine;
 mod minimize;
 mod propagate;
 mod search;
+mod sieve;
 mod solve;
 #[cfg(test)]
 mod tests;

@@ -44,15 +44,33 @@ pub(super) struct Swept<V> {
     pub narrowed: V,
 }
 
+impl<V> Swept<V> {
+    #[inline(always)]
+    fn new<B: Backend<V = V>>(backend: B) -> Swept<V> {
+        Swept { fit: backend.splat(ALL), most: backend.splat(0), narrowed: backend.splat(27) }
+    }
+}
+
 /// Four sweeps: bands and stacks in turn.
 #[inline(always)]
 pub(super) fn propagate<B: Backend>(backend: B, cells: &mut Cells<B>) -> Swept<B::V> {
-    let mut swept = Swept { fit: backend.splat(ALL), most: backend.splat(0), narrowed: backend.splat(27) };
+    let mut swept = Swept::new(backend);
     sweep::<B, 9, 1, 0>(backend, cells, &mut swept);
     sweep::<B, 1, 9, HIDDEN>(backend, cells, &mut swept);
     sweep::<B, 9, 1, { HIDDEN | CROWDED }>(backend, cells, &mut swept);
     sweep::<B, 1, 9, { HIDDEN | CROWDED | CALM }>(backend, cells, &mut swept);
     swept
+}
+
+/// Five sweeps that look for no contradiction, which is enough for most easy puzzles.
+#[inline(always)]
+pub(super) fn propagate_easy<B: Backend>(backend: B, cells: &mut Cells<B>) {
+    let swept = &mut Swept::new(backend);
+    sweep::<B, 9, 1, 0>(backend, cells, swept);
+    sweep::<B, 1, 9, HIDDEN>(backend, cells, swept);
+    sweep::<B, 9, 1, HIDDEN>(backend, cells, swept);
+    sweep::<B, 1, 9, 0>(backend, cells, swept);
+    sweep::<B, 9, 1, HIDDEN>(backend, cells, swept);
 }
 
 /// Sweeps the three bands (`LINE` = 9, `STEP` = 1) or the three stacks (`LINE` = 1, `STEP` = 9).

@@ -1,8 +1,9 @@
 //! Feeds the lanes puzzles to solve.
 
 use super::Lanes;
-use super::backend::MAX_LANES;
+use super::backend::{MAX_LANES, with_backend};
 use super::candidates::Candidates;
+use super::sieve::sieve;
 use super::work::{Then, Work};
 use crate::engine::{Cancel, Cancelled, Goal};
 use crate::grid::Grid;
@@ -19,6 +20,8 @@ impl Lanes {
         statuses: &mut [Status],
     ) -> Result<(), Cancelled> {
         let mut work = Solve::new(goal, puzzles, solutions, statuses, &self.cancel);
+        let solved = goal.after_solution(Status::Unsolvable);
+        with_backend!(self.level, backend => sieve(backend, puzzles, work.solutions, work.statuses, solved));
         Lanes::run(&mut self.search, self.level, &mut work);
         self.check()
     }
@@ -62,7 +65,11 @@ impl Work for Solve<'_> {
 
     #[inline(always)]
     fn start<S: Simd>(&mut self, simd: S, slot: usize) -> Option<Candidates> {
-        let puzzle = self.puzzles.get(self.started)?;
+        // The sieve may have been there.
+        while *self.statuses.get(self.started)? != Status::Unsolvable {
+            self.started += 1;
+        }
+        let puzzle = &self.puzzles[self.started];
         self.held[slot] = self.started;
         self.started += 1;
         Some(Candidates::of(simd, puzzle))

@@ -70,6 +70,21 @@ impl Quarry for One {
 }
 
 #[test]
+fn the_sieve_takes_easy_puzzles_and_gives_up_on_hard_ones() {
+    let mut random = Random::new(Purpose::Permute, 2, 0, 0);
+    let (hard, solutions): (Vec<Grid>, Vec<Grid>) = (0..320).map(|_| sample(&mut random)).unzip();
+    let mut easy = solutions.clone();
+    easy.iter_mut().for_each(|puzzle| puzzle.0[..9].fill(0));
+    let sift = |puzzles: &[Grid]| {
+        let (mut found, mut statuses) = (vec![Grid::EMPTY; 320], vec![Status::Unsolvable; 320]);
+        dispatch!(Level::baseline(), simd => sieve::sieve(Wide(simd), puzzles, &mut found, &mut statuses, Status::Solved));
+        (found, statuses)
+    };
+    assert_eq!(sift(&easy), (solutions, vec![Status::Solved; 320]));
+    assert_eq!(sift(&[&hard[..32], &easy[32..]].concat()).1, [Status::Unsolvable; 320]);
+}
+
+#[test]
 fn splitting_a_list_keeps_its_order() {
     let mut sparse = sample(&mut Random::new(Purpose::Permute, 1, 0, 0)).0;
     sparse.0[..40].fill(0);

@@ -13,7 +13,7 @@ use crate::cli::options::{Common, seed_or_fresh};
 use crate::cli::results::{CORPUS_FORMATS, Results};
 use crate::cli::session::Session;
 use crate::jobs::Worker;
-use crate::jobs::augment::{copies, solutions};
+use crate::jobs::augment::{Copier, solutions};
 use crate::read::ColumnRef;
 use crate::record::Fault;
 use crate::write::Value;
@@ -93,6 +93,7 @@ impl Job for Augment {
         let solved = solutions(worker, &records.puzzles.grids, |at| {
             is_given(at).then(|| &records.solutions.grids[at])
         })?;
+        let mut copier = Copier::new(worker.solver.level, self.seed, self.group - 1);
         for (at, (&solution, &status)) in solved.grids.iter().zip(&solved.statuses).enumerate() {
             let status = if is_given(at) {
                 count_with_answer(out, at, status, &records.solutions)
@@ -104,21 +105,17 @@ impl Job for Augment {
                 out.row(at, status, Value::Missing, &[record, as_read(&records.puzzles, at), Value::Missing]);
                 continue;
             }
-            let pairs = copies(
-                worker.solver.level,
-                (records.puzzles.grids[at], solution),
-                self.seed,
-                load.numbers[at],
-            );
-            for (_, (puzzle, solution)) in (0..self.group).zip(pairs) {
-                out.row(
-                    at,
-                    status,
-                    Value::Grid(&puzzle),
-                    &[record, Value::Grid(&puzzle), Value::Grid(&solution)],
-                );
-                out.hand_on()?;
-            }
+            copier.copy([records.puzzles.grids[at], solution], load.numbers[at], |some| {
+                for [puzzle, solution] in some {
+                    out.row(
+                        at,
+                        status,
+                        Value::Grid(puzzle),
+                        &[record, Value::Grid(puzzle), Value::Grid(solution)],
+                    );
+                }
+                out.hand_on()
+            })?;
         }
         Ok(())
     }

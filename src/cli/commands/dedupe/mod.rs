@@ -154,11 +154,13 @@ impl Job for Dedupe<'_> {
     fn in_order(&self, first_line: u64, classes: &mut Self::Scratch, out: &mut Out<'_>) -> Result<()> {
         let (state, records) = (&mut *lock(&self.state), out.records);
         let start = state.enter(records, first_line) + first_line;
-        state.seen.expect(classes.iter().flatten());
         for (at, class) in classes.iter().enumerate() {
-            let status = out.count(at, class.err().unwrap_or(Status::Ok));
+            if at % Seen::AHEAD == 0 {
+                state.seen.expect(classes[at..].iter().take(Seen::AHEAD).flatten());
+            }
+            let status = out.count(at, class.as_ref().map_or_else(|&status| status, |_| Status::Ok));
             let (puzzle, place) = (as_read(&records.puzzles, at), start + records.lines[at]);
-            let twin = class.map_or(Ok(None), |key| state.seen.add(key, place))?;
+            let twin = class.as_ref().map_or(Ok(None), |key| state.seen.add(key, place))?;
             match twin {
                 _ if self.learning => {}
                 Some(twin) => state.list_dropped(puzzle, place, twin),

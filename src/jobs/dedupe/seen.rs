@@ -1,0 +1,178 @@
+//! The set of the classes seen so far. Adding to it is the serial part of `dedupe`.
+//!
+//! ```text
+//! key ──> shard ──> bucket: [ tag × 8 | index × 8 ] ──> classes[index]: [ packed grid | place ]
+//! ```
+//!
+//! A general hash set is slower here: it touches two cache lines for each key, cannot fetch
+//! them ahead, and reads every key again when it grows. Shards grow one at a time, which keeps the peak of
+//! memory at 40 bytes for a class in the list and 10 to 20 for its slots.
+
+use crate::error::Error;
+use crate::grid::Grid;
+use foldhash::quality::FixedState;
+use std::hash::BuildHasher;
+
+/// A whole grid in 34 bytes. Different grids never share a key.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Key {
+    packed: [u8; 34],
+    /// Two parts of its hash, worked out where the work is not serial. No tag is 0.
+    shard: u8,
+    tag: u32,
+}
+
+impl Key {
+    /// A cell from each band makes a number of ten bits. The low bytes come first, then the rest, packed.
+    pub(super) fn of(grid: &Grid) -> Key {
+        let (mut key, mut high) = ([0; 34], [0; 28]);
+        for i in 0..27 {
+            let number =
+                u16::from(grid.0[i]) + 10 * u16::from(grid.0[27 + i]) + 100 * u16::from(grid.0[54 + i]);
+            [key[i], high[i]] = number.to_le_bytes();
+        }
+        for i in 0..7 {
+            key[27 + i] = high[i] | high[7 + i] << 2 | high[14 + i] << 4 | high[21 + i] << 6;
+        }
+        let hash = FixedState::default().hash_one(grid);
+        Key { packed: key, shard: hash as u8, tag: (hash >> 32) as u32 | 1 }
+    }
+}
+
+/// Classes, each with the place of its first record.
+pub(crate) struct Seen {
+    classes: Vec<([u8; 34], [u8; 6])>,
+    shards: Vec<Shard>,
+}
+
+impl Default for Seen {
+    fn default() -> Seen {
+        Seen { classes: Vec::new(), shards: vec![Shard { buckets: vec![Bucket::default()], used: 0 }; 256] }
+    }
+}
+
+impl Seen {
+    /// How many keys to [`Seen::expect`] at a time. The pages of more would not stay in the TLB.
+    pub const AHEAD: usize = 32;
+
+    /// Fetches the slots of keys that are about to be added. In a loop of their own, the cache misses overlap.
+    pub fn expect<'a>(&self, keys: impl Iterator<Item = &'a Key>) {
+        let slots = keys.map(|key| {
+            let shard = &self.shards[usize::from(key.shard)];
+            shard.buckets[shard.home(key.tag)].tags[0]
+        });
+        std::hint::black_box(slots.fold(0, |all, slot| all | slot));
+    }
+
+    /// Adds a class, or returns the place that it was added with. A place has at most 48 bits.
+    pub fn add(&mut self, key: &Key, place: u64) -> Result<Option<u64>, Error> {
+        let too_many = |_| Error::Impossible("more than 4,294,967,296 classes: split the input".into());
+        let index = u32::try_from(self.classes.len()).map_err(too_many)?;
+        let shard = &mut self.shards[usize::from(key.shard)];
+        if let Some(twin) =
+            shard.find_or_insert(key.tag, index, |old| self.classes[old as usize].0 == key.packed)
+        {
+            let [a, b, c, d, e, f] = self.classes[twin as usize].1;
+            return Ok(Some(u64::from_le_bytes([a, b, c, d, e, f, 0, 0])));
+        }
+        if shard.is_crowded() {
+            shard.grow();
+        }
+        let [a, b, c, d, e, f, ..] = place.to_le_bytes();
+        self.classes.push((key.packed, [a, b, c, d, e, f]));
+        Ok(None)
+    }
+}
+
+/// A hash table. A key that finds its bucket full goes on to the next. A fifth of the slots or more are free.
+#[derive(Clone)]
+struct Shard {
+    buckets: Vec<Bucket>,
+    used: usize,
+}
+
+/// Eight slots in one cache line, filled from the front. A free slot's tag is 0.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Bucket {
+    tags: [u32; 8],
+    indices: [u32; 8],
+}
+
+impl Bucket {
+    /// Counting takes no branch, where searching would take one that cannot be predicted.
+    fn count(&self, tag: u32) -> usize {
+        self.tags.iter().map(|&other| u32::from(other == tag)).sum::<u32>() as usize
+    }
+}
+
+impl Shard {
+    fn home(&self, tag: u32) -> usize {
+        ((u64::from(tag) * self.buckets.len() as u64) >> 32) as usize
+    }
+
+    /// Returns the index that has this tag and `matches`, or else stores `index`.
+    #[inline(always)]
+    fn find_or_insert(&mut self, tag: u32, index: u32, matches: impl Fn(u32) -> bool) -> Option<u32> {
+        let mut at = self.home(tag);
+        loop {
+            let bucket = &mut self.buckets[at];
+            if bucket.count(tag) > 0 {
+                let mut slots = bucket.tags.into_iter().zip(bucket.indices);
+                if let Some((_, found)) = slots.find(|&(other, index)| other == tag && matches(index)) {
+                    return Some(found);
+                }
+            }
+            let slot = 8 - bucket.count(0);
+            if slot < 8 {
+                (bucket.tags[slot], bucket.indices[slot]) = (tag, index);
+                self.used += 1;
+                return None;
+            }
+            at = (at + 1) % self.buckets.len();
+        }
+    }
+
+    fn is_crowded(&self) -> bool {
+        5 * self.used > 4 * 8 * self.buckets.len()
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let larger = Shard { buckets: vec![Bucket::default(); 2 * self.buckets.len()], used: 0 };
+        for bucket in std::mem::replace(self, larger).buckets {
+            for (tag, index) in bucket.tags.into_iter().zip(bucket.indices).take(8 - bucket.count(0)) {
+                self.find_or_insert(tag, index, |_| false);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_with_one_hash_stay_apart() {
+        let keys = (0..100).map(|n| Key { packed: [n; 34], shard: 0, tag: u32::MAX });
+        let mut seen = Seen::default();
+        assert!(keys.clone().zip(0..).all(|(key, place)| seen.add(&key, place) == Ok(None)));
+        assert!(keys.zip(0..).all(|(key, place)| seen.add(&key, 0) == Ok(Some(place))));
+    }
+
+    #[test]
+    fn grids_that_differ_in_any_cell_are_different_classes() {
+        let grids = (0..81 * 9 * 2).map(|n| {
+            let mut grid = Grid([if n < 729 { 0 } else { 9 }; 81]);
+            grid.0[n % 81] = (n / 81 % 9) as u8 + u8::from(n < 729);
+            grid
+        });
+        let mut seen = Seen::default();
+        for (place, grid) in (1 << 47..).zip(grids.clone()) {
+            assert_eq!(seen.add(&Key::of(&grid), place), Ok(None));
+        }
+        for (place, grid) in (1 << 47..).zip(grids) {
+            assert_eq!(seen.add(&Key::of(&grid), 0), Ok(Some(place)));
+        }
+    }
+}
