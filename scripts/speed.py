@@ -129,7 +129,9 @@ class Bench:
             row(Path(name).stem + ", unique" * unique, *(f"{time:,.0f}" for time in times), f"{lead:.1f}")
 
     def files(self) -> None:
-        clue17, easy = (run(LANEDOKU, "convert", self.corpora / name) for name in ["17_clue.txt", "kaggle.csv"])
+        clue17, easy = (
+            run(LANEDOKU, "convert", self.corpora / name) for name in ["17_clue.txt", "kaggle.csv"]
+        )
         big, records = self.repeated("big.txt", clue17, 100), 100 * clue17.count("\n")
         one = self.ours(records, "solve", big)
         once = self.repeated("once.txt", clue17, 1)
@@ -146,9 +148,14 @@ class Bench:
 
         big, records = self.repeated("big.txt", easy, 244), 244 * easy.count("\n")
         copy = self.process(records, "cp", big, "OUT")
-        self.compare("kaggle lines, 400 MB, two threads", "cp", self.ours(records, "solve", big, threads=2), copy)
+        self.compare(
+            "kaggle lines, 400 MB, two threads", "cp", self.ours(records, "solve", big, threads=2), copy
+        )
         header, rows = (self.corpora / "kaggle.csv").read_text().split("\n", 1)
-        both = [self.repeated("big.csv", rows.rstrip() + "\n", 100, header + "\n"), self.repeated("big.txt", easy, 100)]
+        both = [
+            self.repeated("big.csv", rows.rstrip() + "\n", 100, header + "\n"),
+            self.repeated("big.txt", easy, 100),
+        ]
         table, lines = (self.ours(2_000_000, "solve", path, threads=2) for path in both)
         self.compare("kaggle CSV, two threads", "plain lines", table, lines)
         start = self.process(1, LANEDOKU, "solve", self.repeated("one.txt", easy[:82], 1), runs=300)
@@ -183,7 +190,9 @@ class Bench:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("rivals", nargs="+", metavar="NAME=RIVAL")
     parser.add_argument("--corpora", type=Path, default=ROOT.parent / "shared/corpora")
     parser.add_argument("--simd", default="auto", help="levels for the table of corpora, such as avx512,avx2")
