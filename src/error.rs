@@ -15,6 +15,7 @@ pub enum Error {
     Simd(SimdLevel),
     /// The system refused to start the threads.
     #[error("cannot start {count} threads: {cause}")]
+    #[non_exhaustive]
     Threads {
         /// How many were asked for.
         count: usize,
@@ -23,6 +24,7 @@ pub enum Error {
     },
     /// Two lists that go row for row have different lengths.
     #[error("{puzzles} puzzles but {others} answers")]
+    #[non_exhaustive]
     Lengths {
         /// The number of puzzles.
         puzzles: usize,
@@ -34,6 +36,7 @@ pub enum Error {
     Impossible(String),
     /// The generator used up its attempts on one puzzle.
     #[error("no attempt at puzzle {index} out of {attempts} met the request: {advice}")]
+    #[non_exhaustive]
     GaveUp {
         /// The puzzle's index.
         index: u64,

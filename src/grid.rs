@@ -33,6 +33,7 @@ pub enum GridError {
     Length(usize),
     /// A character is neither a digit nor a blank.
     #[error("{found:?} in cell {} is neither a digit nor a blank", cell + 1)]
+    #[non_exhaustive]
     Character {
         /// Its place, from 0.
         cell: usize,
@@ -41,6 +42,7 @@ pub enum GridError {
     },
     /// A number is over 9.
     #[error("{found} in cell {} is not 0 to 9", cell + 1)]
+    #[non_exhaustive]
     Value {
         /// Its place, from 0.
         cell: usize,

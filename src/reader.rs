@@ -31,7 +31,11 @@ pub struct Reader {
     first_line: u64,
     taken: usize,
     ended: bool,
+    warnings: Vec<String>,
 }
+
+/// So many warnings are kept.
+const MOST_WARNINGS: usize = 10;
 
 /// What to assume about a file where its content does not tell.
 #[derive(Clone, Debug, Default)]
@@ -80,7 +84,8 @@ impl Reader {
         options.wanted.solutions = true;
         let (chunk, records, lines) = Default::default();
         let input = Input::open(path.as_ref(), &options)?;
-        Ok(Reader { input, chunk, records, lines, first_line: 1, taken: 0, ended: false })
+        let warnings = input.notes().to_vec();
+        Ok(Reader { input, chunk, records, lines, first_line: 1, taken: 0, ended: false, warnings })
     }
 
     /// Whether the file has a column of solutions.
@@ -88,9 +93,9 @@ impl Reader {
         self.input.schema().has_solution
     }
 
-    /// Warnings about choices made in recognising the file. There are seldom any.
+    /// The first warnings about choices made in reading the file so far. There are seldom any.
     pub fn warnings(&self) -> &[String] {
-        self.input.notes()
+        &self.warnings
     }
 
     fn read(&mut self) -> Result<Option<Record>, ReadError> {
@@ -100,6 +105,15 @@ impl Reader {
             }
             self.chunk.parse(&mut self.records)?;
             (self.first_line, self.taken) = (self.lines.first_line(&self.records), 0);
+            for (line, remark) in
+                self.records.remarks.iter().take(MOST_WARNINGS.saturating_sub(self.warnings.len()))
+            {
+                self.warnings.push(format!(
+                    "{}:{}: {remark}",
+                    self.records.schema.name,
+                    self.first_line + line
+                ));
+            }
         }
         let (records, at) = (&self.records, self.taken);
         self.taken += 1;

@@ -162,6 +162,8 @@ pub(crate) struct Records {
     /// If wanted: exactly `schema.columns.len()` unquoted fields for each record. A short row is filled
     /// with empty ones, and the last field of a long row holds the rest of it.
     pub fields: Texts,
+    /// From JSON alone: whether each field is a value other than a string. An empty one is `null`.
+    pub is_literal: Vec<bool>,
     /// Each record's first line (in an array, its row), counted from 0 at the start of this run.
     /// Runs are parsed side by side, so only their reader, taking them in order, knows the true numbers.
     pub lines: Vec<u64>,
@@ -169,6 +171,8 @@ pub(crate) struct Records {
     pub lines_spanned: u64,
     /// Whether this is the first run of its input.
     pub opens_input: bool,
+    /// Warnings about what was passed over, each with its line as in `lines`.
+    pub remarks: Vec<(u64, String)>,
 }
 
 impl Records {
@@ -182,7 +186,9 @@ impl Records {
         self.solutions.clear();
         self.texts.clear();
         self.fields.clear();
+        self.is_literal.clear();
         self.lines.clear();
+        self.remarks.clear();
         self.lines_spanned = 0;
         self.opens_input = false;
     }
@@ -198,6 +204,7 @@ impl Records {
         }
         if !other.fields.is_empty() {
             other.fields_of(record).for_each(|field| self.fields.push(field));
+            self.is_literal.extend(other.literals_of(record));
         }
         self.lines.push(other.lines[record] + lines_on);
     }
@@ -206,6 +213,12 @@ impl Records {
     pub fn fields_of(&self, record: usize) -> impl Iterator<Item = &[u8]> {
         let width = self.schema.columns.len();
         (record * width..(record + 1) * width).map(|field| self.fields.get(field))
+    }
+
+    /// One record's part of `is_literal`, if there is any.
+    pub fn literals_of(&self, record: usize) -> &[bool] {
+        let width = self.schema.columns.len();
+        self.is_literal.get(record * width..(record + 1) * width).unwrap_or_default()
     }
 }
 

@@ -4,17 +4,44 @@ use crate::error::Error;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::num::NonZero;
 use std::sync::OnceLock;
+use std::thread::{self, JoinHandle};
 
-/// The threads of one run. No pool outlives its run, so a process may fork between runs.
+/// The threads of one run. No thread outlives its run, so a process may fork between runs.
 pub(crate) struct Threads {
     count: usize,
-    pool: OnceLock<Result<ThreadPool, String>>,
+    pool: OnceLock<Result<Pool, String>>,
+}
+
+/// Dropping `rayon` only asks its threads to end. `_handles` is dropped after it, and waits for them.
+struct Pool {
+    rayon: ThreadPool,
+    _handles: Handles,
+}
+
+struct Handles(Vec<JoinHandle<()>>);
+
+impl Drop for Handles {
+    fn drop(&mut self) {
+        self.0.drain(..).for_each(|handle| drop(handle.join()));
+    }
+}
+
+impl Pool {
+    fn new(count: usize) -> Result<Pool, String> {
+        let mut handles = Handles(Vec::new());
+        let builder = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
+            handles.0.push(thread::Builder::new().spawn(|| worker.run())?);
+            Ok(())
+        });
+        let rayon = builder.build().map_err(|error| error.to_string())?;
+        Ok(Pool { rayon, _handles: handles })
+    }
 }
 
 impl Threads {
     /// So many threads, or one for each core if `count` is 0.
     pub fn new(count: usize) -> Threads {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         Threads { count: if count == 0 { cores() } else { count }, pool: OnceLock::new() }
     }
 
@@ -27,8 +54,26 @@ impl Threads {
         if self.count == 1 {
             return Ok(None);
         }
-        let build = || ThreadPoolBuilder::new().num_threads(self.count).build().map_err(|e| e.to_string());
-        let pool = self.pool.get_or_init(build).as_ref();
-        pool.map(Some).map_err(|cause| Error::Threads { count: self.count, cause: cause.clone() })
+        match self.pool.get_or_init(|| Pool::new(self.count)) {
+            Ok(pool) => Ok(Some(&pool.rayon)),
+            Err(cause) => Err(Error::Threads { count: self.count, cause: cause.clone() }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::cell::OnceCell;
+    use std::sync::Arc;
+
+    #[test]
+    fn the_threads_have_ended_when_the_pool_is_dropped() {
+        thread_local!(static HELD: OnceCell<Arc<()>> = const { OnceCell::new() });
+        let (threads, token) = (Threads::new(4), Arc::new(()));
+        threads.pool().unwrap().unwrap().broadcast(|_| HELD.with(|held| held.set(token.clone()).unwrap()));
+        assert_eq!(Arc::strong_count(&token), 5);
+        drop(threads);
+        assert_eq!(Arc::strong_count(&token), 1);
     }
 }

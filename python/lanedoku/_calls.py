@@ -55,10 +55,12 @@ def check(
 ) -> Checked:
     """Judge answers by the rules and the clues, or without them, whether each puzzle has a solution.
 
+    The solutions in a result of `read` are its answers, unless others are given.
     With `unique` a puzzle must have no second solution, and with `minimal` no spare clue either.
     """
     rows = _rows(puzzles, "puzzles")
-    given = _beside(rows, answers, "answers")
+    # A malformed answer is blank, so that it gets no cell right by chance.
+    given = _beside(rows, _or_own(answers, puzzles), "answers", filler=0)
     statuses, (right_answers, all_answers, right_blanks, blanks) = _native.check(
         rows.cells, _cells(given), bool(unique), bool(minimal), thread_count(threads)
     )
@@ -102,11 +104,11 @@ def augment(
 ) -> Augmented:
     """Give each puzzle and then `copies` random equivalents, all with their solutions.
 
-    `solutions` are checked if given, and found if not. A puzzle that fails gets one row, with its
-    status and no solution. The copies depend on `seed` and the puzzle's index.
+    `solutions`, by default those in a result of `read`, are checked. Missing or empty ones are found.
+    A puzzle that fails gets one row, with its status and no solution. The copies depend on `seed` and the puzzle's index.
     """
     rows = _rows(puzzles, "puzzles")
-    given = _beside(rows, solutions, "solutions")
+    given = _beside(rows, _or_own(solutions, puzzles), "solutions")
     copies, seed = whole("copies", copies, most=2**32 - 1), seed_or_fresh(seed)
     made, solved, statuses = _native.augment(rows.cells, _cells(given), copies, seed, thread_count(threads))
     outcome = Outcome.of(statuses, rows, given)
@@ -158,12 +160,15 @@ def _rows(grids: GridsLike, name: str, filler: int = UNREADABLE) -> Rows:
     return replace(Rows.of(cells, name), malformed=malformed)
 
 
-def _beside(puzzles: Rows, grids: GridsLike | None, name: str) -> Rows | None:
+def _or_own(grids: GridsLike | None, puzzles: GridsLike) -> GridsLike | None:
+    return puzzles.solutions if grids is None and isinstance(puzzles, Records) else grids
+
+
+def _beside(puzzles: Rows, grids: GridsLike | None, name: str, filler: int = UNREADABLE) -> Rows | None:
     """Grids that go with the puzzles row for row."""
     if grids is None:
         return None
-    # A malformed answer is blank, so that it gets no cell right by chance.
-    rows = _rows(grids, name, filler=0)
+    rows = _rows(grids, name, filler)
     if len(rows.cells) != len(puzzles.cells):
         raise ValueError(f"{len(puzzles.cells)} puzzles but {len(rows.cells)} {name}")
     return rows

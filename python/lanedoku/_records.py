@@ -53,9 +53,10 @@ def read(
     nothing like a puzzle.
     """
     reader = open_reader(path, input_format, column, header, tokens)
+    records = take(reader, sys.maxsize)
     for warning in reader.warnings:
         warnings.warn(warning, stacklevel=2)
-    return take(reader, sys.maxsize)
+    return records
 
 
 def open_reader(

@@ -11,11 +11,6 @@ use std::sync::{Mutex, PoisonError};
 /// So many records are read between looks at the signals.
 const STRIDE: usize = 1 << 14;
 
-const FORMATS: [InputFormat; 7] = {
-    use InputFormat::*;
-    [Lines, Csv, Tsv, Grid, Json, Jsonl, Npy]
-};
-
 /// A malformed record's row among those taken, its line in the file, and the cause.
 type Fault = (usize, u64, String);
 
@@ -24,8 +19,6 @@ type Fault = (usize, u64, String);
 pub struct Reader {
     records: Mutex<lanedoku::Reader>,
     has_solutions: bool,
-    #[pyo3(get)]
-    warnings: Vec<String>,
 }
 
 #[derive(Default)]
@@ -51,8 +44,13 @@ impl Reader {
         options.column = column.map(str::parse).transpose().map_err(raised)?;
         (options.header, options.tokens) = (header, tokens);
         let records = py.detach(|| lanedoku::Reader::open_with(path, &options)).map_err(raised)?;
-        let (has_solutions, warnings) = (records.has_solutions(), records.warnings().to_vec());
-        Ok(Reader { records: Mutex::new(records), has_solutions, warnings })
+        Ok(Reader { has_solutions: records.has_solutions(), records: Mutex::new(records) })
+    }
+
+    /// Those about what has been read so far.
+    #[getter]
+    fn warnings(&self, py: Python<'_>) -> Vec<String> {
+        py.detach(|| self.records.lock().unwrap_or_else(PoisonError::into_inner).warnings().to_vec())
     }
 
     /// The puzzles, solutions and faults of up to `limit` more records. What is missing is blank.
@@ -92,8 +90,8 @@ impl Reader {
 }
 
 fn input_format(name: &str) -> PyResult<InputFormat> {
-    FORMATS.into_iter().find(|format| format.name() == name).ok_or_else(|| {
-        let names = FORMATS.map(InputFormat::name).join(", ");
+    InputFormat::ALL.iter().copied().find(|format| format.name() == name).ok_or_else(|| {
+        let names = InputFormat::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
         PyValueError::new_err(format!("{name:?} is not an input format; the formats are {names}"))
     })
 }

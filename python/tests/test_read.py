@@ -1,5 +1,7 @@
 """`read`, and passing its records on."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -47,6 +49,23 @@ def test_a_doubtful_choice_warns(tmp_path):
     (tmp_path / "p.csv").write_text(f"puzzle,solution,answer\n{PUZZLES[0]},{SOLUTIONS[0]},{SOLUTIONS[1]}\n")
     with pytest.warns(UserWarning, match="solution"):
         lanedoku.read(tmp_path / "p.csv")
+
+
+def test_a_warning_from_the_end_of_a_file_arrives(tmp_path):
+    (tmp_path / "p.json").write_text(json.dumps({"puzzles": PUZZLES * 20, "solutions": SOLUTIONS * 20}))
+    with pytest.warns(UserWarning, match="'solutions' is not read"):
+        lanedoku.read(tmp_path / "p.json")
+
+
+def test_a_files_own_solutions_are_checked(tmp_path):
+    rows = zip(PUZZLES, [SOLUTIONS[1], "", SOLUTIONS[2]], strict=False)
+    (tmp_path / "p.csv").write_text("puzzle,solution\n" + "".join(f"{a},{b}\n" for a, b in rows))
+    records = lanedoku.read(tmp_path / "p.csv")
+    assert lanedoku.check(records).status.tolist() == ["changes-clue", "incomplete", "ok"]
+    assert lanedoku.check(records.puzzles).ok.all()
+    more = lanedoku.augment(records, copies=0)
+    assert more.status.tolist() == ["changes-clue", "ok", "ok"]
+    assert more.solutions[1:].tolist() == cells(SOLUTIONS[1:3]).tolist()
 
 
 def test_errors(tmp_path):

@@ -14,14 +14,14 @@ use crate::rating::Rating;
 use crate::simd::SimdLevel;
 use crate::status::Status;
 use crate::threads::Threads;
-use ranges::Job;
+use ranges::{Extent, Job};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 /// Works on slices of puzzles, in parallel. No result depends on the threads or the SIMD level.
 ///
-/// Each call starts its own threads and ends them, and a call with few puzzles starts none.
+/// Each call starts its own threads and waits for them to end. A call with little work starts none.
 ///
 /// ```
 /// use lanedoku::{Batch, Grid, Recipe, Status};
@@ -100,7 +100,8 @@ impl Batch {
         self.solve_to(Goal::Unique, puzzles)
     }
 
-    /// Counts each puzzle's solutions, up to `limit` if there is one. A conflict has none.
+    /// Counts each puzzle's solutions, up to `limit` if there is one: `Some(0)` counts nothing.
+    /// A conflict has none.
     pub fn count(&self, puzzles: &[Grid], limit: Option<u64>) -> Result<Vec<u64>, Error> {
         self.collect(puzzles, |worker, at| {
             jobs::count::count(worker, &puzzles[at], limit.unwrap_or(u64::MAX))
@@ -137,7 +138,7 @@ impl Batch {
 
     /// Drops clues in random order until none can go. The order depends on `seed` and the puzzle's index.
     pub fn minimize(&self, puzzles: &[Grid], seed: u64) -> Result<Grids, Error> {
-        self.grids(puzzles, |worker, at| {
+        self.grids(puzzles.len().into(), |worker, at| {
             Ok(jobs::minimize::minimize(worker, &puzzles[at.clone()], seed, |i| (at.start + i) as u64)?)
         })
     }
@@ -156,7 +157,7 @@ impl Batch {
     }
 
     /// Gives each puzzle and `copies` random equivalents, with their solutions, which are checked if given
-    /// and found if not. The copies depend on `seed` and the puzzle's index.
+    /// and found if not. An empty grid counts as not given. The copies depend on `seed` and the puzzle's index.
     ///
     /// # Errors
     /// [`Error::Lengths`] unless there is one solution for each puzzle, and [`Error::Impossible`] if the
@@ -173,7 +174,7 @@ impl Batch {
         let mut all =
             Augmented { puzzles: room_for(rows)?, solutions: room_for(rows)?, statuses: Vec::new() };
         let job = |worker: &mut Worker<'_>, at: Range<usize>| {
-            let given = |i| solutions.map(|all| &all[at.start + i]);
+            let given = |i| solutions.map(|all| &all[at.start + i]).filter(|&grid| *grid != Grid::EMPTY);
             let solved = jobs::augment::solutions(worker, &puzzles[at.clone()], given)?;
             let mut copier = jobs::augment::Copier::new(worker.solver.level, seed, copies as u64);
             let mut pairs = (Vec::new(), Vec::new());
@@ -210,7 +211,7 @@ impl Batch {
                 &|_, _| (),
             )
         };
-        self.run(len, job, |(part, gave_up)| {
+        self.run(Extent { len, may_be_slow: generator.is_picky() }, job, |(part, gave_up)| {
             all.puzzles.extend(part.puzzles);
             all.solutions.extend(part.solutions);
             all.ratings.extend(part.ratings);
@@ -220,16 +221,18 @@ impl Batch {
     }
 
     fn solve_to(&self, goal: Goal, puzzles: &[Grid]) -> Result<Grids, Error> {
-        self.grids(puzzles, |worker, at| {
+        let extent =
+            Extent { len: puzzles.len(), may_be_slow: self.engine != Engine::Lanes && self.threads != 1 };
+        self.grids(extent, |worker, at| {
             let mut part = Grids::default();
             jobs::solve::solve(worker, self.engine, goal, &puzzles[at], &mut part)?;
             Ok(part)
         })
     }
 
-    fn grids(&self, puzzles: &[Grid], job: impl Job<Grids>) -> Result<Grids, Error> {
-        let mut all = Grids { grids: room_for(puzzles.len())?, statuses: room_for(puzzles.len())? };
-        self.run(puzzles.len(), job, |part| {
+    fn grids(&self, extent: Extent, job: impl Job<Grids>) -> Result<Grids, Error> {
+        let mut all = Grids { grids: room_for(extent.len)?, statuses: room_for(extent.len)? };
+        self.run(extent, job, |part| {
             all.grids.extend(part.grids);
             all.statuses.extend(part.statuses);
             Ok(())
@@ -248,14 +251,14 @@ impl Batch {
 
     fn run<T: Send>(
         &self,
-        len: usize,
+        extent: impl Into<Extent>,
         job: impl Job<T>,
         gather: impl FnMut(T) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
         let simd = self.simd.unwrap_or_else(SimdLevel::best);
         let level = simd.detect().ok_or(Error::Simd(simd))?;
         let (threads, cancel) = (Threads::new(self.threads), Cancel::following(self.cancel.clone()));
-        ranges::run(level, &threads, &cancel, len, job, gather)
+        ranges::run(level, &threads, &cancel, extent.into(), job, gather)
     }
 }
 

@@ -9,16 +9,30 @@ use fearless_simd::Level;
 use std::marker::PhantomData;
 use std::ops::Range;
 
+/// How much work there is.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub len: usize,
+    /// See [`Flow::may_be_slow`].
+    pub may_be_slow: bool,
+}
+
+impl From<usize> for Extent {
+    fn from(len: usize) -> Extent {
+        Extent { len, may_be_slow: false }
+    }
+}
+
 /// Runs `job` on ranges that make up `0..len`, and hands its results to `gather` in order.
 pub(super) fn run<T: Send>(
     level: Level,
     threads: &Threads,
     cancel: &Cancel,
-    len: usize,
+    Extent { len, may_be_slow }: Extent,
     job: impl Job<T>,
     mut gather: impl FnMut(T) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
-    let flow = Ranges { level, cancel, threads, job, kinds: PhantomData };
+    let flow = Ranges { level, cancel, threads, may_be_slow, job, kinds: PhantomData };
     pipeline::run(&flow, &mut (0..len as u64), &mut gather, threads, cancel)
 }
 
@@ -31,6 +45,7 @@ struct Ranges<'a, T, J, G> {
     level: Level,
     cancel: &'a Cancel,
     threads: &'a Threads,
+    may_be_slow: bool,
     job: J,
     kinds: PhantomData<fn(T, G)>,
 }
@@ -41,6 +56,10 @@ impl<'a, T: Send, J: Job<T>, G: FnMut(T) -> Result<(), Error> + Send> Flow for R
     type Source = Range<u64>;
     type Sink = G;
     type Error = Error;
+
+    fn may_be_slow(&self) -> bool {
+        self.may_be_slow
+    }
 
     fn take(&self, left: &mut Range<u64>, size: usize, task: &mut Self::Task) -> Result<Taken, Error> {
         Ok(Taken::from_range(left, size, &mut task.0))

@@ -4,7 +4,7 @@ use super::console::Progress;
 use crate::pipeline::Taken;
 use crate::read::{Chunk, Guard, Input, ReadError, ReadOptions};
 use crate::record::{Column, Records, Schema};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -109,11 +109,13 @@ impl<'a> Feed<'a> {
         if let Some((first, and_layout)) = self.columns.as_ref().filter(|_| !self.input.is_exhausted())
             && !(if *and_layout { first.joins(next) } else { first.columns == next.columns })
         {
-            anyhow::bail!(
-                "{} ({}) is not laid out like {} ({}), so one output cannot keep both as they are: run them apart",
-                next.name,
+            let (name, first_name) = (&next.name, &first.name);
+            if first.columns == next.columns {
+                bail!("{name} is not laid out like {first_name}: choose one layout for the output with -f");
+            }
+            bail!(
+                "{name} ({}) has other columns than {first_name} ({}), so one table cannot keep both: use -f lines",
                 next.columns.join(", "),
-                first.name,
                 first.columns.join(", "),
             );
         }

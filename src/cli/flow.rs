@@ -27,6 +27,11 @@ pub(super) trait Job: Sync {
         1
     }
 
+    /// See [`Flow::may_be_slow`].
+    fn may_be_slow(&self) -> bool {
+        false
+    }
+
     /// Runs on any thread, in any order.
     fn work(
         &self,
@@ -77,7 +82,7 @@ impl Out<'_> {
 
     /// Tells the user something about a record that is no failure.
     pub fn warn(&mut self, at: usize, warning: impl FnOnce() -> String) {
-        self.produce.tally.warn(self.records, at, warning);
+        self.produce.tally.warn(self.records.lines[at], warning);
     }
 
     #[inline(always)]
@@ -154,6 +159,10 @@ impl<'a, J: Job> Flow for Chunks<'a, J> {
         (4096 / self.job.rows_per_record()).clamp(1, pipeline::LARGEST_CHUNK as u64) as usize
     }
 
+    fn may_be_slow(&self) -> bool {
+        self.job.may_be_slow()
+    }
+
     fn take(&self, source: &mut Self::Source, size: usize, task: &mut Self::Task) -> Result<Taken> {
         source.take(size, &mut task.load)
     }
@@ -170,6 +179,7 @@ impl<'a, J: Job> Flow for Chunks<'a, J> {
     ) -> Result<()> {
         task.load.parse()?;
         let Task { load, scratch, produce, whole } = task;
+        load.records.remarks.iter().for_each(|(line, remark)| produce.tally.warn(*line, || remark.clone()));
         // A piece travels in a task of its own, since the job is still reading this one.
         let mut piece = Self::Task::default();
         let mut deliver_piece = |produce: &mut Produce| {

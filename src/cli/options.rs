@@ -16,7 +16,7 @@ pub(super) struct InputArgs {
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// The layout, where the content does not tell
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(&InputFormat::ALL, InputFormat::name))]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(InputFormat::ALL, InputFormat::name))]
     pub input_format: Option<InputFormat>,
     /// The puzzle's column, by name or from 1
     #[arg(long, value_name = "NAME|N")]
@@ -90,7 +90,10 @@ pub(super) fn format_of(path: &Path) -> Result<Option<Format>> {
     match Format::named_by(path) {
         Named::Format(format) => Ok(Some(format)),
         Named::Refused(extension) => {
-            bail!("{}: .{extension} is not written; use .csv, .tsv, .jsonl or .npy", path.display())
+            bail!(
+                "{}: .{extension} is not written; use .csv, .tsv, .jsonl or .npy, and .gz or .zst to compress",
+                path.display()
+            )
         }
         Named::Nothing => Ok(None),
     }

@@ -56,10 +56,10 @@ impl Tally {
         status
     }
 
-    pub fn warn(&mut self, records: &Records, at: usize, warning: impl FnOnce() -> String) {
+    pub fn warn(&mut self, line: u64, warning: impl FnOnce() -> String) {
         self.warnings += 1;
         if self.warnings <= SHOWN {
-            self.messages.push((records.lines[at], false, format!("warning: {}", warning())));
+            self.messages.push((line, false, format!("warning: {}", warning())));
         }
     }
 

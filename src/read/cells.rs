@@ -112,7 +112,16 @@ pub(super) fn trim(mut text: &[u8]) -> &[u8] {
 
 /// Whether a line is empty or a `#` comment.
 pub(super) fn is_comment(line: &[u8]) -> bool {
-    matches!(trim(line), [] | [b'#', ..])
+    match trim(line) {
+        text @ [b'#', ..] => !opens_with_error(text),
+        text => text.is_empty(),
+    }
+}
+
+/// Whether the first field is what a spreadsheet leaves of a formula that failed.
+pub(super) fn opens_with_error(line: &[u8]) -> bool {
+    const ERRORS: [&[u8]; 7] = [b"#N/A", b"#VALUE!", b"#REF!", b"#NAME?", b"#NUM!", b"#DIV/0!", b"#NULL!"];
+    line.split(|byte| b",;|\t".contains(byte)).next().is_some_and(|first| ERRORS.contains(&trim(first)))
 }
 
 /// Whether a byte can stand between the fields of a line.
@@ -136,8 +145,21 @@ pub(super) fn is_filled(grid: &Grid) -> bool {
 pub(super) fn is_attempt(line: &[u8]) -> bool {
     let is_underline = |run: &[u8]| run.len() != 81 && run.iter().all(|byte| b"-_*".contains(byte));
     line.split(|&byte| cell_value(byte).is_none()).any(|run| run.len() >= ATTEMPT && !is_underline(run))
-        || words(line).any(is_rounded)
+        || words(line).any(|word| is_rounded(word) || has_strange_blanks(word))
         || is_set_out(line)
+}
+
+/// Whether a word is a puzzle's clues among marks that we do not read, such as the `…` of autocorrect.
+fn has_strange_blanks(word: &[u8]) -> bool {
+    if word.len() < 60 {
+        return false;
+    }
+    let word = String::from_utf8_lossy(word);
+    let mut strange: Vec<_> =
+        word.chars().filter(|&mark| u8::try_from(mark).ok().and_then(cell_value).is_none()).collect();
+    strange.dedup();
+    let clues = word.chars().filter(|mark| matches!(mark, '1'..='9')).count();
+    clues >= 17 && strange.len() == 1 && word.chars().count() <= 81
 }
 
 /// Whether a line has most of a grid's cells in small groups, and is no header that numbers its columns.

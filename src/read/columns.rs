@@ -74,6 +74,12 @@ impl Survey {
         self.name.eq_ignore_ascii_case(name)
     }
 
+    fn is_named_for_puzzles(&self) -> bool {
+        self.is_named("original")
+            || self.name.to_ascii_lowercase().contains("puzzle")
+            || is_puzzle_name(&self.name)
+    }
+
     fn is_answer(&self) -> bool {
         if self.attempts() > 0 {
             hints_at_answer(&self.name)
@@ -96,6 +102,10 @@ pub(super) fn is_answer_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let is_flag = ["has_", "is_", "unique_", "num_", "n_"].iter().any(|prefix| name.starts_with(prefix));
     !is_flag && ANSWER_NAMES.contains(&name.rsplit(['_', '.', '-']).next().unwrap_or_default())
+}
+
+pub(super) fn is_known_name(name: &str) -> bool {
+    is_puzzle_name(name) || is_answer_name(name)
 }
 
 pub(super) fn hints_at_answer(name: &str) -> bool {
@@ -132,9 +142,11 @@ pub(super) struct Choice {
 /// Picks the columns, or says what is unclear and which flag settles it.
 pub(super) fn choose(columns: &[Survey], options: &ReadOptions) -> Result<Choice, String> {
     if options.answers {
-        return choose_answers(columns, options).map(|puzzle| Choice { puzzle, ..Choice::default() });
+        let puzzle = choose_answers(columns, options)?;
+        let is_guess = options.column.is_none() && options.answer_column.is_none();
+        let notes = is_guess.then(|| other_answers(columns, None, puzzle)).flatten();
+        return Ok(Choice { puzzle, solution: None, notes: notes.into_iter().collect() });
     }
-    let mut notes = Vec::new();
     let answer = options.answer_column.as_ref().map(|wanted| find(columns, wanted, "--answer-column"));
     let answer = answer.transpose()?;
     let puzzle = match &options.column {
@@ -149,15 +161,58 @@ pub(super) fn choose(columns: &[Survey], options: &ReadOptions) -> Result<Choice
         (Some(given), _) | (None, &[given]) => Some(given),
         (None, several) if several.is_empty() || !options.wanted.solutions => several.first().copied(),
         (None, several) => {
-            let question = unclear(columns, several, "solutions", "--answer-column");
             let is_solution =
                 |&&at: &&usize| columns[at].is_named("solution") || columns[at].is_named("solutions");
-            let Some(&named) = several.iter().find(is_solution) else { return Err(question) };
-            notes.push(format!("reading {}, but {question}", excerpt(&columns[named].name)));
-            Some(named)
+            let question = || unclear(columns, several, "solutions", "--answer-column");
+            Some(*several.iter().find(is_solution).ok_or_else(question)?)
         }
     };
-    Ok(Choice { puzzle, solution, notes })
+    let notes = [
+        puzzle.filter(|_| options.column.is_none()).and_then(|puzzle| kept_result(columns, puzzle)),
+        (options.wanted.solutions && answer.is_none())
+            .then(|| other_answers(columns, puzzle, solution))
+            .flatten(),
+    ];
+    Ok(Choice { puzzle, solution, notes: notes.into_iter().flatten().collect() })
+}
+
+/// A warning if the puzzles were kept by `--keep`, and other ones stand beside them as its result.
+fn kept_result(columns: &[Survey], puzzle: usize) -> Option<String> {
+    let Survey { name, grids, .. } = &columns[puzzle];
+    let result = columns.iter().position(|column| column.name == format!("{name}_2"))?;
+    let is_other = !columns[result].grids.is_empty() && columns[result].grids != *grids;
+    is_other.then(|| {
+        format!(
+            "reading {}, but {}",
+            excerpt(name),
+            unclear(columns, &[puzzle, result], "puzzles", "--column")
+        )
+    })
+}
+
+/// A warning if a column that is not read may hold answers too: a model's could pass for right unseen.
+fn other_answers(columns: &[Survey], puzzle: Option<usize>, read: Option<usize>) -> Option<String> {
+    let most = columns.iter().map(Survey::attempts).max()?;
+    let is_rival = |&at: &usize| {
+        let column = &columns[at];
+        let is_copy = |of: usize| column.damaged == 0 && columns[of].grids == column.grids;
+        let looks_like = (column.filled + column.damaged) * 2 > most && !column.is_named_for_puzzles();
+        Some(at) != puzzle
+            && (column.is_answer() || (looks_like && !puzzle.into_iter().chain(read).any(is_copy)))
+    };
+    let found: Vec<_> = (0..columns.len()).filter(|at| Some(*at) == read || is_rival(at)).collect();
+    match (read, &found[..]) {
+        (None, []) | (Some(_), [_]) => None,
+        (None, _) => Some(format!(
+            "not reading {}: if it holds answers, name it with --answer-column",
+            list(columns, &found)
+        )),
+        (Some(read), _) => Some(format!(
+            "reading {}, but {}",
+            excerpt(&columns[read].name),
+            unclear(columns, &found, "solutions", "--answer-column")
+        )),
+    }
 }
 
 fn choose_answers(columns: &[Survey], options: &ReadOptions) -> Result<Option<usize>, String> {
@@ -221,9 +276,7 @@ fn puzzle_columns(columns: &[Survey], answer: Option<usize>) -> Vec<usize> {
 fn solution_columns(columns: &[Survey], puzzle: Option<usize>) -> Vec<usize> {
     let is_eligible = |column: &Survey| {
         let is_copy = puzzle.is_some_and(|puzzle| columns[puzzle].grids == column.grids);
-        let is_puzzle =
-            is_copy || column.is_named("original") || column.name.to_ascii_lowercase().contains("puzzle");
-        column.is_answer() || (!column.grids.is_empty() && !is_puzzle && !is_puzzle_name(&column.name))
+        column.is_answer() || (!column.grids.is_empty() && !is_copy && !column.is_named_for_puzzles())
     };
     let mut found: Vec<_> =
         (0..columns.len()).filter(|&at| Some(at) != puzzle && is_eligible(&columns[at])).collect();

@@ -7,6 +7,7 @@
 pub enum ReadError {
     /// The system failed to open or read it.
     #[error("{name}: {source}")]
+    #[non_exhaustive]
     Io {
         /// The input's name.
         name: String,
@@ -15,6 +16,7 @@ pub enum ReadError {
     },
     /// It holds something other than 9 by 9 puzzles in a known layout, or passes a limit.
     #[error("{name}{}: {cause}", at(*line))]
+    #[non_exhaustive]
     Unsupported {
         /// The input's name.
         name: String,
@@ -25,6 +27,7 @@ pub enum ReadError {
     },
     /// An archive, array or JSON document is cut off or corrupt.
     #[error("{name}{}: {cause}", at(*line))]
+    #[non_exhaustive]
     Damaged {
         /// The input's name.
         name: String,
@@ -35,6 +38,7 @@ pub enum ReadError {
     },
     /// An option is needed to read it, or does not fit it.
     #[error("{name}: {cause}")]
+    #[non_exhaustive]
     Options {
         /// The input's name.
         name: String,
@@ -43,6 +47,7 @@ pub enum ReadError {
     },
     /// The file became shorter while it was read.
     #[error("{name}: the file shrank from {before} to {now} bytes while it was read")]
+    #[non_exhaustive]
     Shrunk {
         /// The input's name.
         name: String,

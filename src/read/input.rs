@@ -98,6 +98,7 @@ impl Chunk {
         if let Some(before) = self.lines_before {
             records.opens_input = true;
             records.lines.iter_mut().for_each(|line| *line += before);
+            records.remarks.iter_mut().for_each(|(line, _)| *line += before);
             records.lines_spanned += before;
         }
         Ok(())

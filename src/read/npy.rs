@@ -208,7 +208,7 @@ impl Array {
             }
         };
         ((0..rows).filter(shows_mistake).count() * 2 > rows).then_some(if self.tokens {
-            "the values are 0 to 9, not digit + 1: leave out --tokens"
+            "the values are 0 to 9, not digit + 1: leave out --tokens, and first `convert` any other array that needs it"
         } else {
             "the values look like digit + 1, as in HRM's arrays: read them with --tokens"
         })

@@ -26,7 +26,8 @@ pub enum InputFormat {
 }
 
 impl InputFormat {
-    pub(crate) const ALL: [InputFormat; 7] = [
+    /// Every layout. Later releases may add to it.
+    pub const ALL: &[InputFormat] = &[
         InputFormat::Lines,
         InputFormat::Csv,
         InputFormat::Tsv,

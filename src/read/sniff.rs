@@ -47,6 +47,7 @@ fn pass_preamble(source: &mut Source, options: &ReadOptions) -> Result<Preamble,
     while !options.answers
         && let Some(len @ 1..) = source.line_len()?
         && cells::is_comment(&source.window()[..len])
+        && !table::names_a_hash_column(&source.window()[..len])
     {
         source.advance(len);
         preamble.lines += 1;

@@ -40,6 +40,10 @@ impl Source {
         let failed = |source| ReadError::Io { name: name.clone(), source };
         let file = Arc::new(File::open(path).map_err(failed)?);
         let metadata = file.metadata().map_err(failed)?;
+        if metadata.is_dir() && path.join("all__inputs.npy").is_file() {
+            let cause = "this is a folder for HRM: read its all__inputs.npy with --tokens".to_owned();
+            return Err(ReadError::Options { name, cause });
+        }
         // The files of /proc are regular and claim to be empty.
         if !metadata.is_file() || metadata.len() == 0 {
             return Ok((Source::stream(name, file), Guard::default()));

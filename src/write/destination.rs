@@ -31,7 +31,7 @@ impl Destination {
         Destination::open(path, false)
     }
 
-    /// Stages the file as `NAME.partial.EXT`, so that its rows outlive even a killed process.
+    /// Stages the file as `NAME.partial.EXT`, so that what is written outlives even a killed process.
     pub fn create_as_partial(path: &Path) -> Result<Destination, WriteError> {
         Destination::open(path, true)
     }
@@ -61,6 +61,11 @@ impl Destination {
     /// The folder of a file of our own, in which we can seek and truncate.
     pub(super) fn folder(&self) -> Option<&Path> {
         self.staged.as_ref().map(|staged| folder_of(&staged.target))
+    }
+
+    /// Whether it is staged under a name that stays if the process is killed.
+    pub(super) fn is_partial(&self) -> bool {
+        self.staged.as_ref().is_some_and(|staged| staged.partial)
     }
 
     /// The file to remove if the process cannot end in an orderly way.
@@ -126,7 +131,7 @@ fn stage(path: &Path, partial: bool) -> io::Result<(File, Option<Staged>)> {
 
 /// The path that the links lead to, even if nothing is there. `None` if they lead to an open descriptor,
 /// as `/dev/stdout` does: whoever opened it expects the bytes in that very file.
-fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
+pub(super) fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
         let folder = folder_of(&path).canonicalize()?;
@@ -141,49 +146,17 @@ fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("the symbolic links form a loop"))
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// A standard stream as a file, without the standard library's buffers.
 #[cfg(unix)]
-fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+pub(super) fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
     Ok(stream.as_fd().try_clone_to_owned()?.into())
 }
 
 #[cfg(windows)]
-fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+pub(super) fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     Ok(stream.as_handle().try_clone_to_owned()?.into())
-}
-
-/// Tells whether two names mean one regular file.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Identity {
-    /// Device and inode.
-    #[cfg(unix)]
-    File(u64, u64),
-    Path(PathBuf),
-}
-
-impl Identity {
-    /// `None` for a device, a pipe or the like, which may well be both read and written.
-    pub fn of(path: &Path, as_output: bool) -> Option<Identity> {
-        let metadata = match (path == Path::new("-"), as_output) {
-            (true, true) => Ok(duplicate(io::stdout()).ok()?.metadata().ok()?),
-            (true, false) => Ok(duplicate(io::stdin()).ok()?.metadata().ok()?),
-            (false, _) => fs::metadata(path),
-        };
-        match metadata {
-            Ok(metadata) if !metadata.is_file() => None,
-            #[cfg(unix)]
-            Ok(metadata) => {
-                use std::os::unix::fs::MetadataExt;
-                Some(Identity::File(metadata.dev(), metadata.ino()))
-            }
-            _ => {
-                let target = follow_links(path).ok()??;
-                Some(Identity::Path(folder_of(&target).canonicalize().ok()?.join(target.file_name()?)))
-            }
-        }
-    }
 }

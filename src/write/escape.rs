@@ -28,6 +28,20 @@ pub(super) fn json(out: &mut Vec<u8>, text: &[u8]) {
     written.expect("a string can be written to memory");
 }
 
+/// Writes a JSON value as it came, on one line. What is not valid, such as `NaN`, becomes a string.
+pub(super) fn json_literal(out: &mut Vec<u8>, value: &[u8]) {
+    if value.is_empty() {
+        out.extend_from_slice(b"null");
+    } else if serde_json::from_slice::<&serde_json::value::RawValue>(value).is_ok() {
+        // No valid string holds a line end.
+        value
+            .split(|byte| matches!(byte, b'\n' | b'\r'))
+            .for_each(|line| out.extend_from_slice(line.trim_ascii()));
+    } else {
+        json(out, value);
+    }
+}
+
 /// Writes a record's own text on one line.
 pub(super) fn one_line(out: &mut Vec<u8>, text: &[u8]) {
     let mut lines = text.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty());

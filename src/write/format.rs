@@ -68,7 +68,7 @@ impl Format {
             "tsv" => Named::Format(Format::Tsv),
             "jsonl" => Named::Format(Format::Jsonl),
             "npy" => Named::Format(Format::Npy),
-            "json" | "parquet" | "xlsx" => Named::Refused(extension),
+            "json" | "parquet" | "xlsx" | "npz" | "bz2" | "xz" | "zip" | "zstd" => Named::Refused(extension),
             _ => Named::Nothing,
         }
     }

@@ -5,13 +5,15 @@ mod destination;
 mod escape;
 mod format;
 mod hrm;
+mod identity;
 mod npy;
 mod rows;
 mod sink;
 
 pub(crate) use compress::Compression;
-pub(crate) use destination::{Destination, Identity};
+pub(crate) use destination::Destination;
 pub(crate) use format::{Format, Named};
+pub(crate) use identity::Identity;
 pub(crate) use rows::{Row, Rows, Shape, Value};
 pub(crate) use sink::Opening;
 

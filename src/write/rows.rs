@@ -283,9 +283,13 @@ impl Shape {
     fn json(&self, out: &mut Vec<u8>, row: Row<'_>) {
         let mut keys = self.keys.iter();
         out.push(b'{');
-        for (field, key) in self.kept(row).zip(&mut keys) {
+        let literals = row.origin.map_or(&[][..], |(records, at)| records.literals_of(at));
+        for (column, (field, key)) in self.kept(row).zip(&mut keys).enumerate() {
             out.extend_from_slice(key);
-            escape::json(out, field);
+            match literals.get(column) {
+                Some(true) => escape::json_literal(out, field),
+                _ => escape::json(out, field),
+            }
             out.push(b',');
         }
         for (&value, key) in row.fields.iter().zip(keys) {

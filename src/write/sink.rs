@@ -3,7 +3,7 @@
 use super::compress::Compressor;
 use super::{Compression, Destination, WriteError, npy};
 use crate::threads::Threads;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use tempfile::SpooledTempFile;
 
@@ -91,7 +91,8 @@ impl Sink {
                 sink.emit(&bytes[1..], &ends.iter().map(|end| end - 1).collect::<Vec<_>>(), threads)
             }
             None => sink.emit(bytes, ends, threads),
-        })
+        })?;
+        if self.destination.is_partial() { self.attempt(Sink::mend_header) } else { Ok(()) }
     }
 
     /// Writes what is left. The file does not have its name yet.
@@ -202,6 +203,7 @@ impl Sink {
     fn mend_header(&mut self) -> io::Result<()> {
         let Some(header) = self.array_header()? else { return Ok(()) };
         self.destination.file.rewind()?;
-        self.destination.file.write_all(&header)
+        self.destination.file.write_all(&header)?;
+        self.destination.file.seek(SeekFrom::End(0)).map(drop)
     }
 }

@@ -63,7 +63,7 @@ fn another_kind_of_output_keeps_every_column() {
     }
     here.run("dedupe in.csv -f csv").prints("id,quiz\n1,<e0>\n");
     here.run("dedupe in.csv -o out.json").exits(2).says(".json is not written");
-    here.pipe("<h>\n", "dedupe in.csv - -o out").exits(2).says("is not laid out like in.csv");
+    here.pipe("<h>\n", "dedupe in.csv - -o out").exits(2).says("has other columns than in.csv");
 }
 
 #[test]
@@ -77,4 +77,39 @@ fn dropped_lists_each_leak_and_duplicate_with_its_twin() {
     assert_eq!(here.text("d.csv"), fill(dropped));
     assert_eq!(here.json("r.json")["statuses"], json!({"kept": 2, "duplicate": 1, "leaked": 1}));
     here.run("dedupe a --against b --against train.csv").exits(0).prints("").says("2 leaked");
+}
+
+#[test]
+fn an_audit_that_could_not_class_everything_fails() {
+    let workspace = Workspace::with("train.txt", "<h>\n<short>\n");
+    workspace.pipe("<e>\n", "dedupe --against train.txt --report r.json").exits(1).prints("<e>\n");
+    assert_eq!(workspace.json("r.json")["against_failures"], 1);
+}
+
+#[test]
+fn a_named_column_holds_for_the_other_file_too_if_it_has_one() {
+    let workspace = Workspace::with("a.csv", "puzzle,original\n<h>,<e>\n");
+    workspace.put("b.txt", "<t>\n");
+    for against in ["a.csv", "b.txt"] {
+        workspace
+            .run(&format!("dedupe a.csv --column original --against {against}"))
+            .exits(0)
+            .says("1 leaked");
+    }
+}
+
+#[test]
+fn json_values_keep_their_types_in_json_lines() {
+    let list = "[{\"puzzle\":\"<e>\",\"id\":20,\"text\":\"7\",\"meta\":{\n \"a b\": [true]\n},\"x\":null,\"y\":NaN}]";
+    let line =
+        "{\"puzzle\":\"<e>\",\"id\":20,\"text\":\"7\",\"meta\":{\"a b\": [true]},\"x\":null,\"y\":\"NaN\"}\n";
+    Workspace::new().pipe(list, "dedupe -f jsonl").exits(0).prints(line);
+}
+
+#[test]
+fn what_is_not_kept_or_not_done_gets_a_warning() {
+    let workspace = Workspace::new();
+    let lists = r#"{"puzzles":["<e>"],"solutions":["<E>"]}"#;
+    workspace.pipe(lists, "dedupe").exits(0).says("'solutions' stands beside the list of records");
+    workspace.pipe("<e>\n", "dedupe --blank 0").exits(0).prints("<e>\n").says("--blank changes nothing");
 }

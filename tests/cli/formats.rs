@@ -63,6 +63,7 @@ fn a_format_that_does_not_fit_is_refused() {
         ("solve in -o out.json", ".json is not written"),
         ("solve in -o out.parquet", ".parquet is not written"),
         ("solve in -o out.xlsx.gz", ".xlsx is not written"),
+        ("solve in -o out.csv.xz", ".xz is not written"),
         ("count in -o out.npy", "count cannot write npy"),
         ("convert in -f golf", "convert cannot write golf"),
         ("solve in -f hrm -o out", "solve cannot write hrm"),
@@ -97,7 +98,7 @@ fn kept_rows_read_back() {
 fn keep_refuses_inputs_with_other_columns() {
     let here = Workspace::with("a", "id,puzzle\n1,<e>\n");
     here.put("b", "puzzle,note\n<h>,x\n");
-    here.run("solve a b --keep -o out.csv").exits(2).says("is not laid out like a");
+    here.run("solve a b --keep -o out.csv").exits(2).says("has other columns than a");
     assert_eq!(here.names(), ["a", "b"]);
 }
 

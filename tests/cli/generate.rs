@@ -148,3 +148,19 @@ fn an_interrupted_run_keeps_its_rows() {
     generate(&format!("-n {rows} --seed 1")).prints(&kept);
     assert_eq!(here.text("c.csv"), "older");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_array_counts_its_rows_while_it_is_written() {
+    use crate::running::{Running, wait_until};
+
+    let here = Workspace::new();
+    let run = Running::start(here.command("generate -n 1000000000 --seed 1 -o c.npy"));
+    wait_until(|| here.path("c.partial.npy").metadata().is_ok_and(|file| file.len() > 1 << 20));
+    run.signal(libc::SIGKILL);
+    run.end();
+    let bytes = here.bytes("c.partial.npy");
+    let header = String::from_utf8_lossy(&bytes[10..128]).into_owned();
+    let rows: usize = header.split(['(', ',']).nth(3).unwrap().parse().unwrap();
+    assert!((10_000..=(bytes.len() - 128) / 81).contains(&rows), "{header}");
+}

@@ -101,7 +101,7 @@ fn what_cannot_be_done_is_an_error() {
     let lacking = if cfg!(target_arch = "aarch64") { SimdLevel::Avx2 } else { SimdLevel::Neon };
     assert_eq!(Batch::new().simd(lacking).solve(&[]), Err(Error::Simd(lacking)));
     let uneven = Batch::new().check(&[Grid::EMPTY], Some(&[]), Standard::Solvable);
-    assert_eq!(uneven, Err(Error::Lengths { puzzles: 1, others: 0 }));
+    assert!(matches!(uneven, Err(Error::Lengths { puzzles: 1, others: 0, .. })));
     assert!(matches!(Batch::new().augment(&[Grid::EMPTY], None, usize::MAX, 0), Err(Error::Impossible(_))));
 }
 

@@ -55,7 +55,7 @@ impl Job for Convert {
         let has_solution = self.table && records.schema.has_solution;
         if has_solution && !self.with_solution {
             bail!(
-                "{} has solutions and the first input has no column for them: name it first",
+                "{} has solutions and the first input has none: convert them apart, or give it first",
                 records.schema.name
             );
         }

@@ -50,6 +50,10 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
 impl Job for Args {
     type Scratch = Grids;
 
+    fn may_be_slow(&self) -> bool {
+        self.engine != Engine::Lanes
+    }
+
     fn work(
         &self,
         worker: &mut Worker<'_>,

@@ -27,7 +27,7 @@ use fearless_simd::{Level, prelude::*};
 use search::Search;
 use work::Work;
 
-/// The lane engine and its memory, for one thread. It allocates when it is made, and never in a search.
+/// The lane engine and its memory, for one thread. It allocates when it is made, and never to solve.
 pub(crate) struct Lanes {
     level: Level,
     cancel: Cancel,

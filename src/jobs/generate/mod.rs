@@ -86,7 +86,7 @@ impl Generator {
     }
 
     /// Whether attempts fail often enough to give idle lanes a head start on the next ones.
-    fn is_picky(&self) -> bool {
+    pub fn is_picky(&self) -> bool {
         !self.recipe.grades.is_empty() || self.targets.last().is_some_and(|&most| most < 40)
     }
 }

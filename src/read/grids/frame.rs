@@ -1,16 +1,19 @@
 //! Decides which rows make one grid, so that a missing or extra row spoils that grid alone.
 //!
 //! Rows with nothing between them form a block. A block of nine is a grid. Shorter ones, such as bands,
-//! are joined across empty lines and rules for as long as that brings them nearer to nine.
+//! are joined across empty lines and rules for as long as that brings them nearer to nine. Much
+//! longer ones are left to [`run`].
 
+use super::run;
 use crate::grid::Grid;
 use crate::record::Fault;
+use std::cell::OnceCell;
 
-/// How many rows [`grid_len`] looks at.
+/// How many rows [`join_blocks`] looks at.
 const REACH: usize = 20;
 
-/// How many rows this module needs to see, unless the input ends sooner.
-pub(super) const LOOKAHEAD: usize = 9 + REACH;
+/// So many rows in a block are more than one grid.
+const LONG_BLOCK: usize = 14;
 
 /// A row of a grid, and what lies between it and the row before.
 pub(super) struct Row {
@@ -25,6 +28,8 @@ pub(super) struct Row {
     pub is_solution: bool,
     /// If wanted: its line, with the titles above and the rule below.
     pub text: Vec<u8>,
+    /// What [`is_clean`] found.
+    pub opens_clean_grid: OnceCell<bool>,
 }
 
 pub(super) enum Content {
@@ -34,43 +39,77 @@ pub(super) enum Content {
 }
 
 impl Row {
-    fn is_record(&self) -> bool {
+    pub fn is_record(&self) -> bool {
         matches!(self.content, Content::Record(_))
+    }
+
+    /// Whether it may go on with the block above.
+    pub fn is_joined(&self) -> bool {
+        self.gap == 0 && self.titles == 0 && !self.is_record()
     }
 }
 
-/// How many of the rows belong to the first record. There is at least one.
-pub(super) fn grid_len(rows: &[Row]) -> usize {
+/// Which rows make the first record.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Frame {
+    /// At least one.
+    pub len: usize,
+    /// They are nine, but a row is missing or extra here or soon after, so they may be of two grids.
+    pub is_doubtful: bool,
+    /// They are part of a run of grids with nothing between them.
+    pub is_in_run: bool,
+}
+
+impl Frame {
+    /// The frame of the first record in `rows`, which follows this one.
+    pub fn next(self, rows: &[Row]) -> Frame {
+        let block = block_len(&rows[..rows.len().min(LONG_BLOCK)]);
+        let is_before_run = || {
+            let below = &rows[block..rows.len().min(block + LONG_BLOCK)];
+            block_len(below) == LONG_BLOCK && below[0].titles == 0 && !below[0].is_record()
+        };
+        match block {
+            _ if rows[0].is_record() => Frame { len: 1, ..Frame::default() },
+            9 => Frame { len: 9, ..Frame::default() },
+            _ if block == LONG_BLOCK || (self.is_in_run && rows[0].is_joined()) || is_before_run() => {
+                run::frame(rows)
+            }
+            _ => join_blocks(rows),
+        }
+    }
+}
+
+fn join_blocks(rows: &[Row]) -> Frame {
     let rows = &rows[..rows.len().min(REACH)];
     let rows = &rows[..rows.iter().position(Row::is_record).unwrap_or(rows.len())];
+    let plain = |len| Frame { len, ..Frame::default() };
     let mut len = block_len(rows);
-    if len >= 14 {
-        return regain_step(&rows[..len], [8, 10]);
-    }
     let mut widest_gap = 0;
     while let Some(next) = rows.get(len).filter(|_| len < 9) {
         if next.titles > 0 {
-            return len_across_title(rows, len);
+            return plain(len_across_title(rows, len));
         }
         let more = block_len(&rows[len..]);
         let is_between_grids = len >= 6 && widest_gap > 0 && next.gap > widest_gap;
+        if (5..=7).contains(&len) && (5..=7).contains(&more) && next.gap == widest_gap {
+            // Bands are marked and grids are not, so the next block is a last band and a first one.
+            return Frame { len: len + 3, is_doubtful: len == 6 && more != 6, is_in_run: false };
+        }
         if more >= 8 || (len + more).abs_diff(9) >= 9 - len || is_between_grids {
             break;
         }
         widest_gap = widest_gap.max(next.gap);
         len += more;
     }
-    match len {
-        0 => 1,
-        9 if widest_gap > 0 => {
-            regain_step(rows, [6, 8].into_iter().filter(|&len| rows[len].gap >= widest_gap))
-        }
-        _ => len,
-    }
+    // Where grids are marked no more than bands are, only repeated clues can show that one is short.
+    let is_in_doubt = len == 9 && widest_gap > 0 && !is_clean(rows, 0) && !is_clean(rows, 9);
+    let short =
+        [6, 8].into_iter().find(|&len| is_in_doubt && rows[len].gap >= widest_gap && is_clean(rows, len));
+    plain(short.unwrap_or(len))
 }
 
 fn block_len(rows: &[Row]) -> usize {
-    rows.iter().enumerate().take_while(|&(at, row)| at == 0 || (row.gap == 0 && row.titles == 0)).count()
+    rows.iter().enumerate().take_while(|&(at, row)| at == 0 || row.is_joined()).count()
 }
 
 /// The length of a grid that meets a title after `len` rows. A row that is garbled enough looks like one.
@@ -88,21 +127,10 @@ fn len_across_title(rows: &[Row], len: usize) -> usize {
     }
 }
 
-/// Where nothing marks the end of a grid, only repeated clues can show that it has some other length.
-fn regain_step(rows: &[Row], others: impl IntoIterator<Item = usize>) -> usize {
-    if is_clean(rows, 0) || is_clean(rows, 9) {
-        return 9;
-    }
-    others.into_iter().find(|&len| is_clean(rows, len)).unwrap_or(9)
-}
-
-fn is_clean(rows: &[Row], start: usize) -> bool {
-    rows.get(start..start + 9).is_some_and(|rows| assemble(rows).is_ok_and(|grid| !grid.has_conflict()))
-}
-
-/// Whether the ninth row may be the first of the next grid, which would otherwise be a row short.
-pub(super) fn may_lack_a_row(rows: &[Row]) -> bool {
-    block_len(rows) >= 17 && grid_len(&rows[9..]) == 8 && is_clean(rows, 8)
+/// Whether the nine rows from `start` are a grid in which no clue repeats.
+pub(super) fn is_clean(rows: &[Row], start: usize) -> bool {
+    let is_clean = |nine: &[Row]| assemble(nine).is_ok_and(|grid| !grid.has_conflict());
+    rows.get(start..start + 9).is_some_and(|nine| *nine[0].opens_clean_grid.get_or_init(|| is_clean(nine)))
 }
 
 /// The grid that these rows make.

@@ -4,6 +4,7 @@
 
 mod frame;
 mod line;
+mod run;
 
 pub(super) use line::{drawn, is_row};
 
@@ -13,8 +14,10 @@ use super::source::Source;
 use super::{MAX_LINE, ReadError, ReadOptions, cells, columns, lines};
 use crate::grid::Grid;
 use crate::record::{Fault, Layout, Records, Schema, Wanted};
-use frame::{Content, LOOKAHEAD, Row};
+use frame::{Content, Frame, Row};
 use line::Line;
+use run::LOOKAHEAD;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// The most records in a piece.
@@ -62,7 +65,9 @@ struct GridReader {
     is_paired: bool,
     dash_is_blank: bool,
     /// Read, and not yet part of a record.
-    rows: Vec<Row>,
+    rows: VecDeque<Row>,
+    /// That of the last grid.
+    frame: Frame,
     /// The lines read so far, and the line at which the next piece starts.
     line: u64,
     piece_line: u64,
@@ -96,7 +101,7 @@ impl Cutter for GridReader {
             }
             kept += self.push_record(source, parsed)?;
         }
-        let next_line = self.rows.first().map_or(self.line, |row| row.line);
+        let next_line = self.rows.front().map_or(self.line, |row| row.line);
         parsed.lines_spanned = next_line - std::mem::replace(&mut self.piece_line, next_line);
         Ok(parsed.len() > 0)
     }
@@ -150,17 +155,18 @@ impl GridReader {
         text: &mut Vec<u8>,
         records: &mut Records,
     ) -> Result<Grid, Fault> {
-        let is_next = self.rows.first().is_some_and(|row| row.is_solution == is_solution);
-        let len = if is_next { frame::grid_len(&self.rows) } else { 0 };
-        let grid = match len {
-            0 => Err(Fault::Missing),
-            9 if frame::may_lack_a_row(&self.rows) => {
-                Err(Fault::Malformed("this grid or the next lacks a row".to_owned()))
+        let rows = self.rows.make_contiguous();
+        let is_next = rows.first().is_some_and(|row| row.is_solution == is_solution);
+        self.frame = if is_next { self.frame.next(rows) } else { Frame::default() };
+        let grid = match self.frame {
+            Frame { len: 0, .. } => Err(Fault::Missing),
+            Frame { is_doubtful: true, .. } => {
+                Err(Fault::Malformed("this grid or one soon after it has a missing or extra row".to_owned()))
             }
-            _ => frame::assemble(&self.rows[..len]),
+            Frame { len, .. } => frame::assemble(&rows[..len]),
         };
         let start = text.len();
-        self.rows.drain(..len).for_each(|row| text.extend(row.text));
+        self.rows.drain(..self.frame.len).for_each(|row| text.extend(row.text));
         match &grid {
             _ if !self.wanted.fields => {}
             Ok(grid) => records.fields.push(grid.to_string().as_bytes()),
@@ -207,7 +213,7 @@ impl GridReader {
             }
             Line::Rule => {
                 let is_kept = self.keeps_text();
-                match self.rows.last_mut() {
+                match self.rows.back_mut() {
                     Some(above) if is_kept && self.gap == 0 && self.titles == 0 => {
                         push_line(&mut above.text, text)
                     }
@@ -242,7 +248,8 @@ impl GridReader {
         }
         let (gap, titles) = (std::mem::take(&mut self.gap), std::mem::take(&mut self.titles));
         let is_solution = std::mem::take(&mut self.is_solution);
-        self.rows.push(Row { content, line, gap, titles, is_solution, text: std::mem::take(&mut self.text) });
+        let (text, opens_clean_grid) = (std::mem::take(&mut self.text), Default::default());
+        self.rows.push_back(Row { content, line, gap, titles, is_solution, text, opens_clean_grid });
         self.open_title = None;
     }
 

@@ -6,7 +6,11 @@ use crate::read::error::excerpt;
 use crate::read::format::{Cutter, Piece};
 use crate::read::source::Source;
 use crate::read::{MAX_LINE, ReadError, cells, columns};
+use crate::record::Wanted;
 use memchr::memchr_iter;
+
+/// So many keys beside the list get a warning.
+const MOST_REMARKS: usize = 10;
 
 pub(super) struct DocumentCutter {
     /// The keys that lead to the array of records. `None` if the top-level values are the records.
@@ -23,6 +27,10 @@ pub(super) struct DocumentCutter {
     elements: u64,
     /// The walk stands at the start of a record.
     is_at_record: bool,
+    wanted: Wanted,
+    /// The warnings about keys beside the list, and how many have gone into a piece.
+    remarks: Vec<String>,
+    remarks_sent: usize,
 }
 
 /// Why that array is read, which decides what another list of grids means.
@@ -55,7 +63,7 @@ enum Role {
 }
 
 impl DocumentCutter {
-    pub fn new(path: Option<Vec<String>>, claim: Claim, line: u64) -> DocumentCutter {
+    pub fn new(path: Option<Vec<String>>, claim: Claim, line: u64, wanted: Wanted) -> DocumentCutter {
         let piece_start = if path.is_some() { 0 } else { line };
         DocumentCutter {
             path,
@@ -66,6 +74,9 @@ impl DocumentCutter {
             piece_start,
             elements: 0,
             is_at_record: false,
+            wanted,
+            remarks: Vec::new(),
+            remarks_sent: 0,
         }
     }
 
@@ -101,6 +112,9 @@ impl DocumentCutter {
                         self.expect(source, b',')?;
                     }
                     let key = if closer == b'}' { Some(self.pass_key(source)?) } else { None };
+                    if let (Role::OnPath, Some(key)) = (role, &key) {
+                        self.remark_if_beside(source, key)?;
+                    }
                     let on_path = self.key_at(self.open.len() - 1);
                     match (role, key) {
                         (Role::OnPath, _) if on_path.is_none() => {
@@ -122,6 +136,26 @@ impl DocumentCutter {
             };
             self.enter_value(source, role)?;
         }
+    }
+
+    /// Warns of a key beside the path whose value the user may expect in the results.
+    fn remark_if_beside(&mut self, source: &mut Source, key: &str) -> Result<(), ReadError> {
+        if self.key_at(self.open.len() - 1).is_none_or(|on_path| on_path == key) {
+            return Ok(());
+        }
+        let is_list = self.next_byte(source)?.and_then(scan::closer_of).is_some();
+        let fate = if self.wanted.solutions && is_list && columns::hints_at_answer(key) {
+            "is not read beside the puzzles: to check it, give the file as --answers too"
+        } else if self.wanted.texts || self.wanted.fields {
+            "stands beside the list of records, and is not kept"
+        } else {
+            return Ok(());
+        };
+        let remark = format!("{} {fate}", excerpt(key));
+        if self.remarks.len() < MOST_REMARKS && !self.remarks.contains(&remark) {
+            self.remarks.push(remark);
+        }
+        Ok(())
     }
 
     fn list_name(&self) -> String {
@@ -244,6 +278,12 @@ impl Cutter for DocumentCutter {
         loop {
             // Seeking one record ahead lets `is_done` know the end.
             self.is_at_record = self.is_at_record || self.seek_record(source)?;
+            let line = piece.parsed.lines.last().copied().unwrap_or(0);
+            piece
+                .parsed
+                .remarks
+                .extend(self.remarks[self.remarks_sent..].iter().map(|text| (line, text.clone())));
+            self.remarks_sent = self.remarks.len();
             if !self.is_at_record
                 || piece.spans.len() >= records.min(MAX_LINE / 64)
                 || bytes.len() >= MAX_LINE

@@ -116,7 +116,9 @@ pub(super) fn open(
     };
     let cutter: Box<dyn Cutter> = match framing {
         Framing::Lines => Box::new(LineCutter::new(&sample, None)),
-        Framing::Values => Box::new(DocumentCutter::new(None, Claim::Puzzles, preamble.lines)),
+        Framing::Values => {
+            Box::new(DocumentCutter::new(None, Claim::Puzzles, preamble.lines, options.wanted))
+        }
         Framing::Elements => {
             let objects = path.iter().map(|key| format!("{{{}:", serde_json::Value::from(key.as_str())));
             schema.opening = (objects.collect::<String>() + "[").into_bytes();
@@ -128,7 +130,7 @@ pub(super) fn open(
                 true => Claim::Answers,
                 false => Claim::Puzzles,
             };
-            Box::new(DocumentCutter::new(Some(path), claim, preamble.lines))
+            Box::new(DocumentCutter::new(Some(path), claim, preamble.lines, options.wanted))
         }
     };
     Ok(Format {
@@ -272,14 +274,6 @@ fn find_list<'a>(
     let is_answers = |path: &Vec<String>| path.iter().any(|key| columns::hints_at_answer(key));
     lists.retain(|(path, _)| !has_grid || !is_answers(path) || is_asked(path));
     lists.sort_by_key(|(path, _)| (!is_asked(path), is_answers(path) != options.answers));
-    if let Some((path, _)) =
-        lists.iter().skip(1).find(|(path, _)| is_answers(path) && options.wanted.solutions)
-    {
-        notes.push(format!(
-            "the list {} is not read beside the puzzles: to check it, give the file as --answers too",
-            excerpt(&path[0])
-        ));
-    }
     if let Some((path, _)) = lists.first().filter(|(path, _)| has_grid && !is_asked(path)) {
         notes.push(format!("reading the list {}, and not the grid beside it", excerpt(&path[0])));
     }

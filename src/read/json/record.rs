@@ -7,7 +7,7 @@ use crate::grid::Grid;
 use crate::read::columns::{self, Survey};
 use crate::read::error::excerpt;
 use crate::read::format::{self, Parser, Piece};
-use crate::read::{cells, lines};
+use crate::read::{SAMPLE, cells, lines};
 use crate::record::{Fault, Records, Wanted};
 
 /// Keys past so many are not columns.
@@ -130,19 +130,22 @@ impl Parser for RecordParser {
     fn parse(&self, piece: &Piece, records: &mut Records) -> Result<(), String> {
         if piece.overlong {
             format::overlong_record(self.wanted, records);
+            records.is_literal.resize(if self.wanted.fields { self.fields.len() } else { 0 }, true);
             return Ok(());
         }
         let (text, mut members) = (piece.bytes.get(), Vec::new());
         if self.framing != Framing::Lines {
-            piece.spans.iter().for_each(|span| self.read(&text[span.clone()], &mut members, records));
-            records.lines.clone_from(&piece.parsed.lines);
+            for (span, &line) in piece.spans.iter().zip(&piece.parsed.lines) {
+                self.read(&text[span.clone()], line, &mut members, records);
+            }
+            records.remarks.extend_from_slice(&piece.parsed.remarks);
+            records.remarks.sort_by_key(|&(line, _)| line);
             records.lines_spanned = piece.parsed.lines_spanned;
             return Ok(());
         }
         for line in lines::split(text) {
             if !cells::is_comment(line) {
-                self.read(line, &mut members, records);
-                records.lines.push(records.lines_spanned);
+                self.read(line, records.lines_spanned, &mut members, records);
             }
             records.lines_spanned += 1;
         }
@@ -152,7 +155,8 @@ impl Parser for RecordParser {
 
 impl RecordParser {
     /// Reads one record. `members` is scratch space.
-    fn read<'a>(&self, text: &'a [u8], members: &mut Vec<Member<'a>>, records: &mut Records) {
+    fn read<'a>(&self, text: &'a [u8], line: u64, members: &mut Vec<Member<'a>>, records: &mut Records) {
+        records.lines.push(line);
         let record = cells::trim(text);
         let flaw = split(record, members).err();
         let grid = |path: &Path| match flaw {
@@ -171,9 +175,28 @@ impl RecordParser {
         if self.wanted.fields {
             for path in &self.fields {
                 let value = path.first().map_or(Ok(record), |step| member(step, members.iter().copied()));
-                records.fields.push(&text_of(value.unwrap_or_default()));
+                let value = value.unwrap_or_default();
+                records.fields.push(&text_of(value));
+                records.is_literal.push(!value.starts_with(b"\""));
             }
         }
+        if let Some(key) = self.late_key(members) {
+            let remark = format!("the key {} is left out: the first {SAMPLE} records lack it", excerpt(&key));
+            records.remarks.push((line, remark));
+        }
+    }
+
+    /// A key that is no column, and whose value would have been wanted.
+    fn late_key(&self, members: &[Member<'_>]) -> Option<String> {
+        if !(self.wanted.fields || (self.wanted.solutions && self.solution.is_none())) {
+            return None;
+        }
+        let is_late = |&(index, &(key, value)): &(usize, &Member<'_>)| {
+            let is_column = |path: &Path| path.first().is_some_and(|step| step.leads_to(index, key));
+            !key.is_empty() && value != b"null" && !self.fields.iter().any(is_column)
+        };
+        let mut keys = members.iter().enumerate().filter(is_late).map(|(_, (key, _))| name_of(key));
+        keys.find(|key| self.wanted.fields || columns::is_answer_name(key))
     }
 }
 

@@ -40,6 +40,16 @@ pub(in crate::read) fn holds_grid(row: &[u8]) -> bool {
     row.len() >= 80 && DIALECTS.iter().rev().any(|dialect| dialect.grids_in(row) > 0)
 }
 
+/// Whether a line is a comment, however it is split.
+fn is_only_comment(row: &[u8]) -> bool {
+    cells::is_comment(row) && !DIALECTS.iter().any(|dialect| dialect.is_labelled(row))
+}
+
+/// Whether a line is a header whose first column is named `#`.
+pub(in crate::read) fn names_a_hash_column(row: &[u8]) -> bool {
+    matches!(cells::trim(row), [b'#', b',' | b';' | b'\t', ..]) && !is_only_comment(row)
+}
+
 impl Dialect {
     pub const COMMA: Dialect = Dialect::Table(b',');
 
@@ -50,14 +60,14 @@ impl Dialect {
             Some(InputFormat::Csv) => (&DIALECTS[1..3], Dialect::COMMA),
             _ => (&DIALECTS[..], Dialect::Mixed),
         };
-        let before = Dialect::COMMA.rows(head).take_while(|row| cells::is_comment(row) || !holds_grid(row));
+        let before = Dialect::COMMA.rows(head).take_while(|row| is_only_comment(row) || !holds_grid(row));
         let (above, body) = head.split_at(before.map(<[u8]>::len).sum());
         let grids = |dialect: Dialect| -> usize {
             // Every dialect is judged on whole rows, or cutting a quoted field apart might win.
             let rows = if dialect.is_table() { dialect } else { Dialect::COMMA }.rows(body);
             let applies =
                 |row: &&[u8]| matches!(dialect, Dialect::Mixed | Dialect::Whole) || dialect.splits(row);
-            let rows = rows.filter(|row| !cells::is_comment(row)).take(24);
+            let rows = rows.filter(|row| !is_only_comment(row)).take(24);
             rows.filter(applies).map(|row| dialect.grids_in(row)).sum()
         };
         let mut best = (fallback, 0);
@@ -84,10 +94,9 @@ impl Dialect {
     fn shows_in(self, row: &[u8]) -> bool {
         let is_telling = |field: Cow<[u8]>| {
             let field = cells::trim(&field);
-            let name = String::from_utf8_lossy(field);
-            cells::is_damaged(field) || columns::is_puzzle_name(&name) || columns::is_answer_name(&name)
+            cells::is_damaged(field) || columns::is_known_name(&String::from_utf8_lossy(field))
         };
-        !cells::is_comment(row) && self.splits(row) && self.values(row).any(is_telling)
+        !self.is_comment(row) && self.splits(row) && self.values(row).any(is_telling)
     }
 
     fn splits(self, row: &[u8]) -> bool {
@@ -108,11 +117,26 @@ impl Dialect {
         matches!(self, Dialect::Table(_))
     }
 
-    /// Whether a row is no record. A row of tabs is one where they stand between empty fields.
+    /// Whether a row cannot be a record. A row of tabs is one where they stand between empty fields.
     pub fn is_comment(self, row: &[u8]) -> bool {
         match cells::trim(row) {
             [] => self != Dialect::Table(b'\t') || !row.contains(&b'\t'),
-            text => text[0] == b'#',
+            text => cells::is_comment(text) && !self.is_labelled(text),
+        }
+    }
+
+    /// Whether a row may open with `#` and yet be no comment: `#12,GRID`, or the header `#,puzzle`.
+    pub fn is_labelled(self, row: &[u8]) -> bool {
+        let (Dialect::Table(b',' | b';' | b'\t'), [b'#', after, ..]) = (self, cells::trim(row)) else {
+            return false;
+        };
+        let mut values = self.values(cells::trim(row));
+        let label = values.next().unwrap_or_default();
+        match &label[1..] {
+            _ if *after == b' ' || cells::is_attempt(&label) || cells::opens_with_error(&label) => false,
+            [] => values.any(|name| columns::is_known_name(&String::from_utf8_lossy(cells::trim(&name)))),
+            number if number.iter().all(u8::is_ascii_digit) => self.splits(row),
+            _ => values.any(|value| cells::is_attempt(&value)),
         }
     }
 
@@ -129,7 +153,7 @@ impl Dialect {
         let line = &text[..line_len];
         let is_shut =
             |last: usize| line[..last].last().is_some_and(|byte| ![b'"', b' ', separator].contains(byte));
-        if memrchr(b'"', line).is_none_or(is_shut) || cells::is_comment(line) {
+        if memrchr(b'"', line).is_none_or(is_shut) || self.is_comment(line) {
             return (line_len, true);
         }
         let text = &text[..text.len().min(MAX_LINE + 1)];

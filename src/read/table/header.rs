@@ -1,6 +1,7 @@
 //! Tells the titles, the row of names and the count line from the first record.
 
 use super::{Dialect, holds_grid};
+use crate::read::columns::is_known_name as is_known;
 use crate::read::{ColumnRef, MAX_LINE, ReadOptions, cells, columns, lines};
 use crate::status::Status;
 
@@ -47,6 +48,11 @@ impl<'a> Header<'a> {
             }
             len += row.len();
         }
+        while let Some(next) = dialect.rows(&head[len..]).next()
+            && let Some((start, _)) = above.pop_if(|(_, row)| is_row_before(row, next, dialect))
+        {
+            len = start;
+        }
         let below = dialect.rows(&head[len..]).filter(|row| !dialect.is_comment(row));
         let widths: Vec<_> = below.take(16).flat_map(|row| widths(row, dialect)).collect();
 
@@ -56,7 +62,11 @@ impl<'a> Header<'a> {
             // A first row whose puzzle is empty or garbage must keep its place.
             let is_data = |&(_, row): &(usize, &[u8])| {
                 let is_split = dialect.is_table() && names.len() > 1 && dialect.values(row).count() > 1;
-                (is_split || options.answers) && !is_rule(row)
+                // `Sudoku` above a line of prose is a title, but `puzzle` above a word is a column.
+                let is_value = matches!(&names[..], [name] if *name == name.to_ascii_lowercase())
+                    && cells::words(row).count() == 1
+                    && !is_count(row);
+                (is_split || is_value || options.answers) && !is_rule(row)
             };
             if let Some(first) = above[at + 1..].iter().position(is_data).map(|offset| at + 1 + offset) {
                 len = above[first].0;
@@ -72,14 +82,7 @@ impl<'a> Header<'a> {
     }
 
     fn split_off_count(&mut self) {
-        let is_count = |row: &mut &[u8]| {
-            let mut words = cells::words(row);
-            // Longer numbers, and those with leading zeros, are more likely small or broken puzzles.
-            let is_number =
-                |word: &[u8]| matches!(word, b"0" | [b'1'..=b'9', ..]) && word.iter().all(u8::is_ascii_digit);
-            words.next().is_some_and(|word| word.len() <= 12 && is_number(word)) && words.next().is_none()
-        };
-        self.count = self.rows.pop_if(is_count);
+        self.count = self.rows.pop_if(|row| is_count(row));
     }
 
     /// Whether this is a header even though no record follows, rather than some other text.
@@ -152,7 +155,8 @@ pub(super) fn names_in_other_order(row: &[u8], dialect: Dialect, columns: &[Stri
 fn is_record(row: &[u8]) -> bool {
     let text = cells::trim(row);
     row.len() > MAX_LINE
-        || matches!(text, b"\"\"" | b"null")
+        || matches!(text, b"\"\"" | b"null" | b"NULL" | b"None" | b"NaN" | b"nan" | b"NA" | b"N/A")
+        || cells::opens_with_error(text)
         || cells::words(text).last() == Some(Status::Malformed.word().as_bytes())
         || Status::from_word(text).is_some()
         || cells::is_attempt(text)
@@ -165,8 +169,23 @@ fn is_rule(row: &[u8]) -> bool {
         && cells::trim(row).iter().all(|&byte| b"-=+".contains(&byte) || cells::is_separator(byte))
 }
 
-fn is_known(name: &str) -> bool {
-    columns::is_puzzle_name(name) || columns::is_answer_name(name)
+/// Whether a row is a number of puzzles. Longer numbers, and those with leading zeros, are more likely small
+/// or broken puzzles.
+fn is_count(row: &[u8]) -> bool {
+    let mut words = cells::words(row);
+    let is_number =
+        |word: &[u8]| matches!(word, b"0" | [b'1'..=b'9', ..]) && word.iter().all(u8::is_ascii_digit);
+    words.next().is_some_and(|word| word.len() <= 12 && is_number(word)) && words.next().is_none()
+}
+
+/// Whether a row without a puzzle has the index before that of the next row, and as many fields.
+fn is_row_before(row: &[u8], next: &[u8], dialect: Dialect) -> bool {
+    let index = |row: &[u8]| str::from_utf8(&dialect.values(row).next()?).ok()?.parse::<u32>().ok();
+    // The columns that pandas leaves unnamed are `0,1`.
+    let is_numbers = dialect.values(row).all(|value| columns::is_number(&value));
+    index(row).is_some_and(|own| own.checked_add(1) == index(next))
+        && dialect.values(row).count() == dialect.values(next).count()
+        && !is_numbers
 }
 
 /// The fields of a row as names, without the empty ones at its end.

@@ -9,7 +9,7 @@ mod header;
 mod parse;
 mod survey;
 
-pub(super) use dialect::{Dialect, holds_grid};
+pub(super) use dialect::{Dialect, holds_grid, names_a_hash_column};
 
 use super::columns::{self, Choice, Survey};
 use super::format::Format;
@@ -81,6 +81,7 @@ pub(super) fn open(
         width: sample.columns.len(),
         search,
         is_named: !header.names.is_empty(),
+        has_labels: rows.iter().filter(|row| dialect.is_labelled(row)).count() * 2 > rows.len(),
         is_plain_answers,
         repeats: header.repeats(),
         wanted: options.wanted,

@@ -39,6 +39,8 @@ pub(super) struct Table {
     pub search: Search,
     /// A header names the columns.
     pub is_named: bool,
+    /// Most rows open with a label such as `#12`. Under a header, those are no comments.
+    pub has_labels: bool,
     /// Every line is a record, and any grid in it is the one.
     pub is_plain_answers: bool,
     /// The [`essence`] of the header's rows, sorted.
@@ -99,6 +101,11 @@ impl Table {
             return Ok(());
         }
         let row = lines::content(text);
+        if self.is_named && !self.has_labels && self.dialect.is_labelled(row) {
+            let remark = "passed over as a comment: if it is a row, put its first field in quotes";
+            records.remarks.push((records.lines_spanned, remark.to_owned()));
+            return Ok(());
+        }
         fields.clear();
         // Two more than the columns tell a trailing separator from a row that is too long.
         fields.extend(self.dialect.fields(row).take(self.width + 2));

@@ -107,6 +107,55 @@ fn grids_with_nothing_between_them_find_their_step_again() {
     check(&[&one[..], &two[10..], &three, &one].concat(), "p1 ! p3 p1");
 }
 
+/// The rows of some puzzles that look like real ones, and the puzzles.
+fn real_rows() -> (Vec<String>, Vec<Grid>) {
+    let puzzles = crate::Batch::new().generate(&crate::Recipe::new(1), 0..24).unwrap().puzzles;
+    let cells: String = puzzles.iter().map(Grid::to_string).collect();
+    ((0..9 * puzzles.len()).map(|row| format!("{}\n", &cells[9 * row..][..9])).collect(), puzzles)
+}
+
+fn grids_in(rows: &[String]) -> Vec<Option<Grid>> {
+    let input = stream(rows.concat().as_bytes(), usize::MAX, &ReadOptions::default()).unwrap();
+    drain(input, 5, Wanted::default()).unwrap().records.into_iter().map(|record| record.puzzle.ok()).collect()
+}
+
+#[test]
+fn a_stray_empty_line_in_a_run_changes_nothing() {
+    let (rows, puzzles) = real_rows();
+    for at in 0..rows.len() {
+        let mut rows = rows.clone();
+        rows.insert(at, "\n".to_owned());
+        assert!(grids_in(&rows).into_iter().eq(puzzles.iter().copied().map(Some)), "before row {at}");
+    }
+}
+
+#[test]
+fn a_missing_or_extra_row_in_a_run_makes_no_false_puzzle() {
+    let (rows, puzzles) = real_rows();
+    for (at, copies) in (0..rows.len()).flat_map(|at| [(at, 0), (at, 2)]) {
+        let changed = [&rows[..at], &vec![rows[at].clone(); copies], &rows[at + 1..]].concat();
+        let grids = grids_in(&changed);
+        assert!(grids.len() == puzzles.len() || (copies == 2 && at >= rows.len() - 9), "row {at} x {copies}");
+        assert!(
+            grids.iter().zip(&puzzles).all(|(grid, puzzle)| grid.is_none_or(|grid| grid == *puzzle)),
+            "row {at} x {copies}"
+        );
+        assert!((1..=8).contains(&grids.iter().filter(|grid| grid.is_none()).count()), "row {at} x {copies}");
+    }
+}
+
+#[test]
+fn bands_may_be_marked_where_grids_are_not() {
+    for style in [&STYLES[2], &STYLES[3]] {
+        let style = Style { below: "", ..*style };
+        let [one, two] = [1, 2].map(|seed| style.draw(seed));
+        check(&[&one[..], &two, &one, &two].concat(), "p1 p2 p1 p2");
+        for (row, expected) in [(0, "! ! p2 p1"), (4, "p1 ! p2 p1"), (8, "p1 ! ! p1")] {
+            check(&[&one[..], &style.draw_changed(3, row, |_| String::new()), &two, &one].concat(), expected);
+        }
+    }
+}
+
 #[test]
 fn a_missing_band_spoils_one_grid() {
     let [one, two, three] = [1, 2, 3].map(|seed| STYLES[2].draw(seed));

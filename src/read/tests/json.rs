@@ -85,6 +85,20 @@ fn no_list_of_puzzles_is_passed_in_silence() {
 }
 
 #[test]
+fn keys_that_are_left_out_get_a_warning() {
+    let many = |record: &str, between: &str| vec![record; 1000].join(between);
+    let beside = read(&format!(r#"{{"name":"a","puzzles":[{}],"solutions":[]}}"#, many("\"<p1>\"", ",")));
+    assert!(beside.notes[0].starts_with("1: 'name' stands beside"), "{:?}", beside.notes);
+    assert!(beside.notes[1].starts_with("1000: 'solutions' is not read"), "{:?}", beside.notes);
+
+    let text = many("{\"puzzle\":\"<p1>\"}\n", "") + r#"{"puzzle":"<p2>","id":1,"solution":"<s2>"}"#;
+    let notes = |options| read_with(fill(&text), &options).unwrap().notes.concat();
+    assert!(notes(wanting(false, false, true)).starts_with("1001: the key 'id' is left out"));
+    assert!(notes(wanting(true, false, false)).starts_with("1001: the key 'solution' is left out"));
+    assert_eq!(notes(wanting(false, true, false)), "");
+}
+
+#[test]
 fn a_minified_document_may_be_longer_than_any_limit() {
     let count = 5 * MAX_LINE / 84;
     let text = format!("[{}]", vec![fill("\"<p1>\""); count].join(","));

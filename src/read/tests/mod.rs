@@ -131,6 +131,9 @@ fn drain(mut input: Input, chunk_len: usize, wanted: Wanted) -> Result<Contents,
                 false => Vec::new(),
             },
         }));
+        contents
+            .notes
+            .extend(run.remarks.iter().map(|(line, remark)| format!("{}: {remark}", first_line + line)));
         first_line += run.lines_spanned;
     }
 }

@@ -70,6 +70,46 @@ fn headers_and_titles_are_no_records() {
 }
 
 #[test]
+fn a_first_record_past_recognition_is_still_no_title() {
+    let [dots, letters] = [puzzle(4).replace("..", "…"), puzzle(4).replace('.', "O")];
+    for bad in [&dots, &letters, "NaN", "N/A", "#N/A"] {
+        check(&format!("{bad}\n<p1>\n"), "! p1");
+    }
+    check("puzzle\nlost\n000000010400\n<p1>\n", "! ! p1");
+    check("1,\n2,lost\n3,<p1>\n", "- ! p1");
+    check("0,1\n1,<p1>\n", "p1");
+    check("Sudoku\nMay\n<p1>\n", "p1");
+    check("puzzles\n1\n<p1>\n", "p1");
+    check(&format!("{}\n<p1>\n", "9f86d081884c7d65".repeat(4)), "p1");
+}
+
+#[test]
+fn not_every_row_that_opens_with_a_hash_is_a_comment() {
+    check("puzzle,solution\n#N/A,#N/A\n<p1>,<s1>\n#VALUE!,\n#<p2>,<s2>\n", "!+! p1+s1 !+-");
+    check("name,grid\n#0,<p1>\n# note,<p4>\n#1,\n#two,<p2>\n", "p1 - p2");
+    check("name\tgrid\n#0\t<p1>\n", "p1");
+    check("#0,<p1>\n1,<p2>\n#2,<p3>\n", "p2");
+
+    let contents = read("# set\n#,puzzle\n1,<p1>\n#,puzzle\n#2,<p2>\n3,<p3>\n4,<p4>\n5,<p1>\n");
+    assert_eq!(contents.summary(), "p1 p3 p4 p1");
+    assert_eq!(contents.schema.columns, ["#", "puzzle"]);
+    assert!(matches!(&contents.notes[..], [note] if note.starts_with("5: passed over as a comment")));
+}
+
+#[test]
+fn a_column_that_may_be_the_wanted_one_is_not_passed_in_silence() {
+    let notes = |template| read(template).notes.concat();
+    assert!(notes("puzzle,solution,mine\n<p1>,<s1>,<s2>\n").contains("2 'solution', 3 'mine'"));
+    assert!(notes("puzzle,mine\n<p1>,<b2>\n").contains("not reading 2 'mine'"));
+    assert!(notes("puzzle,puzzle_2\n<p1>,<p2>\n").contains("2 'puzzle_2'; choose one with --column"));
+    assert_eq!(notes("field1,field2,puzzle,solution\n<p1>,<s1>,<p1>,<s1>\n"), "");
+    assert_eq!(notes("puzzle,original,puzzle_2\n<p1>,<s1>,<p1>\n"), "");
+    let options = ReadOptions { answers: true, ..ReadOptions::default() };
+    let answers = read_with(fill("puzzle,solution,mine\n<p1>,<s1>,<s2>\n"), &options).unwrap();
+    assert!(answers.notes[0].contains("3 'mine'"));
+}
+
+#[test]
 fn a_count_line_need_not_be_right() {
     let contents = read("7\n<z1>\n<z2>");
     assert_eq!((contents.summary().as_str(), contents.schema.layout), ("p1 p2", Layout::Counted));
@@ -183,7 +223,7 @@ fn flags_settle_the_header_and_the_format() {
     let format = |format| ReadOptions { format: Some(format), ..ReadOptions::default() };
     check_with("<p1>,\"a\n<p2>,b\"\n", &format(InputFormat::Lines), "p1 p2");
     check_with("<p1>,\"a\n<p2>,b\"\n", &format(InputFormat::Csv), "p1");
-    InputFormat::ALL.into_iter().for_each(|each| check_with("", &format(each), ""));
+    InputFormat::ALL.iter().for_each(|&each| check_with("", &format(each), ""));
 }
 
 #[test]

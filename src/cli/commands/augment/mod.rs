@@ -66,6 +66,11 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let made = (summary.tally.records() - summary.tally.failures) * job.group;
     summary.seed = Some(job.seed);
     if let Some(sample) = sample {
+        if args.sample.is_some_and(|size| size as u64 > sample.population) {
+            session
+                .progress
+                .say(&format!("warning: only {} to draw from", counted(sample.population, "record")));
+        }
         summary.notes.push(format!("drawn from {}", counted(sample.population, "record")));
         summary.figure("population", sample.population);
     }

@@ -4,7 +4,7 @@ use crate::cli::console::counted;
 use crate::cli::feed::{Feed, Load, Source};
 use crate::grid::Grid;
 use crate::pipeline::Taken;
-use crate::record::Fault;
+use crate::record::{Fault, Layout};
 use anyhow::{Result, bail};
 
 pub(super) struct Pairs<'a> {
@@ -43,8 +43,16 @@ impl<'a> Pairs<'a> {
         while self.next_answer()?.is_some() {
             answers += 1;
         }
+        let schema = self.answers.schema();
+        let hint = match (schema.layout, answers > puzzles) {
+            (Layout::Lines, true) => "; every plain line is an answer, even an empty one or a title",
+            (Layout::Table(_), false) if schema.columns.len() == 1 => {
+                "; under a header, an empty line is no answer"
+            }
+            _ => "",
+        };
         let (puzzles, answers) = (counted(puzzles, "puzzle"), counted(answers, "answer"));
-        bail!("{}: {answers} for {puzzles}, but they must go row for row", self.answers.schema().name)
+        bail!("{}: {answers} for {puzzles}, but they must go row for row{hint}", schema.name)
     }
 }
 

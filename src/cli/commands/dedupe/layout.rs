@@ -1,9 +1,11 @@
-//! How the kept records are written: as they came, unless another kind of file is asked for.
+//! How the files are read, and how the kept records are written: as they came, unless another kind of file
+//! is asked for.
 
 use super::RESULTS;
 use crate::cli::feed::Feed;
 use crate::cli::options::Common;
 use crate::cli::session::Session;
+use crate::read::{ColumnRef, ReadOptions};
 use crate::record::{Layout, Wanted};
 use crate::write::{Format, Named, Shape};
 use anyhow::Result;
@@ -42,5 +44,29 @@ pub(super) fn open<'a>(session: &'a Session, common: &Common) -> Result<(Feed<'a
     if own_kind && common.input.tokens {
         shape.use_tokens();
     }
+    if args.blank != "." && (keep || (own_kind && schema.layout != Layout::Npy)) {
+        session.progress.say("warning: dedupe keeps records as they came, so --blank changes nothing");
+    }
     Ok((feed, shape))
+}
+
+/// Opens a file of `--against`. It is read like the input if it has the column that `--column` names,
+/// or cannot be read unaided.
+pub(super) fn open_against<'a>(session: &'a Session, common: &Common, path: &Path) -> Result<Feed<'a>> {
+    let open = |options| Feed::open(vec![path.to_owned()], options, &session.progress);
+    let unaided = common.input.side_options();
+    if let Some(ColumnRef::Name(name)) = &common.input.column {
+        if !path.is_file() {
+            let feed = open(unaided)?;
+            if feed.schema().columns.len() > 1 {
+                let file = &feed.schema().name;
+                session.progress.say(&format!("{file}: warning: --column {name} does not apply to a pipe"));
+            }
+            return Ok(feed);
+        } else if let Ok(feed) = open(ReadOptions { column: common.input.column.clone(), ..unaided.clone() })
+        {
+            return Ok(feed);
+        }
+    }
+    open(unaided).or_else(|error| if path.is_file() { open(common.input.read_options()) } else { Err(error) })
 }

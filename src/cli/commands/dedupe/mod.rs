@@ -5,7 +5,7 @@ mod layout;
 use super::as_read;
 use crate::cli::Ended;
 use crate::cli::console::{counted, thousands};
-use crate::cli::feed::{Feed, Load, Source};
+use crate::cli::feed::{Load, Source};
 use crate::cli::files::create_output;
 use crate::cli::flow::{self, Job, Out};
 use crate::cli::options::{Common, format_of, one_of};
@@ -37,7 +37,7 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const RESULTS: Results = Results { command: "dedupe", verb: "classed", columns: &[], formats: GRID_FORMATS };
+const RESULTS: Results = Results { command: "dedupe", verb: "compared", columns: &[], formats: GRID_FORMATS };
 const DROPPED: [&str; 6] = ["file", "line", "puzzle", "status", "twin_file", "twin_line"];
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
@@ -50,12 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let mut job = Dedupe { by: args.by, session: &session, learning: true, state: Mutex::default() };
     let mut unclassed = 0;
     for path in &args.against {
-        let open = |options| Feed::open(vec![path.clone()], options, &session.progress);
-        // A file that cannot be read unaided is most likely laid out like the input.
-        let mut known = match open(common.input.side_options()) {
-            Err(_) if path.is_file() => open(common.input.read_options())?,
-            opened => opened?,
-        };
+        let mut known = layout::open_against(&session, common, path)?;
         unclassed += flow::run(&session, &mut known, &job, &shape, None)?.failures;
     }
     job.learning = false;
@@ -73,9 +68,11 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     summary.notes.extend(
         (unclassed > 0).then(|| format!("no class for {} of --against", counted(unclassed, "record"))),
     );
+    summary.figures.extend((!args.against.is_empty()).then(|| ("against_failures".into(), unclassed.into())));
     let mut outputs = vec![&mut output];
     outputs.extend(dropped.as_mut().map(|dropped| &mut dropped.output));
-    session.end(&summary, &mut outputs)
+    // A leak may hide in each record of `--against` that has no class.
+    session.end(&summary, &mut outputs).map(|ended| if unclassed > 0 { Ended::WithFailures } else { ended })
 }
 
 struct Dedupe<'a> {
@@ -184,10 +181,10 @@ struct Dropped {
 
 impl Dropped {
     fn create(path: &Path, common: &Common) -> Result<Dropped> {
-        let format = format_of(path)?.unwrap_or(Format::Csv);
-        if !format.is_table() {
+        let format = format_of(path).map(|format| format.unwrap_or(Format::Csv));
+        let Some(format) = format.ok().filter(|format| format.is_table()) else {
             bail!("--dropped writes a table: name a .csv, .tsv or .jsonl file");
-        }
+        };
         let shape = Shape::new(format, &DROPPED, None, common.output.blank.as_bytes()[0]);
         Ok(Dropped { output: create_output(path, &shape, &[], 1)?, shape, rows: Rows::default() })
     }

@@ -38,6 +38,11 @@ pub(crate) trait Flow: Sync {
         LARGEST_CHUNK
     }
 
+    /// Whether one record may take long. Chunks then start at one, so that a few records reach every core.
+    fn may_be_slow(&self) -> bool {
+        false
+    }
+
     /// Fills `task` with about `size` records.
     fn take(
         &self,
@@ -97,7 +102,7 @@ pub(crate) fn run<F: Flow>(
     threads: &Threads,
     cancel: &Cancel,
 ) -> Result<(), F::Error> {
-    let size = FIRST_CHUNK.min(flow.largest_chunk());
+    let size = if flow.may_be_slow() { 1 } else { FIRST_CHUNK.min(flow.largest_chunk()) };
     let mut first = F::Task::default();
     let taken = flow.take(source, size, &mut first)?;
     if taken == Taken::Nothing {
@@ -261,73 +266,4 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Passes numbers through, slowly for some, in two deliveries for others, and fails at one.
-    struct Numbers {
-        fail_at: u64,
-    }
-
-    impl Flow for Numbers {
-        type Task = Vec<u64>;
-        type Worker = ();
-        type Source = Range<u64>;
-        type Sink = Vec<u64>;
-        type Error = Error;
-
-        fn largest_chunk(&self) -> usize {
-            7
-        }
-
-        fn take(&self, source: &mut Range<u64>, size: usize, task: &mut Vec<u64>) -> Result<Taken, Error> {
-            task.extend(source.take(size));
-            Ok(Taken::of(!task.is_empty(), false))
-        }
-
-        fn worker(&self) {}
-
-        fn work(
-            &self,
-            (): &mut (),
-            task: &mut Vec<u64>,
-            deliver: &mut Deliver<'_, Vec<u64>, Error>,
-        ) -> Result<(), Error> {
-            if task.contains(&self.fail_at) {
-                return Err(Error::Impossible("failed".into()));
-            }
-            if task[0].is_multiple_of(11) {
-                std::thread::sleep(Duration::from_micros(200));
-            }
-            if task[0].is_multiple_of(5) {
-                let rest = task.split_off(1);
-                deliver(task)?;
-                *task = rest;
-            }
-            Ok(())
-        }
-
-        fn deliver(&self, sink: &mut Vec<u64>, task: &mut Vec<u64>) -> Result<(), Error> {
-            sink.append(task);
-            Ok(())
-        }
-    }
-
-    #[test]
-    fn keeps_the_order_on_any_number_of_threads() {
-        for (threads, len) in [(1, 3000), (2, 3000), (7, 3000), (3, 0), (3, 1)] {
-            let (flow, mut seen) = (Numbers { fail_at: u64::MAX }, Vec::new());
-            run(&flow, &mut (0..len), &mut seen, &Threads::new(threads), &Cancel::default()).unwrap();
-            assert!(seen.into_iter().eq(0..len));
-        }
-    }
-
-    #[test]
-    fn the_first_error_ends_an_endless_source() {
-        let (flow, mut source, mut seen) = (Numbers { fail_at: 500 }, 0..u64::MAX, Vec::new());
-        let result = run(&flow, &mut source, &mut seen, &Threads::new(4), &Cancel::default());
-        assert_eq!(result, Err(Error::Impossible("failed".into())));
-        assert!(seen.iter().copied().eq(0..seen.len() as u64) && seen.len() <= 500);
-        assert!(source.start <= 500 + 7 * (4 * WINDOW + 1));
-    }
-}
+mod tests;

@@ -1,0 +1,37 @@
+//! Telling whether two names mean one file.
+
+use super::destination::{duplicate, folder_of, follow_links};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// The same for all names of one regular file.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Identity {
+    /// Device and inode.
+    #[cfg(unix)]
+    File(u64, u64),
+    Path(PathBuf),
+}
+
+impl Identity {
+    /// `None` for a device, a pipe or the like, which may well be both read and written.
+    pub fn of(path: &Path, as_output: bool) -> Option<Identity> {
+        let metadata = match (path == Path::new("-"), as_output) {
+            (true, true) => Ok(duplicate(io::stdout()).ok()?.metadata().ok()?),
+            (true, false) => Ok(duplicate(io::stdin()).ok()?.metadata().ok()?),
+            (false, _) => fs::metadata(path),
+        };
+        match metadata {
+            Ok(metadata) if !metadata.is_file() => None,
+            #[cfg(unix)]
+            Ok(metadata) => {
+                use std::os::unix::fs::MetadataExt;
+                Some(Identity::File(metadata.dev(), metadata.ino()))
+            }
+            _ => {
+                let target = follow_links(path).ok()??;
+                Some(Identity::Path(folder_of(&target).canonicalize().ok()?.join(target.file_name()?)))
+            }
+        }
+    }
+}
