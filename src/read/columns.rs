@@ -28,6 +28,8 @@ pub(super) struct Survey {
     numbers: usize,
     /// Values that are none of these, and not empty.
     words: usize,
+    /// Those of the words that quote a filled grid, as a model's reply does.
+    replies: usize,
     grids: Vec<Grid>,
     /// How many values are a known thing other than a puzzle, and what the first one is.
     foreign: Option<(usize, &'static str)>,
@@ -54,6 +56,8 @@ impl Survey {
             self.numbers += 1;
         } else if !text.is_empty() {
             self.words += 1;
+            self.replies +=
+                usize::from(cells::words(text).filter_map(cells::exact).any(|grid| cells::is_filled(&grid)));
         }
     }
 
@@ -196,7 +200,8 @@ fn other_answers(columns: &[Survey], puzzle: Option<usize>, read: Option<usize>)
     let is_rival = |&at: &usize| {
         let column = &columns[at];
         let is_copy = |of: usize| column.damaged == 0 && columns[of].grids == column.grids;
-        let looks_like = (column.filled + column.damaged) * 2 > most && !column.is_named_for_puzzles();
+        let looks_like =
+            (column.filled + column.damaged + column.replies) * 2 > most && !column.is_named_for_puzzles();
         Some(at) != puzzle
             && (column.is_answer() || (looks_like && !puzzle.into_iter().chain(read).any(is_copy)))
     };

@@ -58,6 +58,10 @@ impl Run<'_> {
     /// The length of the grid at `start`. It takes clear evidence to leave the step.
     fn len_of(&self, start: usize) -> usize {
         let usual = self.score(start + 9);
+        // A page break, say, falls anywhere.
+        if usual + 2 >= AHEAD && (0..=AHEAD).all(|grid| is_clean(self.0, start + 9 * grid)) {
+            return 9;
+        }
         let marked = (1..14).filter(|len| self.is_marked(start + len));
         let mut best = (9, usual);
         for len in marked.chain(LENGTHS) {

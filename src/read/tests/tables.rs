@@ -100,6 +100,7 @@ fn not_every_row_that_opens_with_a_hash_is_a_comment() {
 fn a_column_that_may_be_the_wanted_one_is_not_passed_in_silence() {
     let notes = |template| read(template).notes.concat();
     assert!(notes("puzzle,solution,mine\n<p1>,<s1>,<s2>\n").contains("2 'solution', 3 'mine'"));
+    assert!(notes("puzzle,solution,reply\n<p1>,<s1>,I think that it is <s2>\n").contains("3 'reply'"));
     assert!(notes("puzzle,mine\n<p1>,<b2>\n").contains("not reading 2 'mine'"));
     assert!(notes("puzzle,puzzle_2\n<p1>,<p2>\n").contains("2 'puzzle_2'; choose one with --column"));
     assert_eq!(notes("field1,field2,puzzle,solution\n<p1>,<s1>,<p1>,<s1>\n"), "");
