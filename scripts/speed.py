@@ -164,9 +164,9 @@ class Bench:
     def jobs(self) -> None:
         name, program = next(iter(self.rivals.items()))
         typical, depth2 = self.corpora / "typical.txt", self.corpora / "depth2.txt"
-        hardest = self.corpora / "hardest_1106.txt"
-        single = partial(reported, ONE_AT_A_TIME, hardest)
-        self.compare("hardest_1106, one at a time", name, single, self.rival(program, 2, hardest))
+        for path in [typical, self.corpora / "17_clue.txt", self.corpora / "hardest_1106.txt"]:
+            single = partial(reported, ONE_AT_A_TIME, path)
+            self.compare(f"{path.stem}, one at a time", name, single, self.rival(program, 2, path))
 
         empty = self.repeated("empty.txt", "." * 81 + "\n", 1)
         one, two = (self.ours(10**7, "count", empty, "--limit", 10**7, threads=n) for n in (1, 2))
