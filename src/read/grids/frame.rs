@@ -127,9 +127,9 @@ fn len_across_title(rows: &[Row], len: usize) -> usize {
     }
 }
 
-/// Whether the nine rows from `start` could be a puzzle: no clue repeats, and there are enough for one solution.
+/// Whether the nine rows from `start` are a grid in which no clue repeats.
 pub(super) fn is_clean(rows: &[Row], start: usize) -> bool {
-    let is_clean = |nine: &[Row]| assemble(nine).is_ok_and(|grid| grid.clues() >= 17 && !grid.has_conflict());
+    let is_clean = |nine: &[Row]| assemble(nine).is_ok_and(|grid| !grid.has_conflict());
     rows.get(start..start + 9).is_some_and(|nine| *nine[0].opens_clean_grid.get_or_init(|| is_clean(nine)))
 }
 
