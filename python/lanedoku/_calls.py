@@ -105,7 +105,8 @@ def augment(
     """Give each puzzle and then `copies` random equivalents, all with their solutions.
 
     `solutions`, by default those in a result of `read`, are checked. Missing or empty ones are found.
-    A puzzle that fails gets one row, with its status and no solution. The copies depend on `seed` and the puzzle's index.
+    A puzzle that fails gets one row, with its status and no solution.
+    The copies depend on `seed` and the puzzle's index.
     """
     rows = _rows(puzzles, "puzzles")
     given = _beside(rows, _or_own(solutions, puzzles), "solutions")
