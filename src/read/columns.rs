@@ -183,15 +183,9 @@ pub(super) fn choose(columns: &[Survey], options: &ReadOptions) -> Result<Choice
 /// A warning if the puzzles were kept by `--keep`, and other ones stand beside them as its result.
 fn kept_result(columns: &[Survey], puzzle: usize) -> Option<String> {
     let Survey { name, grids, .. } = &columns[puzzle];
-    let result = columns.iter().position(|column| column.name == format!("{name}_2"))?;
+    let result = columns.iter().position(|column| column.name.strip_suffix("_2") == Some(name))?;
     let is_other = !columns[result].grids.is_empty() && columns[result].grids != *grids;
-    is_other.then(|| {
-        format!(
-            "reading {}, but {}",
-            excerpt(name),
-            unclear(columns, &[puzzle, result], "puzzles", "--column")
-        )
-    })
+    is_other.then(|| doubt(columns, puzzle, &[puzzle, result], "puzzles", "--column"))
 }
 
 /// A warning if a column that is not read may hold answers too: a model's could pass for right unseen.
@@ -212,11 +206,7 @@ fn other_answers(columns: &[Survey], puzzle: Option<usize>, read: Option<usize>)
             "not reading {}: if it holds answers, name it with --answer-column",
             list(columns, &found)
         )),
-        (Some(read), _) => Some(format!(
-            "reading {}, but {}",
-            excerpt(&columns[read].name),
-            unclear(columns, &found, "solutions", "--answer-column")
-        )),
+        (Some(read), _) => Some(doubt(columns, read, &found, "solutions", "--answer-column")),
     }
 }
 
@@ -307,6 +297,11 @@ fn find(columns: &[Survey], wanted: &ColumnRef, flag: &str) -> Result<usize, Str
 
 fn unclear(columns: &[Survey], several: &[usize], what: &str, flag: &str) -> String {
     format!("several columns may hold the {what}: {}; choose one with {flag}", list(columns, several))
+}
+
+/// The warning where one of several columns is read all the same.
+fn doubt(columns: &[Survey], read: usize, several: &[usize], what: &str, flag: &str) -> String {
+    format!("reading {}, but {}", excerpt(&columns[read].name), unclear(columns, several, what, flag))
 }
 
 fn list(columns: &[Survey], which: &[usize]) -> String {

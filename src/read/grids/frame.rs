@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 const REACH: usize = 20;
 
 /// So many rows in a block are more than one grid.
-const LONG_BLOCK: usize = 14;
+pub(super) const LONG_BLOCK: usize = 14;
 
 /// A row of a grid, and what lies between it and the row before.
 pub(super) struct Row {
@@ -39,20 +39,25 @@ pub(super) enum Content {
 }
 
 impl Row {
-    pub fn is_record(&self) -> bool {
+    fn is_record(&self) -> bool {
         matches!(self.content, Content::Record(_))
+    }
+
+    /// Whether it has a title or is a record, and so is no part of a run of grids above.
+    pub fn ends_run(&self) -> bool {
+        self.titles > 0 || self.is_record()
     }
 
     /// Whether it may go on with the block above.
     pub fn is_joined(&self) -> bool {
-        self.gap == 0 && self.titles == 0 && !self.is_record()
+        self.gap == 0 && !self.ends_run()
     }
 }
 
 /// Which rows make the first record.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Frame {
-    /// At least one.
+    /// None if a grid is missing.
     pub len: usize,
     /// They are nine, but a row is missing or extra here or soon after, so they may be of two grids.
     pub is_doubtful: bool,
@@ -61,16 +66,21 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    /// So many rows, in no run and in no doubt.
+    fn plain(len: usize) -> Frame {
+        Frame { len, ..Frame::default() }
+    }
+
     /// The frame of the first record in `rows`, which follows this one.
     pub fn next(self, rows: &[Row]) -> Frame {
         let block = block_len(&rows[..rows.len().min(LONG_BLOCK)]);
         let is_before_run = || {
             let below = &rows[block..rows.len().min(block + LONG_BLOCK)];
-            block_len(below) == LONG_BLOCK && below[0].titles == 0 && !below[0].is_record()
+            block_len(below) == LONG_BLOCK && !below[0].ends_run()
         };
         match block {
-            _ if rows[0].is_record() => Frame { len: 1, ..Frame::default() },
-            9 => Frame { len: 9, ..Frame::default() },
+            _ if rows[0].is_record() => Frame::plain(1),
+            9 => Frame::plain(9),
             _ if block == LONG_BLOCK || (self.is_in_run && rows[0].is_joined()) || is_before_run() => {
                 run::frame(rows)
             }
@@ -82,12 +92,11 @@ impl Frame {
 fn join_blocks(rows: &[Row]) -> Frame {
     let rows = &rows[..rows.len().min(REACH)];
     let rows = &rows[..rows.iter().position(Row::is_record).unwrap_or(rows.len())];
-    let plain = |len| Frame { len, ..Frame::default() };
     let mut len = block_len(rows);
     let mut widest_gap = 0;
     while let Some(next) = rows.get(len).filter(|_| len < 9) {
         if next.titles > 0 {
-            return plain(len_across_title(rows, len));
+            return Frame::plain(len_across_title(rows, len));
         }
         let more = block_len(&rows[len..]);
         let is_between_grids = len >= 6 && widest_gap > 0 && next.gap > widest_gap;
@@ -105,7 +114,7 @@ fn join_blocks(rows: &[Row]) -> Frame {
     let is_in_doubt = len == 9 && widest_gap > 0 && !is_clean(rows, 0) && !is_clean(rows, 9);
     let short =
         [6, 8].into_iter().find(|&len| is_in_doubt && rows[len].gap >= widest_gap && is_clean(rows, len));
-    plain(short.unwrap_or(len))
+    Frame::plain(short.unwrap_or(len))
 }
 
 fn block_len(rows: &[Row]) -> usize {

@@ -1,5 +1,6 @@
 //! What one line of a drawn grid is.
 
+use super::frame::LONG_BLOCK;
 use crate::grid::{Grid, cell_value};
 use crate::read::{cells, lines, parse_grid, table};
 use crate::record::Fault;
@@ -155,7 +156,9 @@ pub(super) fn opens_with_pair(text: &[u8], dash_is_blank: bool) -> bool {
     for line in lines::split(text) {
         match Line::of(line, dash_is_blank) {
             Line::Title => is_announced = announces_solution(line),
-            Line::Row(_) | Line::Record(_) if is_announced || rows > 13 => return (1..=13).contains(&rows),
+            Line::Row(_) | Line::Record(_) if is_announced || rows >= LONG_BLOCK => {
+                return (1..LONG_BLOCK).contains(&rows);
+            }
             Line::Row(_) => rows += 1,
             Line::Record(_) => rows += 9,
             _ => {}

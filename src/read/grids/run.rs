@@ -4,7 +4,7 @@
 //! that looks wrong, each length that it could have is judged by the grids that would follow. If the step
 //! changes, the row may have gone earlier, and the grids that read well in both steps are in doubt.
 
-use super::frame::{Frame, Row, is_clean};
+use super::frame::{Frame, LONG_BLOCK, Row, is_clean};
 
 /// How many grids are looked at for a fault, and how many after it.
 const AHEAD: usize = 8;
@@ -18,8 +18,7 @@ pub(super) const LOOKAHEAD: usize = 9 * (2 * AHEAD + 1);
 /// The frame of the first grid of a run.
 pub(super) fn frame(rows: &[Row]) -> Frame {
     let rows = &rows[..rows.len().min(LOOKAHEAD)];
-    let end =
-        rows[1..].iter().position(|row| row.titles > 0 || row.is_record()).map_or(rows.len(), |at| at + 1);
+    let end = rows[1..].iter().position(Row::ends_run).map_or(rows.len(), |at| at + 1);
     let run = Run(&rows[..end]);
     let whole = Frame { len: end.min(9), is_doubtful: false, is_in_run: true };
     // A gap that comes in step vouches for all before it.
@@ -62,7 +61,7 @@ impl Run<'_> {
         if usual + 2 >= AHEAD && (0..=AHEAD).all(|grid| is_clean(self.0, start + 9 * grid)) {
             return 9;
         }
-        let marked = (1..14).filter(|len| self.is_marked(start + len));
+        let marked = (1..LONG_BLOCK).filter(|len| self.is_marked(start + len));
         let mut best = (9, usual);
         for len in marked.chain(LENGTHS) {
             let score = self.score(start + len);

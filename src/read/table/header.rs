@@ -1,7 +1,7 @@
 //! Tells the titles, the row of names and the count line from the first record.
 
 use super::{Dialect, holds_grid};
-use crate::read::columns::is_known_name as is_known;
+use crate::read::columns::is_known_name;
 use crate::read::{ColumnRef, MAX_LINE, ReadOptions, cells, columns, lines};
 use crate::status::Status;
 
@@ -28,7 +28,7 @@ impl<'a> Header<'a> {
             && !is_record(row)
         {
             let names = names_in(row, dialect);
-            if dialect.is_table() || names.len() == 1 || names.iter().any(|name| is_known(name)) {
+            if dialect.is_table() || names.len() == 1 || names.iter().any(|name| is_known_name(name)) {
                 header.names = names;
             }
         }
@@ -97,7 +97,7 @@ impl<'a> Header<'a> {
                 && dialect.values(row).all(|name| is_identifier(&name))
         };
         self.is_given
-            || self.names.iter().any(|name| is_known(name))
+            || self.names.iter().any(|name| is_known_name(name))
             || self.rows.is_empty()
             || matches!(self.rows[..], [only] if is_names(only))
     }
@@ -147,7 +147,7 @@ pub(super) fn names_in_other_order(row: &[u8], dialect: Dialect, columns: &[Stri
         // A further column, such as a prediction after the solution, moves nothing.
         place(name).is_some_and(|old| old != at && names.get(old).and_then(|there| place(there)) != Some(old))
     };
-    names.iter().filter(|name| is_known(name) || place(name).is_some()).count() > 1
+    names.iter().filter(|name| is_known_name(name) || place(name).is_some()).count() > 1
         && names.iter().enumerate().any(is_moved)
 }
 
@@ -219,12 +219,12 @@ fn row_of_names(
         let names = names_in(row, dialect);
         let fits = widths.contains(&names.len());
         let is_table = dialect.is_table() && names.len() > 1;
-        let has_known = names.iter().any(|name| is_known(name) || is_asked_for(name));
+        let has_known = names.iter().any(|name| is_known_name(name) || is_asked_for(name));
         let is_words = || {
             names.iter().skip(1).all(|name| !name.is_empty())
                 && !names.iter().any(|name| columns::is_number(name.as_bytes()))
         };
-        if has_known && (fits || (widths.is_empty() && names.iter().all(|name| is_known(name)))) {
+        if has_known && (fits || (widths.is_empty() && names.iter().all(|name| is_known_name(name)))) {
             4
         } else if has_known && is_table {
             3

@@ -55,18 +55,20 @@ pub(super) fn open<'a>(session: &'a Session, common: &Common) -> Result<(Feed<'a
 pub(super) fn open_against<'a>(session: &'a Session, common: &Common, path: &Path) -> Result<Feed<'a>> {
     let open = |options| Feed::open(vec![path.to_owned()], options, &session.progress);
     let unaided = common.input.side_options();
-    if let Some(ColumnRef::Name(name)) = &common.input.column {
-        if !path.is_file() {
-            let feed = open(unaided)?;
-            if feed.schema().columns.len() > 1 {
-                let file = &feed.schema().name;
-                session.progress.say(&format!("{file}: warning: --column {name} does not apply to a pipe"));
-            }
-            return Ok(feed);
-        } else if let Ok(feed) = open(ReadOptions { column: common.input.column.clone(), ..unaided.clone() })
-        {
-            return Ok(feed);
+    let named = common.input.column.as_ref().filter(|column| matches!(column, ColumnRef::Name(_)));
+    // A pipe can be opened only once.
+    if !path.is_file() {
+        let feed = open(unaided)?;
+        if let Some(name) = named.filter(|_| feed.schema().columns.len() > 1) {
+            let file = &feed.schema().name;
+            session.progress.say(&format!("{file}: warning: --column {name} does not apply to a pipe"));
         }
+        return Ok(feed);
     }
-    open(unaided).or_else(|error| if path.is_file() { open(common.input.read_options()) } else { Err(error) })
+    if named.is_some()
+        && let Ok(feed) = open(ReadOptions { column: named.cloned(), ..unaided.clone() })
+    {
+        return Ok(feed);
+    }
+    open(unaided).or_else(|_| open(common.input.read_options()))
 }

@@ -68,7 +68,9 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     summary.notes.extend(
         (unclassed > 0).then(|| format!("no class for {} of --against", counted(unclassed, "record"))),
     );
-    summary.figures.extend((!args.against.is_empty()).then(|| ("against_failures".into(), unclassed.into())));
+    if !args.against.is_empty() {
+        summary.figure("against_failures", unclassed);
+    }
     let mut outputs = vec![&mut output];
     outputs.extend(dropped.as_mut().map(|dropped| &mut dropped.output));
     // A leak may hide in each record of `--against` that has no class.
