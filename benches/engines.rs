@@ -18,12 +18,14 @@ fn engines(criterion: &mut Criterion) {
         ("fiendish", made(&recipe.grades([Grade::Fiendish]))),
     ];
     let one = Batch::new().threads(1);
-    let lanes =
-        SimdLevel::available().map(|level| (format!("lanes {level}"), one.clone().simd(level), PUZZLES));
+    let fast = [Engine::Planes, Engine::Lanes].into_iter().flat_map(|engine| {
+        let batch = one.clone().engine(engine);
+        SimdLevel::available().map(move |level| (format!("{engine} {level}"), batch.clone().simd(level), PUZZLES))
+    });
     let scalar = [(Engine::Masks, 1000), (Engine::Dfs, 20)];
     let scalar = scalar.map(|(engine, sample)| (engine.to_string(), one.clone().engine(engine), sample));
     let mut group = criterion.benchmark_group("solve");
-    for (name, batch, sample) in lanes.chain(scalar) {
+    for (name, batch, sample) in fast.chain(scalar) {
         group.throughput(Throughput::Elements(sample as u64));
         for (set, puzzles) in &sets {
             group.bench_function(BenchmarkId::new(&name, set), |timer| {

@@ -52,14 +52,14 @@ impl Device for StandIn {
 }
 
 /// The kernels' form of a grid: for each band, four words that hold one bit of each cell's digit.
-fn planes(grid: &Grid) -> [u32; 12] {
+fn packed(grid: &Grid) -> [u32; 12] {
     std::array::from_fn(|word| {
         let cells = grid.cells()[word / 4 * 27..][..27].iter().rev();
         cells.fold(0, |plane, digit| plane << 1 | u32::from(digit >> (word % 4) & 1))
     })
 }
 
-/// Prints the time of `work` for each of its jobs: on the lanes, and with every job sent to the stand-in.
+/// Prints the time of `work` for each of its jobs: on the CPU, and with every job sent to the stand-in.
 fn compare<T: PartialEq>(
     title: &str,
     jobs: usize,
@@ -67,7 +67,7 @@ fn compare<T: PartialEq>(
     results: Vec<u32>,
     work: impl Fn(&Batch) -> Result<T, lanedoku::Error>,
 ) -> Result<(), Box<dyn Error>> {
-    let places = first_grids.iter().map(planes).zip(0..).collect();
+    let places = first_grids.iter().map(packed).zip(0..).collect();
     let gpu = Gpu::opened_by(|_| Ok(Box::new(StandIn { places, results, uploaded: Mutex::default() })));
     gpu.insist(u64::MAX);
     let gpu = lanedoku::Gpu::from(gpu);
@@ -83,8 +83,8 @@ fn compare<T: PartialEq>(
         assert!(outputs[0] == outputs[1]);
     }
     assert_eq!(gpu.report().answered, (RUNS * jobs) as u64, "{gpu:?}");
-    let [lanes, host] = best;
-    println!("{title}: lanes {lanes:.0} ns, host {host:.0} ns, ratio {:.3}", host / lanes);
+    let [cpu, host] = best;
+    println!("{title}: cpu {cpu:.0} ns, host {host:.0} ns, ratio {:.3}", host / cpu);
     Ok(())
 }
 
@@ -99,14 +99,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
 
     // One solution, found in one sweep.
-    let solved = |solution: &Grid| planes(solution).into_iter().chain([1, 1, 0, 0]);
+    let solved = |solution: &Grid| packed(solution).into_iter().chain([1, 1, 0, 0]);
     let results = Batch::new().solve(&puzzles)?.grids.iter().flat_map(solved).collect();
     let many: Vec<Grid> = puzzles.iter().cycle().take(SOLVED).copied().collect();
     compare("solve --unique", SOLVED, &puzzles, results, |batch| batch.solve_unique(&many))?;
 
     // The clues that stay, found in one sweep.
     let kept = |puzzle: &Grid| {
-        let planes = planes(puzzle);
+        let planes = packed(puzzle);
         [0, 4, 8]
             .map(|band| planes[band..band + 4].iter().fold(0, |clues, plane| clues | plane))
             .into_iter()

@@ -68,7 +68,7 @@ class Bench:
 
     def in_memory(self, path: Path) -> float:
         report = self.scratch / "bench.json"
-        options = ["--engine", "lanes", "--no-permute", "--seconds", "0.03"]
+        options = ["--engine", "planes", "--no-permute", "--seconds", "0.03"]
         run(LANEDOKU, "bench", path, *options, "--json", report)
         return float(json.loads(report.read_text())["results"][0]["ns_best"])
 

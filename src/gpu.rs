@@ -3,7 +3,7 @@
 use crate::error::Error;
 use fearless_simd::Level;
 use lanedoku_core::cancel::Cancel;
-use lanedoku_core::engine::lanes::Accelerator;
+use lanedoku_core::engine::planes::Accelerator;
 use std::fmt;
 
 /// A graphics card that works beside the CPU, for [`Batch::gpu`](crate::Batch::gpu). It changes no result,
@@ -89,7 +89,7 @@ impl Gpu {
         host::report(&self.0)
     }
 
-    /// What lets one thread's lanes share their work with it.
+    /// What lets one thread's planes share their work with it.
     pub(crate) fn accelerator(&self, level: Level, cancel: &Cancel) -> Box<dyn Accelerator> {
         host::accelerator(&self.0, level, cancel)
     }

@@ -47,7 +47,7 @@ fn solving_one_puzzle_after_another_allocates_nothing() {
 #[test]
 fn a_batch_that_searches_allocates_no_more_than_one_that_need_not() {
     let corpus = Batch::new().generate(&Recipe::new(2), 0..16).unwrap();
-    for engine in [Engine::Lanes, Engine::Masks, Engine::Dfs] {
+    for engine in [Engine::Planes, Engine::Lanes, Engine::Masks, Engine::Dfs] {
         for level in SimdLevel::available() {
             let batch = Batch::new().engine(engine).simd(level).threads(1);
             let searching = allocations(|| batch.solve_unique(&corpus.puzzles).unwrap());

@@ -10,7 +10,7 @@ from lanedoku._rows import Shape
 
 
 def solve_text(puzzle: str, unique: bool) -> Solved | None:
-    """What `solve` gives for this string, or `None` if it is not 81 cells and must go the general way."""
+    """What `solve` gives for this string, or `None` if it must go the general way."""
     answer = _native.solve_text(puzzle, unique)
     if answer is None:
         return None

@@ -101,7 +101,7 @@ impl Batch {
 }
 
 impl<P> Batch<P> {
-    /// The engine for [`Batch::solve`] and [`Batch::solve_unique`]. All other work runs on the lanes.
+    /// The engine for [`Batch::solve`] and [`Batch::solve_unique`]. It changes no other work.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Batch<P> {
         Batch { engine, ..self }
@@ -158,7 +158,7 @@ impl<P> Batch<P> {
         let (threads, cancel) = (&Threads::new(self.threads), &Cancel::following(self.cancel.clone()));
         if threads.count() == 1 {
             // Chunks start small only to reach every thread.
-            sizes.first = sizes.first.max(ChunkSizes::QUICK.first).min(sizes.largest);
+            sizes.first = sizes.largest;
         }
         Ranges { level, cancel, threads, gpu: self.gpu.as_ref(), sizes, work }.run(len, gather)
     }

@@ -83,7 +83,7 @@ impl<P: Puzzle> Job<P> for Augment {
         // About 4,096 rows at the most.
         let largest =
             (4096 / self.copies.saturating_add(1)).clamp(1, ChunkSizes::QUICK.largest as u64) as usize;
-        ChunkSizes { first: ChunkSizes::QUICK.first.min(largest), largest }
+        ChunkSizes { first: ChunkSizes::QUICK.first.min(largest), largest, ..ChunkSizes::QUICK }
     }
 
     fn run(

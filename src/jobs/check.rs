@@ -138,7 +138,7 @@ fn check<P: Puzzle>(
     }
     let mut solved = GridsOf::default();
     let goal = Goal::new(standard >= Standard::Unique);
-    solve(worker, Engine::Lanes, goal, puzzles, &mut solved)?;
+    solve(worker, Engine::Planes, goal, puzzles, &mut solved)?;
     for ((status, puzzle), solution) in out.statuses.iter_mut().zip(puzzles).zip(solved.iter()) {
         if status.is_success() {
             *status = solution.map_or_else(|failure| failure, |solution| puzzle.judge(solution));
@@ -182,7 +182,7 @@ fn marks<P: Puzzle>(
         }
     }
     let mut solved = GridsOf::default();
-    solve(worker, Engine::Lanes, Goal::First, &missed, &mut solved)?;
+    solve(worker, Engine::Planes, Goal::First, &missed, &mut solved)?;
     for (at, puzzle) in wrong {
         let is_solved = solved.statuses[puzzle].is_success();
         let cells = puzzles[at].cells().iter().zip(answers[at].cells()).zip(solved.grids[puzzle].cells());

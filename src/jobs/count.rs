@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::threads::Threads;
 use fearless_simd::Level;
 use lanedoku_core::cancel::{Cancel, Cancelled};
-use lanedoku_core::engine::lanes::{Lanes, Part};
+use lanedoku_core::engine::planes::{Part, Planes};
 use lanedoku_core::grid::Grid;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -50,12 +50,12 @@ impl<P: Puzzle> Job<P> for Count {
 
 /// Each puzzle's number of solutions, or `limit` if it has that many or more.
 pub(super) fn count(worker: &mut Worker<'_>, puzzles: &[Grid], limit: u64) -> Result<Vec<u64>, Error> {
-    let (threads, cancel, lanes) = (worker.threads, worker.cancel, &mut worker.solvers.lanes);
+    let (threads, cancel, planes) = (worker.threads, worker.cancel, &mut worker.solvers.planes);
     let mut failure = None;
-    let shared = lanes.accelerate(|gpu, lanes| {
+    let shared = planes.accelerate(|gpu, planes| {
         // An accelerator knows only one way to end early, so the true error goes round it.
         gpu.count(puzzles, limit, &mut |some| {
-            count_on_cpu(lanes, threads, cancel, some, limit).map_err(|error| {
+            count_on_cpu(planes, threads, cancel, some, limit).map_err(|error| {
                 failure = Some(error);
                 Cancelled
             })
@@ -63,25 +63,23 @@ pub(super) fn count(worker: &mut Worker<'_>, puzzles: &[Grid], limit: u64) -> Re
     });
     match shared {
         Some(counts) => counts.map_err(|_| failure.unwrap_or(Error::Cancelled)),
-        None => count_on_cpu(lanes, threads, cancel, puzzles, limit),
+        None => count_on_cpu(planes, threads, cancel, puzzles, limit),
     }
 }
 
 fn count_on_cpu(
-    lanes: &mut Lanes,
+    planes: &mut Planes,
     threads: &Threads,
     cancel: &Cancel,
     puzzles: &[Grid],
     limit: u64,
 ) -> Result<Vec<u64>, Error> {
-    let mut counts = vec![0; puzzles.len()];
     let patience = if threads.count() == 1 { u64::MAX } else { PATIENCE };
-    let mut parts = (0..puzzles.len()).map(Part::whole);
-    let left = lanes.count(puzzles, &mut parts, &mut counts, limit, patience)?;
+    let (counts, left) = planes.count(puzzles, limit, patience)?;
     let pool = if left.is_empty() { None } else { threads.pool()? };
     let Some(pool) = pool else { return Ok(counts) };
 
-    let level = lanes.level();
+    let level = planes.level();
     let shared =
         Shared { puzzles, limit, level, cancel, totals: counts.into_iter().map(AtomicU64::new).collect() };
     pool.scope(|scope| shared.spread(scope, &left));
@@ -113,8 +111,9 @@ impl Shared<'_> {
     fn count(&self, parts: Vec<Part>) -> Result<Vec<Part>, Cancelled> {
         let before: Vec<u64> = self.totals.iter().map(|total| total.load(Ordering::Relaxed)).collect();
         let mut counts = before.clone();
-        let mut lanes = Lanes::new(self.level, self.cancel.clone());
-        let left = lanes.count(self.puzzles, &mut parts.into_iter(), &mut counts, self.limit, PATIENCE)?;
+        let mut planes = Planes::new(self.level, self.cancel.clone());
+        let left =
+            planes.count_parts(self.puzzles, &mut parts.into_iter(), &mut counts, self.limit, PATIENCE)?;
         for ((total, after), before) in self.totals.iter().zip(counts).zip(before) {
             total.fetch_add(after - before, Ordering::Relaxed);
         }

@@ -15,7 +15,9 @@ impl Generate {
     }
 
     pub fn chunk_sizes(&self) -> ChunkSizes {
-        if self.0.is_picky() { ChunkSizes::SLOW } else { ChunkSizes::QUICK }
+        let sizes = if self.0.is_picky() { ChunkSizes::SLOW } else { ChunkSizes::QUICK };
+        // The last puzzles of a chunk fill the planes with attempts that turn out to be needless.
+        ChunkSizes { time: 10 * sizes.time, ..sizes }
     }
 
     /// The puzzles, and the error if one could not be made and the list ends before it.

@@ -5,7 +5,7 @@ use super::solve::{Grids, GridsOf, only_solutions};
 use super::{Job, Puzzle, Puzzles, Worker};
 use crate::error::Error;
 use lanedoku_core::cancel::Cancelled;
-use lanedoku_core::engine::lanes::Reduction;
+use lanedoku_core::engine::planes::Reduction;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::random::{Purpose, Random};
 use lanedoku_core::symmetry::Symmetry;
@@ -32,19 +32,20 @@ impl<P: Puzzle> Job<P> for Minimize {
 }
 
 /// Replaces each solution in `solved` with what is left of its puzzle after a reduction that `plan` has set up.
+/// `plan` is told the place of the puzzle.
 pub(super) fn reduce_each(
     worker: &mut Worker<'_>,
     puzzles: &[Grid],
     solved: &mut Grids,
-    plan: impl Fn(&mut Reduction),
+    plan: impl Fn(usize, &mut Reduction),
 ) -> Result<(), Cancelled> {
     let places = || (0..puzzles.len()).filter(|&at| solved.statuses[at].is_success());
     let mut reductions = places().map(|at| {
-        let mut reduction = Reduction::new((at, 0), puzzles[at], solved.grids[at]);
-        plan(&mut reduction);
+        let mut reduction = Reduction::new(puzzles[at], solved.grids[at]);
+        plan(at, &mut reduction);
         reduction
     });
-    let reduced = worker.solvers.lanes.reduce_each(&Symmetry::None.orbits(), &mut reductions)?;
+    let reduced = worker.solvers.planes.reduce_each(&Symmetry::None.orbits(), &mut reductions)?;
     places().zip(reduced).for_each(|(at, puzzle)| solved.grids[at] = puzzle);
     Ok(())
 }

@@ -7,10 +7,8 @@ use lanedoku_core::grid::Grid;
 use lanedoku_core::search::{self, Neighborhood};
 use lanedoku_core::status::Status;
 
-/// So many puzzles at once keep the lanes full.
-const TOGETHER: usize = 8;
-/// And so many make the journey to a GPU worth while.
-const TOGETHER_ON_GPU: usize = 80;
+/// So many puzzles at once keep the planes full.
+const TOGETHER: usize = 16;
 
 /// The neighbors of each puzzle in turn.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,9 +47,8 @@ impl Job for ListNeighbors {
         results: &mut Neighbors,
     ) -> Result<usize, Error> {
         *results = Neighbors::default();
-        let together = if worker.solvers.lanes.wants_long_lists() { TOGETHER_ON_GPU } else { TOGETHER };
-        for some in puzzles.grids.chunks(together) {
-            for near in search::neighbors(&mut worker.solvers.lanes, some, self.0)? {
+        for some in puzzles.grids.chunks(TOGETHER) {
+            for near in search::neighbors(&mut worker.solvers.planes, some, self.0)? {
                 results.puzzles.push(near.puzzle);
                 results.solutions.push(near.solution);
                 results.sources.push(puzzles.number(results.statuses.len() + near.of));

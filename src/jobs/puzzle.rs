@@ -149,7 +149,7 @@ impl Puzzle for Grid {
         puzzles: &[Grid],
         out: &mut GridsOf<Grid>,
     ) -> Result<(), Error> {
-        Ok(worker.solvers.get(engine).solve(goal, puzzles, &mut out.grids, &mut out.statuses)?)
+        Ok(worker.solvers.solve(engine, goal, puzzles, &mut out.grids, &mut out.statuses)?)
     }
 
     fn count(worker: &mut Worker<'_>, puzzles: &[Grid], limit: u64) -> Result<Vec<u64>, Error> {
@@ -162,7 +162,7 @@ impl Puzzle for Grid {
         limit: u64,
         take: impl FnMut(usize, Listed<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        worker.solvers.lanes.enumerate(puzzles, limit, take)
+        worker.solvers.planes.lanes.enumerate(puzzles, limit, take)
     }
 
     fn reduce(
@@ -171,8 +171,8 @@ impl Puzzle for Grid {
         solved: &mut GridsOf<Grid>,
         drop: Dropping<'_>,
     ) -> Result<(), Cancelled> {
-        super::minimize::reduce_each(worker, puzzles, solved, |reduction| match drop {
-            Dropping::Most(random) => random(reduction.tag.0).shuffle(&mut reduction.order),
+        super::minimize::reduce_each(worker, puzzles, solved, |at, reduction| match drop {
+            Dropping::Most(random) => random(at).shuffle(&mut reduction.order),
             Dropping::One => reduction.target = Some(reduction.puzzle.clues() as u8 - 1),
         })
     }
@@ -234,7 +234,7 @@ impl Puzzle for AnyGrid {
         puzzles: &[AnyGrid],
         out: &mut GridsOf<AnyGrid>,
     ) -> Result<(), Error> {
-        if engine != Engine::Lanes {
+        if !engine.is_vectorised() {
             return Err(Error::Impossible(format!("the engine {engine} is for ordinary 9x9 puzzles only")));
         }
         Ok(worker.solvers.any_lanes.solve(goal, puzzles, &mut out.grids, &mut out.statuses)?)

@@ -42,7 +42,7 @@ impl<P: Puzzle> Job<P> for Solve {
     type Results = GridsOf<P>;
 
     fn chunk_sizes(&self) -> ChunkSizes {
-        Solvers::chunk_sizes(self.engine)
+        if P::ordinary(&[]).is_some() { Solvers::chunk_sizes(self.engine) } else { ChunkSizes::QUICK }
     }
 
     fn run(
@@ -75,7 +75,7 @@ pub(crate) fn solve<P: Puzzle>(
 /// The solutions, for work that needs each puzzle to have exactly one. Success is `Ok`.
 pub(crate) fn only_solutions<P: Puzzle>(worker: &mut Worker<'_>, puzzles: &[P]) -> Result<GridsOf<P>, Error> {
     let mut out = GridsOf::default();
-    solve(worker, Engine::Lanes, Goal::Unique, puzzles, &mut out)?;
+    solve(worker, Engine::Planes, Goal::Unique, puzzles, &mut out)?;
     out.statuses.iter_mut().filter(|status| status.is_success()).for_each(|status| *status = Status::Ok);
     Ok(out)
 }

@@ -1,7 +1,7 @@
 //! Spreads the tasks of one long piece of work over the threads that are idle.
 
 use super::Worker;
-use lanedoku_core::engine::lanes::Lanes;
+use lanedoku_core::engine::planes::Planes;
 use lanedoku_core::workers::Workers;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -18,18 +18,18 @@ impl Workers for Spread<'_, '_> {
         self.worker.threads.count()
     }
 
-    fn lanes(&mut self) -> &mut Lanes {
-        &mut self.worker.solvers.lanes
+    fn planes(&mut self) -> &mut Planes {
+        &mut self.worker.solvers.planes
     }
 
-    fn run(&mut self, tasks: usize, task: &(dyn Fn(&mut Lanes, usize) + Sync)) {
+    fn run(&mut self, tasks: usize, task: &(dyn Fn(&mut Planes, usize) + Sync)) {
         let (Worker { level, cancel, threads, gpu, .. }, until) = (&*self.worker, self.until);
-        let new_lanes = {
+        let new_planes = {
             let (level, cancel, gpu) = (*level, *cancel, *gpu);
             move || {
-                let mut lanes = Lanes::new(level, cancel.clone());
-                lanes.set_accelerator(gpu.map(|gpu| gpu.accelerator(level, cancel)));
-                lanes
+                let mut planes = Planes::new(level, cancel.clone());
+                planes.set_accelerator(gpu.map(|gpu| gpu.accelerator(level, cancel)));
+                planes
             }
         };
         let (cancel, threads, taken) = (*cancel, *threads, AtomicUsize::new(0));
@@ -37,20 +37,21 @@ impl Workers for Spread<'_, '_> {
             let goes_on = !cancel.is_set() && until.is_none_or(|until| Instant::now() < until);
             Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|&number| goes_on && number < tasks)
         };
-        let own_share = |lanes: &mut Lanes| std::iter::from_fn(next).for_each(|number| task(lanes, number));
-        // A helper that gets its turn late finds no task left, and then makes no lanes.
+        let own_share =
+            |planes: &mut Planes| std::iter::from_fn(next).for_each(|number| task(planes, number));
+        // A helper that gets its turn late finds no task left, and then makes no planes.
         let help = || {
-            let mut lanes = None;
+            let mut planes = None;
             for number in std::iter::from_fn(next) {
-                task(lanes.get_or_insert_with(new_lanes), number);
+                task(planes.get_or_insert_with(new_planes), number);
             }
         };
         // If no threads can be started, this one does it all.
         match (tasks > 1).then(|| threads.pool().ok().flatten()).flatten() {
-            None => own_share(self.lanes()),
+            None => own_share(self.planes()),
             Some(pool) => pool.in_place_scope(|scope| {
                 (1..threads.count().min(tasks)).for_each(|_| scope.spawn(|_| help()));
-                own_share(self.lanes());
+                own_share(self.planes());
             }),
         }
     }

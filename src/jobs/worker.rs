@@ -5,7 +5,7 @@ use crate::pipeline::{self, Pace};
 use crate::threads::Threads;
 use fearless_simd::Level;
 use lanedoku_core::cancel::Cancel;
-use lanedoku_core::engine::Solvers;
+use lanedoku_core::engine::{ChunkSizes, Solvers};
 use lanedoku_core::equivalence::Minlex;
 use lanedoku_core::steps::StepSolver;
 use std::time::Instant;
@@ -35,7 +35,7 @@ impl Deadline {
 impl<'a> Worker<'a> {
     pub fn new(level: Level, cancel: &'a Cancel, threads: &'a Threads, gpu: Option<&'a Gpu>) -> Worker<'a> {
         let mut solvers = Solvers::new(level, cancel);
-        solvers.lanes.set_accelerator(gpu.map(|gpu| gpu.accelerator(level, cancel)));
+        solvers.planes.set_accelerator(gpu.map(|gpu| gpu.accelerator(level, cancel)));
         Worker {
             level,
             cancel,
@@ -51,7 +51,7 @@ impl<'a> Worker<'a> {
     /// Sets the deadline. The caller must hand on what a job then leaves undone.
     pub fn begin_chunk(&mut self) {
         // A chunk that takes twice its time holds harder puzzles than those before it.
-        let overdue = 2 * pipeline::Worker::pace(self).chunk_time();
+        let overdue = 2 * pipeline::Worker::pace(self).chunk_time(ChunkSizes::QUICK);
         self.deadline = Deadline((self.threads.count() > 1).then(|| Instant::now() + overdue));
     }
 
@@ -68,6 +68,6 @@ impl<'a> Worker<'a> {
 
 impl pipeline::Worker for Worker<'_> {
     fn pace(&self) -> Pace {
-        if self.solvers.lanes.wants_long_lists() { Pace::Gpu } else { Pace::Cpu }
+        if self.solvers.planes.wants_long_lists() { Pace::Gpu } else { Pace::Cpu }
     }
 }

@@ -9,7 +9,7 @@ pub(crate) const GPU_RECORDS: usize = 1 << 21;
 /// What a thread's work runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pace {
-    /// Lanes drain at the end of each chunk, so chunks must be long. Yet a few hard puzzles must still reach
+    /// The engines drain at the end of each chunk, so chunks must be long. Yet a few hard puzzles must still reach
     /// every core.
     Cpu,
     /// A GPU holds millions of puzzles at once, and takes up to a tenth of a second to return them.
@@ -18,8 +18,8 @@ pub(crate) enum Pace {
 
 impl Pace {
     /// Chunks are sized to take about this long.
-    pub fn chunk_time(self) -> Duration {
-        Duration::from_millis(if self == Pace::Gpu { 250 } else { 10 })
+    pub fn chunk_time(self, sizes: ChunkSizes) -> Duration {
+        if self == Pace::Gpu { Duration::from_millis(250) } else { sizes.time }
     }
 
     /// The size of the chunk after one of `size` records that took this `time`.
@@ -28,7 +28,7 @@ impl Pace {
         let may_be_large = self == Pace::Gpu && sizes.largest >= ChunkSizes::QUICK.largest;
         let largest = if may_be_large { sizes.largest.max(GPU_RECORDS / threads) } else { sizes.largest };
         let growth = if self == Pace::Gpu { 8.0 } else { 2.0 };
-        ((size as f64 * self.chunk_time().div_duration_f64(time).min(growth)) as usize).clamp(1, largest)
+        ((size as f64 * self.chunk_time(sizes).div_duration_f64(time).min(growth)) as usize).clamp(1, largest)
     }
 }
 

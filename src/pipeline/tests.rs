@@ -19,7 +19,7 @@ impl Flow for Numbers {
     type Error = Error;
 
     fn chunk_sizes(&self) -> ChunkSizes {
-        ChunkSizes { first: 7, largest: 7 }
+        ChunkSizes { first: 7, largest: 7, ..ChunkSizes::QUICK }
     }
 
     fn take(&self, source: &mut Range<u64>, size: usize, task: &mut Vec<u64>) -> Result<Taken, Error> {
@@ -133,7 +133,7 @@ impl Flow for StopsEarly {
     type Error = Error;
 
     fn chunk_sizes(&self) -> ChunkSizes {
-        ChunkSizes { first: 50, largest: 50 }
+        ChunkSizes { first: 50, largest: 50, ..ChunkSizes::QUICK }
     }
 
     fn take(&self, left: &mut Range<u64>, size: usize, task: &mut Self::Task) -> Result<Taken, Error> {

@@ -4,22 +4,23 @@
 //! cargo run --release -p lanedoku-core --example hunt -- [TARGET] [SECONDS] [SEED] [GRID...]
 //! ```
 //!
-//! TARGET is `guesses`, which is the quickest to climb, or an operation whose rounds are counted: `solve`,
-//! `unique`, `count`, `enumerate` or `minimize`. The climbs start from the grids given, or from random ones.
+//! TARGET is `guesses`, which is the quickest to climb, or an operation whose work is counted: `solve`,
+//! `unique`, `batch`, `one`, `count`, `enumerate` or `minimize`. `batch` proves uniqueness in a long list, and `one` on the
+//! lanes. The climbs start from the grids given, or from random ones.
 //! The worst grids are then timed in every operation and in many equivalent forms.
-//! The exit code is 1 if one took over 10 ms; add it to `src/engine/lanes/prune/stalls.txt` and mend the search.
+//! The exit code is 1 if one took over 10 ms; add it to `src/engine/crew/stalls.txt` and mend the search.
 
 use lanedoku_core::cancel::{Cancel, Cancelled};
-use lanedoku_core::engine::lanes::{Lanes, Part, Reduction, ReductionQueue};
+use lanedoku_core::engine::planes::{Planes, Reduction};
 use lanedoku_core::engine::{Goal, Solver};
 use lanedoku_core::equivalence::Transform;
 use lanedoku_core::random::{Purpose, Random};
-use lanedoku_core::{Grid, Symmetry};
+use lanedoku_core::{Grid, Status, Symmetry};
 use std::error::Error;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-const OPERATIONS: [&str; 5] = ["solve", "unique", "count", "enumerate", "minimize"];
+const OPERATIONS: [&str; 7] = ["solve", "unique", "batch", "one", "count", "enumerate", "minimize"];
 /// The most solutions to count or list. More would take time without any stall.
 const LIMIT: u64 = 100;
 const STALL: Duration = Duration::from_millis(10);
@@ -42,8 +43,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let seed = args.next().map_or(Ok(1), |text| text.parse())?;
     let starts: Vec<Grid> = args.map(|text| text.parse()).collect::<Result<_, _>>()?;
 
-    let lanes = Lanes::new(fearless_simd::Level::new(), Cancel::default());
-    let mut hunt = Hunt { lanes, random: Random::new(Purpose::Permute, seed, 0, 0) };
+    let planes = Planes::new(fearless_simd::Level::new(), Cancel::default());
+    let mut hunt = Hunt { planes, random: Random::new(Purpose::Permute, seed, 0, 0) };
     let end = Instant::now() + Duration::from_secs(seconds);
     let mut peaks: Vec<(u64, Grid)> = hunt.score(&target, &starts)?.into_iter().zip(starts.clone()).collect();
     let mut starts = starts.into_iter().cycle();
@@ -54,13 +55,13 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     peaks.sort_by(|a, b| b.cmp(a));
     peaks.dedup();
 
-    println!("{:81} {target:>9}  worst ms (and rounds) of {}", "grid", OPERATIONS.join(", "));
+    println!("{:81} {target:>9}  worst ms (and work) of {}", "grid", OPERATIONS.join(", "));
     let mut worst = Duration::ZERO;
     for (score, grid) in peaks.into_iter().take(TIMED) {
         print!("{grid} {score:9}");
         for operation in OPERATIONS {
-            let (time, rounds) = hunt.worst_form(operation, &grid)?;
-            print!(" {:6.2} ({rounds:5})", time.as_secs_f64() * 1e3);
+            let (time, work) = hunt.worst_form(operation, &grid)?;
+            print!(" {:6.2} ({work:5})", time.as_secs_f64() * 1e3);
             worst = worst.max(time);
         }
         println!();
@@ -70,7 +71,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
 }
 
 struct Hunt {
-    lanes: Lanes,
+    planes: Planes,
     random: Random,
 }
 
@@ -93,56 +94,57 @@ impl Hunt {
 
     fn score(&mut self, target: &str, grids: &[Grid]) -> Result<Vec<u64>, Cancelled> {
         if target == "guesses" {
-            let mut scores = self.lanes.guesses(Goal::Unique, grids)?;
+            let mut scores = self.planes.guesses(Goal::Unique, grids)?;
             // Just filling a grid takes up to 81 guesses, which would lead every climb to the empty one.
             for (score, grid) in scores.iter_mut().zip(grids) {
-                if *score <= 81 && self.lanes.solve_one(grid, 1)?.count > 0 {
+                if *score <= 81 && self.planes.lanes.solve_one(grid, 1)?.count > 0 {
                     *score = 0;
                 }
             }
             return Ok(scores);
         }
-        let rounds = |grid| {
-            let before = self.lanes.rounds();
-            self.run(target, grid).map(|()| self.lanes.rounds() - before)
+        let work = |grid| {
+            let before = self.planes.work();
+            self.run(target, grid).map(|()| self.planes.work() - before)
         };
-        grids.iter().map(rounds).collect()
+        grids.iter().map(work).collect()
     }
 
     fn run(&mut self, operation: &str, grid: &Grid) -> Result<(), Cancelled> {
-        let (lanes, grids) = (&mut self.lanes, &[*grid]);
+        let (planes, grids) = (&mut self.planes, &[*grid]);
         match operation {
-            "solve" => lanes.solve_one(grid, 1).map(drop),
-            "unique" => {
-                lanes.solve(Goal::Unique, grids, &mut [Grid::EMPTY], &mut [lanedoku_core::Status::Ok])
+            "solve" => planes.solve(Goal::First, grids, &mut [Grid::EMPTY], &mut [Status::Ok]),
+            "unique" => planes.solve(Goal::Unique, grids, &mut [Grid::EMPTY], &mut [Status::Ok]),
+            "batch" => {
+                let mut batch = [Grid::UNREADABLE; 512];
+                batch[0] = *grid;
+                planes.solve(Goal::Unique, &batch, &mut [Grid::EMPTY; 512], &mut [Status::Ok; 512])
             }
-            "count" => {
-                lanes.count(grids, &mut [Part::whole(0)].into_iter(), &mut [0], LIMIT, u64::MAX).map(drop)
-            }
-            "enumerate" => lanes.enumerate(grids, LIMIT, |_, _| Ok(())),
+            "one" => planes.lanes.solve_one(grid, 1).map(drop),
+            "count" => planes.count(grids, LIMIT, u64::MAX).map(drop),
+            "enumerate" => planes.lanes.enumerate(grids, LIMIT, |_, _| Ok(())),
             _ => {
-                let Some(solution) = lanes.solve_one(grid, 1)?.solution else { return Ok(()) };
+                let Some(solution) = planes.lanes.solve_one(grid, 1)?.solution else { return Ok(()) };
                 // Trying the grid's own clues last leads to a puzzle that is as like it as can be.
-                let mut reduction = Reduction::new((0, 0), solution, solution);
+                let mut reduction = Reduction::new(solution, solution);
                 reduction.order.sort_by_key(|&cell| grid.cells()[usize::from(cell)] != 0);
-                lanes.reduce(&Symmetry::None.orbits(), &mut Only(Some(reduction)))
+                planes.reduce_each(&Symmetry::None.orbits(), &mut [reduction].into_iter()).map(drop)
             }
         }
     }
 
-    /// Of the grid and its equivalents, the one that takes the most rounds: its best time of ten, and its rounds.
+    /// Of the grid and its equivalents, the one that takes the most work: its best time of ten, and its work.
     fn worst_form(&mut self, operation: &str, grid: &Grid) -> Result<(Duration, u64), Cancelled> {
         let mut forms = vec![*grid];
         forms.extend((1..FORMS).map(|_| Transform::random(&mut self.random).apply(grid)));
-        let (rounds, form) =
-            self.score(operation, &forms)?.into_iter().zip(forms).max().unwrap_or((0, *grid));
+        let (work, form) = self.score(operation, &forms)?.into_iter().zip(forms).max().unwrap_or((0, *grid));
         let mut best = Duration::MAX;
         for _ in 0..10 {
             let began = Instant::now();
             self.run(operation, &form)?;
             best = best.min(began.elapsed());
         }
-        Ok((best, rounds))
+        Ok((best, work))
     }
 
     /// A sparse grid that takes many guesses.
@@ -182,14 +184,4 @@ impl Hunt {
         });
         { tries }.find(|changed| !changed.has_conflict()).unwrap_or(grid)
     }
-}
-
-struct Only(Option<Reduction>);
-
-impl ReductionQueue for Only {
-    fn next(&mut self) -> Option<Reduction> {
-        self.0.take()
-    }
-
-    fn done(&mut self, _: &Reduction) {}
 }

@@ -178,6 +178,17 @@ pub const UNITS: [[u8; 9]; 27] = {
     units
 };
 
+/// The row, the column and the box of each cell, numbered as units.
+pub(crate) const UNITS_OF: [[u8; 3]; 81] = {
+    let mut units = [[0; 3]; 81];
+    let mut cell = 0;
+    while cell < 81 {
+        units[cell] = [(cell / 9) as u8, (9 + cell % 9) as u8, (18 + box_of(cell)) as u8];
+        cell += 1;
+    }
+    units
+};
+
 /// The box of a cell, numbered in reading order from 0.
 #[inline(always)]
 pub const fn box_of(cell: usize) -> usize {

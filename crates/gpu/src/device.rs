@@ -102,7 +102,7 @@ pub enum Failure {
     /// An answer failed the host's check.
     #[error("the GPU gave a grid that breaks the rules or the clues")]
     WrongGrid,
-    /// The lanes answered a job of the sample otherwise.
+    /// The planes answered a job of the sample otherwise.
     #[error("the GPU disagreed with the CPU on a puzzle")]
     Disagreed,
     /// This process is a copy of one that had loaded a driver.

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, JoinHandle};
 
-/// A device that was asked for by name gets this many jobs even where the lanes would be quicker.
+/// A device that was asked for by name gets this many jobs even where the planes would be quicker.
 const JOBS_FOR_A_NAMED_DEVICE: u64 = 1 << 16;
 
 /// The process that first loaded a driver. Neither drivers nor our threads survive a `fork`.
@@ -46,7 +46,7 @@ pub struct Report {
     pub name: Option<String>,
     /// The jobs whose answer came from the device.
     pub answered: u64,
-    /// The jobs that were sent to it, and then done on the lanes.
+    /// The jobs that were sent to it, and then done on the planes.
     pub handed_back: u64,
     /// Why it is no longer used.
     pub failure: Option<Failure>,
@@ -111,7 +111,7 @@ impl Gpu {
         }
     }
 
-    /// Sends the next `jobs` to the device and waits for it, even where the lanes would be quicker.
+    /// Sends the next `jobs` to the device and waits for it, even where the planes would be quicker.
     pub fn insist(&self, jobs: u64) {
         self.owed.store(jobs, Relaxed);
     }

@@ -1,18 +1,18 @@
-//! Shares one thread's jobs between the device and that thread's lanes.
+//! Shares one thread's jobs between the device and that thread's planes.
 //!
 //! The thread sends parcels from the front of its list while the queue has room, and works from the back
 //! itself while it has not. It keeps for itself as many jobs as it can do while the last parcel is away. So
 //! it hardly ever waits, and a list too short for the journey is not sent at all.
 
+use crate::cpu_speed::CpuSpeed;
 use crate::device::{Failure, Kernel};
 use crate::gpu::{Gpu, is_forked};
-use crate::lane_speed::LaneSpeed;
 use crate::queue::{Parcel, Queue};
-use crate::work::{AddClues, Count, Kind, Reduce, Solve, Work};
+use crate::work::{Count, Kind, Reduce, Solve, Work};
 use fearless_simd::{Level, dispatch};
 use lanedoku_core::cancel::{Cancel, Cancelled};
-use lanedoku_core::engine::Goal;
-use lanedoku_core::engine::lanes::{Accelerator, Additions, CountOnCpu, Lanes, Query, Reduction};
+use lanedoku_core::engine::planes::{Accelerator, CountOnCpu, Planes, Reduction};
+use lanedoku_core::engine::{Goal, Solver};
 use lanedoku_core::symmetry::Orbit;
 use lanedoku_core::{Grid, Status};
 use std::ops::Range;
@@ -22,20 +22,20 @@ use std::time::{Duration, Instant};
 
 /// A run that ends sooner never loads a driver.
 const BEFORE_OPENING: Duration = Duration::from_millis(40);
-/// How long the lanes work before the thread looks at the device again.
+/// How long the planes work before the thread looks at the device again.
 const SLICE: Duration = Duration::from_millis(3);
 /// How long nothing is sent after the device has handed most of a list back.
 const REST: Duration = Duration::from_secs(2);
-/// The lanes repeat one answered job in this many, and one of each parcel at least.
+/// The planes repeat one answered job in this many, and one of each parcel at least.
 const SAMPLE_ONE_IN: usize = 512;
 
-/// One thread's way to a [`Gpu`]. Each call gives what the lanes alone would give.
+/// One thread's way to a [`Gpu`]. Each call gives what the planes alone would give.
 pub struct Offload {
     gpu: Arc<Gpu>,
     level: Level,
     cancel: Cancel,
     forked: bool,
-    lane_speeds: [LaneSpeed; Kind::ALL.len()],
+    cpu_speeds: [CpuSpeed; Kind::ALL.len()],
     resting_until: Instant,
     /// Moves the sample along, so that it does not always fall on the same places of a batch.
     sample_offset: usize,
@@ -45,7 +45,7 @@ pub struct Offload {
 
 /// The state of one call.
 struct Split {
-    /// The jobs that nobody has yet. Those before it were sent, and the lanes have done those after it.
+    /// The jobs that nobody has yet. Those before it were sent, and the planes have done those after it.
     left: Range<usize>,
     parcels_away: usize,
     reply: Sender<Parcel>,
@@ -65,13 +65,13 @@ impl Accelerator for Offload {
 
     fn solve(
         &mut self,
-        lanes: &mut Lanes,
+        solver: &mut dyn Solver,
         goal: Goal,
         puzzles: &[Grid],
         solutions: &mut [Grid],
         statuses: &mut [Status],
     ) -> Result<(), Cancelled> {
-        self.run(&mut Solve { lanes, goal, puzzles, solutions, statuses })
+        self.run(&mut Solve { solver, goal, puzzles, solutions, statuses })
     }
 
     fn count(
@@ -92,32 +92,21 @@ impl Accelerator for Offload {
 
     fn reduce_each(
         &mut self,
-        lanes: &mut Lanes,
+        planes: &mut Planes,
         orbits: &[Orbit],
         reductions: &mut dyn Iterator<Item = Reduction>,
     ) -> Result<Vec<Grid>, Cancelled> {
         if !orbits.iter().map(Orbit::cells).eq((0..81).map(|cell| [cell])) {
-            return lanes.reduce_each(orbits, reductions);
+            return planes.reduce_each(orbits, reductions);
         }
         let mut list = std::mem::take(&mut self.spare_reductions);
         list.extend(reductions.take_while(|_| !self.cancel.is_set()));
         self.cancel.check()?;
         let mut reduced = vec![Grid::EMPTY; list.len()];
-        self.run(&mut Reduce { lanes, orbits, reductions: &list, reduced: &mut reduced })?;
+        self.run(&mut Reduce { planes, orbits, reductions: &list, reduced: &mut reduced })?;
         list.clear();
         self.spare_reductions = list;
         Ok(reduced)
-    }
-
-    fn additions(&mut self, lanes: &mut Lanes, queries: &[Query]) -> Result<Vec<Additions>, Cancelled> {
-        // Listing the jobs takes time, so it waits until they will be sent.
-        let jobs = AddClues::jobs(queries);
-        if !self.should_share(Kind::Addition, Kernel::Solve, jobs) {
-            return self.lane_speeds[Kind::Addition as usize].time(jobs, || lanes.additions(queries));
-        }
-        let mut work = AddClues::new(lanes, queries);
-        self.run(&mut work)?;
-        Ok(work.answers())
     }
 }
 
@@ -129,7 +118,7 @@ impl Offload {
             level,
             cancel,
             forked: is_forked(),
-            lane_speeds: Default::default(),
+            cpu_speeds: Default::default(),
             resting_until: Instant::now(),
             sample_offset: 0,
             spare_words: Vec::new(),
@@ -139,15 +128,15 @@ impl Offload {
 
     fn would_send(&self, kind: Kind) -> bool {
         let pays =
-            || self.lane_speeds[kind as usize].is_worth_sending(kind) && Instant::now() >= self.resting_until;
+            || self.cpu_speeds[kind as usize].is_worth_sending() && Instant::now() >= self.resting_until;
         self.is_usable() && (self.gpu.is_owed_jobs() || self.gpu.queue().is_some() && pays())
     }
 
     /// Whether to send part of a list. It also opens the device, once that would pay.
     fn should_share(&self, kind: Kind, kernel: Kernel, jobs: usize) -> bool {
         self.gpu.note_suited_work();
-        let speed = self.lane_speeds[kind as usize];
-        let pays = speed.is_worth_sending(kind) && speed.measured() >= BEFORE_OPENING;
+        let speed = self.cpu_speeds[kind as usize];
+        let pays = speed.is_worth_sending() && speed.measured() >= BEFORE_OPENING;
         if (pays || self.gpu.is_owed_jobs()) && self.is_usable() && self.gpu.queue().is_none() {
             self.gpu.open(kernel);
         }
@@ -160,7 +149,7 @@ impl Offload {
             return Ok(());
         }
         if !self.should_share(W::KIND, work.task().kernel, work.len()) {
-            return self.on_lanes(work, 0..work.len());
+            return self.on_planes(work, 0..work.len());
         }
 
         let (reply, replies) = mpsc::channel();
@@ -173,7 +162,7 @@ impl Offload {
         let sent = split.left.start;
         if self.gpu.is_stopped() {
             self.gpu.count_outcome(0, sent);
-            return self.on_lanes(work, 0..split.left.end);
+            return self.on_planes(work, 0..split.left.end);
         }
         self.gpu.count_outcome(sent - split.handed_back.len(), split.handed_back.len());
         if split.handed_back.len() > sent / 2 {
@@ -187,7 +176,7 @@ impl Offload {
         let (gpu, kernel) = (Arc::clone(&self.gpu), work.task().kernel);
         while (!split.left.is_empty() || split.parcels_away > 0) && !gpu.is_stopped() {
             self.cancel.check()?;
-            let (speed, owed) = (self.lane_speeds[W::KIND as usize], gpu.is_owed_jobs());
+            let (speed, owed) = (self.cpu_speeds[W::KIND as usize], gpu.is_owed_jobs());
             if let Some(queue) = gpu.queue() {
                 let room = queue.room(kernel);
                 let own_share = if owed { 0 } else { speed.jobs_in(room.delay) };
@@ -201,10 +190,10 @@ impl Offload {
             if let Ok(parcel) = split.replies.recv_timeout(if idle { SLICE } else { Duration::ZERO }) {
                 self.receive(work, split, parcel).unwrap_or_else(|failure| gpu.stop(failure));
             } else if !idle {
-                // Fewer would leave lanes empty.
-                let jobs = speed.jobs_in(SLICE).max(64).min(split.left.len());
+                // Fewer would leave most of the planes idle.
+                let jobs = speed.jobs_in(SLICE).max(512).min(split.left.len());
                 split.left.end -= jobs;
-                self.on_lanes(work, split.left.end..split.left.end + jobs)?;
+                self.on_planes(work, split.left.end..split.left.end + jobs)?;
             }
         }
         Ok(())
@@ -244,7 +233,7 @@ impl Offload {
         Ok(())
     }
 
-    fn on_lanes<W: Work>(&mut self, work: &mut W, jobs: Range<usize>) -> Result<(), Cancelled> {
-        self.lane_speeds[W::KIND as usize].time(jobs.len(), || work.on_lanes(jobs))
+    fn on_planes<W: Work>(&mut self, work: &mut W, jobs: Range<usize>) -> Result<(), Cancelled> {
+        self.cpu_speeds[W::KIND as usize].time(jobs.len(), || work.on_planes(jobs))
     }
 }

@@ -75,7 +75,7 @@ pub(super) enum Command {
     #[command(after_help = "Example:\n  lanedoku search --goal hard --steps 64 --seed 1 -o found.csv")]
     Search(search::Args),
     /// Time the engines, and other solvers
-    #[command(after_help = "Example:\n  lanedoku bench puzzles.txt --engine lanes,masks --seconds 0.2")]
+    #[command(after_help = "Example:\n  lanedoku bench puzzles.txt --engine planes,masks --seconds 0.2")]
     Bench(bench::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  lanedoku completions bash")]

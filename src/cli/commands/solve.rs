@@ -20,8 +20,8 @@ pub(crate) struct Args {
     /// Also prove that there is no second solution
     #[arg(long)]
     unique: bool,
-    /// The method: lanes is the fast one; masks and dfs are plain ones to compare it with
-    #[arg(long, default_value = "lanes", value_parser = one_of(&Engine::ALL, Engine::name))]
+    /// The method: planes is the fastest, then lanes; masks and dfs are plain ones to compare it with
+    #[arg(long, default_value = "planes", value_parser = one_of(&Engine::ALL, Engine::name))]
     engine: Engine,
     #[command(flatten)]
     common: Common,
@@ -53,7 +53,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         &RESULTS,
         &Solve { engine: args.engine, goal: Goal::new(args.unique) },
         |summary| {
-            summary.scalar = args.engine != Engine::Lanes;
+            summary.scalar = !args.engine.is_vectorised();
             summary.figure("engine", args.engine.name());
         },
     )

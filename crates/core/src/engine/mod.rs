@@ -1,9 +1,14 @@
 //! The engines: methods of solving, behind the one interface [`Solver`].
 
 pub mod any_lanes;
+mod backtrack;
+mod crew;
 pub(crate) mod dfs;
+mod driver;
 pub mod lanes;
 mod masks;
+pub mod planes;
+mod refute;
 mod scalar;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -12,18 +17,23 @@ use crate::cancel::{Cancel, Cancelled};
 use crate::grid::Grid;
 use crate::status::Status;
 use any_lanes::AnyLanes;
+use crew::AfterSolution;
 use fearless_simd::Level;
 use lanes::Lanes;
+use planes::Planes;
 use scalar::{Dfs, Masks, Scalar};
 use std::fmt;
+use std::time::Duration;
 
 /// A method of solving. All give the same verdicts; where a puzzle has several solutions,
 /// each may find another one first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// One puzzle in each SIMD lane. The fastest by far.
+    /// One puzzle in each bit of a SIMD vector. The fastest on many puzzles.
     #[default]
+    Planes,
+    /// One puzzle in each 16-bit lane of a SIMD vector.
     Lanes,
     /// Scalar: masks for rows, columns and boxes, naked singles, and the cell with the fewest candidates.
     Masks,
@@ -33,11 +43,18 @@ pub enum Engine {
 
 impl Engine {
     #[doc(hidden)]
-    pub const ALL: [Engine; 3] = [Engine::Lanes, Engine::Masks, Engine::Dfs];
+    pub const ALL: [Engine; 4] = [Engine::Planes, Engine::Lanes, Engine::Masks, Engine::Dfs];
+
+    /// Whether it uses SIMD. Only such an engine takes other sizes and pencilmarks.
+    #[doc(hidden)]
+    pub const fn is_vectorised(self) -> bool {
+        matches!(self, Engine::Planes | Engine::Lanes)
+    }
 
     /// The name that `--engine` takes.
     pub const fn name(self) -> &'static str {
         match self {
+            Engine::Planes => "planes",
             Engine::Lanes => "lanes",
             Engine::Masks => "masks",
             Engine::Dfs => "dfs",
@@ -74,6 +91,17 @@ impl Goal {
             (Goal::Unique, _) => Status::Multiple,
         }
     }
+
+    /// Notes another solution in a puzzle's status, and says how its search goes on.
+    #[inline(always)]
+    fn record_solution(self, status: &mut Status) -> AfterSolution {
+        *status = self.after_solution(*status);
+        match status {
+            Status::Solved => AfterSolution::OnlyEarlier,
+            Status::Unique => AfterSolution::Continue,
+            _ => AfterSolution::Stop,
+        }
+    }
 }
 
 /// How many puzzles to hand over in one call. A caller starts with `first`, and may grow to `largest`.
@@ -81,11 +109,13 @@ impl Goal {
 pub struct ChunkSizes {
     pub first: usize,
     pub largest: usize,
+    /// About how long one may take.
+    pub time: Duration,
 }
 
 impl ChunkSizes {
     /// For work of microseconds a puzzle. The largest chunk's buffers fit the second-level cache.
-    pub const QUICK: ChunkSizes = ChunkSizes { first: 16, largest: 2048 };
+    pub const QUICK: ChunkSizes = ChunkSizes { first: 16, largest: 2048, time: Duration::from_millis(10) };
     /// For work in which one puzzle may take long, so that even a few puzzles reach every core.
     pub const SLOW: ChunkSizes = ChunkSizes { first: 1, ..ChunkSizes::QUICK };
 }
@@ -106,14 +136,14 @@ pub trait Solver {
         statuses: &mut [Status],
     ) -> Result<(), Cancelled>;
 
-    /// The number of guesses that each puzzle takes.
+    /// The number of guesses that each puzzle takes when it has one lane to itself.
     fn guesses(&mut self, goal: Goal, puzzles: &[Grid]) -> Result<Vec<u64>, Cancelled>;
 }
 
 /// One thread's solver for each [`Engine`].
 pub struct Solvers {
-    /// Besides solving, the lanes count, list solutions and drop clues.
-    pub lanes: Lanes,
+    /// Besides solving, the planes count, and drop and add clues. They hold the lanes.
+    pub planes: Planes,
     /// The lanes for other sizes and for pencilmarks.
     pub any_lanes: AnyLanes,
     masks: Scalar<Masks>,
@@ -123,7 +153,7 @@ pub struct Solvers {
 impl Solvers {
     pub fn new(level: Level, cancel: &Cancel) -> Solvers {
         Solvers {
-            lanes: Lanes::new(level, cancel.clone()),
+            planes: Planes::new(level, cancel.clone()),
             any_lanes: AnyLanes::new(level, cancel.clone()),
             masks: Scalar::new(Masks, cancel.clone()),
             dfs: Scalar::new(Dfs, cancel.clone()),
@@ -132,15 +162,36 @@ impl Solvers {
 
     pub fn get(&mut self, engine: Engine) -> &mut dyn Solver {
         match engine {
-            Engine::Lanes => &mut self.lanes,
+            Engine::Planes => &mut self.planes,
+            Engine::Lanes => &mut self.planes.lanes,
             Engine::Masks => &mut self.masks,
             Engine::Dfs => &mut self.dfs,
         }
     }
 
+    /// [`Solver::solve`] by an engine. The lanes share the planes' accelerator.
+    pub fn solve(
+        &mut self,
+        engine: Engine,
+        goal: Goal,
+        puzzles: &[Grid],
+        solutions: &mut [Grid],
+        statuses: &mut [Status],
+    ) -> Result<(), Cancelled> {
+        if engine == Engine::Lanes
+            && let Some(done) = self
+                .planes
+                .accelerate(|gpu, planes| gpu.solve(&mut planes.lanes, goal, puzzles, solutions, statuses))
+        {
+            return done;
+        }
+        self.get(engine).solve(goal, puzzles, solutions, statuses)
+    }
+
     /// The chunks that an engine wants, for a caller that has no solver yet.
     pub fn chunk_sizes(engine: Engine) -> ChunkSizes {
         match engine {
+            Engine::Planes => Planes::chunk_sizes(),
             Engine::Lanes => Lanes::chunk_sizes(),
             Engine::Masks => Scalar::<Masks>::chunk_sizes(),
             Engine::Dfs => Scalar::<Dfs>::chunk_sizes(),

@@ -18,6 +18,10 @@ pub(crate) fn levels() -> impl Iterator<Item = Level> {
     SimdLevel::ALL.into_iter().filter_map(SimdLevel::detect)
 }
 
+fn fast_engines() -> impl Iterator<Item = (Level, Engine)> {
+    levels().flat_map(|level| [(level, Engine::Planes), (level, Engine::Lanes)])
+}
+
 /// Up to `limit` solutions by the oracle, in rising order.
 pub(crate) fn oracle(puzzle: &Grid, limit: usize) -> Vec<Grid> {
     let mut found = Vec::new();
@@ -61,12 +65,16 @@ pub(crate) fn solve(level: Level, engine: Engine, goal: Goal, puzzles: &[Grid]) 
         .get(engine)
         .solve(goal, puzzles, &mut solutions, &mut statuses)
         .unwrap();
-    // A small batch is solved one puzzle after the other. Side by side, the answers must be the same.
+    // A small batch is solved in another way. Side by side, the answers must be the same.
     if engine == Engine::Lanes {
         let mut lanes = (vec![Grid::UNREADABLE; puzzles.len()], vec![Status::Ok; puzzles.len()]);
-        Lanes::new(level, Cancel::default()).solve_side_by_side(goal, puzzles, &mut lanes.0, &mut lanes.1);
+        Lanes::new(level, Cancel::default()).settle_side_by_side(goal, puzzles, &mut lanes.0, &mut lanes.1);
         explain_failures(puzzles, &mut lanes.0, &mut lanes.1);
         assert_eq!((&solutions, &statuses), (&lanes.0, &lanes.1));
+    } else if engine == Engine::Planes {
+        let mut planes = Planes::new(level, Cancel::default()).solve_side_by_side(goal, puzzles);
+        explain_failures(puzzles, &mut planes.0, &mut planes.1);
+        assert_eq!((&solutions, &statuses), (&planes.0, &planes.1));
     }
     (solutions, statuses)
 }
@@ -164,8 +172,8 @@ fn any_repeated_clue_is_a_conflict() {
         pairs.map(|(a, b)| Grid(std::array::from_fn(|cell| if cell == a || cell == b { 5 } else { 0 })));
     let conflicts: Vec<Grid> = grids.filter(|grid| grid.conflict().is_some()).collect();
     assert_eq!(conflicts.len(), 810);
-    for level in levels() {
-        assert_eq!(solve(level, Engine::Lanes, Goal::First, &conflicts).1, [Status::Conflict; 810]);
+    for (level, engine) in fast_engines() {
+        assert_eq!(solve(level, engine, Goal::First, &conflicts).1, [Status::Conflict; 810]);
     }
 }
 
@@ -184,7 +192,7 @@ proptest! {
         let mut cases: Vec<Case> = (0..1801).map(case).collect();
         // Filled, but wrong.
         cases[40] = Case::new(Grid::UNREADABLE);
-        levels().for_each(|level| hold(level, Engine::Lanes, &cases));
+        fast_engines().for_each(|(level, engine)| hold(level, engine, &cases));
     }
 
     #[test]
@@ -206,6 +214,22 @@ proptest! {
             }
         }
     }
+
+    #[test]
+    fn special_grids_are_right_at_the_edges_of_the_planes(seed: u64) {
+        let mut random = Random::new(Purpose::Permute, seed, 0, 0);
+        let others: Vec<Case> = (0..67).map(|_| Case::new(any_puzzle(&mut random))).collect();
+        let special = special_cases(&mut random);
+        // Around each number of lanes, and each length at which a list takes another way.
+        let sizes = [1, 8, 48, 64, 128, 256, 512, 1024].into_iter().flat_map(|edge| edge - 1..edge + 4);
+        for (level, size) in sizes.flat_map(|size| levels().map(move |level| (level, size))) {
+            let mut batch: Vec<Case> = others.iter().cycle().take(size).copied().collect();
+            for at in (0..size).filter(|at| [0, 63].contains(&(at % 64)) || at + 1 == size) {
+                batch[at] = special[(at + size) % 5];
+            }
+            hold(level, Engine::Planes, &batch);
+        }
+    }
 }
 
 proptest! {
@@ -216,6 +240,6 @@ proptest! {
         let mut random = Random::new(Purpose::Permute, seed, 0, 0);
         let cases: Vec<Case> = (0..size).map(|_| Case::new(any_puzzle(&mut random))).collect();
         hold(Level::new(), Engine::Masks, &cases);
-        levels().for_each(|level| hold(level, Engine::Lanes, &cases));
+        fast_engines().for_each(|(level, engine)| hold(level, engine, &cases));
     }
 }

@@ -4,11 +4,13 @@
 //! stacks and the lines inside each. There are 2 * 6^8 = 3,359,232. A *transform* is an arrangement and a
 //! relabelling of the digits. Grids that a transform turns into each other are *equivalent*.
 
+mod fingerprint;
 mod minlex;
 #[cfg(test)]
 mod testing;
 mod transform;
 
+pub(crate) use fingerprint::fingerprint;
 pub use minlex::Minlex;
 pub use transform::Transform;
 

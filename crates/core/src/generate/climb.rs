@@ -37,17 +37,17 @@ impl Generator {
         let mut climber = Climber::new(rules, 1, RECENT_BITS);
         if let Some(pattern) = recipe.pattern {
             let first = block * BLOCK;
-            let starts = pattern::descend(workers.lanes(), &self.cut(pattern, index, first..first + 16))?;
+            let starts = pattern::descend(workers.planes(), &self.cut(pattern, index, first..first + 16))?;
             climber.start_from(workers, &starts, &|_| false).ended?;
         }
-        let (level, only_extreme) = (workers.lanes().level(), self.needs_extreme(index));
+        let (level, only_extreme) = (workers.planes().level(), self.needs_extreme(index));
         for _ in 0..ROUNDS {
             let round = climber.round(workers, STEPS_IN_A_ROUND, &|_| false);
             round.ended?;
             let mut made = None;
             for scored in round.scored.iter().filter(|scored| scored.resistance.extreme || !only_extreme) {
                 // A round's full ratings may take seconds.
-                workers.lanes().check()?;
+                workers.planes().check()?;
                 made = self.judge(level, index, &scored.puzzle, &scored.solution);
                 if made.is_some() {
                     break;

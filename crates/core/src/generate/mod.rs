@@ -4,12 +4,11 @@
 //! earliest of its attempts that fits the recipe. Each attempt draws from a stream of its own, so they can
 //! run in any order and anywhere.
 //!
-//! Attempts come in *blocks*. The first block of many puzzles runs on one set of lanes, which settles nearly
+//! Attempts come in *blocks*. The first block of many puzzles runs on one thread, which settles nearly
 //! all common requests. A puzzle that is still missing has its later blocks spread over the [`Workers`]; or, if
 //! the recipe says so, each of them is replaced by a climb.
 
 mod any;
-mod attempts;
 mod climb;
 mod fill;
 mod pattern;
@@ -23,7 +22,7 @@ pub use pattern::{Pattern, PatternError};
 pub use recipe::Recipe;
 
 use crate::cancel::{Cancel, Cancelled};
-use crate::engine::lanes::{Lanes, Reduction};
+use crate::engine::planes::{Planes, Reduction};
 use crate::grid::Grid;
 use crate::random::{Purpose, Random};
 use crate::rating::{self, Grade, Rating};
@@ -93,7 +92,7 @@ impl Generator {
         attempted: Attempted<'_>,
     ) -> Result<(Corpus, Option<GenerateError>), Cancelled> {
         let mut corpus = Corpus::default();
-        for (index, early) in indices.clone().zip(self.block(workers.lanes(), indices, 0..1, attempted)?) {
+        for (index, early) in indices.clone().zip(self.block(workers.planes(), indices, 0..1, attempted)?) {
             let made = if early.is_some() { early } else { self.later_blocks(workers, index, attempted)? };
             let Some(made) = made else {
                 let (attempts, advice) = (self.recipe.max_attempts, self.recipe.advice());
@@ -110,7 +109,7 @@ impl Generator {
     /// Everything random about one attempt. The order of the draws is part of every seed's stream.
     pub fn attempt(&self, index: u64, attempt: u64) -> Reduction {
         let (solution, mut random) = self.fill(index, attempt);
-        let mut reduction = Reduction::new((0, attempt), solution, solution);
+        let mut reduction = Reduction::new(solution, solution);
         random.shuffle(&mut reduction.order[..self.orbits.len()]);
         reduction.target = self.targets.get(random.below(self.targets.len() as u64) as usize).copied();
         reduction
@@ -135,7 +134,7 @@ impl Generator {
         Some(made)
     }
 
-    /// Whether attempts fail often enough to give idle lanes a head start on the next ones.
+    /// Whether attempts fail often, so that one puzzle may take long.
     pub fn is_picky(&self) -> bool {
         let Recipe { grades, rating, pattern, .. } = &self.recipe;
         !grades.is_empty()
@@ -175,19 +174,16 @@ impl Generator {
     /// For each index, the puzzle that these blocks of attempts give. With a pattern, there is one block.
     fn block(
         &self,
-        lanes: &mut Lanes,
+        planes: &mut Planes,
         indices: Range<u64>,
         blocks: Range<u64>,
         attempted: Attempted<'_>,
     ) -> Result<Vec<Option<Made>>, Cancelled> {
         let attempts = blocks.start * BLOCK..self.recipe.max_attempts.min(blocks.end.saturating_mul(BLOCK));
         match self.recipe.pattern {
-            None if self.suits_a_gpu() && lanes.has_usable_accelerator() => {
-                self.reduce_in_rounds(lanes, indices, attempts, attempted)
-            }
-            None => self.reduce(lanes, indices, attempts, attempted),
+            None => self.reduce(planes, indices, attempts, attempted),
             Some(pattern) => indices
-                .map(|index| self.fit_pattern(lanes, pattern, index, attempts.clone(), attempted))
+                .map(|index| self.fit_pattern(planes, pattern, index, attempts.clone(), attempted))
                 .collect(),
         }
     }
@@ -205,16 +201,16 @@ impl Generator {
             return climbs.find_map(Result::transpose).transpose();
         }
         let at_once = 16 * workers.count();
-        let long = self.suits_a_gpu() && workers.lanes().wants_long_lists();
+        let long = self.suits_a_gpu() && workers.planes().wants_long_lists();
         let span = if long { rounds::LONG_ROUND / BLOCK } else { 1 };
         for first in blocks.clone().step_by(at_once * span as usize) {
             let earliest = AtomicU64::new(blocks.end);
-            let found = workers::results(workers, at_once, |lanes, task| {
+            let found = workers::results(workers, at_once, |planes, task| {
                 let block = first + task as u64 * span;
                 if block >= earliest.load(Ordering::Relaxed) {
                     return Ok(None);
                 }
-                let made = self.block(lanes, index..index + 1, block..block + span, attempted)?[0];
+                let made = self.block(planes, index..index + 1, block..block + span, attempted)?[0];
                 Ok(made.inspect(|_| _ = earliest.fetch_min(block, Ordering::Relaxed)))
             });
             if let Some(made) = found.into_iter().find_map(Result::transpose) {
@@ -227,13 +223,13 @@ impl Generator {
     /// Tries the attempts' grids as they are, and after a whole block of them descends.
     fn fit_pattern(
         &self,
-        lanes: &mut Lanes,
+        planes: &mut Planes,
         pattern: Pattern,
         index: u64,
         attempts: Range<u64>,
         attempted: Attempted<'_>,
     ) -> Result<Option<Made>, Cancelled> {
-        let level = lanes.level();
+        let level = planes.level();
         let first_fit = |tried: u64, puzzles: Vec<(Grid, Grid)>| {
             let made =
                 puzzles.iter().find_map(|(puzzle, solution)| self.judge(level, index, puzzle, solution));
@@ -242,9 +238,9 @@ impl Generator {
         };
         let mut next = attempts.start;
         while next < attempts.end {
-            // A dense pattern fits at once, and a sparse one should fill the lanes.
+            // A dense pattern fits at once, and a sparse one should fill the planes.
             let some = (next - attempts.start).clamp(8, 256).min(attempts.end - next);
-            let puzzles = pattern::unique(lanes, &self.cut(pattern, index, next..next + some))?;
+            let puzzles = pattern::unique(planes, &self.cut(pattern, index, next..next + some))?;
             if let Some(made) = first_fit(some, puzzles) {
                 return Ok(Some(made));
             }
@@ -255,7 +251,7 @@ impl Generator {
             return Ok(None);
         }
         let starts = self.cut(pattern, index, attempts.start..attempts.start + 16);
-        Ok(first_fit(1, pattern::descend(lanes, &starts)?))
+        Ok(first_fit(1, pattern::descend(planes, &starts)?))
     }
 
     /// The attempts' filled grids, with only the pattern's cells.

@@ -5,7 +5,7 @@
 
 use crate::bits::Ones;
 use crate::cancel::Cancelled;
-use crate::engine::lanes::{CandidateSet, Lanes, Part};
+use crate::engine::planes::{CandidateSet, Planes};
 use crate::engine::{Goal, Solver};
 use crate::grid::{Grid, UNITS};
 use crate::search::{Neighborhood, every_neighbor};
@@ -90,25 +90,25 @@ impl fmt::Display for Pattern {
 }
 
 /// Those of the grids that have exactly one solution, each with it.
-pub(super) fn unique(lanes: &mut Lanes, grids: &[Grid]) -> Result<Vec<(Grid, Grid)>, Cancelled> {
+pub(super) fn unique(planes: &mut Planes, grids: &[Grid]) -> Result<Vec<(Grid, Grid)>, Cancelled> {
     let (mut solutions, mut statuses) =
         (vec![Grid::EMPTY; grids.len()], vec![Status::Unsolvable; grids.len()]);
-    Solver::solve(lanes, Goal::Unique, grids, &mut solutions, &mut statuses)?;
+    Solver::solve(planes, Goal::Unique, grids, &mut solutions, &mut statuses)?;
     let solved = (0..grids.len()).filter(|&at| statuses[at] == Status::Unique);
     Ok(solved.map(|at| (grids[at], solutions[at])).collect())
 }
 
 /// Descends from the best of these grids. Gives the puzzles that it ends on, each with its solution.
-pub(super) fn descend(lanes: &mut Lanes, starts: &[Grid]) -> Result<Vec<(Grid, Grid)>, Cancelled> {
-    let Some((mut grid, mut solutions)) = fewest(lanes, starts, TOO_MANY)? else { return Ok(Vec::new()) };
+pub(super) fn descend(planes: &mut Planes, starts: &[Grid]) -> Result<Vec<(Grid, Grid)>, Cancelled> {
+    let Some((mut grid, mut solutions)) = fewest(planes, starts, TOO_MANY)? else { return Ok(Vec::new()) };
     while solutions > 1 {
-        let Some(better) = fewest(lanes, &with_one_digit_changed(&grid), solutions)? else {
-            let near = every_neighbor(lanes, &[grid], Neighborhood::new(2, 2).keep_pattern(true))?;
+        let Some(better) = fewest(planes, &with_one_digit_changed(&grid), solutions)? else {
+            let near = every_neighbor(planes, &[grid], Neighborhood::new(2, 2).keep_pattern(true))?;
             return Ok(near.iter().map(|near| (near.puzzle, near.solution)).collect());
         };
         (grid, solutions) = better;
     }
-    unique(lanes, &[grid])
+    unique(planes, &[grid])
 }
 
 fn with_one_digit_changed(grid: &Grid) -> Vec<Grid> {
@@ -125,13 +125,12 @@ fn with_one_digit_changed(grid: &Grid) -> Vec<Grid> {
 }
 
 /// The first grid with the fewest solutions, and their number, if that is from 1 to under `bound`.
-fn fewest(lanes: &mut Lanes, grids: &[Grid], bound: u64) -> Result<Option<(Grid, u64)>, Cancelled> {
+fn fewest(planes: &mut Planes, grids: &[Grid], bound: u64) -> Result<Option<(Grid, u64)>, Cancelled> {
     // Counting is slow, so the limit rises only while every grid reaches it.
     let mut limit = 1;
     while limit < bound {
         limit = bound.min(4 * limit);
-        let mut counts = vec![0; grids.len()];
-        lanes.count(grids, &mut (0..grids.len()).map(Part::whole), &mut counts, limit, u64::MAX)?;
+        let (counts, _) = planes.count(grids, limit, u64::MAX)?;
         let counted = grids.iter().copied().zip(counts).filter(|(_, count)| (1..limit).contains(count));
         if let Some(best) = counted.min_by_key(|&(_, count)| count) {
             return Ok(Some(best));

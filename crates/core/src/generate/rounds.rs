@@ -1,19 +1,20 @@
-//! Runs attempts in rounds, each a list that is known beforehand, as a GPU needs them.
+//! Runs attempts in rounds, each a list that is known beforehand.
 
 use super::{Attempted, Generator, Made};
 use crate::cancel::Cancelled;
-use crate::engine::lanes::Lanes;
+use crate::engine::planes::Planes;
 use std::ops::Range;
 
 /// A round has room for this many attempts, or for one at each missing puzzle if that is more.
-const SHORT_ROUND: u64 = 256;
+const SHORT_ROUND: u64 = 512;
+/// The same for a GPU.
 pub(super) const LONG_ROUND: u64 = 1 << 14;
 
 impl Generator {
     /// For each index, the puzzle of the earliest of these attempts that fits.
-    pub(super) fn reduce_in_rounds(
+    pub(super) fn reduce(
         &self,
-        lanes: &mut Lanes,
+        planes: &mut Planes,
         indices: Range<u64>,
         mut attempts: Range<u64>,
         attempted: Attempted<'_>,
@@ -23,7 +24,7 @@ impl Generator {
         let mut solutions = Vec::with_capacity(missing.len());
         while !missing.is_empty() && !attempts.is_empty() {
             // No puzzle gets more attempts than it has had, so at most half of them turn out to be needless.
-            let room = if lanes.wants_long_lists() { LONG_ROUND } else { SHORT_ROUND };
+            let room = if planes.wants_long_lists() { LONG_ROUND } else { SHORT_ROUND };
             let each =
                 (room / missing.len() as u64).min(attempts.start).clamp(1, attempts.end - attempts.start);
             let round = attempts.start..attempts.start + each;
@@ -32,7 +33,7 @@ impl Generator {
             solutions.clear();
             let tries = missing.iter().flat_map(|&index| round.clone().map(move |attempt| (index, attempt)));
             let reductions = tries.clone().map(|(index, attempt)| self.attempt(index, attempt));
-            let puzzles = lanes.reduce_each(
+            let puzzles = planes.reduce_each(
                 &self.orbits,
                 &mut reductions.inspect(|reduction| solutions.push(reduction.solution)),
             )?;
@@ -41,8 +42,8 @@ impl Generator {
             for (((index, _), puzzle), solution) in tries.zip(&puzzles).zip(&solutions) {
                 let made = &mut made[(index - indices.start) as usize];
                 if made.is_none() {
-                    lanes.check()?;
-                    *made = self.judge(lanes.level(), index, puzzle, solution);
+                    planes.check()?;
+                    *made = self.judge(planes.level(), index, puzzle, solution);
                     (judged, fitted) = (judged + 1, fitted + u64::from(made.is_some()));
                 }
             }

@@ -16,7 +16,7 @@
 //! and each column. A [`View`] lays the same candidates out as other such matrices, so that one piece of
 //! vector code finds naked subsets, hidden subsets and fish, in all units or for all digits at once.
 
-use super::sets::{NINE, Sets, occupied};
+use super::sets::{NINE, Sets, if_single, occupied};
 use crate::bits::Ones;
 use crate::grid::{Grid, UNITS, box_of};
 use fearless_simd::prelude::*;
@@ -51,10 +51,8 @@ impl View {
     }
 }
 
-/// The lanes of a board that hold rows, a bit each.
-pub(super) const ROWS: u32 = NINE as u32;
-/// The lanes that hold boxes.
-pub(super) const BOXES: u32 = ROWS << 18;
+/// The lanes of a board that hold boxes, a bit each.
+pub(super) const BOXES: u32 = (NINE as u32) << 18;
 /// The lanes that hold any unit.
 pub(super) const ALL_UNITS: u32 = (1 << 27) - 1;
 
@@ -117,10 +115,11 @@ static LEAVES: [Leaves; 81] = {
     leaves
 };
 
-/// The candidates of a puzzle's open cells. The solution's digits are always among them.
+/// The candidates of a puzzle's open cells. The solution's digits are always among them, except in a trial.
 #[derive(Clone, Copy)]
 pub(super) struct Board<S: Simd> {
     places: Matrices<S>,
+    open: Sets<S>,
 }
 
 impl<S: Simd> Board<S> {
@@ -140,7 +139,7 @@ impl<S: Simd> Board<S> {
         for places in &mut places {
             *places &= open;
         }
-        Board { places }
+        Board { places, open }
     }
 
     /// The view [`View::Digits`], which is the board itself.
@@ -196,16 +195,22 @@ impl<S: Simd> Board<S> {
     /// The open cells of each unit.
     #[inline(always)]
     pub fn open(&self) -> Sets<S> {
-        let mut open = self.places[0];
-        for &places in &self.places[1..] {
-            open |= places;
-        }
-        open
+        self.open
     }
 
     #[inline(always)]
     pub fn is_solved(&self) -> bool {
         self.open().simd_eq(0).all_true()
+    }
+
+    /// Whether an open cell has no candidate.
+    #[inline(always)]
+    pub fn has_empty_cell(&self) -> bool {
+        let mut empty = self.open;
+        for &places in &self.places {
+            empty &= !places;
+        }
+        occupied(empty) != 0
     }
 
     /// Fills a cell. Doing so twice does no harm.
@@ -215,7 +220,34 @@ impl<S: Simd> Board<S> {
         for places in &mut self.places {
             *places &= other_cells;
         }
+        self.open &= other_cells;
         self.places[digit] &= LEAVES[cell].unseen_cells.load(simd);
+    }
+
+    /// Places one single in each of `units` that has any, and says whether one had. A single is the one candidate of
+    /// one of the `cells` or, with `HIDDEN`, the one place of a digit.
+    #[inline(always)]
+    pub fn place_singles<const HIDDEN: bool>(&mut self, simd: S, cells: Sets<S>, units: u32) -> bool {
+        // Each is sixteen times a set of places, plus a digit.
+        let mut singles = Sets::splat(simd, 0);
+        for (digit, &places) in (0u16..).zip(&self.places) {
+            let forced = if HIDDEN { if_single(places) | (places & cells) } else { places & cells };
+            singles = singles.max((forced << 4) | digit);
+        }
+        let (found, mut open) = (occupied(singles >> 4) & units & ALL_UNITS, self.open);
+        if found == 0 {
+            return false;
+        }
+        for unit in Ones(found) {
+            let leaves = &LEAVES[usize::from(UNITS[unit][(singles[unit] >> 4).trailing_zeros() as usize])];
+            self.places[usize::from(singles[unit] & 15)] &= leaves.unseen_cells.load(simd);
+            open &= leaves.other_cells.load(simd);
+        }
+        for places in &mut self.places {
+            *places &= open;
+        }
+        self.open = open;
+        true
     }
 
     #[inline(always)]

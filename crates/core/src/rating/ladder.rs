@@ -20,7 +20,7 @@ use fearless_simd_macros::simd;
 
 /// Every technique, the quickest to look for first, with the harder one that makes all of its placements.
 const QUICKEST_FIRST: [(Technique, Option<Technique>); Technique::ALL.len()] = [
-    (HiddenSingle, None),
+    (HiddenSingle, Some(NakedSingle)),
     (HiddenSingleInBox, Some(HiddenSingle)),
     (LastCell, Some(HiddenSingle)),
     (NakedSingle, None),
@@ -71,18 +71,26 @@ impl<S: Simd> Ladder<S> {
             self.rungs = higher;
             if self.step(simd, rung) {
                 self.hardest = Some(rung);
-                while !self.board.is_solved() && self.step_up_to(simd, rung) {}
+                let mut last = Some(rung);
+                while let Some(technique) = last.filter(|_| !self.board.is_solved()) {
+                    last = self.step_up_to(simd, rung, technique);
+                }
             }
         }
         true
     }
 
-    /// Takes steps of one technique no harder than `rung`, or says that all of those are stuck.
+    /// Takes steps of one technique no harder than `rung`, and returns it, unless all of those are stuck.
     #[inline(always)]
-    fn step_up_to(&mut self, simd: S, rung: Technique) -> bool {
-        QUICKEST_FIRST.iter().any(|&(technique, covered_by)| {
-            technique <= rung && covered_by.is_none_or(|harder| harder > rung) && self.step(simd, technique)
-        })
+    fn step_up_to(&mut self, simd: S, rung: Technique, last: Technique) -> Option<Technique> {
+        for (technique, covered_by) in QUICKEST_FIRST {
+            let is_spent = technique == last && technique.is_single();
+            let is_due = technique <= rung && covered_by.is_none_or(|harder| harder > rung) && !is_spent;
+            if is_due && self.step(simd, technique) {
+                return Some(technique);
+            }
+        }
+        None
     }
 
     #[simd]

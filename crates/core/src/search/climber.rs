@@ -17,7 +17,7 @@
 use super::memory::{Class, Queue, Recent};
 use super::neighbors::{Neighborhood, every_neighbor};
 use crate::cancel::Cancelled;
-use crate::engine::lanes::{Lanes, Reduction};
+use crate::engine::planes::{Planes, Reduction};
 use crate::equivalence::Minlex;
 use crate::generate::filled_grid;
 use crate::grid::Grid;
@@ -115,8 +115,8 @@ impl Climber {
             numbered.map(|(&(puzzle, solution), step)| Offer { step, puzzle, solution }).collect();
         self.steps += starts.len() as u64;
         let tasks: Vec<&[Offer]> = offers.chunks(256).collect();
-        let scored = workers::results(workers, tasks.len(), |lanes, task| {
-            self.score(lanes, tasks[task].to_vec(), interest)
+        let scored = workers::results(workers, tasks.len(), |planes, task| {
+            self.score(planes, tasks[task].to_vec(), interest)
         });
         self.enter(scored.into_iter().map(|scored| (0, scored)))
     }
@@ -137,9 +137,9 @@ impl Climber {
         }
         let tasks: Vec<_> =
             steps.chunks((steps.len() / workers.count().pow(2).min(256)).clamp(1, 8)).collect();
-        let scored = workers::results(workers, tasks.len(), |lanes, task| {
-            let offers = self.offers(lanes, tasks[task])?;
-            self.score(lanes, offers, interest)
+        let scored = workers::results(workers, tasks.len(), |planes, task| {
+            let offers = self.offers(planes, tasks[task])?;
+            self.score(planes, offers, interest)
         });
         self.enter(tasks.iter().map(|task| task.len()).zip(scored))
     }
@@ -149,7 +149,7 @@ impl Climber {
     }
 
     /// The neighbors of each step's puzzle, or random filled grids where it has none.
-    fn offers(&self, lanes: &mut Lanes, steps: &[(u64, Option<Grid>)]) -> Result<Vec<Offer>, Cancelled> {
+    fn offers(&self, planes: &mut Planes, steps: &[(u64, Option<Grid>)]) -> Result<Vec<Offer>, Cancelled> {
         let neighborhood = match self.rules {
             // Few puzzles stay unique when just one digit changes.
             Rules { keep_pattern: true, .. } => Neighborhood::new(2, 2).keep_pattern(true),
@@ -158,7 +158,7 @@ impl Climber {
         };
         let (numbers, parents): (Vec<u64>, Vec<Grid>) =
             steps.iter().filter_map(|&(step, parent)| Some((step, parent?))).unzip();
-        let mut offers: Vec<Offer> = every_neighbor(lanes, &parents, neighborhood)?
+        let mut offers: Vec<Offer> = every_neighbor(planes, &parents, neighborhood)?
             .into_iter()
             .map(|near| Offer { step: numbers[near.of], puzzle: near.puzzle, solution: near.solution })
             .collect();
@@ -174,11 +174,11 @@ impl Climber {
     /// Makes the offers obey the rules, and scores those whose class is new.
     fn score(
         &self,
-        lanes: &mut Lanes,
+        planes: &mut Planes,
         mut offers: Vec<Offer>,
         interest: Interest,
     ) -> Result<Vec<Scored>, Cancelled> {
-        let (rules, level) = (&self.rules, lanes.level());
+        let (rules, level) = (&self.rules, planes.level());
         let mut minlex = Minlex::new(level);
         let mut reductions = Vec::new();
         let by_step = offers.chunk_by(|a, b| a.step == b.step);
@@ -189,23 +189,23 @@ impl Climber {
             let class = Class::of(&mut minlex, &puzzle);
             let is_new = !self.recent.contains(class);
             if is_new {
-                let mut reduction = Reduction::new((0, class.0), puzzle, offer.solution);
+                let mut reduction = Reduction::new(puzzle, offer.solution);
                 let mut random = Random::new(Purpose::SearchReduce, rules.seed, offer.step, class.0);
                 random.shuffle(&mut reduction.order[..rules.orbits.len()]);
                 let keeps_all = rules.keep_pattern && puzzle != offer.solution;
                 reduction.target = if keeps_all { Some(puzzle.clues() as u8) } else { rules.floor };
-                reductions.push(reduction);
+                reductions.push((reduction, class));
             }
             is_new
         });
-        let reduced = lanes.reduce_each(&rules.orbits, &mut reductions.iter().copied())?;
+        let reduced =
+            planes.reduce_each(&rules.orbits, &mut reductions.iter().map(|&(reduction, _)| reduction))?;
 
         let (mut all, mut classes) = (Vec::new(), HashSet::new());
-        for ((Offer { step, solution, .. }, before), puzzle) in
+        for ((Offer { step, solution, .. }, (before, class)), puzzle) in
             offers.into_iter().zip(reductions).zip(reduced)
         {
-            let class =
-                if puzzle == before.puzzle { Class(before.tag.1) } else { Class::of(&mut minlex, &puzzle) };
+            let class = if puzzle == before.puzzle { class } else { Class::of(&mut minlex, &puzzle) };
             if self.recent.contains(class) || !classes.insert(class) {
                 continue;
             }

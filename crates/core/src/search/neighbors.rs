@@ -1,20 +1,18 @@
 //! The puzzles that lie a few clues away from a given one.
 //!
 //! `{-N+M}` is the field's name for taking N clues out and putting up to M in. Each way to take them out
-//! leaves a grid, and [`Lanes::additions`] finds all single clues that make that grid a puzzle. For more than
+//! leaves a grid, and [`Planes::additions`] finds all single clues that make that grid a puzzle. For more than
 //! one, every candidate that leaves a solution is put in first, and the question is asked again.
 
 use crate::cancel::Cancelled;
-use crate::engine::lanes::{Additions, CandidateSet, Lanes, Query, Reduction};
-use crate::equivalence::Minlex;
+use crate::engine::planes::{Additions, CandidateSet, Planes, Query, Reduction};
+use crate::equivalence::{Minlex, fingerprint};
 use crate::grid::Grid;
 use crate::symmetry::Symmetry;
 use std::collections::HashSet;
 
-/// The queries asked at once: enough to keep the lanes full, and few enough to stay in the cache.
-const QUERIES: usize = 256;
-/// The same for a GPU, whose answers take a while to come.
-const GPU_QUERIES: usize = 2048;
+/// The queries asked at once: enough to keep the planes full, and few enough to stay in the cache.
+const QUERIES: usize = 1024;
 
 /// Which neighbors of a puzzle to list: those that result when `off` clues are taken out and up to `on` are
 /// put in, and that have exactly one solution. The default is one of each.
@@ -77,24 +75,32 @@ pub struct Neighbor {
 /// For each puzzle, in order, one neighbor of each class but the puzzle's own: the one that sorts first.
 /// A puzzle may have any number of solutions, but one with a conflict gets no neighbors.
 pub fn neighbors(
-    lanes: &mut Lanes,
+    planes: &mut Planes,
     puzzles: &[Grid],
     neighborhood: Neighborhood,
 ) -> Result<Vec<Neighbor>, Cancelled> {
-    let mut found = every_neighbor(lanes, puzzles, neighborhood)?;
-    let (mut minlex, mut classes, mut of) = (Minlex::new(lanes.level()), HashSet::new(), usize::MAX);
-    found.retain(|neighbor| {
-        if std::mem::replace(&mut of, neighbor.of) != of {
-            classes = HashSet::from([minlex.form(&puzzles[of])]);
-        }
-        classes.insert(minlex.form(&neighbor.puzzle))
-    });
+    let (mut found, mut minlex) = (Vec::new(), Minlex::new(planes.level()));
+    for near in every_neighbor(planes, puzzles, neighborhood)?.chunk_by(|a, b| a.of == b.of) {
+        let grids = || std::iter::once(&puzzles[near[0].of]).chain(near.iter().map(|near| &near.puzzle));
+        let prints: Vec<u64> = grids().map(fingerprint).collect();
+        let mut sorted = prints.clone();
+        sorted.sort_unstable();
+        let shared: Vec<u64> =
+            sorted.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
+        let mut classes = HashSet::new();
+        let mut is_first = grids()
+            .zip(prints)
+            .map(|(grid, print)| shared.binary_search(&print).is_err() || classes.insert(minlex.form(grid)));
+        // The puzzle's own class comes first.
+        is_first.next();
+        found.extend(is_first.zip(near).filter_map(|(is_first, near)| is_first.then_some(*near)));
+    }
     if neighborhood.minimal {
         let drop_one = |neighbor: &Neighbor| Reduction {
             target: Some(neighbor.puzzle.clues() as u8 - 1),
-            ..Reduction::new((0, 0), neighbor.puzzle, neighbor.solution)
+            ..Reduction::new(neighbor.puzzle, neighbor.solution)
         };
-        let reduced = lanes.reduce_each(&Symmetry::None.orbits(), &mut found.iter().map(drop_one))?;
+        let reduced = planes.reduce_each(&Symmetry::None.orbits(), &mut found.iter().map(drop_one))?;
         let mut reduced = reduced.into_iter();
         found.retain(|neighbor| reduced.next() == Some(neighbor.puzzle));
     }
@@ -103,12 +109,12 @@ pub fn neighbors(
 
 /// The neighbors that differ from their puzzle, sorted, whatever their class and whether minimal or not.
 pub(crate) fn every_neighbor(
-    lanes: &mut Lanes,
+    planes: &mut Planes,
     puzzles: &[Grid],
     neighborhood: Neighborhood,
 ) -> Result<Vec<Neighbor>, Cancelled> {
     let Neighborhood { off, on, keep_pattern, .. } = neighborhood;
-    let mut finder = Finder { lanes, neighborhood, found: Vec::new() };
+    let mut finder = Finder { planes, neighborhood, found: Vec::new() };
     let mut waiting = Waiting::default();
     for (of, puzzle) in puzzles.iter().enumerate().filter(|(_, puzzle)| !puzzle.has_conflict()) {
         let clues: Vec<usize> = (0..81).filter(|&cell| puzzle.0[cell] != 0).collect();
@@ -116,7 +122,7 @@ pub(crate) fn every_neighbor(
         let mut alone = Vec::new();
         if off > 1 && on == 1 {
             let queries: Vec<Query> = clues.iter().map(|&cell| query(puzzle, &[cell], false)).collect();
-            alone = finder.lanes.additions(&queries)?;
+            alone = finder.planes.additions(&queries)?;
         }
         for chosen in subsets(clues.len(), off.into()) {
             let cells: Vec<usize> = chosen.iter().map(|&at| clues[at]).collect();
@@ -165,7 +171,7 @@ struct Waiting {
 }
 
 struct Finder<'a> {
-    lanes: &'a mut Lanes,
+    planes: &'a mut Planes,
     neighborhood: Neighborhood,
     found: Vec<Neighbor>,
 }
@@ -174,14 +180,13 @@ impl Finder<'_> {
     fn queue(&mut self, waiting: &mut Waiting, of: usize, query: Query, put_in: u8) -> Result<(), Cancelled> {
         waiting.queries.push(query);
         waiting.of.push(of);
-        let most = if self.lanes.wants_long_lists() { GPU_QUERIES } else { QUERIES };
-        if waiting.queries.len() < most { Ok(()) } else { self.answer(waiting, put_in) }
+        if waiting.queries.len() < QUERIES { Ok(()) } else { self.answer(waiting, put_in) }
     }
 
     /// Answers the waiting queries, which have had `put_in` clues put in, and all that follow from them.
     fn answer(&mut self, waiting: &mut Waiting, put_in: u8) -> Result<(), Cancelled> {
         let Neighborhood { on, minimal, keep_pattern, .. } = self.neighborhood;
-        let answers = self.lanes.additions(&waiting.queries)?;
+        let answers = self.planes.additions(&waiting.queries)?;
         let mut deeper = Waiting::default();
         for ((query, of), answer) in waiting.queries.drain(..).zip(waiting.of.drain(..)).zip(answers) {
             if let Some(solution) = answer.only_solution.filter(|_| put_in == 0 && !keep_pattern) {

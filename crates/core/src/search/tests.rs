@@ -2,19 +2,19 @@
 
 use super::*;
 use crate::cancel::Cancel;
-use crate::engine::lanes::Lanes;
+use crate::engine::planes::Planes;
 use crate::engine::tests::{levels, oracle, sample, solve};
 use crate::engine::{Engine, Goal};
 use crate::random::{Purpose, Random};
 use crate::status::Status;
 use std::collections::BTreeSet;
 
-fn lanes() -> Lanes {
-    Lanes::new(Level::new(), Cancel::default())
+fn planes() -> Planes {
+    Planes::new(Level::new(), Cancel::default())
 }
 
 fn are_unique(grids: &[Grid]) -> impl Iterator<Item = bool> + use<> {
-    solve(Level::new(), Engine::Lanes, Goal::Unique, grids)
+    solve(Level::new(), Engine::Planes, Goal::Unique, grids)
         .1
         .into_iter()
         .map(|status| status == Status::Unique)
@@ -52,9 +52,9 @@ fn brute_force(puzzle: &Grid, off: u8, on: u8, keep_pattern: bool) -> BTreeSet<G
     all.iter().zip(are_unique(&all)).filter_map(|(grid, unique)| unique.then_some(*grid)).collect()
 }
 
-fn assert_complete(lanes: &mut Lanes, puzzles: &[Grid], off: u8, on: u8, keep_pattern: bool) {
+fn assert_complete(planes: &mut Planes, puzzles: &[Grid], off: u8, on: u8, keep_pattern: bool) {
     let found =
-        every_neighbor(lanes, puzzles, Neighborhood::new(off, on).keep_pattern(keep_pattern)).unwrap();
+        every_neighbor(planes, puzzles, Neighborhood::new(off, on).keep_pattern(keep_pattern)).unwrap();
     assert!(!found.is_empty(), "{{-{off}+{on}}}");
     for (of, puzzle) in puzzles.iter().enumerate() {
         let own = found.iter().filter(|near| near.of == of).map(|near| near.puzzle);
@@ -88,22 +88,22 @@ fn samples() -> [Grid; 4] {
 #[test]
 fn one_off_and_one_on_is_complete_at_every_level() {
     levels().for_each(|level| {
-        assert_complete(&mut Lanes::new(level, Cancel::default()), &samples(), 1, 1, false)
+        assert_complete(&mut Planes::new(level, Cancel::default()), &samples(), 1, 1, false)
     });
 }
 
 #[test]
 fn other_neighborhoods_are_complete() {
-    let (lanes, samples) = (&mut lanes(), samples());
-    assert_complete(lanes, &samples, 1, 0, false);
-    assert_complete(lanes, &samples, 0, 1, false);
-    assert_complete(lanes, &samples[..2], 2, 1, false);
-    assert_complete(lanes, &samples[..2], 2, 2, true);
+    let (planes, samples) = (&mut planes(), samples());
+    assert_complete(planes, &samples, 1, 0, false);
+    assert_complete(planes, &samples, 0, 1, false);
+    assert_complete(planes, &samples[..2], 2, 1, false);
+    assert_complete(planes, &samples[..2], 2, 2, true);
 }
 
 #[test]
 fn one_off_and_two_on_is_complete() {
-    assert_complete(&mut lanes(), &samples()[..1], 1, 2, false);
+    assert_complete(&mut planes(), &samples()[..1], 1, 2, false);
 }
 
 /// Brute force would take minutes on a sparse puzzle, so this one has only a few blanks.
@@ -111,7 +111,7 @@ fn one_off_and_two_on_is_complete() {
 fn two_off_and_two_on_is_complete() {
     let mut grid = sample(&mut Random::new(Purpose::Permute, 12, 1, 0)).1;
     grid.0.iter_mut().filter(|digit| **digit <= 2).take(10).for_each(|digit| *digit = 0);
-    assert_complete(&mut lanes(), &[grid], 2, 2, false);
+    assert_complete(&mut planes(), &[grid], 2, 2, false);
 }
 
 #[test]
@@ -119,13 +119,13 @@ fn each_class_is_listed_once_and_minimal_ones_on_request() {
     let (puzzle, mut minlex) = (samples()[0], Minlex::new(Level::new()));
     let mut listed = |minimal| {
         let found =
-            neighbors(&mut lanes(), &[Grid::UNREADABLE, puzzle], Neighborhood::new(1, 2).minimal(minimal));
+            neighbors(&mut planes(), &[Grid::UNREADABLE, puzzle], Neighborhood::new(1, 2).minimal(minimal));
         let mut forms: Vec<Grid> = found.unwrap().iter().map(|near| minlex.form(&near.puzzle)).collect();
         forms.sort_unstable();
         forms
     };
     let (all, minimal) = (listed(false), listed(true));
-    let every = every_neighbor(&mut lanes(), &[puzzle], Neighborhood::new(1, 2)).unwrap();
+    let every = every_neighbor(&mut planes(), &[puzzle], Neighborhood::new(1, 2)).unwrap();
     let mut classes: BTreeSet<Grid> = every.iter().map(|near| minlex.form(&near.puzzle)).collect();
     classes.remove(&minlex.form(&puzzle));
     assert!(all.iter().eq(&classes));
@@ -134,18 +134,18 @@ fn each_class_is_listed_once_and_minimal_ones_on_request() {
 }
 
 /// Says that it has so many threads, and runs the tasks backwards.
-struct Backwards(Lanes, usize);
+struct Backwards(Planes, usize);
 
 impl Workers for Backwards {
     fn count(&self) -> usize {
         self.1
     }
 
-    fn lanes(&mut self) -> &mut Lanes {
+    fn planes(&mut self) -> &mut Planes {
         &mut self.0
     }
 
-    fn run(&mut self, tasks: usize, task: &(dyn Fn(&mut Lanes, usize) + Sync)) {
+    fn run(&mut self, tasks: usize, task: &(dyn Fn(&mut Planes, usize) + Sync)) {
         (0..tasks).rev().for_each(|number| task(&mut self.0, number));
     }
 }
@@ -161,10 +161,10 @@ fn run(search: Search, workers: &mut dyn Workers, starts: &[(Grid, Grid)]) -> (V
 #[test]
 fn a_search_takes_one_course_and_keeps_no_class_twice() {
     let search = Search::new(SearchGoal::FewClues, 3).steps(70);
-    let (kept, end) = run(search, &mut lanes(), &[]);
+    let (kept, end) = run(search, &mut planes(), &[]);
     assert_eq!(end, SearchEnd::Steps);
-    assert_eq!(run(search, &mut Backwards(lanes(), 5), &[]).0, kept);
-    assert!(kept.starts_with(&run(search.steps(37), &mut lanes(), &[]).0));
+    assert_eq!(run(search, &mut Backwards(planes(), 5), &[]).0, kept);
+    assert!(kept.starts_with(&run(search.steps(37), &mut planes(), &[]).0));
 
     let (mut minlex, puzzles) =
         (Minlex::new(Level::new()), kept.iter().map(|kept| kept.puzzle).collect::<Vec<_>>());
@@ -176,7 +176,7 @@ fn a_search_takes_one_course_and_keeps_no_class_twice() {
 fn a_search_that_keeps_the_pattern_changes_only_digits() {
     let (puzzle, solution) = sample(&mut Random::new(Purpose::Permute, 12, 2, 0));
     let search = Search::new(SearchGoal::Hard, 1).keep_pattern(true).steps(6);
-    let (kept, _) = run(search, &mut lanes(), &[(puzzle, solution)]);
+    let (kept, _) = run(search, &mut planes(), &[(puzzle, solution)]);
     let at_start = crate::rating::resistance(Level::new(), &puzzle, &solution).total;
     assert!(kept.first().is_some_and(|first| first.resistance > at_start));
     let blanks = |grid: &Grid| grid.0.map(|digit| digit == 0);

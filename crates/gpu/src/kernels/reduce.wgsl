@@ -2,7 +2,7 @@
 // A clue can go if the puzzle has no solution with that digit forbidden in that cell.
 
 struct Job {
-    solution: Planes,
+    solution: Packed,
     // A byte for each clue to try: 32 * band + bit. Byte 81 says how many there are, and byte 82
     // at how many clues to stop, or 0.
     order: array<u32, 21>,

@@ -14,7 +14,7 @@ struct Settings {
 }
 
 // Bit 0, 1, 2 and 3 of each cell's digit, for each band.
-alias Planes = array<vec4u, 3>;
+alias Packed = array<vec4u, 3>;
 
 const DEPTH = 24u;
 // A thread guesses once a sweep fills no more cells than this.
@@ -28,10 +28,10 @@ const CHOICE = 2u;
 // By depth, then thread, so that the shallow levels in use stay together in cache.
 @group(0) @binding(2) var<storage, read_write> stacks: array<array<vec4u, 8>>;
 
-fn plane(grid: Planes, bit: u32) -> Board { return Board(grid[0][bit], grid[1][bit], grid[2][bit]); }
+fn plane(grid: Packed, bit: u32) -> Board { return Board(grid[0][bit], grid[1][bit], grid[2][bit]); }
 
 // Sets up the puzzle that has the digits of `grid` in the cells `clues`.
-fn open(grid: Planes, clues: Board) {
+fn open(grid: Packed, clues: Board) {
     let a = plane(grid, 0);
     let b = plane(grid, 1);
     let c = plane(grid, 2);
@@ -48,12 +48,12 @@ fn open(grid: Planes, clues: Board) {
     places[8] = twice | (a & d);
 }
 
-fn solved_grid() -> Planes {
+fn solved_grid() -> Packed {
     let a = places[0] | places[2] | places[4] | places[6] | places[8];
     let b = places[1] | places[2] | places[5] | places[6];
     let c = places[3] | places[4] | places[5] | places[6];
     let d = places[7] | places[8];
-    return Planes(vec4u(a.x, b.x, c.x, d.x), vec4u(a.y, b.y, c.y, d.y), vec4u(a.z, b.z, c.z, d.z));
+    return Packed(vec4u(a.x, b.x, c.x, d.x), vec4u(a.y, b.y, c.y, d.y), vec4u(a.z, b.z, c.z, d.z));
 }
 
 fn count(cells: Board) -> u32 { return dot(countOneBits(cells), vec3u(1)); }

@@ -1,10 +1,8 @@
-//! The kinds of work: how their jobs are packed, how results are checked, and how the lanes do them.
+//! The kinds of work: how their jobs are packed, how results are checked, and how the planes do them.
 
-mod additions;
 mod reduce;
 mod solve;
 
-pub(crate) use additions::AddClues;
 pub(crate) use reduce::Reduce;
 pub(crate) use solve::{Count, Solve};
 
@@ -13,16 +11,15 @@ use fearless_simd::{Level, Simd};
 use lanedoku_core::cancel::Cancelled;
 use std::ops::Range;
 
-/// Kinds of job that take the lanes different times.
+/// Kinds of job that take the planes different times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Puzzle,
     Reduction,
-    Addition,
 }
 
 impl Kind {
-    pub const ALL: [Kind; 3] = [Kind::Puzzle, Kind::Reduction, Kind::Addition];
+    pub const ALL: [Kind; 2] = [Kind::Puzzle, Kind::Reduction];
 }
 
 /// A list of jobs, with a place for each one's answer.
@@ -39,10 +36,10 @@ pub(crate) trait Work {
     /// Checks and stores one result that the kernel finished. Returns whether it answers the job.
     fn accept<S: Simd>(&mut self, simd: S, job: usize, result: &[u32]) -> Result<bool, Failure>;
 
-    /// Does these jobs on the lanes.
-    fn on_lanes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled>;
+    /// Does these jobs on the planes.
+    fn on_planes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled>;
 
-    /// Does these jobs on the lanes. Returns whether that changed an answer.
+    /// Does these jobs on the planes. Returns whether that changed an answer.
     fn redo(&mut self, jobs: &[usize]) -> Result<bool, Cancelled>;
 }
 

@@ -2,16 +2,16 @@
 
 use super::{Kind, Work, scatter};
 use crate::device::{Failure, Kernel, Task};
-use crate::planes::{self, Cells};
+use crate::packed::{self, Cells};
 use fearless_simd::{Level, Simd, dispatch};
 use lanedoku_core::Grid;
 use lanedoku_core::cancel::Cancelled;
-use lanedoku_core::engine::lanes::{Lanes, Reduction};
+use lanedoku_core::engine::planes::{Planes, Reduction};
 use lanedoku_core::symmetry::Orbit;
 use std::ops::Range;
 
 pub(crate) struct Reduce<'a> {
-    pub lanes: &'a mut Lanes,
+    pub planes: &'a mut Planes,
     /// Each is one cell, in reading order.
     pub orbits: &'a [Orbit],
     pub reductions: &'a [Reduction],
@@ -38,8 +38,8 @@ impl Work for Reduce<'_> {
     #[inline(always)]
     fn accept<S: Simd>(&mut self, simd: S, job: usize, result: &[u32]) -> Result<bool, Failure> {
         let Reduction { puzzle, target, .. } = &self.reductions[job];
-        let (before, kept) = (planes::pack(simd, puzzle), [result[0], result[1], result[2]]);
-        let (clues, fewest) = (planes::clues(&before), u32::from(target.unwrap_or(0)));
+        let (before, kept) = (packed::pack(simd, puzzle), [result[0], result[1], result[2]]);
+        let (clues, fewest) = (packed::clues(&before), u32::from(target.unwrap_or(0)));
         // The kernel looks at the target only after it has tried a clue.
         if size(clues) <= fewest {
             return Ok(false);
@@ -48,20 +48,20 @@ impl Work for Reduce<'_> {
         if size(kept) < fewest.max(17) || (0..3).any(|band| kept[band] & !clues[band] != 0) {
             return Err(Failure::WrongGrid);
         }
-        planes::unpack(simd, &planes::keep(&before, kept), &mut self.reduced[job]);
+        packed::unpack(simd, &packed::keep(&before, kept), &mut self.reduced[job]);
         Ok(true)
     }
 
-    fn on_lanes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled> {
+    fn on_planes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled> {
         let reduced =
-            self.lanes.reduce_each(self.orbits, &mut self.reductions[jobs.clone()].iter().copied())?;
+            self.planes.reduce_each(self.orbits, &mut self.reductions[jobs.clone()].iter().copied())?;
         self.reduced[jobs].copy_from_slice(&reduced);
         Ok(())
     }
 
     fn redo(&mut self, jobs: &[usize]) -> Result<bool, Cancelled> {
         let reduced =
-            self.lanes.reduce_each(self.orbits, &mut jobs.iter().map(|&job| self.reductions[job]))?;
+            self.planes.reduce_each(self.orbits, &mut jobs.iter().map(|&job| self.reductions[job]))?;
         Ok(scatter(reduced, jobs, self.reduced))
     }
 }
@@ -69,7 +69,7 @@ impl Work for Reduce<'_> {
 /// Appends a `Job` of `reduce.wgsl`.
 #[inline(always)]
 fn pack_reduction<S: Simd>(simd: S, reduction: &Reduction, words: &mut Vec<u32>) {
-    let clues = planes::clues(&planes::pack(simd, &reduction.puzzle));
+    let clues = packed::clues(&packed::pack(simd, &reduction.puzzle));
     let mut order = [0; 84];
     order[..81].copy_from_slice(&reduction.order);
     if size(clues) < 81 {
@@ -84,7 +84,7 @@ fn pack_reduction<S: Simd>(simd: S, reduction: &Reduction, words: &mut Vec<u32>)
         *cell += if *cell < 27 { 0 } else { 5 } + if *cell < 54 { 0 } else { 5 };
     }
     (order[81], order[82]) = (size(clues) as u8, reduction.target.unwrap_or(0));
-    words.extend_from_slice(planes::pack(simd, &reduction.solution).as_flattened());
+    words.extend_from_slice(packed::pack(simd, &reduction.solution).as_flattened());
     words.extend(order.as_chunks().0.iter().map(|&four| u32::from_le_bytes(four)));
     words.extend_from_slice(&clues);
 }

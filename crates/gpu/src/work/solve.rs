@@ -2,16 +2,16 @@
 
 use super::{Kind, Work, gather, scatter};
 use crate::device::{Failure, Kernel, Task};
-use crate::planes::{self, Planes};
+use crate::packed::{self, Packed};
 use fearless_simd::{Level, Simd, dispatch};
 use lanedoku_core::cancel::Cancelled;
-use lanedoku_core::engine::lanes::{CountOnCpu, Lanes};
+use lanedoku_core::engine::planes::CountOnCpu;
 use lanedoku_core::engine::{Goal, Solver, why_no_solution};
 use lanedoku_core::{Grid, Status};
 use std::ops::Range;
 
 pub(crate) struct Solve<'a> {
-    pub lanes: &'a mut Lanes,
+    pub solver: &'a mut dyn Solver,
     pub goal: Goal,
     pub puzzles: &'a [Grid],
     pub solutions: &'a mut [Grid],
@@ -21,7 +21,7 @@ pub(crate) struct Solve<'a> {
 impl Work for Solve<'_> {
     const KIND: Kind = Kind::Puzzle;
 
-    /// Even for [`Goal::First`]: of several solutions, the kernel finds another one first than the lanes do.
+    /// Even for [`Goal::First`]: of several solutions, the kernel finds another one first than the planes do.
     fn task(&self) -> Task {
         Task { kernel: Kernel::Solve, limit: 2 }
     }
@@ -37,7 +37,7 @@ impl Work for Solve<'_> {
     #[inline(always)]
     fn accept<S: Simd>(&mut self, simd: S, job: usize, result: &[u32]) -> Result<bool, Failure> {
         let (puzzle, solution) = (&self.puzzles[job], &mut self.solutions[job]);
-        let (count, first) = checked_solutions(simd, &planes::pack(simd, puzzle), 2, result)?;
+        let (count, first) = checked_solutions(simd, &packed::pack(simd, puzzle), 2, result)?;
         self.statuses[job] = match (count, self.goal) {
             (0, _) => why_no_solution(puzzle),
             (1, Goal::First) => Status::Solved,
@@ -46,20 +46,20 @@ impl Work for Solve<'_> {
             (_, Goal::Unique) => Status::Multiple,
         };
         match count {
-            1 => planes::unpack(simd, first, solution),
+            1 => packed::unpack(simd, first, solution),
             _ => *solution = Grid::EMPTY,
         }
         Ok(true)
     }
 
-    fn on_lanes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled> {
+    fn on_planes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled> {
         let (solutions, statuses) = (&mut self.solutions[jobs.clone()], &mut self.statuses[jobs.clone()]);
-        Solver::solve(self.lanes, self.goal, &self.puzzles[jobs], solutions, statuses)
+        self.solver.solve(self.goal, &self.puzzles[jobs], solutions, statuses)
     }
 
     fn redo(&mut self, jobs: &[usize]) -> Result<bool, Cancelled> {
         let (mut solutions, mut statuses) = (vec![Grid::EMPTY; jobs.len()], vec![Status::Ok; jobs.len()]);
-        Solver::solve(self.lanes, self.goal, &gather(self.puzzles, jobs), &mut solutions, &mut statuses)?;
+        self.solver.solve(self.goal, &gather(self.puzzles, jobs), &mut solutions, &mut statuses)?;
         Ok(scatter(solutions, jobs, self.solutions) | scatter(statuses, jobs, self.statuses))
     }
 }
@@ -89,12 +89,12 @@ impl Work for Count<'_, '_> {
 
     #[inline(always)]
     fn accept<S: Simd>(&mut self, simd: S, job: usize, result: &[u32]) -> Result<bool, Failure> {
-        let puzzle = planes::pack(simd, &self.puzzles[job]);
+        let puzzle = packed::pack(simd, &self.puzzles[job]);
         self.counts[job] = checked_solutions(simd, &puzzle, self.limit, result)?.0.into();
         Ok(true)
     }
 
-    fn on_lanes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled> {
+    fn on_planes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled> {
         self.counts[jobs.clone()].copy_from_slice(&(self.on_cpu)(&self.puzzles[jobs])?);
         Ok(())
     }
@@ -106,19 +106,19 @@ impl Work for Count<'_, '_> {
 
 fn pack_puzzles(level: Level, puzzles: &[Grid], words: &mut Vec<u32>) {
     dispatch!(level, simd => for puzzle in puzzles {
-        words.extend_from_slice(planes::pack(simd, puzzle).as_flattened());
+        words.extend_from_slice(packed::pack(simd, puzzle).as_flattened());
     });
 }
 
 /// The number of solutions in a `Result` of `solve.wgsl`, and the first, which is right if there is any.
 #[inline(always)]
-pub(super) fn checked_solutions<'a, S: Simd>(
+fn checked_solutions<'a, S: Simd>(
     simd: S,
-    puzzle: &Planes,
+    puzzle: &Packed,
     limit: u32,
     result: &'a [u32],
-) -> Result<(u32, &'a Planes), Failure> {
+) -> Result<(u32, &'a Packed), Failure> {
     let (first, count) = (bytemuck::from_bytes(bytemuck::cast_slice(&result[..12])), result[12]);
-    let right = count == 0 || count <= limit && planes::solves(simd, puzzle, first);
+    let right = count == 0 || count <= limit && packed::solves(simd, puzzle, first);
     if right { Ok((count, first)) } else { Err(Failure::WrongGrid) }
 }

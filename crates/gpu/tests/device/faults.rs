@@ -1,4 +1,4 @@
-//! Whatever the device does wrong, the answers are the lanes' and none is lost.
+//! Whatever the device does wrong, the answers are the planes' and none is lost.
 
 use super::*;
 use lanedoku_gpu::{Capacity, Failure, Settings, Task};
@@ -67,7 +67,7 @@ impl Device for Faulty {
 fn assert_solving_survives(gpu: &Arc<Gpu>, failure: Failure) {
     // The second call meets a device that is already stopped.
     for _ in 0..2 {
-        assert_solves_as_the_lanes(gpu, Goal::Unique, &proper_puzzles(1500).0);
+        assert_solves_as_the_planes(gpu, Goal::Unique, &proper_puzzles(1500).0);
     }
     assert_eq!((gpu.report().failure, gpu.report().answered), (Some(failure), 0));
 }
@@ -84,8 +84,8 @@ fn a_device_that_does_not_open() {
 fn a_device_that_is_lost_or_runs_out_of_memory() {
     for failure in [Failure::Lost("unplugged".into()), Failure::OutOfMemory] {
         assert_solving_survives(&gpu_with(Fault::Fails(failure.clone())), failure.clone());
-        assert_counts_as_the_lanes(&gpu_with(Fault::Fails(failure.clone())), 10, &mixed_puzzles(1500));
-        assert_reduces_as_the_lanes(&gpu_with(Fault::Fails(failure)), &reductions(1000));
+        assert_counts_as_the_planes(&gpu_with(Fault::Fails(failure.clone())), 10, &mixed_puzzles(1500));
+        assert_reduces_as_the_planes(&gpu_with(Fault::Fails(failure)), &reductions(1000));
     }
     assert_solving_survives(&gpu_with(Fault::Panics), Failure::Lost("its driver failed".into()));
 }
@@ -100,13 +100,6 @@ fn one_wrong_grid() {
 fn wrong_counts_that_only_the_sample_can_find() {
     assert_solving_survives(&gpu_with(Fault::Lies(|_, result| result[12] = 0)), Failure::Disagreed);
     assert_solving_survives(&gpu_with(Fault::Lies(|_, result| result[12] = 2)), Failure::Disagreed);
-
-    // Nearly every candidate below four filled rows leaves several solutions.
-    let mut top = proper_puzzles(1).1[0];
-    top.cells_mut()[36..].fill(0);
-    let gpu = gpu_with(Fault::Lies(|_, result| result[12] = 0));
-    assert_adds_clues_as_the_lanes(&gpu, &[top; 9]);
-    assert_eq!(gpu.report().failure, Some(Failure::Disagreed));
 }
 
 #[test]
@@ -118,7 +111,7 @@ fn wrong_clues() {
     let too_many: fn(usize, &mut [u32]) = |_, result| result[0] = (1 << 27) - 1;
     for (lie, failure) in [(too_few, Failure::WrongGrid), (too_many, Failure::Disagreed)] {
         let gpu = gpu_with(Fault::Lies(lie));
-        assert_reduces_as_the_lanes(&gpu, &reductions);
+        assert_reduces_as_the_planes(&gpu, &reductions);
         assert_eq!(gpu.report().failure, Some(failure));
     }
 }
@@ -127,10 +120,9 @@ fn wrong_clues() {
 fn jobs_that_the_kernel_gives_up_on_or_never_starts() {
     for settings in [Settings { patience: 12, deadline: 1000 }, Settings { patience: 2000, deadline: 0 }] {
         let gpu = gpu_with(Fault::Settings(settings));
-        assert_solves_as_the_lanes(&gpu, Goal::Unique, &mixed_puzzles(600));
-        assert_counts_as_the_lanes(&gpu, 10, &mixed_puzzles(600));
-        assert_reduces_as_the_lanes(&gpu, &reductions(300));
-        assert_adds_clues_as_the_lanes(&gpu, &mixed_puzzles(8));
+        assert_solves_as_the_planes(&gpu, Goal::Unique, &mixed_puzzles(600));
+        assert_counts_as_the_planes(&gpu, 10, &mixed_puzzles(600));
+        assert_reduces_as_the_planes(&gpu, &reductions(300));
         let report = gpu.report();
         assert!(report.handed_back > 300 && report.failure.is_none(), "{report:?}");
     }
@@ -141,9 +133,9 @@ fn cancelling_does_not_wait_for_the_device() {
     let cancel = Cancel::default();
     let gpu = gpu_with(Fault::Hangs(cancel.clone()));
     gpu.insist(1);
-    let mut offload = Offload::new(Arc::clone(&gpu), lanes().level(), cancel);
+    let mut offload = Offload::new(Arc::clone(&gpu), planes().level(), cancel);
     let outcome =
-        offload.solve(&mut lanes(), Goal::First, &[Grid::EMPTY], &mut [Grid::EMPTY], &mut [Status::Ok]);
+        offload.solve(&mut planes(), Goal::First, &[Grid::EMPTY], &mut [Grid::EMPTY], &mut [Status::Ok]);
     assert_eq!(outcome, Err(Cancelled));
     // Dropping it would wait for the batch.
     std::mem::forget(gpu);

@@ -1,10 +1,10 @@
-//! The kernels and their host against the lanes, on a real driver. `scripts/test-gpu.sh` installs one.
+//! The kernels and their host against the planes, on a real driver. `scripts/test-gpu.sh` installs one.
 
 mod answers;
 mod faults;
 
 use lanedoku_core::cancel::{Cancel, Cancelled};
-use lanedoku_core::engine::lanes::{Accelerator, CandidateSet, Lanes, Part, Query, Reduction};
+use lanedoku_core::engine::planes::{Accelerator, Planes, Reduction};
 use lanedoku_core::engine::{Goal, Solver};
 use lanedoku_core::generate::Generator;
 use lanedoku_core::random::{Purpose, Random};
@@ -18,20 +18,20 @@ static DEVICE: LazyLock<Box<dyn Device>> = LazyLock::new(|| {
     best.open(Kernel::Solve).unwrap()
 });
 
-fn lanes() -> Lanes {
-    Lanes::new(SimdLevel::best().detect().unwrap(), Cancel::default())
+fn planes() -> Planes {
+    Planes::new(SimdLevel::best().detect().unwrap(), Cancel::default())
 }
 
 /// Sends every job to the device.
 fn offload(gpu: &Arc<Gpu>) -> Offload {
     gpu.insist(u64::MAX);
-    Offload::new(Arc::clone(gpu), lanes().level(), Cancel::default())
+    Offload::new(Arc::clone(gpu), planes().level(), Cancel::default())
 }
 
 /// Minimal puzzles and their solutions.
 fn proper_puzzles(count: u64) -> (Vec<Grid>, Vec<Grid>) {
     let generator = Generator::new(&Recipe::new(13)).unwrap();
-    let corpus = generator.generate(&mut lanes(), 0..count, &|_, _| ()).unwrap().0;
+    let corpus = generator.generate(&mut planes(), 0..count, &|_, _| ()).unwrap().0;
     (corpus.puzzles, corpus.solutions)
 }
 
@@ -63,7 +63,7 @@ fn reductions(count: u64) -> Vec<Reduction> {
     let reduction = |(index, (mut puzzle, solution)): (usize, (Grid, Grid))| {
         let filled = [81, 30, 0][index % 3];
         puzzle.cells_mut()[..filled].copy_from_slice(&solution.cells()[..filled]);
-        let mut reduction = Reduction::new((index, 0), puzzle, solution);
+        let mut reduction = Reduction::new(puzzle, solution);
         random.shuffle(&mut reduction.order);
         let clues = puzzle.clues() as u8;
         reduction.target = [None, None, None, Some(26), Some(17), Some(clues - 1), Some(clues)][index % 7];
@@ -72,32 +72,23 @@ fn reductions(count: u64) -> Vec<Reduction> {
     puzzles.into_iter().zip(solutions).enumerate().map(reduction).collect()
 }
 
-fn assert_solves_as_the_lanes(gpu: &Arc<Gpu>, goal: Goal, puzzles: &[Grid]) -> Vec<Status> {
+fn assert_solves_as_the_planes(gpu: &Arc<Gpu>, goal: Goal, puzzles: &[Grid]) -> Vec<Status> {
     let blank = (vec![Grid::UNREADABLE; puzzles.len()], vec![Status::Malformed; puzzles.len()]);
     let (mut found, mut expected) = (blank.clone(), blank);
-    offload(gpu).solve(&mut lanes(), goal, puzzles, &mut found.0, &mut found.1).unwrap();
-    Solver::solve(&mut lanes(), goal, puzzles, &mut expected.0, &mut expected.1).unwrap();
+    offload(gpu).solve(&mut planes(), goal, puzzles, &mut found.0, &mut found.1).unwrap();
+    Solver::solve(&mut planes(), goal, puzzles, &mut expected.0, &mut expected.1).unwrap();
     assert!(found == expected);
     found.1
 }
 
-fn assert_counts_as_the_lanes(gpu: &Arc<Gpu>, limit: u64, puzzles: &[Grid]) {
-    let mut on_cpu = |puzzles: &[Grid]| -> Result<_, Cancelled> {
-        let mut counts = vec![0; puzzles.len()];
-        lanes().count(puzzles, &mut (0..puzzles.len()).map(Part::whole), &mut counts, limit, u64::MAX)?;
-        Ok(counts)
-    };
+fn assert_counts_as_the_planes(gpu: &Arc<Gpu>, limit: u64, puzzles: &[Grid]) {
+    let mut on_cpu =
+        |puzzles: &[Grid]| -> Result<_, Cancelled> { Ok(planes().count(puzzles, limit, u64::MAX)?.0) };
     assert_eq!(offload(gpu).count(puzzles, limit, &mut on_cpu), on_cpu(puzzles));
 }
 
-fn assert_reduces_as_the_lanes(gpu: &Arc<Gpu>, reductions: &[Reduction]) {
+fn assert_reduces_as_the_planes(gpu: &Arc<Gpu>, reductions: &[Reduction]) {
     let (orbits, list) = (Symmetry::None.orbits(), || reductions.iter().copied());
-    let found = offload(gpu).reduce_each(&mut lanes(), &orbits, &mut list());
-    assert!(found == lanes().reduce_each(&orbits, &mut list()));
-}
-
-/// Asks about every candidate of each grid.
-fn assert_adds_clues_as_the_lanes(gpu: &Arc<Gpu>, grids: &[Grid]) {
-    let queries: Vec<_> = grids.iter().map(|&grid| Query { grid, asked: CandidateSet::of(&grid) }).collect();
-    assert!(offload(gpu).additions(&mut lanes(), &queries) == lanes().additions(&queries));
+    let found = offload(gpu).reduce_each(&mut planes(), &orbits, &mut list());
+    assert!(found == planes().reduce_each(&orbits, &mut list()));
 }

@@ -19,10 +19,15 @@ const MOST_PUZZLES: i64 = 10_000_000;
 #[command(mut_arg("gpu", |gpu| gpu.help("Also time the best GPU, or the one whose name contains NAME")))]
 pub(crate) struct Args {
     /// Our solvers to time
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "lanes,masks,dfs,one-at-a-time")]
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "planes,lanes,masks,dfs,one-at-a-time"
+    )]
     #[arg(value_parser = one_of(&OurSolver::ALL, OurSolver::name))]
     pub(super) engine: Vec<OurSolver>,
-    /// The instruction sets to time `lanes` and `one-at-a-time` on
+    /// The instruction sets to time `planes`, `lanes` and `one-at-a-time` on
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto", value_parser = simd_level())]
     pub(super) simd: Vec<SimdLevel>,
     /// Also prove that there is no second solution

@@ -3,11 +3,12 @@
 //! The parts of all searches stand in a queue, in order. The one at the front hands its solutions on as it finds
 //! them. The others keep theirs, and wait once too many are kept.
 
-use super::search::{Driver, Next};
+use super::search::Driver;
 use super::solve::runs;
 use super::{AnyLanes, LANES};
 use crate::any_grid::AnyGrid;
 use crate::cancel::Cancelled;
+use crate::engine::crew::AfterSolution;
 use crate::engine::lanes::Listed;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -97,16 +98,20 @@ impl Driver for Enumerate<'_> {
         true
     }
 
-    fn solution(&mut self, slot: usize, lane: usize, grid: &[u16]) -> Next {
+    fn solution(&mut self, slot: usize, lane: usize, grid: &[u16]) -> Option<AfterSolution> {
         let place = self.place_of(lane);
         if place > 0 && self.kept >= MOST_KEPT {
-            return Next::Wait;
+            return None;
         }
         self.kept += 1;
         let found = &mut self.queue[place].found;
         found.push(AnyGrid::filled(self.puzzles[self.held[slot]].size(), grid));
         // One solution past the limit shows that the list is cut, and nothing after it matters.
-        if found.len() as u64 > self.limit { Next::OnlyEarlier } else { Next::Continue }
+        Some(if found.len() as u64 > self.limit {
+            AfterSolution::OnlyEarlier
+        } else {
+            AfterSolution::Continue
+        })
     }
 
     fn split(&mut self, giver: usize, taker: usize) {

@@ -4,10 +4,11 @@
 //! the digit forbidden there. A clue of pencilmarks is a candidate that is struck out, and its test is a search
 //! with that candidate placed.
 
-use super::search::{Driver, Next};
+use super::search::Driver;
 use super::{AnyLanes, LANES};
 use crate::any_grid::{AnyGrid, Kind};
 use crate::cancel::Cancelled;
+use crate::engine::crew::AfterSolution;
 use crate::random::Random;
 use crate::status::Status;
 use crate::symmetry::Symmetry;
@@ -231,9 +232,13 @@ impl Driver for Reduce<'_> {
         }
     }
 
-    fn solution(&mut self, slot: usize, _: usize, _: &[u16]) -> Next {
+    fn solution(&mut self, slot: usize, _: usize, _: &[u16]) -> Option<AfterSolution> {
         self.slots[slot].iter_mut().for_each(Progress::restore_orbit);
-        Next::Stop
+        Some(AfterSolution::Stop)
+    }
+
+    fn counts_guesses(&self, slot: usize) -> bool {
+        self.slots[slot].as_ref().is_some_and(|progress| progress.reduction.guess_limit < u64::MAX)
     }
 
     fn guess(&mut self, slot: usize) -> bool {

@@ -1,7 +1,5 @@
-//! Stack-copy backtracking with one search in each lane.
-//!
-//! A lane that finds no search to start takes the oldest stack entry of a busy one. So a search, which is known
-//! by its *slot*, may run as several *parts*, one in each lane of its team.
+//! Stack-copy backtracking with one search in each lane. A search is known by its *slot*, a number under 16.
+//! It may run as several parts, which the [`Crew`] hands to idle lanes.
 
 use super::choose::{Census, choose, filled};
 use super::deduce::deduce;
@@ -9,6 +7,7 @@ use super::{Cell, LANES};
 use crate::any_grid::{MAX_CELLS, Size};
 use crate::bits::Ones;
 use crate::cancel::{Cancel, Cancelled};
+use crate::engine::crew::{AfterSolution, Crew, Stacks};
 use fearless_simd::{Level, dispatch};
 
 /// Feeds the lanes and takes what they find. A grid is a mask of candidates for each cell.
@@ -17,11 +16,17 @@ pub(super) trait Driver {
     fn start(&mut self, slot: usize, lane: usize, grid: &mut [u16]) -> bool;
 
     /// Takes a solution. The parts of a search find theirs in any order.
-    fn solution(&mut self, slot: usize, lane: usize, grid: &[u16]) -> Next;
+    /// `None` says that it was not taken, and is to be offered again in the next round.
+    fn solution(&mut self, slot: usize, lane: usize, grid: &[u16]) -> Option<AfterSolution>;
 
     /// Hears of each guess, and says whether the search may go on.
     fn guess(&mut self, _slot: usize) -> bool {
         true
+    }
+
+    /// Whether a slot's search must make all its guesses, because their number decides something.
+    fn counts_guesses(&self, _slot: usize) -> bool {
+        false
     }
 
     /// Whether idle lanes may take parts of its searches.
@@ -38,183 +43,158 @@ pub(super) trait Driver {
     }
 }
 
-/// What follows a solution.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Next {
-    Continue,
-    /// Look only for solutions that come before this one in depth-first order.
-    /// The last to be found is then the first, however the search was shared.
-    OnlyEarlier,
-    Stop,
-    /// It was not taken: offer it again in the next round.
-    Wait,
-}
+/// So many rounds take a tenth of a millisecond or more.
+const ROUNDS_PER_POLL: u32 = 16;
 
 /// All the memory that searches of one size need.
 pub(super) struct Search {
     pub size: Size,
-    cells: Vec<Cell>,
+    grids: Grids,
     census: Census,
-    /// Grids by depth, then lane. A guess fills a cell, so no stack is deeper than a grid has cells.
-    stacks: Vec<u16>,
-    lanes: [Lane; LANES],
-    busy: u16,
-    /// The busy lanes of each slot.
-    teams: [u16; LANES],
+    pub crew: Crew<1>,
+    /// The slots that have a search.
+    held: u16,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Lane {
-    slot: usize,
-    /// Its stack holds the entries from `bottom` up to `top`. Other lanes took those below.
-    bottom: usize,
-    top: usize,
-    /// How many guesses lie above the grid that it started from.
-    height: usize,
-    /// The lanes of its team whose parts come later in depth-first order. Other bits mean nothing.
-    later: u16,
+struct Grids {
+    cells: Vec<Cell>,
+    /// Grids by depth, then lane. A guess fills a cell, so a stack has room for one grid for each, and its own.
+    stacks: Vec<u16>,
 }
 
 impl Search {
     pub fn new(size: Size) -> Search {
+        let (cells, stacks) =
+            (vec![Cell([0; LANES]); size.cells()], vec![0; (size.cells() + 1) * LANES * size.cells()]);
         Search {
             size,
-            cells: vec![Cell([0; LANES]); size.cells()],
+            grids: Grids { cells, stacks },
             census: Census::new(size),
-            stacks: vec![0; size.cells() * LANES * size.cells()],
-            lanes: [Lane::default(); LANES],
-            busy: 0,
-            teams: [0; LANES],
+            crew: Crew::new(size, 32),
+            held: 0,
         }
     }
 
     /// Runs until `driver` has no more searches.
     pub fn run(&mut self, level: Level, cancel: &Cancel, driver: &mut dyn Driver) -> Result<(), Cancelled> {
         let grid = &mut [0; MAX_CELLS][..self.size.cells()];
-        (self.busy, self.teams) = (0, [0; LANES]);
-        loop {
+        self.held = 0;
+        self.crew.dismiss();
+        for until_poll in (0..ROUNDS_PER_POLL).rev().cycle() {
             cancel.check()?;
-            for slot in 0..LANES {
-                if self.teams[slot] == 0
-                    && let Some(lane) = Ones(!self.busy).next()
+            for slot in Ones(!self.held) {
+                if let Some(lane) = Ones(!self.busy()).next()
                     && driver.start(slot, lane, grid)
                 {
-                    self.cells.iter_mut().zip(&*grid).for_each(|(cell, &mask)| cell.0[lane] = mask);
-                    self.begin(lane, Lane { slot, ..Lane::default() });
+                    self.grids.cells.iter_mut().zip(&*grid).for_each(|(cell, &mask)| cell.0[lane] = mask);
+                    self.crew.begin(lane, slot);
+                    self.held |= 1 << slot;
                 }
             }
-            if self.busy == 0 {
-                return Ok(());
+            if self.held == 0 {
+                break;
             }
             if driver.allows_sharing() {
-                self.share(driver);
+                self.crew.share(LANES, &mut self.grids, |giver, taker| driver.split(giver, taker));
             }
-            let before = self.busy;
+            let before = self.busy();
             self.round(level, driver, grid);
-            for slot in Ones(driver.round_ended(before & !self.busy)) {
-                self.end(slot, u16::MAX);
+            if until_poll == 0 {
+                let (may_prune, ended) =
+                    (|slot| !driver.counts_guesses(slot), &mut |slot: usize| self.held ^= 1 << slot);
+                self.crew.free_stuck_lanes(ROUNDS_PER_POLL, &mut self.grids, &may_prune, ended);
             }
+            let cut = driver.round_ended(before & !self.busy());
+            let lanes = Ones(self.busy()).filter(|&lane| cut >> self.crew.ticket(lane) & 1 != 0);
+            let lanes = lanes.fold(0, |set, lane| set | 1 << lane);
+            self.end(lanes);
         }
+        Ok(())
     }
 
     /// Deduces, and then takes each lane that is done with that one step on.
     fn round(&mut self, level: Level, driver: &mut dyn Driver, grid: &mut [u16]) {
+        let (busy, cells) = (self.busy(), &mut self.grids.cells);
         let (deduced, solved, choice) = dispatch!(level, simd => {
-            let deduced = deduce(simd, self.size, &mut self.cells, self.busy);
-            let solved = deduced.settled & filled(simd, &self.cells);
-            let choice = if solved == deduced.settled { None } else { Some(choose(simd, &self.cells, &mut self.census)) };
+            let deduced = deduce(simd, self.size, cells, busy);
+            let solved = deduced.settled & filled(simd, cells);
+            let choice = if solved == deduced.settled { None } else { Some(choose(simd, cells, &mut self.census)) };
             (deduced, solved, choice)
         });
+        self.crew.rounds += 1;
         let mut backtrack = deduced.dead;
         for lane in Ones(solved) {
-            let Lane { slot, later, .. } = self.lanes[lane];
-            if self.busy & 1 << lane == 0 {
+            if !self.crew.is_busy(lane) {
                 continue;
             }
-            grid.iter_mut().zip(&self.cells).for_each(|(mask, cell)| *mask = cell.0[lane]);
-            match driver.solution(slot, lane, grid) {
-                Next::Continue => backtrack |= 1 << lane,
-                Next::OnlyEarlier => self.end(slot, later | 1 << lane),
-                Next::Stop => self.end(slot, u16::MAX),
-                Next::Wait => {}
+            grid.iter_mut().zip(&self.grids.cells).for_each(|(mask, cell)| *mask = cell.0[lane]);
+            match driver.solution(self.crew.ticket(lane), lane, grid) {
+                Some(next) if self.crew.has_ended(lane, next) => self.end(1 << lane),
+                Some(_) => backtrack |= 1 << lane,
+                None => self.crew.lane(lane).fruitful = true,
             }
         }
-        for lane in Ones(deduced.settled & !solved & self.busy) {
-            let slot = self.lanes[lane].slot;
-            match choice.as_ref().filter(|_| driver.guess(slot)) {
-                Some(choice) => self.guess(lane, choice.cells[lane].into(), choice.digits[lane]),
-                None => self.end(slot, u16::MAX),
-            }
-        }
-        for lane in Ones(backtrack & self.busy) {
-            let Lane { slot, bottom, top, .. } = self.lanes[lane];
-            if top == bottom {
-                self.end(slot, 1 << lane);
+        for lane in Ones(deduced.settled & !solved) {
+            if !self.crew.is_busy(lane) {
+                continue;
+            } else if let Some(choice) = choice.as_ref().filter(|_| driver.guess(self.crew.ticket(lane))) {
+                let top = &mut self.crew.lane(lane).top;
+                self.grids.guess(lane, (*top).into(), choice.cells[lane].into(), choice.digits[lane]);
+                *top += 1;
             } else {
-                self.lanes[lane].top -= 1;
-                self.load(lane, self.entry(lane, top - 1));
+                self.crew.end_others(lane, true);
+                self.end(1 << lane);
             }
         }
+        let spent = self.crew.backtrack(0, (backtrack & self.busy()).into(), &mut self.grids);
+        self.end(spent);
     }
 
+    fn busy(&self) -> u16 {
+        self.crew.busy[0] as u16
+    }
+
+    fn end(&mut self, lanes: u64) {
+        self.crew.end(0, lanes, |slot| self.held ^= 1 << slot);
+    }
+}
+
+impl Grids {
     /// Where a stack entry starts in `stacks`.
     fn entry(&self, lane: usize, depth: usize) -> usize {
         (depth * LANES + lane) * self.cells.len()
     }
 
-    fn load(&mut self, lane: usize, entry: usize) {
+    /// Tries a digit in a cell, and stacks a copy of the grid without that candidate.
+    fn guess(&mut self, lane: usize, top: usize, cell: usize, digit: u16) {
+        self.save(lane, top);
+        let entry = self.entry(lane, top);
+        self.stacks[entry + cell] ^= digit;
+        self.cells[cell].0[lane] = digit;
+    }
+}
+
+impl Stacks for Grids {
+    fn save(&mut self, lane: usize, depth: usize) {
+        let entry = self.entry(lane, depth);
+        self.stacks[entry..]
+            .iter_mut()
+            .zip(&self.cells)
+            .for_each(|(mask, cell)| *mask = cell.0[lane % LANES]);
+    }
+
+    fn restore(&mut self, lane: usize, owner: usize, depth: usize) {
+        let entry = self.entry(owner, depth);
         self.cells
             .iter_mut()
             .zip(&self.stacks[entry..])
             .for_each(|(cell, &mask)| cell.0[lane % LANES] = mask);
     }
 
-    /// Tries a digit in a cell, and stacks a copy of the grid without that candidate.
-    fn guess(&mut self, lane: usize, cell: usize, digit: u16) {
-        let entry = self.entry(lane, self.lanes[lane].top);
-        self.stacks[entry..]
-            .iter_mut()
-            .zip(&self.cells)
-            .for_each(|(mask, cell)| *mask = cell.0[lane % LANES]);
-        self.stacks[entry + cell] ^= digit;
-        self.cells[cell].0[lane] = digit;
-        self.lanes[lane].top += 1;
-    }
-
-    fn begin(&mut self, lane: usize, state: Lane) {
-        self.lanes[lane] = state;
-        self.teams[state.slot] |= 1 << lane;
-        self.busy |= 1 << lane;
-    }
-
-    /// Ends the parts of a search that run in these lanes.
-    fn end(&mut self, slot: usize, lanes: u16) {
-        self.busy &= !(self.teams[slot] & lanes);
-        self.teams[slot] &= !lanes;
-    }
-
-    /// Gives idle lanes the oldest stack entries of busy ones, the largest parts first.
-    fn share(&mut self, driver: &mut dyn Driver) {
-        for taker in Ones(!self.busy) {
-            let givers = Ones(self.busy).filter(|&lane| self.lanes[lane].bottom < self.lanes[lane].top);
-            let Some(giver) = givers.min_by_key(|&lane| self.lanes[lane].height + self.lanes[lane].bottom)
-            else {
-                return;
-            };
-            let Lane { slot, bottom, height, later, .. } = self.lanes[giver];
-            self.load(taker, self.entry(giver, bottom));
-            self.lanes[giver].bottom += 1;
-            // The part follows all that the giver keeps, and precedes all that followed the giver.
-            for lane in Ones(self.teams[slot]) {
-                let is_earlier = later & 1 << lane == 0;
-                self.lanes[lane].later =
-                    self.lanes[lane].later & !(1 << taker) | u16::from(is_earlier) << taker;
-            }
-            self.begin(
-                taker,
-                Lane { slot, bottom: 0, top: 0, height: height + bottom + 1, later: later & !(1 << taker) },
-            );
-            driver.split(giver, taker);
+    fn unite(&mut self, entries: &mut dyn Iterator<Item = (usize, usize)>, masks: &mut [u16]) {
+        masks.fill(0);
+        for (lane, depth) in entries {
+            masks.iter_mut().zip(&self.stacks[self.entry(lane, depth)..]).for_each(|(all, own)| *all |= own);
         }
     }
 }

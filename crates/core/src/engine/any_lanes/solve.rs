@@ -1,10 +1,11 @@
 //! Feeds the lanes puzzles to solve, or whose solutions to count.
 
-use super::search::{Driver, Next};
+use super::search::Driver;
 use super::{AnyLanes, LANES};
 use crate::any_grid::{AnyGrid, Size};
 use crate::cancel::Cancelled;
 use crate::engine::Goal;
+use crate::engine::crew::AfterSolution;
 use crate::status::Status;
 use std::ops::Range;
 
@@ -20,12 +21,7 @@ impl AnyLanes {
         statuses.fill(Status::Unsolvable);
         self.search_each(puzzles, None, &mut |at, found| {
             solutions[at] = AnyGrid::filled(puzzles[at].size(), found);
-            statuses[at] = goal.after_solution(statuses[at]);
-            match statuses[at] {
-                Status::Solved => Next::OnlyEarlier,
-                Status::Unique => Next::Continue,
-                _ => Next::Stop,
-            }
+            goal.record_solution(&mut statuses[at])
         })?;
         for (at, status) in statuses.iter_mut().enumerate().filter(|(_, status)| !status.is_success()) {
             solutions[at] = AnyGrid::empty(puzzles[at].kind().of_solutions());
@@ -41,7 +37,7 @@ impl AnyLanes {
         let mut counts = vec![0; puzzles.len()];
         self.search_each(puzzles, None, &mut |at, _| {
             counts[at] += u64::from(counts[at] < limit);
-            if counts[at] < limit { Next::Continue } else { Next::Stop }
+            if counts[at] < limit { AfterSolution::Continue } else { AfterSolution::Stop }
         })?;
         Ok(counts)
     }
@@ -51,7 +47,7 @@ impl AnyLanes {
         let (mut guesses, mut found) = (vec![0; puzzles.len()], vec![0; puzzles.len()]);
         self.search_each(puzzles, Some(&mut guesses), &mut |at, _| {
             found[at] += 1;
-            if goal == Goal::Unique && found[at] == 1 { Next::Continue } else { Next::Stop }
+            if goal == Goal::Unique && found[at] == 1 { AfterSolution::Continue } else { AfterSolution::Stop }
         })?;
         Ok(guesses)
     }
@@ -60,7 +56,7 @@ impl AnyLanes {
         &mut self,
         puzzles: &'a [AnyGrid],
         guesses: Option<&'a mut [u64]>,
-        solved: &'a mut dyn FnMut(usize, &[u16]) -> Next,
+        solved: &'a mut dyn FnMut(usize, &[u16]) -> AfterSolution,
     ) -> Result<(), Cancelled> {
         let mut each = Each { puzzles, waiting: 0..0, held: [0; LANES], solved, guesses };
         runs(puzzles).try_for_each(|(range, size)| {
@@ -85,7 +81,7 @@ struct Each<'a> {
     waiting: Range<usize>,
     /// The puzzle in each slot.
     held: [usize; LANES],
-    solved: &'a mut dyn FnMut(usize, &[u16]) -> Next,
+    solved: &'a mut dyn FnMut(usize, &[u16]) -> AfterSolution,
     /// If the guesses are counted, no lane may help another.
     guesses: Option<&'a mut [u64]>,
 }
@@ -98,8 +94,8 @@ impl Driver for Each<'_> {
         true
     }
 
-    fn solution(&mut self, slot: usize, _: usize, grid: &[u16]) -> Next {
-        (self.solved)(self.held[slot], grid)
+    fn solution(&mut self, slot: usize, _: usize, grid: &[u16]) -> Option<AfterSolution> {
+        Some((self.solved)(self.held[slot], grid))
     }
 
     fn guess(&mut self, slot: usize) -> bool {

@@ -8,6 +8,7 @@
 //! The gap is deliberate. With at most five low bits in use in each byte, one table look-up and one
 //! addition count a byte's digits, on CPUs that have no 16-bit population count.
 
+use crate::engine::driver::Node;
 use crate::grid::Grid;
 use fearless_simd::{prelude::*, u8x16, u16x8};
 
@@ -16,6 +17,12 @@ pub(crate) const ALL: u16 = 0x0F1F;
 
 /// The mask of each digit; a blank has them all.
 pub(crate) const MASK_OF: [u16; 10] = [ALL, 1, 2, 4, 8, 0x10, 0x100, 0x200, 0x400, 0x800];
+
+/// A mask without the gap: digit `d` is bit `d - 1`.
+#[inline(always)]
+pub(crate) fn plain_mask(mask: u16) -> u16 {
+    mask & 0x1F | mask >> 8 << 5
+}
 
 /// Eight cells: the unit in which lanes are transposed.
 pub(super) type Block = [u16; 8];
@@ -36,9 +43,16 @@ impl Candidates {
         &mut self.0.as_flattened_mut()[cell]
     }
 
+    #[inline(always)]
+    pub fn masks(&self) -> &[u16; 81] {
+        self.0.as_flattened().first_chunk().expect("the blocks hold 81 cells")
+    }
+}
+
+impl Node for Candidates {
     /// A clue's digit in its cell and every digit in a blank.
     #[inline(always)]
-    pub fn of<S: Simd>(simd: S, grid: &Grid) -> Candidates {
+    fn of<S: Simd>(simd: S, grid: &Grid) -> Candidates {
         let mut blocks = [[MASK_OF[usize::from(grid.0[80])]; 8]; BLOCKS];
         for (cells, pair) in grid.0.as_chunks::<16>().0.iter().zip(blocks.as_chunks_mut::<2>().0) {
             let (first, second) = masks(u8x16::simd_from(simd, *cells));
@@ -47,16 +61,8 @@ impl Candidates {
         Candidates(blocks)
     }
 
-    /// The candidates of either grid.
-    pub fn union(mut self, other: &Candidates) -> Candidates {
-        let cells = self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened());
-        cells.for_each(|(mask, more)| *mask |= more);
-        self
-    }
-
-    /// Writes the digits of a grid that has one candidate left in every cell.
     #[inline(always)]
-    pub fn write_solution<S: Simd>(&self, simd: S, grid: &mut Grid) {
+    fn write_solution<S: Simd>(&self, simd: S, grid: &mut Grid) {
         for (cells, pair) in grid.0.as_chunks_mut::<16>().0.iter_mut().zip(self.0.as_chunks::<2>().0) {
             *cells = *digits(simd, &pair[0], &pair[1]);
         }

@@ -6,10 +6,9 @@
 
 use super::Lanes;
 use super::candidates::Candidates;
-use super::count::Part;
-use super::driver::{AfterSolution, SearchDriver};
-use super::ops::MAX_LANES;
-use crate::cancel::{Cancel, Cancelled};
+use crate::cancel::Cancelled;
+use crate::engine::crew::AfterSolution;
+use crate::engine::driver::{Driver, Node, Start};
 use crate::grid::Grid;
 use fearless_simd::Simd;
 use std::collections::VecDeque;
@@ -29,6 +28,12 @@ pub enum Listed<'a, G = Grid> {
     End { count: u64, cut: bool },
 }
 
+/// A part of one puzzle's search.
+enum Part {
+    Whole,
+    Rest(Candidates),
+}
+
 /// A stretch of one puzzle's depth-first order: solutions found, then perhaps a part not yet searched.
 struct Stretch {
     puzzle: usize,
@@ -39,8 +44,8 @@ struct Stretch {
 }
 
 impl Stretch {
-    fn new(part: Part) -> Stretch {
-        Stretch { puzzle: part.puzzle, found: Vec::new(), open: Some(part), split: Vec::new() }
+    fn new(puzzle: usize, part: Part) -> Stretch {
+        Stretch { puzzle, found: Vec::new(), open: Some(part), split: Vec::new() }
     }
 }
 
@@ -53,7 +58,7 @@ impl Lanes {
         mut take: impl FnMut(usize, Listed<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut queue = VecDeque::new();
-        let mut waiting = (0..puzzles.len()).map(Part::whole).map(Stretch::new);
+        let mut waiting = (0..puzzles.len()).map(|puzzle| Stretch::new(puzzle, Part::Whole));
         for puzzle in 0..puzzles.len() {
             let (mut count, mut cut) = (0, false);
             loop {
@@ -86,17 +91,15 @@ impl Lanes {
             puzzles,
             queue: queue.make_contiguous(),
             share: if limit < SMALL_LIMIT { limit as usize + 1 } else { SHARE },
-            cancel: &self.cancel,
             passed: 0,
             started: 0,
-            held: [0; MAX_LANES],
         };
-        Lanes::run(&mut self.search, self.level, &mut driver);
+        self.run(&mut driver);
         let passed = driver.passed;
         let ran: Vec<Stretch> = queue.drain(..passed).collect();
         for mut stretch in ran.into_iter().rev() {
             for rest in std::mem::take(&mut stretch.split).into_iter().rev() {
-                queue.push_front(Stretch::new(Part { puzzle: stretch.puzzle, rest: Some(rest) }));
+                queue.push_front(Stretch::new(stretch.puzzle, Part::Rest(rest)));
             }
             queue.push_front(stretch);
         }
@@ -108,44 +111,40 @@ struct Enumerate<'a> {
     puzzles: &'a [Grid],
     queue: &'a mut [Stretch],
     share: usize,
-    cancel: &'a Cancel,
     /// How many stretches were looked at, and how many of those were open.
     passed: usize,
     started: usize,
-    held: [usize; MAX_LANES],
 }
 
-impl SearchDriver for Enumerate<'_> {
+impl Driver<Candidates> for Enumerate<'_> {
     const SHARE: bool = false;
 
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, slot: usize) -> Option<Candidates> {
+    fn start<S: Simd>(&mut self, simd: S) -> Option<Start<Candidates>> {
         while self.started < WINDOW {
-            let open = self.queue.get_mut(self.passed)?.open.take();
+            let (ticket, stretch) = (self.passed, self.queue.get_mut(self.passed)?);
             self.passed += 1;
-            if let Some(part) = open {
-                self.held[slot] = self.passed - 1;
-                self.started += 1;
-                return Some(part.candidates(simd, self.puzzles));
-            }
+            let first = match stretch.open.take() {
+                Some(Part::Whole) => Candidates::of(simd, &self.puzzles[stretch.puzzle]),
+                Some(Part::Rest(rest)) => rest,
+                None => continue,
+            };
+            self.started += 1;
+            return Some(Start { ticket, first, second: None });
         }
         None
     }
 
     #[inline(always)]
-    fn solution<S: Simd>(&mut self, simd: S, slot: usize, solution: &Candidates) -> AfterSolution {
+    fn solution<S: Simd>(&mut self, simd: S, stretch: usize, solution: &Candidates) -> AfterSolution {
         let mut grid = Grid::EMPTY;
         solution.write_solution(simd, &mut grid);
-        let found = &mut self.queue[self.held[slot]].found;
+        let found = &mut self.queue[stretch].found;
         found.push(grid);
-        if found.len() < self.share { AfterSolution::Continue } else { AfterSolution::Suspend }
+        if found.len() < self.share { AfterSolution::Continue } else { AfterSolution::Stop }
     }
 
-    fn pause(&mut self) -> bool {
-        self.cancel.is_set()
-    }
-
-    fn leftover(&mut self, slot: usize, part: &Candidates) {
-        self.queue[self.held[slot]].split.push(*part);
+    fn leftover(&mut self, stretch: usize, part: &Candidates) {
+        self.queue[stretch].split.push(*part);
     }
 }

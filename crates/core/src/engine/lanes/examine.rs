@@ -5,6 +5,7 @@ use super::choose::{Census, choose, count, covered};
 use super::ops::LaneOps;
 use super::propagate::propagate;
 use super::tiles::{Cells, Tiles, load, store};
+use crate::engine::backtrack::Outcome;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
@@ -15,25 +16,15 @@ pub(super) const STALLED: u16 = 2;
 pub(super) struct Vectors<B: LaneOps> {
     cells: Cells<B>,
     census: Census<B::V>,
+    /// For each stalled lane, the cell to guess in, in the low seven bits.
+    pub choice: B::V,
 }
 
 impl<B: LaneOps> Vectors<B> {
     #[inline(always)]
     pub fn new(ops: B) -> Vectors<B> {
-        Vectors { cells: [ops.splat(ALL); _], census: Census::new(ops.splat(0)) }
+        Vectors { cells: [ops.splat(ALL); _], census: Census::new(ops.splat(0)), choice: ops.splat(0) }
     }
-}
-
-/// Sets of lanes, by what the sweeps left in them. A busy lane in none of them is still making progress.
-pub(super) struct Found<V> {
-    /// A solution.
-    pub solved: u64,
-    /// A solution or a contradiction: this branch is done.
-    pub over: u64,
-    /// Open cells, and little hope from another round.
-    pub stalled: u64,
-    /// For the stalled: the cell to guess in, in the low seven bits.
-    pub choice: V,
 }
 
 /// This is the same for all drivers, so it is compiled once for each back end.
@@ -44,8 +35,8 @@ pub(super) fn examine<B: LaneOps>(
     tiles: &mut Tiles,
     vectors: &mut Vectors<B>,
     busy: u64,
-) -> Found<B::V> {
-    let Vectors { cells, census } = vectors;
+) -> Outcome<1> {
+    let Vectors { cells, census, choice } = vectors;
     load(ops, tiles, cells);
     let swept = propagate(ops, cells);
     let (empty, filled) = count(ops, cells, census);
@@ -53,7 +44,9 @@ pub(super) fn examine<B: LaneOps>(
     let alive = busy & sound.to_bitmask() & !empty;
     let solved = if alive & filled == 0 { 0 } else { alive & filled & covered(ops, cells) };
     let stalled = alive & !filled & swept.narrowed.simd_le(STALLED).to_bitmask();
-    let choice = if stalled == 0 { swept.fit } else { choose(ops, census) };
+    if stalled != 0 {
+        *choice = choose(ops, census);
+    }
     store(ops, cells, tiles);
-    Found { solved, over: busy & (!alive | filled), stalled, choice }
+    Outcome { solved: [solved], over: [busy & (!alive | filled)], stalled: [stalled] }
 }

@@ -1,70 +1,56 @@
-//! The fast engine: one puzzle in each 16-bit lane of a vector. `docs/design.md` walks through it.
+//! The engine for one puzzle or a few: a search in each 16-bit lane of a vector. It also lists solutions.
+//! `docs/design.md` walks through it.
 
-mod accelerator;
-mod additions;
-mod candidates;
+pub(crate) mod candidates;
 mod choose;
-mod clues;
-mod count;
-mod driver;
 mod enumerate;
 mod examine;
+mod kernel;
 mod one;
 mod ops;
 mod propagate;
-mod prune;
-mod reduce;
-mod refute;
-mod search;
-mod sieve;
 mod single;
 mod solve;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod tiles;
 
-pub use accelerator::{Accelerator, CountOnCpu};
-pub use additions::{Additions, CandidateSet, Query};
-pub use count::Part;
 pub use enumerate::Listed;
-pub use reduce::{Reduction, ReductionQueue};
 pub use single::Found;
 
+use super::driver::Driver;
 use crate::cancel::{Cancel, Cancelled};
-use driver::SearchDriver;
+use candidates::Candidates;
 use fearless_simd::{Level, prelude::*};
+use kernel::Memory;
 use ops::{LaneOps, with_ops};
-use search::Search;
+use single::Single;
 
 /// The lane engine and its memory, for one thread. It allocates when it is made, and never to solve.
 pub struct Lanes {
-    level: Level,
-    cancel: Cancel,
-    search: Box<Search>,
-    accelerator: Option<Box<dyn Accelerator>>,
+    pub(super) level: Level,
+    pub(super) cancel: Cancel,
+    memory: Box<Memory>,
+    /// The search of one puzzle alone.
+    single: Single,
 }
 
 impl Lanes {
     pub fn new(level: Level, cancel: Cancel) -> Lanes {
-        Lanes { level, cancel, search: Box::new(Search::new()), accelerator: None }
+        Lanes { level, cancel, memory: Box::new(Memory::new()), single: Single::new() }
     }
 
-    pub fn level(&self) -> Level {
-        self.level
+    /// The work done so far, in about microseconds: a measure of time that is the same in every run.
+    pub fn work(&self) -> u64 {
+        self.memory.crew.rounds + self.single.rounds / 12 + self.memory.crew.refuter.work
     }
 
-    /// The work done so far, in rounds of the lanes: a measure of time that is the same in every run.
-    /// The other two searches count by about what they cost.
-    pub fn rounds(&self) -> u64 {
-        let Search { rounds, single, refuter, .. } = &*self.search;
-        rounds + single.rounds / 12 + 4 * refuter.guesses + 20 * refuter.verdicts
+    fn run(&mut self, driver: &mut impl Driver<Candidates>) {
+        let (memory, nothing) = (&mut *self.memory, &mut std::iter::empty());
+        with_ops!(self.level, ops => kernel::run(ops, memory, nothing, &self.cancel, driver));
     }
 
-    fn run(search: &mut Search, level: Level, driver: &mut impl SearchDriver) {
-        with_ops!(level, ops => search.run(ops, driver));
-    }
-
-    pub(crate) fn check(&self) -> Result<(), Cancelled> {
+    pub(super) fn check(&self) -> Result<(), Cancelled> {
         self.cancel.check()
     }
 }

@@ -2,11 +2,13 @@
 
 use super::Lanes;
 use super::candidates::Candidates;
-use super::driver::{AfterSolution, SearchDriver};
+use super::kernel;
 use super::ops::with_ops;
 use super::single::{self, Found};
-use crate::cancel::{Cancel, Cancelled};
+use crate::cancel::Cancelled;
 use crate::engine::Goal;
+use crate::engine::crew::AfterSolution;
+use crate::engine::driver::{Driver, Node, Start};
 use crate::grid::Grid;
 use crate::status::Status;
 use fearless_simd::prelude::*;
@@ -18,9 +20,9 @@ impl Lanes {
     /// Looks for up to `limit` solutions of one puzzle.
     pub fn solve_one(&mut self, puzzle: &Grid, limit: u64) -> Result<Found, Cancelled> {
         let mut found = Found::NOTHING;
-        if limit > 0 && !self.search_one(puzzle, limit, HAND_OVER, &mut found) {
+        if limit > 0 && !self.search_one(puzzle, None, limit, HAND_OVER, &mut found) {
             let mut first = Found::NOTHING;
-            self.search_one(puzzle, 1, HAND_OVER, &mut first);
+            self.search_one(puzzle, None, 1, HAND_OVER, &mut first);
             (found.solution, found.guesses) = (first.solution, found.guesses + first.guesses);
         }
         self.check().map(|()| found)
@@ -30,9 +32,25 @@ impl Lanes {
     #[inline]
     pub(super) fn solve_alone(&mut self, goal: Goal, puzzle: &Grid) -> (Grid, Status) {
         let mut found = Found::NOTHING;
-        self.search_one(puzzle, if goal == Goal::First { 1 } else { 2 }, HAND_OVER, &mut found);
+        self.search_one(puzzle, None, if goal == Goal::First { 1 } else { 2 }, HAND_OVER, &mut found);
         let status = (0..found.count).fold(Status::Unsolvable, |status, _| goal.after_solution(status));
         (found.solution.unwrap_or(Grid::EMPTY), status)
+    }
+
+    /// The number of solutions, up to `limit`.
+    pub(in crate::engine) fn count_one(&mut self, puzzle: &Grid, limit: u64) -> u64 {
+        let mut found = Found::NOTHING;
+        if limit > 0 {
+            self.search_one(puzzle, None, limit, HAND_OVER, &mut found);
+        }
+        found.count
+    }
+
+    /// Whether a puzzle has a solution without this digit in this cell.
+    pub(in crate::engine) fn is_solvable_without(&mut self, puzzle: &Grid, cell: usize, digit: u8) -> bool {
+        let mut found = Found::NOTHING;
+        self.search_one(puzzle, Some((cell, digit)), 1, HAND_OVER, &mut found);
+        found.count > 0
     }
 
     /// Returns whether the solution is the first. Of several that the lanes found side by side, any may be.
@@ -40,20 +58,22 @@ impl Lanes {
     pub(super) fn search_one(
         &mut self,
         puzzle: &Grid,
+        struck: Option<(usize, u8)>,
         limit: u64,
         backtracks: u32,
         found: &mut Found,
     ) -> bool {
-        let single = &mut self.search.single;
-        with_ops!(self.level, ops => single::search(ops.token(), single, puzzle, limit, backtracks, found))
+        let single = &mut self.single;
+        with_ops!(self.level, ops => single::search(ops.token(), single, puzzle, struck, limit, backtracks, found))
             || self.hand_over(limit, found)
     }
 
     #[inline(never)]
     fn hand_over(&mut self, limit: u64, found: &mut Found) -> bool {
         let has_first = found.count > 0;
-        let mut driver = Finish { found, has_first, limit, cancel: &self.cancel };
-        with_ops!(self.level, ops => self.search.take_over(ops, &mut driver));
+        let mut driver = Finish { found, has_first, limit };
+        let (memory, rest) = (&mut *self.memory, &mut self.single.rest());
+        with_ops!(self.level, ops => kernel::run(ops, memory, rest, &self.cancel, &mut driver));
         has_first || found.count <= 1
     }
 }
@@ -63,14 +83,11 @@ struct Finish<'a> {
     found: &'a mut Found,
     has_first: bool,
     limit: u64,
-    cancel: &'a Cancel,
 }
 
-impl SearchDriver for Finish<'_> {
-    const SHARE: bool = true;
-
+impl Driver<Candidates> for Finish<'_> {
     #[inline(always)]
-    fn start<S: Simd>(&mut self, _: S, _: usize) -> Option<Candidates> {
+    fn start<S: Simd>(&mut self, _: S) -> Option<Start<Candidates>> {
         None
     }
 
@@ -87,10 +104,6 @@ impl SearchDriver for Finish<'_> {
         }
     }
 
-    fn pause(&mut self) -> bool {
-        self.cancel.is_set()
-    }
-
     #[inline(always)]
     fn guessed(&mut self, _: usize) {
         self.found.guesses += 1;
@@ -100,6 +113,7 @@ impl SearchDriver for Finish<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cancel::Cancel;
     use crate::engine::Solver;
     use crate::engine::lanes::tests::{enumerate, puzzles};
     use crate::engine::tests::levels;
@@ -128,7 +142,7 @@ mod tests {
                     [1, 2, 50].into_iter().flat_map(|limit| [0, 1, 5].map(|at| (limit, at)))
                 {
                     let mut found = Found::NOTHING;
-                    let is_first = lanes.search_one(puzzle, limit, backtracks, &mut found);
+                    let is_first = lanes.search_one(puzzle, None, limit, backtracks, &mut found);
                     assert_eq!(found.count, limit.min(list.len() as u64));
                     assert!(if is_first { found.solution == list.first().copied() } else { found.count > 1 });
                 }

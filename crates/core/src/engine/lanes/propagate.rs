@@ -63,17 +63,6 @@ pub(super) fn propagate<B: LaneOps>(ops: B, cells: &mut Cells<B>) -> Swept<B::V>
     swept
 }
 
-/// Five sweeps that look for no contradiction, which is enough for most easy puzzles.
-#[inline(always)]
-pub(super) fn propagate_easy<B: LaneOps>(ops: B, cells: &mut Cells<B>) {
-    let swept = &mut Swept::new(ops);
-    sweep::<B, 9, 1, 0>(ops, cells, swept);
-    sweep::<B, 1, 9, HIDDEN>(ops, cells, swept);
-    sweep::<B, 9, 1, HIDDEN>(ops, cells, swept);
-    sweep::<B, 1, 9, 0>(ops, cells, swept);
-    sweep::<B, 9, 1, HIDDEN>(ops, cells, swept);
-}
-
 /// Sweeps the three bands (`LINE` = 9, `STEP` = 1) or the three stacks (`LINE` = 1, `STEP` = 9).
 #[simd]
 fn sweep<B: LaneOps, const LINE: usize, const STEP: usize, const EXTRAS: Extras>(

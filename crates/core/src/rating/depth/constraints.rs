@@ -4,7 +4,7 @@
 //! A naked single and a hidden single are then the same thing, the last member of a group.
 
 use crate::bits::Ones;
-use crate::grid::{Grid, box_of};
+use crate::grid::{Grid, UNITS_OF};
 
 /// No puzzle with one solution has more candidates.
 ///
@@ -14,17 +14,6 @@ pub(super) const MAX_CANDIDATES: usize = 8 * 64;
 
 /// The 81 cells, then each digit's 27 units.
 const GROUPS: usize = 81 + 9 * 27;
-
-/// The row, the column and the box of each cell, numbered as units.
-const UNITS_OF: [[u8; 3]; 81] = {
-    let mut units = [[0; 3]; 81];
-    let mut cell = 0;
-    while cell < 81 {
-        units[cell] = [(cell / 9) as u8, (9 + cell % 9) as u8, (18 + box_of(cell)) as u8];
-        cell += 1;
-    }
-    units
-};
 
 /// The candidates and groups of a board.
 pub(super) struct Constraints {

@@ -13,6 +13,7 @@ pub use resistance::{Resistance, resistance};
 
 use super::board::Board;
 use super::techniques::Technique;
+use crate::bits::Ones;
 use crate::grid::Grid;
 use constraints::{Constraints, MAX_CANDIDATES};
 use fearless_simd::prelude::*;
@@ -26,7 +27,7 @@ pub(super) const DEEPEST: u8 = 3;
 /// Whether the depth is 0.
 #[simd]
 pub(super) fn singles_solve<S: Simd>(simd: S, mut board: Board<S>) -> bool {
-    while Technique::NakedSingle.apply(simd, &mut board) | Technique::HiddenSingle.apply(simd, &mut board) {}
+    Technique::NakedSingle.apply(simd, &mut board);
     board.is_solved()
 }
 
@@ -34,11 +35,47 @@ pub(super) fn singles_solve<S: Simd>(simd: S, mut board: Board<S>) -> bool {
 ///
 /// `board` has no singles, and has lost only candidates that one level of trials eliminates.
 #[simd]
-#[inline(never)] // Its frame has many pages, which easy puzzles should not have to touch.
 pub(super) fn beyond_singles<S: Simd>(simd: S, board: &Board<S>, solution: &Grid, limit: u8) -> u8 {
-    if board.is_solved() {
-        return 1;
+    let mut board = *board;
+    try_pairs(simd, &mut board, solution);
+    if board.is_solved() { 1 } else { try_all(simd, &board, solution, limit) }
+}
+
+/// Tries the wrong digit of each cell that has two, one trial at a time. A few such trials solve most puzzles,
+/// in less time than it takes to set up all of them.
+#[inline(always)]
+fn try_pairs<S: Simd>(simd: S, board: &mut Board<S>, solution: &Grid) {
+    let mut held = 0u128;
+    loop {
+        let [mut one, mut two, mut three] = [0; 3];
+        let bitboards = board.bitboards();
+        for cells in bitboards {
+            (one, two, three) = (one | cells, two | (one & cells), three | (two & cells));
+        }
+        let mut refuted = None;
+        for cell in Ones(two & !three & !held) {
+            let right = usize::from(solution.0[cell] - 1);
+            let others = (0..9)
+                .map(|digit| if digit != right && bitboards[digit] >> cell & 1 != 0 { digit } else { 0 });
+            let mut trial = *board;
+            trial.place(simd, cell, others.sum());
+            // With a wrong digit, a grid can only be filled against the rules.
+            Technique::NakedSingle.apply(simd, &mut trial);
+            if trial.has_empty_cell() || trial.is_solved() {
+                refuted = Some((cell, right));
+                break;
+            }
+            held |= 1 << cell;
+        }
+        let Some((cell, right)) = refuted else { return };
+        board.place(simd, cell, right);
+        Technique::NakedSingle.apply(simd, board);
     }
+}
+
+#[simd]
+#[inline(never)] // Its frame has many pages, which easy puzzles should not have to touch.
+fn try_all<S: Simd>(simd: S, board: &Board<S>, solution: &Grid, limit: u8) -> u8 {
     let constraints = Constraints::new(&board.bitboards(), solution);
     if constraints.candidates() <= 256 {
         search::<S, u64x4<S>, 256>(simd, &constraints, limit)

@@ -34,7 +34,7 @@ pub fn resistance(level: Level, puzzle: &Grid, solution: &Grid) -> Resistance {
 #[simd]
 fn measure<S: Simd>(simd: S, puzzle: &Grid, solution: &Grid) -> Resistance {
     let mut board = Board::new(simd, puzzle);
-    while Technique::NakedSingle.apply(simd, &mut board) | Technique::HiddenSingle.apply(simd, &mut board) {}
+    Technique::NakedSingle.apply(simd, &mut board);
     if board.is_solved() {
         return Resistance::default();
     }

@@ -62,6 +62,11 @@ impl Technique {
         self as u8
     }
 
+    /// Whether it is a single. [`Technique::apply`] leaves none of that kind.
+    pub const fn is_single(self) -> bool {
+        matches!(self, LastCell | HiddenSingleInBox | HiddenSingle | NakedSingle)
+    }
+
     /// Whether trials with singles are sure to find whatever this technique finds.
     ///
     /// Trying a candidate that a triple forbids can leave three cells with the same two digits, where

@@ -55,8 +55,8 @@ pub(super) fn eliminate<S: Simd, const SIZE: usize>(simd: S, board: &mut Board<S
 
 /// For each row, the columns of the subsets that it belongs to.
 ///
-/// Two subsets overlap only in a smaller one. Once the smaller ones have nothing left to give, a row
-/// belongs to one subset at most.
+/// It counts on singles and smaller subsets having nothing left to give. Then a row belongs to one subset at most,
+/// and any two rows of a subset have all its columns between them.
 #[simd]
 fn find<S: Simd, const SIZE: usize>(simd: S, rows: &Matrices<S>) -> Matrices<S> {
     const { assert!(SIZE == 2 || SIZE == 3) };
@@ -65,16 +65,18 @@ fn find<S: Simd, const SIZE: usize>(simd: S, rows: &Matrices<S>) -> Matrices<S> 
     for row in &mut rows {
         *row = row.simd_eq(0).select(Sets::splat(simd, NINE), *row);
     }
-    let mut subsets = [Sets::splat(simd, 0); 9];
-    for first in 0..9 {
+    let none = Sets::splat(simd, 0);
+    let mut subsets = [none; 9];
+    for first in 1..9 {
+        let pair = if_at_most::<S, 2>(rows[first]);
         for second in 0..first {
-            let columns = rows[first] | rows[second];
-            let mut found = Sets::splat(simd, 0);
+            let mut found = none;
             if SIZE == 2 {
-                found = if_at_most::<S, SIZE>(columns);
+                found = rows[second].simd_eq(pair).select(pair, none);
             } else {
+                let columns = if_at_most::<S, 3>(rows[first] | rows[second]);
                 for third in 0..second {
-                    let triple = if_at_most::<S, SIZE>(columns | rows[third]);
+                    let triple = (rows[third] & !columns).simd_eq(0).select(columns, none);
                     subsets[third] |= triple;
                     found |= triple;
                 }

@@ -19,7 +19,9 @@ use std::time::{Duration, Instant};
 /// An entry for each SIMD level. The other engines are for ordinary puzzles, and are left out.
 pub(super) fn enter<'a>(arena: &'a Arena<'a>) -> Result<Vec<Entry<'a>>> {
     let lanes = OurSolver::Batch(Engine::Lanes);
-    ensure!(arena.args.engine.contains(&lanes), "every engine but lanes is for ordinary 9x9 puzzles only");
+    let is_asked =
+        [lanes, OurSolver::Batch(Engine::Planes)].iter().any(|ours| arena.args.engine.contains(ours));
+    ensure!(is_asked, "every engine but planes and lanes is for ordinary 9x9 puzzles only");
     let (cancel, pool) = (&arena.session.cancel, arena.session.threads.pool()?);
     let enter = |&simd: &lanedoku_core::SimdLevel| {
         let mut measurement = Measurement::new(lanes.name());

@@ -28,7 +28,8 @@ pub(crate) enum OurSolver {
 }
 
 impl OurSolver {
-    pub const ALL: [OurSolver; 4] = [
+    pub const ALL: [OurSolver; 5] = [
+        OurSolver::Batch(Engine::Planes),
         OurSolver::Batch(Engine::Lanes),
         OurSolver::Batch(Engine::Masks),
         OurSolver::Batch(Engine::Dfs),
@@ -47,16 +48,16 @@ impl OurSolver {
 pub(super) fn enter<'a>(arena: &'a Arena<'a>) -> Result<Vec<Entry<'a>>> {
     let mut entries = Vec::new();
     for &solver in &arena.args.engine {
-        let is_lanes = solver == OurSolver::Batch(Engine::Lanes);
-        let uses_simd = is_lanes || solver == OurSolver::OneAtATime;
+        let is_fast = matches!(solver, OurSolver::Batch(engine) if engine.is_vectorised());
+        let uses_simd = is_fast || solver == OurSolver::OneAtATime;
         for &simd in if uses_simd { &arena.args.simd[..] } else { &arena.args.simd[..1] } {
             let mut measurement = Measurement::new(solver.name());
             measurement.simd = uses_simd.then_some(simd);
             entries.push(Entry {
                 contestant: Box::new(InMemory::new(arena, solver, simd.detect().ok_or(Error::Simd(simd))?)?),
                 measurement,
-                // The lanes are what the others are held against, so they always get the whole set.
-                patience: (!is_lanes).then(|| arena.patience()),
+                // The planes and the lanes are what the others are held against, so they always get the whole set.
+                patience: (!is_fast).then(|| arena.patience()),
                 shortest_slice: Duration::ZERO,
             });
         }
@@ -96,9 +97,10 @@ impl<'a> InMemory<'a> {
         let (mut solvers, limit) = (lock(&self.solvers[0]), self.arena.method.limit());
         match self.solver {
             OurSolver::Batch(engine) => solvers.get(engine).guesses(goal, puzzles),
-            OurSolver::OneAtATime => {
-                puzzles.iter().map(|puzzle| Ok(solvers.lanes.solve_one(puzzle, limit)?.guesses)).collect()
-            }
+            OurSolver::OneAtATime => puzzles
+                .iter()
+                .map(|puzzle| Ok(solvers.planes.lanes.solve_one(puzzle, limit)?.guesses))
+                .collect(),
         }
     }
 
@@ -111,7 +113,7 @@ impl<'a> InMemory<'a> {
                 return solvers.get(engine).solve(goal, puzzles, solutions, statuses);
             }
             for (puzzle, (solution, status)) in puzzles.iter().zip(solutions.iter_mut().zip(statuses)) {
-                let found = solvers.lanes.solve_one(puzzle, limit)?;
+                let found = solvers.planes.lanes.solve_one(puzzle, limit)?;
                 *solution = found.solution.unwrap_or(Grid::EMPTY);
                 *status = match (found.count, goal) {
                     (0, _) => why_no_solution(puzzle),

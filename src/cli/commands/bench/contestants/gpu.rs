@@ -1,7 +1,7 @@
 //! A GPU with its host: from puzzles in memory to checked solutions in memory, on every thread.
 //!
 //! A GPU needs millions of puzzles to reach its speed. So a pass goes through the set many times over.
-//! Every puzzle is sent, even where a normal run would keep it on the lanes.
+//! Every puzzle is sent, even where a normal run would keep it on the CPU.
 
 use super::Arena;
 use crate::cli::commands::bench::contest::{Contestant, Entry, Solved, Task, Unsolved};
@@ -29,7 +29,7 @@ pub(super) fn enter<'a>(arena: &'a Arena<'a>) -> Result<Option<Entry<'a>>> {
     gpu.insist();
     // The first job waits for the device to open.
     let mut opener = session.worker();
-    solve(&mut opener, Engine::Lanes, arena.method.goal, &[Grid::UNREADABLE], &mut Grids::default())?;
+    solve(&mut opener, Engine::Planes, arena.method.goal, &[Grid::UNREADABLE], &mut Grids::default())?;
     session.warn_of_gpu();
     let report = gpu.report();
     if report.failure.is_some() {
@@ -68,7 +68,7 @@ impl OnGpu<'_> {
         let work = |thread: usize| -> Result<(), Error> {
             let (worker, answers) = &mut *lock(&self.threads[thread]);
             let puzzles = self.list.chunks(self.share()).nth(thread).unwrap_or_default();
-            (0..self.rounds).try_for_each(|_| solve(worker, Engine::Lanes, set.goal, puzzles, answers))
+            (0..self.rounds).try_for_each(|_| solve(worker, Engine::Planes, set.goal, puzzles, answers))
         };
         let began = Instant::now();
         let ended = match self.pool {

@@ -1,7 +1,7 @@
 //! One grid's candidates in nine vectors, and the ways in and out of that shape.
 
 use crate::bits::Ones;
-use crate::engine::lanes::candidates::{Candidates, digits, masks};
+use crate::engine::lanes::candidates::{Candidates, MASK_OF, digits, masks};
 use crate::engine::lanes::each3;
 use crate::grid::Grid;
 use fearless_simd::{prelude::*, u8x16, u16x16, u32x4, u64x2, u64x4};
@@ -44,6 +44,15 @@ impl Board {
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, vectors: &Vectors<S>) {
         each3!(R, { each3!(C, { self.0[R][C] = *vectors[R][C] }) });
+    }
+
+    #[inline(always)]
+    pub fn strike(&mut self, cell: usize, digit: u8) {
+        let (row, column) = (cell / 9 % 3, cell % 3);
+        let (corner, struck) = ((cell - 9 * row - column) as u16, MASK_OF[usize::from(digit)]);
+        for (mask, own) in self.0[row][column].iter_mut().zip(CORNERS) {
+            *mask &= if own == corner { !struck } else { u16::MAX };
+        }
     }
 
     pub fn candidates(&self) -> Candidates {

@@ -21,7 +21,7 @@ mod guess;
 mod round;
 
 use super::candidates::Candidates;
-use super::search::MAX_DEPTH;
+use super::kernel::MAX_DEPTH;
 use crate::grid::Grid;
 use board::{Board, read_puzzle, write_solution};
 use fearless_simd::Simd;
@@ -35,7 +35,7 @@ use round::{State, round};
 pub struct Found {
     /// The number of solutions, up to the limit.
     pub count: u64,
-    /// The first of them, which is the one that `solve` gives.
+    /// The first of them, which is the one that `lanedoku::solve` gives.
     pub solution: Option<Grid>,
     /// The guesses that the search made. For a hard puzzle the number may differ between CPUs.
     pub guesses: u64,
@@ -65,17 +65,24 @@ impl Single {
 }
 
 /// Looks for up to `limit` solutions, which is at least 1, and adds them to `found`. Returns whether it came to
-/// the end: after so many `backtracks` it breaks off, and [`Single::rest`] has the rest.
+/// the end: after so many `backtracks` it breaks off, and [`Single::rest`] has the rest. `struck` is a cell and a
+/// digit that it may not hold.
 #[simd]
 pub(super) fn search<S: Simd>(
     simd: S,
     single: &mut Single,
     puzzle: &Grid,
+    struck: Option<(usize, u8)>,
     limit: u64,
     mut backtracks: u32,
     found: &mut Found,
 ) -> bool {
     let mut cells = read_puzzle(simd, puzzle);
+    if let Some((cell, digit)) = struck {
+        single.stack[0].store(&cells);
+        single.stack[0].strike(cell, digit);
+        cells = single.stack[0].load(simd);
+    }
     single.depth = 0;
     loop {
         single.rounds += 1;

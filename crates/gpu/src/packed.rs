@@ -15,7 +15,7 @@ use fearless_simd::{mask8x32, prelude::*, u8x32, u32x8};
 use lanedoku_core::Grid;
 
 /// Four planes for each band.
-pub(crate) type Planes = [[u32; 4]; 3];
+pub(crate) type Packed = [[u32; 4]; 3];
 /// A set of cells: a word for each band.
 pub(crate) type Cells = [u32; 3];
 
@@ -24,7 +24,7 @@ const BAND: u32 = (1 << 27) - 1;
 const ROW_ENDS: u32 = 1 << 8 | 1 << 17 | 1 << 26;
 
 #[inline(always)]
-pub(crate) fn pack<S: Simd>(simd: S, grid: &Grid) -> Planes {
+pub(crate) fn pack<S: Simd>(simd: S, grid: &Grid) -> Packed {
     let mut planes = [[0; 4]; 3];
     // The last band is read five cells early, so as not to read past the grid.
     for (band, (start, early)) in planes.iter_mut().zip([(0, 0), (27, 0), (49, 5)]) {
@@ -38,7 +38,7 @@ pub(crate) fn pack<S: Simd>(simd: S, grid: &Grid) -> Planes {
 
 /// No digit of `planes` may be over 9.
 #[inline(always)]
-pub(crate) fn unpack<S: Simd>(simd: S, planes: &Planes, grid: &mut Grid) {
+pub(crate) fn unpack<S: Simd>(simd: S, planes: &Packed, grid: &mut Grid) {
     let none = u8x32::splat(simd, 0);
     for (band, cells) in planes.iter().zip(grid.cells_mut().as_chunks_mut::<27>().0) {
         let mut digits = none;
@@ -50,13 +50,13 @@ pub(crate) fn unpack<S: Simd>(simd: S, planes: &Planes, grid: &mut Grid) {
 }
 
 #[inline(always)]
-pub(crate) fn clues(planes: &Planes) -> Cells {
+pub(crate) fn clues(planes: &Packed) -> Cells {
     planes.map(|[a, b, c, d]| a | b | c | d)
 }
 
 /// Blanks every cell that is not in `cells`.
 #[inline(always)]
-pub(crate) fn keep(planes: &Planes, cells: Cells) -> Planes {
+pub(crate) fn keep(planes: &Packed, cells: Cells) -> Packed {
     std::array::from_fn(|band| planes[band].map(|plane| plane & cells[band]))
 }
 
@@ -65,7 +65,7 @@ pub(crate) fn keep(planes: &Planes, cells: Cells) -> Planes {
 /// Each of the digits 1 to 8 has a lane, and must be in every unit. If nine cells hold a 9 as well, there is
 /// no room for any of those to come twice, so each unit has one cell left for its 9.
 #[inline(always)]
-pub(crate) fn solves<S: Simd>(simd: S, puzzle: &Planes, grid: &Planes) -> bool {
+pub(crate) fn solves<S: Simd>(simd: S, puzzle: &Packed, grid: &Packed) -> bool {
     const ON: u32 = u32::MAX;
     const BITS_OF_DIGITS: [[u32; 8]; 4] = [
         [ON, 0, ON, 0, ON, 0, ON, 0],

@@ -1,9 +1,9 @@
 //! Finds the clues that would give a grid exactly one solution.
 //!
 //! Such a clue is a candidate that stands in exactly one of the grid's solutions. So each solution that the
-//! lanes find is *tallied*: every candidate in it is marked as seen once, or as seen twice if it was seen before.
+//! planes find is *tallied*: every candidate in it is marked as seen once, or as seen twice if it was seen before.
 //!
-//! 1. **Listing.** The lanes list the grid's solutions. If there are few, the tally is then complete.
+//! 1. **Listing.** The planes list the grid's solutions. If there are few, the tally is then complete.
 //! 2. **Testing.** Otherwise they take a candidate that is not yet seen twice, make it a clue, and search until
 //!    it is seen twice or no solution is left. Each solution on the way counts for all of its 81 candidates,
 //!    so most candidates need no test of their own.
@@ -12,14 +12,17 @@
 //! either it is seen twice or all its solutions are tallied. The answer therefore follows from the rules alone,
 //! whichever solutions the engine happens to find first.
 
-use super::Lanes;
-use super::candidates::{Candidates, MASK_OF};
-use super::driver::{AfterSolution, SearchDriver};
-use super::ops::MAX_LANES;
+use super::Planes;
+use super::kernel::Pace;
+use super::state::{CODES, State};
 use crate::bits::Ones;
-use crate::cancel::{Cancel, Cancelled};
+use crate::cancel::Cancelled;
+use crate::engine::crew::AfterSolution;
+use crate::engine::driver::{Driver, Node, Start};
+use crate::engine::lanes::candidates::{Candidates, plain_mask};
 use crate::grid::{Grid, box_of};
 use fearless_simd::Simd;
+use std::collections::VecDeque;
 
 /// A set of candidates: for each cell, bit `digit - 1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,27 +73,20 @@ pub struct Additions {
     pub unique: Vec<(usize, Grid)>,
 }
 
-impl Lanes {
-    /// Answers each query. All uniqueness tests of `neighbors` and `search` pass through here or `reduce`.
+impl Planes {
+    /// Answers each query. All uniqueness tests of `neighbors` and `search` pass through here or `reduce_each`.
     pub fn additions(&mut self, queries: &[Query]) -> Result<Vec<Additions>, Cancelled> {
-        if let Some(done) = self.accelerate(|gpu, lanes| gpu.additions(lanes, queries)) {
-            return done;
-        }
-        let mut tallies: Vec<Tally> = queries.iter().map(Tally::new).collect();
-        for stage in [Stage::Listing, Stage::Testing] {
-            let (tallies, cancel) = (&mut tallies[..], &self.cancel);
-            let mut driver = Tallying { stage, tallies, cancel, begun: 0, slots: [None; MAX_LANES] };
-            Lanes::run(&mut self.search, self.level, &mut driver);
-            self.check()?;
-        }
-        Ok(tallies.iter().map(Tally::answer).collect())
+        let mut tallies = Vec::with_capacity(queries.len());
+        let mut driver =
+            Tallying { queries, tallies: &mut tallies, ready: Vec::new(), testing: VecDeque::new() };
+        self.run(Pace::Short, &mut driver);
+        self.check().map(|()| tallies.iter().map(Tally::answer).collect())
     }
 }
 
 /// What is known of one grid. Candidates are masks as the lanes have them.
 struct Tally {
-    /// The grid, less the candidates whose solutions are all tallied.
-    rest: Candidates,
+    root: State,
     asked: [u16; 81],
     /// The asked candidates whose test has not begun.
     untested: [u16; 81],
@@ -104,16 +100,21 @@ struct Tally {
 }
 
 impl Tally {
-    fn new(query: &Query) -> Tally {
-        let mut rest = Candidates::OPEN;
-        for (cell, &digit) in query.grid.0.iter().enumerate() {
-            *rest.cell(cell) = MASK_OF[usize::from(digit)];
-        }
+    fn new(query: &Query, root: State) -> Tally {
         let asked = query.asked.0.map(|digits| digits & 0x1F | digits >> 5 << 8);
         // Solutions in a row differ little, so a long list tells less than the tests that it saves.
         let to_list = 2 + query.asked.count() / 8;
         let (once, twice) = ([0; 81], [0; 81]);
-        Tally { rest, asked, untested: asked, next_cell: 0, once, twice, witnesses: Vec::new(), to_list }
+        Tally {
+            root,
+            asked,
+            untested: asked,
+            next_cell: 0,
+            once,
+            twice,
+            witnesses: Vec::with_capacity(8),
+            to_list,
+        }
     }
 
     /// Marks a solution's candidates.
@@ -154,7 +155,7 @@ impl Tally {
     }
 
     fn answer(&self) -> Additions {
-        let digit = |mask: u16| (mask & 0x1F | mask >> 8 << 5).trailing_zeros() as u8 + 1;
+        let digit = |mask: u16| plain_mask(mask).trailing_zeros() as u8 + 1;
         let grid = |solution: &[u16; 81]| Grid(solution.map(digit));
         let mut unique = Vec::new();
         for cell in 0..81 {
@@ -166,86 +167,78 @@ impl Tally {
         let several = std::array::from_fn(|cell| self.asked[cell] & self.twice[cell]);
         Additions {
             only_solution: if let [only] = &self.witnesses[..] { Some(grid(only)) } else { None },
-            several: CandidateSet(several.map(|mask| mask & 0x1F | mask >> 8 << 5)),
+            several: CandidateSet(several.map(plain_mask)),
             unique,
         }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    Listing,
-    Testing,
-}
-
-/// What a slot works on: a tally and, in a test, the candidate.
-#[derive(Clone, Copy)]
-struct Slot {
-    tally: usize,
-    cell: usize,
-    mask: u16,
-}
+/// A ticket is a tally's index, then a cell in seven bits, then the bit of a candidate's mask in four.
+/// The listing has this in place of a cell.
+const LISTING: usize = 127;
 
 struct Tallying<'a> {
-    stage: Stage,
-    tallies: &'a mut [Tally],
-    cancel: &'a Cancel,
-    /// How many tallies were handed out in this stage.
-    begun: usize,
-    slots: [Option<Slot>; MAX_LANES],
+    queries: &'a [Query],
+    /// One for each query that is begun.
+    tallies: &'a mut Vec<Tally>,
+    /// The tallies whose last search has just ended.
+    ready: Vec<usize>,
+    /// The tallies whose listing has ended, and that may have tests left.
+    testing: VecDeque<usize>,
 }
 
 impl Tallying<'_> {
-    /// A slot stays with its grid, since each test profits from the one before. At the end it joins another.
-    fn next_test(&mut self, slot: usize) -> Option<Slot> {
-        let tallies = &mut *self.tallies;
-        if let Some(Slot { tally, cell, mask }) = self.slots[slot]
-            && tallies[tally].twice[cell] & mask == 0
-        {
-            *tallies[tally].rest.cell(cell) &= !mask;
-        }
-        let fresh = (self.begun..tallies.len()).inspect(|&tally| self.begun = tally + 1);
-        let others = self.slots[slot..].iter().chain(&self.slots).flatten().map(|other| other.tally);
-        let mut choices = self.slots[slot].map(|own| own.tally).into_iter().chain(fresh).chain(others);
-        choices.find_map(|tally| tallies[tally].next_test().map(|(cell, mask)| Slot { tally, cell, mask }))
+    #[inline(always)]
+    fn test<S: Simd>(&mut self, simd: S, tally: usize) -> Option<Start<State>> {
+        let (cell, mask) = self.tallies[tally].next_test()?;
+        let first =
+            self.tallies[tally].root.with(simd, CODES[cell].into(), plain_mask(mask).ilog2() as usize);
+        Some(Start { ticket: tally << 11 | cell << 4 | mask.ilog2() as usize, first, second: None })
     }
 }
 
-impl SearchDriver for Tallying<'_> {
-    const SHARE: bool = true;
-
+impl Driver<State> for Tallying<'_> {
+    /// A grid has one test at a time, since each profits from the one before. At the end, idle lanes join in.
     #[inline(always)]
-    fn start<S: Simd>(&mut self, _: S, slot: usize) -> Option<Candidates> {
-        if self.stage == Stage::Listing {
-            let grid = self.tallies.get(self.begun)?.rest;
-            self.slots[slot] = Some(Slot { tally: self.begun, cell: 0, mask: 0 });
-            self.begun += 1;
-            return Some(grid);
+    fn start<S: Simd>(&mut self, simd: S) -> Option<Start<State>> {
+        while let Some(tally) = self.ready.pop() {
+            if let Some(start) = self.test(simd, tally) {
+                return Some(start);
+            }
         }
-        let test = self.next_test(slot)?;
-        self.slots[slot] = Some(test);
-        let mut grid = self.tallies[test.tally].rest;
-        *grid.cell(test.cell) = test.mask;
-        Some(grid)
+        if let Some(query) = self.queries.get(self.tallies.len()) {
+            let (ticket, first) = (self.tallies.len() << 11 | LISTING << 4, State::of(simd, &query.grid));
+            self.tallies.push(Tally::new(query, first));
+            return Some(Start { ticket, first, second: None });
+        }
+        loop {
+            let tally = self.testing.pop_front()?;
+            if let Some(start) = self.test(simd, tally) {
+                self.testing.push_back(tally);
+                return Some(start);
+            }
+        }
     }
 
     #[inline(always)]
-    fn solution<S: Simd>(&mut self, _: S, slot: usize, solution: &Candidates) -> AfterSolution {
-        let Some(Slot { tally, cell, mask }) = self.slots[slot] else { return AfterSolution::Stop };
-        let tally = &mut self.tallies[tally];
-        let solution = solution.0.as_flattened().first_chunk().expect("the blocks hold 81 cells");
-        tally.add(solution, self.stage == Stage::Testing);
-        let goes_on = match self.stage {
-            Stage::Listing => {
-                tally.to_list = tally.to_list.saturating_sub(1);
-                tally.to_list > 0
-            }
-            Stage::Testing => tally.twice[cell] & mask == 0,
+    fn solution<S: Simd>(&mut self, simd: S, ticket: usize, solution: &State) -> AfterSolution {
+        let (tally, cell, mut grid) = (&mut self.tallies[ticket >> 11], ticket >> 4 & 127, Grid::EMPTY);
+        solution.write_solution(simd, &mut grid);
+        tally.add(Candidates::of(simd, &grid).masks(), cell != LISTING);
+        let goes_on = if cell == LISTING {
+            tally.to_list -= 1;
+            tally.to_list > 0
+        } else {
+            tally.twice[cell] >> (ticket & 15) & 1 == 0
         };
         if goes_on { AfterSolution::Continue } else { AfterSolution::Stop }
     }
 
-    fn pause(&mut self) -> bool {
-        self.cancel.is_set()
+    #[inline(always)]
+    fn ended(&mut self, ticket: usize) {
+        self.ready.push(ticket >> 11);
+        if ticket >> 4 & 127 == LISTING {
+            self.testing.push_back(ticket >> 11);
+        }
     }
 }

@@ -1,8 +1,8 @@
-//! Lets a device share the lanes' work, without their callers knowing.
+//! Lets a device share the planes' work, without their callers knowing.
 
-use super::{Additions, Lanes, Query, Reduction};
+use super::{Planes, Reduction};
 use crate::cancel::Cancelled;
-use crate::engine::Goal;
+use crate::engine::{Goal, Solver};
 use crate::grid::Grid;
 use crate::status::Status;
 use crate::symmetry::Orbit;
@@ -10,7 +10,7 @@ use crate::symmetry::Orbit;
 /// A way to count each puzzle's solutions on the CPU.
 pub type CountOnCpu<'a> = dyn FnMut(&[Grid]) -> Result<Vec<u64>, Cancelled> + 'a;
 
-/// Takes over the calls of [`Lanes`] that have the same names, and gives the same results. The lanes that it
+/// Takes over the calls of [`Planes`] that have the same names, and gives the same results. The planes that it
 /// is handed have no accelerator, so it can leave any part of a call to them.
 pub trait Accelerator: Send + Sync {
     /// Whether a device may yet take part of the work.
@@ -21,7 +21,7 @@ pub trait Accelerator: Send + Sync {
 
     fn solve(
         &mut self,
-        lanes: &mut Lanes,
+        solver: &mut dyn Solver,
         goal: Goal,
         puzzles: &[Grid],
         solutions: &mut [Grid],
@@ -38,15 +38,13 @@ pub trait Accelerator: Send + Sync {
 
     fn reduce_each(
         &mut self,
-        lanes: &mut Lanes,
+        planes: &mut Planes,
         orbits: &[Orbit],
         reductions: &mut dyn Iterator<Item = Reduction>,
     ) -> Result<Vec<Grid>, Cancelled>;
-
-    fn additions(&mut self, lanes: &mut Lanes, queries: &[Query]) -> Result<Vec<Additions>, Cancelled>;
 }
 
-impl Lanes {
+impl Planes {
     pub fn set_accelerator(&mut self, accelerator: Option<Box<dyn Accelerator>>) {
         self.accelerator = accelerator;
     }
@@ -61,8 +59,8 @@ impl Lanes {
         self.accelerator.as_ref().is_some_and(|accelerator| accelerator.wants_long_lists())
     }
 
-    /// Calls `work` with the accelerator and the bare lanes, if there is an accelerator.
-    pub fn accelerate<T>(&mut self, work: impl FnOnce(&mut dyn Accelerator, &mut Lanes) -> T) -> Option<T> {
+    /// Calls `work` with the accelerator and the bare planes, if there is an accelerator.
+    pub fn accelerate<T>(&mut self, work: impl FnOnce(&mut dyn Accelerator, &mut Planes) -> T) -> Option<T> {
         let mut accelerator = self.accelerator.take()?;
         let result = work(&mut *accelerator, self);
         self.accelerator = Some(accelerator);

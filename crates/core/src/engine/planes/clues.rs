@@ -74,10 +74,11 @@ impl Clues {
         self.given[digit + 9] = self.given[digit];
     }
 
-    /// Whether the digit is a naked or hidden single in its blank cell. Then there is no second solution.
+    /// The other places in its box that a dropped clue's digit may take, a bit each in reading order.
+    /// There are none if it is a naked or hidden single in its cell. Then there is no second solution.
     #[inline(always)]
-    pub fn force(&self, cell: usize, digit: u8) -> bool {
-        let Place { units, band, stack, .. } = PLACES[cell];
+    pub fn other_places(&self, cell: usize, digit: u8) -> u32 {
+        let Place { units, within, band, stack, .. } = PLACES[cell];
         let blanks = |kind: usize| self.blanks[usize::from(units[kind] & 31)];
         // The digits that its row, column and box all lack.
         let naked = (blanks(0) & blanks(1) & blanks(2)) >> 16;
@@ -89,7 +90,7 @@ impl Clues {
         let in_column = blanks(1) & rows & ((boxes >> stack & 0o111) * 7);
         let in_box = blanks(2) & tripled(rows >> (3 * band)) & ((columns >> (3 * stack) & 7) * 0o111);
         let single = |set: u32| set & (set - 1) == 0;
-        single(naked) | single(in_row) | single(in_column) | single(in_box)
+        if single(naked) | single(in_row) | single(in_column) { 0 } else { in_box ^ 1 << within[2] }
     }
 
     /// Whether the digit in this blank cell can trade places with another digit, in a few rows, and touch

@@ -10,9 +10,9 @@ pub(super) struct Shortage {
 }
 
 /// Tries to give each cell a digit of its own. `masks` has bit `digit - 1` for each candidate.
-pub(super) fn shortage(masks: &[u16; 9]) -> Option<Shortage> {
-    let mut matching = Matching { masks, owners: [0; 9], taken: 0 };
-    (0..9).find_map(|cell| {
+pub(super) fn shortage(masks: &[u16]) -> Option<Shortage> {
+    let mut matching = Matching { masks, owners: [0; 16], taken: 0 };
+    (0..masks.len()).find_map(|cell| {
         if let Some(free) = Ones(masks[cell] & !matching.taken).next() {
             matching.give(free, cell);
             return None;
@@ -23,9 +23,9 @@ pub(super) fn shortage(masks: &[u16; 9]) -> Option<Shortage> {
 }
 
 struct Matching<'a> {
-    masks: &'a [u16; 9],
+    masks: &'a [u16],
     /// The cell that has each of the digits `taken`.
-    owners: [usize; 9],
+    owners: [usize; 16],
     taken: u16,
 }
 

@@ -1,0 +1,120 @@
+//! Frees lanes that are stuck in a large branch without a solution.
+//!
+//! Each lane counts the time that it has *wasted* since its last solution, and leaves that count to a neighbour
+//! when it ends. A *run* is a stretch of a team in which no lane has lately found a solution. Once a run has wasted
+//! more than its *patience*, the refuter is asked which of its grids are hopeless.
+//!
+//! Only grids without a solution are dropped. So pruning changes no result, nor the order of the solutions.
+
+use super::{Crew, Lane, Stacks, all_in};
+use crate::any_grid::MAX_CELLS;
+use crate::engine::refute::Verdict;
+
+/// A patience of `p` lasts about as long as `2^p` dead ends of the refuter, which may then meet as many.
+/// Hardly one of the hardest known puzzles uses up the first.
+pub(super) const FIRST_PATIENCE: u8 = 7;
+/// A search that was stuck once is likely to get stuck again.
+const LATER_PATIENCE: u8 = 4;
+const MOST_PATIENCE: u8 = 14;
+
+impl<const WORDS: usize> Crew<WORDS> {
+    /// Call it once in so many `rounds`. It prunes the runs that are stuck, if `may_prune` their ticket.
+    /// `ended` hears the ticket of each search that has no lane left.
+    #[inline(never)]
+    pub fn free_stuck_lanes(
+        &mut self,
+        rounds: u32,
+        stacks: &mut dyn Stacks,
+        may_prune: &dyn Fn(usize) -> bool,
+        ended: &mut dyn FnMut(usize),
+    ) {
+        let mut firsts = [0; WORDS];
+        for lane in all_in(self.busy) {
+            firsts[lane / 64] |= u64::from(self.before(lane).is_none()) << (lane % 64);
+        }
+        let mut run = [0; 512];
+        for first in all_in(firsts) {
+            // The refuter looks at one run of a team, the earliest: a solution there may end the search.
+            let (mut length, mut wasted, mut stuck) = (0, 0u64, false);
+            let mut next = Some(first);
+            while let Some(at) = next {
+                next = self.after(at);
+                let lane = self.lane(at);
+                let fruitful = std::mem::take(&mut lane.fruitful);
+                lane.wasted = if fruitful { 0 } else { lane.wasted.saturating_add(1) };
+                let own = lane.wasted;
+                if !fruitful {
+                    (run[length], length, wasted) =
+                        (at as u16, length + 1, wasted + u64::from(own) * u64::from(rounds));
+                    stuck |= wasted >> self.lane(run[0].into()).patience >= self.rounds_per_dead_end.into();
+                } else if stuck {
+                    break;
+                } else {
+                    (length, wasted) = (0, 0);
+                }
+            }
+            if stuck && may_prune(self.ticket(first)) && self.prune(&run[..length], stacks) {
+                ended(self.ticket(first));
+            }
+        }
+    }
+
+    /// Drops the hopeless grids from the front of a run. Returns whether its search has no lane left.
+    #[cold]
+    fn prune(&mut self, run: &[u16], stacks: &mut dyn Stacks) -> bool {
+        let run = || run.iter().map(|&lane| usize::from(lane));
+        for lane in run() {
+            stacks.save(lane, self.lane(lane).top.into());
+            self.lane(lane).top += 1;
+        }
+        let lanes = self.lanes.as_flattened();
+        let stack =
+            |lane: usize| (lanes[lane].bottom..lanes[lane].top).rev().map(move |at| (lane, at.into()));
+        let entries = || run().flat_map(stack);
+        let (count, mut patience) = (entries().count(), run().next().map_or(0, |lane| lanes[lane].patience));
+        let (masks, dead_ends) =
+            (&mut [0; MAX_CELLS][..self.size.cells()], 1 << patience.max(FIRST_PATIENCE));
+
+        // Entries that follow each other are branches of one earlier grid, and their union is that grid or less.
+        // So one question settles them all, and bisection finds how far the hopeless ones reach.
+        let (mut dropped, mut gave_up) = (0, false);
+        self.refuter.forget();
+        while dropped < count && !gave_up {
+            let (from, mut doubted) = (dropped, count + 1);
+            while dropped + 1 < doubted {
+                // All of the run is the most likely answer, and none of it the next.
+                let end = match doubted - from {
+                    _ if doubted > count => count,
+                    _ if dropped == from => from + 1,
+                    _ => dropped.midpoint(doubted),
+                };
+                stacks.unite(&mut entries().take(end).skip(from), masks);
+                match self.refuter.judge(masks, dead_ends) {
+                    Verdict::Unsolvable => dropped = end,
+                    verdict => (doubted, gave_up) = (end, verdict == Verdict::Unknown),
+                }
+            }
+            if dropped == from {
+                break;
+            }
+        }
+        // A search that is hard for the refuter too is left to the lanes for longer and longer.
+        patience = if gave_up { patience.max(FIRST_PATIENCE) + 1 } else { LATER_PATIENCE };
+        patience = patience.min(MOST_PATIENCE);
+
+        let mut is_over = false;
+        for at in run() {
+            let lane = self.lane(at);
+            let gone = dropped.min((lane.top - lane.bottom).into());
+            *lane = Lane { top: lane.top - gone as u16, patience, wasted: 0, ..*lane };
+            dropped -= gone;
+            if lane.top == lane.bottom {
+                is_over = self.leave(at);
+            } else {
+                lane.top -= 1;
+                stacks.restore(at, at, lane.top.into());
+            }
+        }
+        is_over
+    }
+}

@@ -1,0 +1,76 @@
+//! Solves lists of puzzles on the planes.
+//!
+//! The *first* solution of a puzzle is the first that the planes find at [`Pace::Long`]. Any other way to search
+//! may stand in for that, if it proves that there is no second solution.
+
+use super::Planes;
+use super::kernel::Pace;
+use crate::cancel::Cancelled;
+use crate::engine::driver::{self, Solve, UNSETTLED};
+use crate::engine::{ChunkSizes, Goal, Solver, explain_failures};
+use crate::grid::Grid;
+use crate::status::Status;
+
+/// A shorter list would leave most of the planes idle, unless its puzzles are hard.
+const FEWEST: usize = 256;
+/// A puzzle is hard if it takes the lanes more [`work`](Planes::work) than this.
+const HARD: u64 = 4;
+
+impl Solver for Planes {
+    fn chunk_sizes() -> ChunkSizes {
+        ChunkSizes { first: 1024, largest: 8192, ..ChunkSizes::QUICK }
+    }
+
+    fn solve(
+        &mut self,
+        goal: Goal,
+        puzzles: &[Grid],
+        solutions: &mut [Grid],
+        statuses: &mut [Status],
+    ) -> Result<(), Cancelled> {
+        if let Some(done) =
+            self.accelerate(|gpu, planes| gpu.solve(planes, goal, puzzles, solutions, statuses))
+        {
+            return done;
+        }
+        let (settled, guesses) = (self.settle_few(puzzles, solutions, statuses), self.memory.guesses);
+        statuses[settled..].fill(UNSETTLED);
+        if settled < puzzles.len() && (goal == Goal::Unique || self.was_easy) {
+            let (solutions, statuses) = (&mut solutions[settled..], &mut statuses[settled..]);
+            self.run(Pace::Short, &mut Solve::new(Goal::Unique, &puzzles[settled..], solutions, statuses));
+        }
+        if goal == Goal::First {
+            statuses.iter_mut().for_each(|status| {
+                *status = if *status == Status::Unique { Status::Solved } else { *status }
+            });
+            if statuses.contains(&UNSETTLED) {
+                self.run(Pace::Long, &mut Solve::new(Goal::First, puzzles, solutions, statuses));
+            }
+        }
+        self.was_easy = settled == 0 && 16 * (self.memory.guesses - guesses) < puzzles.len() as u64;
+        explain_failures(puzzles, solutions, statuses);
+        self.check()
+    }
+
+    fn guesses(&mut self, goal: Goal, puzzles: &[Grid]) -> Result<Vec<u64>, Cancelled> {
+        let guesses = driver::guesses(goal, puzzles, |driver| self.run(Pace::of(goal), driver));
+        self.check().map(|()| guesses)
+    }
+}
+
+impl Planes {
+    /// Tells on the lanes whether the puzzles of a short list are unique, unless the first two show that it is hard.
+    /// Returns how many it has settled.
+    fn settle_few(&mut self, puzzles: &[Grid], solutions: &mut [Grid], statuses: &mut [Status]) -> usize {
+        if puzzles.len() >= FEWEST {
+            return 0;
+        }
+        let (tried, before) = (puzzles.len().min(2), self.lanes.work());
+        self.lanes.settle(Goal::Unique, &puzzles[..tried], &mut solutions[..tried], &mut statuses[..tried]);
+        if self.lanes.work() - before > 2 * HARD && puzzles.len() > 8 {
+            return tried;
+        }
+        self.lanes.settle(Goal::Unique, &puzzles[tried..], &mut solutions[tried..], &mut statuses[tried..]);
+        puzzles.len()
+    }
+}
