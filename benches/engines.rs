@@ -20,7 +20,8 @@ fn engines(criterion: &mut Criterion) {
     let one = Batch::new().threads(1);
     let fast = [Engine::Planes, Engine::Lanes].into_iter().flat_map(|engine| {
         let batch = one.clone().engine(engine);
-        SimdLevel::available().map(move |level| (format!("{engine} {level}"), batch.clone().simd(level), PUZZLES))
+        SimdLevel::available()
+            .map(move |level| (format!("{engine} {level}"), batch.clone().simd(level), PUZZLES))
     });
     let scalar = [(Engine::Masks, 1000), (Engine::Dfs, 20)];
     let scalar = scalar.map(|(engine, sample)| (engine.to_string(), one.clone().engine(engine), sample));

@@ -34,7 +34,7 @@ def test_every_call_gives_what_the_cpu_gives() -> None:
             ("count", lambda **gpu: lanedoku.count(puzzles, limit=9, **gpu)),
             ("ok", lambda **gpu: lanedoku.check(puzzles, minimal=True, **gpu)),
             ("puzzles", lambda **gpu: lanedoku.minimize(made.solutions, seed=2, **gpu)),
-            ("puzzles", lambda **gpu: lanedoku.neighbors(made.puzzles[:2], **gpu)),
+            ("puzzles", lambda **gpu: lanedoku.neighbors(made.puzzles[:2], minimal=True, **gpu)),
         ]:
             before = gpu.answered
             assert np.array_equal(getattr(call(gpu=gpu), field), getattr(call(), field)), field

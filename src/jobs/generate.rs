@@ -15,9 +15,9 @@ impl Generate {
     }
 
     pub fn chunk_sizes(&self) -> ChunkSizes {
-        let sizes = if self.0.is_picky() { ChunkSizes::SLOW } else { ChunkSizes::QUICK };
-        // The last puzzles of a chunk fill the planes with attempts that turn out to be needless.
-        ChunkSizes { time: 10 * sizes.time, ..sizes }
+        // The last puzzles of a picky chunk fill the planes with attempts that turn out to be needless.
+        let sizes = ChunkSizes::REDUCING;
+        if self.0.is_picky() { ChunkSizes { first: 1, time: 2 * sizes.time, ..sizes } } else { sizes }
     }
 
     /// The puzzles, and the error if one could not be made and the list ends before it.

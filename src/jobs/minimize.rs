@@ -5,6 +5,7 @@ use super::solve::{Grids, GridsOf, only_solutions};
 use super::{Job, Puzzle, Puzzles, Worker};
 use crate::error::Error;
 use lanedoku_core::cancel::Cancelled;
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::engine::planes::Reduction;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::random::{Purpose, Random};
@@ -17,6 +18,10 @@ pub(crate) struct Minimize {
 
 impl<P: Puzzle> Job<P> for Minimize {
     type Results = GridsOf<P>;
+
+    fn chunk_sizes(&self) -> ChunkSizes {
+        if P::ordinary(&[]).is_some() { ChunkSizes::REDUCING } else { ChunkSizes::QUICK }
+    }
 
     fn run(
         &self,

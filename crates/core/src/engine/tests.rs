@@ -221,7 +221,7 @@ proptest! {
         let others: Vec<Case> = (0..67).map(|_| Case::new(any_puzzle(&mut random))).collect();
         let special = special_cases(&mut random);
         // Around each number of lanes, and each length at which a list takes another way.
-        let sizes = [1, 8, 48, 64, 128, 256, 512, 1024].into_iter().flat_map(|edge| edge - 1..edge + 4);
+        let sizes = [1, 32, 48, 64, 112, 128, 224, 256, 448, 512, 1024].into_iter().flat_map(|edge| edge - 1..edge + 4);
         for (level, size) in sizes.flat_map(|size| levels().map(move |level| (level, size))) {
             let mut batch: Vec<Case> = others.iter().cycle().take(size).copied().collect();
             for at in (0..size).filter(|at| [0, 63].contains(&(at % 64)) || at + 1 == size) {

@@ -6,7 +6,7 @@ use crate::engine::planes::Planes;
 use std::ops::Range;
 
 /// A round has room for this many attempts, or for one at each missing puzzle if that is more.
-const SHORT_ROUND: u64 = 512;
+const SHORT_ROUND: u64 = 1024;
 /// The same for a GPU.
 pub(super) const LONG_ROUND: u64 = 1 << 14;
 

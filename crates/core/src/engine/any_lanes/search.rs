@@ -70,7 +70,7 @@ impl Search {
             size,
             grids: Grids { cells, stacks },
             census: Census::new(size),
-            crew: Crew::new(size, 32),
+            crew: Crew::new(size, 64),
             held: 0,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::any_grid::tests::{all_solutions, random_puzzle, sizes};
-use crate::any_grid::{AnyGrid, Kind};
+use crate::any_grid::{AnyGrid, AnyTransform, Kind, Notation, Symbols};
 use crate::engine::Goal;
 use crate::engine::lanes::Listed;
 use crate::random::{Purpose, Random};
@@ -65,6 +65,53 @@ fn agrees_with_a_plain_backtracker_on_every_kind_at_every_level() {
                 [first, ..] => [(first, Status::Solved), (empty, Status::Multiple)],
             };
             assert_eq!([first[at], unique[at]], verdicts);
+        }
+    }
+}
+
+#[test]
+fn pruning_keeps_every_solution_and_their_order() {
+    let random = &mut Random::new(Purpose::Sample, 2, 0, 0);
+    for kind in sizes().filter(|size| size.side() > 6).map(Kind::Clues).chain([Kind::Pencilmarks]) {
+        let mut puzzles: Vec<_> = (0..24).map(|_| random_puzzle(kind, random)).collect();
+        for puzzle in puzzles.iter_mut().step_by(2) {
+            (0..kind.size().cells() / 2)
+                .for_each(|cell| puzzle.set_candidates(cell, kind.size().all_digits()));
+        }
+        let [patient, hasty] = [40, 0].map(|patience| {
+            let (mut lanes, mut search) = (engines().next().unwrap(), Search::new(kind.size()));
+            search.crew.first_patience = patience;
+            lanes.search = Some(Box::new(search));
+            let found: Vec<_> = puzzles
+                .chunks(1)
+                .map(|one| (lists(&mut lanes, one, 50), solve(&mut lanes, Goal::First, one)))
+                .collect();
+            (found, lanes.search.unwrap().crew.refuter.work)
+        });
+        assert!(patient.0 == hasty.0 && patient.1 == 0 && hasty.1 > 0, "{kind}: {}", hasty.1);
+    }
+}
+
+#[test]
+fn no_known_grid_stalls_in_any_equivalent_form() {
+    let random = &mut Random::new(Purpose::Permute, 1, 0, 0);
+    let known =
+        [(Kind::Clues(Size::SIXTEEN), Status::Solved, 100), (Kind::Pencilmarks, Status::Unsolvable, 0)];
+    for (line, (kind, status, count)) in include_str!("stalls.txt").lines().skip(1).zip(known) {
+        let grid = Notation::new(kind, Symbols::default()).parse(line.as_bytes()).unwrap();
+        for form in (0..20).map(|_| AnyTransform::random(kind.size(), random).apply(&grid)).chain([grid]) {
+            let mut lanes = engines().next().unwrap();
+            let (solution, found) = solve(&mut lanes, Goal::First, &[form])[0];
+            assert_eq!((found, lanes.count(&[form], 100)), (status, Ok(vec![count])));
+            assert!(count == 0 || form.judge(&solution) == Status::Ok);
+            // The work is in about microseconds, and a round takes up to ten.
+            let crew = &lanes.search.unwrap().crew;
+            assert!(
+                10 * crew.rounds + crew.refuter.work < 200_000,
+                "{} and {}",
+                crew.rounds,
+                crew.refuter.work
+            );
         }
     }
 }

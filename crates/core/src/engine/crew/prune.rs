@@ -13,9 +13,8 @@ use crate::engine::refute::Verdict;
 /// A patience of `p` lasts about as long as `2^p` dead ends of the refuter, which may then meet as many.
 /// Hardly one of the hardest known puzzles uses up the first.
 pub(super) const FIRST_PATIENCE: u8 = 7;
-/// A search that was stuck once is likely to get stuck again.
-const LATER_PATIENCE: u8 = 4;
 const MOST_PATIENCE: u8 = 14;
+const WORK_OF_DEAD_END: u64 = 4;
 
 impl<const WORDS: usize> Crew<WORDS> {
     /// Call it once in so many `rounds`. It prunes the runs that are stuck, if `may_prune` their ticket.
@@ -77,7 +76,7 @@ impl<const WORDS: usize> Crew<WORDS> {
 
         // Entries that follow each other are branches of one earlier grid, and their union is that grid or less.
         // So one question settles them all, and bisection finds how far the hopeless ones reach.
-        let (mut dropped, mut gave_up) = (0, false);
+        let (mut dropped, mut gave_up, began) = (0, false, self.refuter.work);
         self.refuter.forget();
         while dropped < count && !gave_up {
             let (from, mut doubted) = (dropped, count + 1);
@@ -98,9 +97,11 @@ impl<const WORDS: usize> Crew<WORDS> {
                 break;
             }
         }
-        // A search that is hard for the refuter too is left to the lanes for longer and longer.
-        patience = if gave_up { patience.max(FIRST_PATIENCE) + 1 } else { LATER_PATIENCE };
-        patience = patience.min(MOST_PATIENCE);
+        // The lanes now get as much time as the refuter took, so it can at worst double the time of a search.
+        // One that is hard for the refuter too is left alone for longer and longer.
+        let earned = ((self.refuter.work - began) / WORK_OF_DEAD_END).max(1).ilog2() as u8;
+        patience =
+            if gave_up { earned.max(patience.max(FIRST_PATIENCE) + 1) } else { earned }.min(MOST_PATIENCE);
 
         let mut is_over = false;
         for at in run() {

@@ -4,6 +4,7 @@
 //! yes or no comes from the search, so the result does not depend on how the engine guesses.
 
 use super::Planes;
+use super::board::lanes;
 use super::clues::Clues;
 use super::kernel::{Pace, lanes_at};
 use super::state::State;
@@ -15,8 +16,9 @@ use crate::grid::Grid;
 use crate::symmetry::Orbit;
 use fearless_simd::Simd;
 
-/// The last so many reductions of a list are finished one by one, since a round costs the same for few as for many.
-const FEWEST: usize = 40;
+/// The last so many reductions of a list, or those that would fill half of the planes, are finished one by one.
+/// A round costs the same for few as for many.
+const FEWEST: usize = 128;
 
 /// A puzzle with one solution, and the order in which to try its clues.
 #[derive(Clone, Copy)]
@@ -53,17 +55,17 @@ impl Planes {
             single_cells: lengths().filter(|&size| size == 1).count() as u8,
         };
         let (level, cancel) = (self.level(), self.lanes.cancel.clone());
-        let lanes = lanes_at(level);
+        let width = lanes_at(level);
         let mut driver = Reduce {
             sizes,
             lanes: &mut self.lanes,
-            slots: Vec::with_capacity(reductions.size_hint().1.unwrap_or(lanes).min(lanes)),
-            ready: Vec::with_capacity(lanes),
+            slots: Vec::with_capacity(reductions.size_hint().1.unwrap_or(width).min(width)),
+            ready: Vec::with_capacity(width),
             reductions: reductions.fuse(),
             active: 0,
             left: Vec::new(),
         };
-        driver.take_first(lanes);
+        driver.take_first(width);
         self.memory.run(level, Pace::Short, &cancel, &mut driver);
         cancel.check().map(|()| driver.left)
     }
@@ -91,8 +93,8 @@ struct Reduce<'a, 'b> {
 
 impl<'a> Reduce<'a, '_> {
     /// Begins a reduction for each lane.
-    fn take_first(&mut self, lanes: usize) {
-        while self.active < lanes
+    fn take_first(&mut self, width: usize) {
+        while self.active < width
             && let Some(state) = self.take()
         {
             self.slots.push(state);
@@ -124,7 +126,7 @@ impl Driver<State> for Reduce<'_, '_> {
                 continue;
             };
             let (puzzle, digit) = (&state.reduction.puzzle, state.reduction.solution.0[cell]);
-            if self.active >= FEWEST {
+            if self.active >= FEWEST.min(lanes::<S>() / 2) {
                 self.ready.pop();
                 let (first, second) =
                     State::of(simd, puzzle).elsewhere(simd, cell, usize::from(digit - 1), places);

@@ -4,15 +4,15 @@
 //! may stand in for that, if it proves that there is no second solution.
 
 use super::Planes;
-use super::kernel::Pace;
+use super::kernel::{Pace, lanes_at};
 use crate::cancel::Cancelled;
 use crate::engine::driver::{self, Solve, UNSETTLED};
 use crate::engine::{ChunkSizes, Goal, Solver, explain_failures};
 use crate::grid::Grid;
 use crate::status::Status;
 
-/// A shorter list would leave most of the planes idle, unless its puzzles are hard.
-const FEWEST: usize = 256;
+/// A list of hard puzzles fills the planes if it is longer than this.
+const FEWEST_HARD: usize = 32;
 /// A puzzle is hard if it takes the lanes more [`work`](Planes::work) than this.
 const HARD: u64 = 4;
 
@@ -59,15 +59,15 @@ impl Solver for Planes {
 }
 
 impl Planes {
-    /// Tells on the lanes whether the puzzles of a short list are unique, unless the first two show that it is hard.
-    /// Returns how many it has settled.
+    /// Tells on the lanes whether each puzzle is unique, if the list would leave part of the planes idle from the start.
+    /// It stops after two puzzles if they show that the list is hard. Returns how many it has settled.
     fn settle_few(&mut self, puzzles: &[Grid], solutions: &mut [Grid], statuses: &mut [Status]) -> usize {
-        if puzzles.len() >= FEWEST {
+        if puzzles.len() >= lanes_at(self.level()) * 7 / 8 {
             return 0;
         }
-        let (tried, before) = (puzzles.len().min(2), self.lanes.work());
+        let (tried, before) = (if puzzles.len() > FEWEST_HARD { 2 } else { 0 }, self.lanes.work());
         self.lanes.settle(Goal::Unique, &puzzles[..tried], &mut solutions[..tried], &mut statuses[..tried]);
-        if self.lanes.work() - before > 2 * HARD && puzzles.len() > 8 {
+        if self.lanes.work() - before > 2 * HARD {
             return tried;
         }
         self.lanes.settle(Goal::Unique, &puzzles[tried..], &mut solutions[tried..], &mut statuses[tried..]);

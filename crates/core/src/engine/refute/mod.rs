@@ -29,10 +29,10 @@ use std::cmp::Reverse;
 use trail::{Literal, Reason, Trail};
 
 /// How much more each dead end counts than the one before, in choosing a guess.
-const RECENCY: f64 = 1.05;
+const RECENCY: f64 = 1.15;
 
 /// After so many dead ends it takes back all its guesses, and keeps what it has learned.
-const RESTART: u64 = 50;
+const RESTART: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
