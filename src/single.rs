@@ -18,6 +18,8 @@ thread_local! {
 
 /// Finds a solution, on the calling thread. For many puzzles, [`Batch`](crate::Batch) uses every core.
 ///
+/// Of several solutions, it gives the one that [`Engine::Lanes`](crate::Engine::Lanes) gives.
+///
 /// ```
 /// use lanedoku::{Grid, Status};
 ///

@@ -1,4 +1,4 @@
-"""A batch Sudoku solver that puts one puzzle in each SIMD lane.
+"""A batch Sudoku solver that puts one puzzle in each bit of a SIMD vector.
 
 >>> import lanedoku
 >>> corpus = lanedoku.generate(1000, seed=1)

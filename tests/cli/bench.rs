@@ -46,8 +46,8 @@ fn one_puzzle_at_a_time_has_a_row_by_default() {
     for options in ["", "--unique -j 2"] {
         here.run(&format!("bench in --no-permute --seconds 0.001 --json b.json {options}")).exits(0);
         let run = here.json("b.json");
-        assert_eq!(column(&run, "solver"), Value::from(["lanes", "masks", "dfs", "one-at-a-time"]));
-        assert!(run["results"][3]["guesses_per_puzzle"].as_f64().unwrap() > 0.0);
+        assert_eq!(column(&run, "solver"), Value::from(["planes", "lanes", "masks", "dfs", "one-at-a-time"]));
+        assert!(run["results"][4]["guesses_per_puzzle"].as_f64().unwrap() > 0.0);
     }
 }
 

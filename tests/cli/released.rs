@@ -57,7 +57,14 @@ fn hash_output(here: &Workspace, name: &str, hash: &mut Sha256) {
 fn run(program: &Path, line: &str) -> String {
     let here = inputs();
     let before = here.names();
-    let ran = Command::new(program).args(line.split(' ')).current_dir(here.path("")).output().unwrap();
+    // At that commit the default engine was `lanes`, which chooses another of several solutions than `planes`.
+    let chooses = line.starts_with("solve ") && !line.contains("--engine") && !line.contains("--unique");
+    let engine = ["--engine", "lanes"].into_iter().filter(|_| chooses);
+    let ran = Command::new(program)
+        .args(line.split(' ').chain(engine))
+        .current_dir(here.path(""))
+        .output()
+        .unwrap();
     let mut hash = Sha256::new_with_prefix(&ran.stdout);
     for name in here.names().iter().filter(|name| !before.contains(name)) {
         hash_output(&here, name, &mut hash);
@@ -73,4 +80,14 @@ fn every_command_writes_what_it_wrote_at_6f44348() {
     let found = stored.map(|stored| (stored, run(program.as_ref(), stored.split('\t').next().unwrap())));
     let changed: Vec<_> = found.filter(|(stored, found)| stored != found).map(|(_, found)| found).collect();
     assert!(changed.is_empty(), "these now give another exit code or hash:\n{}\n", changed.join("\n"));
+}
+
+#[test]
+fn the_default_engine_keeps_its_choice_among_solutions() {
+    let (here, line) = (inputs(), "solve open.txt --engine planes");
+    assert_eq!(run(PROGRAM.as_ref(), line), format!("{line}\t0\t7f31e75a8f586412"));
+    let solve = |line: &str| {
+        Command::new(PROGRAM).args(line.split(' ')).current_dir(here.path("")).output().unwrap().stdout
+    };
+    assert_eq!(solve("solve open.txt"), solve(line));
 }

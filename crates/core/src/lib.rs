@@ -5,8 +5,8 @@
 //!
 //! A *grid* is 81 *cells*. A *clue* is a cell whose digit is given, and a *candidate* is a digit that a cell
 //! may still hold. A *unit* is a row, column or box. A *band* is three boxes side by side, and a *stack* three
-//! on top of each other. A *triad* is the three cells that a row or column shares with a box. A *lane* is one
-//! 16-bit element of a SIMD vector; the fast engine gives each lane a puzzle of its own.
+//! on top of each other. A *triad* is the three cells that a row or column shares with a box. A *lane* is a
+//! place in a SIMD vector, of one bit or of 16; the fast engines give each lane a puzzle of its own.
 
 pub mod any_grid;
 pub mod bits;

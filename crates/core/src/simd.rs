@@ -7,15 +7,15 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SimdLevel {
-    /// AVX-512 as on Ice Lake, Zen 4 and later: 32 lanes.
+    /// AVX-512 as on Ice Lake, Zen 4 and later: 512 puzzles at once.
     Avx512,
-    /// AVX2: 16 lanes.
+    /// AVX2: 256 puzzles at once.
     Avx2,
-    /// SSE4.2: 8 lanes.
+    /// SSE4.2: 128 puzzles at once.
     Sse42,
-    /// SSE2, which every x86-64 CPU has: 8 lanes.
+    /// SSE2, which every x86-64 CPU has: 128 puzzles at once.
     Sse2,
-    /// Arm NEON: 8 lanes.
+    /// Arm NEON: 128 puzzles at once.
     Neon,
     /// Whatever the compiler offers on a CPU with none of the above.
     Portable,

@@ -41,7 +41,7 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    pub const NONE: Orbit = Orbit { cells: [0; 8], len: 0 };
+    const NONE: Orbit = Orbit { cells: [0; 8], len: 0 };
 
     /// The cells, the lowest first.
     #[inline(always)]

@@ -64,7 +64,12 @@ pub(crate) fn run<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: us
             if cancel.is_set() || driver.pause() {
                 break;
             }
-            crew.free_stuck_lanes(K::ROUNDS_PER_POLL, kernel, &|_| true, &mut |ticket| driver.ended(ticket));
+            // Lanes that stand idle beside a stuck one are wasted too.
+            let weight =
+                if D::SHARE { 1 } else { (K::LANES / all_in(crew.busy).count().max(1)).min(4) as u32 };
+            crew.free_stuck_lanes(weight * K::ROUNDS_PER_POLL, kernel, &|_| true, &mut |ticket| {
+                driver.ended(ticket)
+            });
         }
     }
     for lane in all_in(crew.busy) {

@@ -117,7 +117,8 @@ impl ChunkSizes {
     /// For work of microseconds a puzzle. The largest chunk's buffers fit the second-level cache.
     pub const QUICK: ChunkSizes = ChunkSizes { first: 16, largest: 2048, time: Duration::from_millis(10) };
     /// For dropping clues. The planes take about a millisecond to drain, so a chunk must take far longer.
-    pub const REDUCING: ChunkSizes = ChunkSizes { first: 16, largest: 8192, time: Duration::from_millis(100) };
+    pub const REDUCING: ChunkSizes =
+        ChunkSizes { first: 16, largest: 8192, time: Duration::from_millis(100) };
     /// For work in which one puzzle may take long, so that even a few puzzles reach every core.
     pub const SLOW: ChunkSizes = ChunkSizes { first: 1, ..ChunkSizes::QUICK };
 }
