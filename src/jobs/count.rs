@@ -10,7 +10,7 @@ use lanedoku_core::grid::Grid;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// How long a thread counts alone before it offers half of what is left, in tenths of a millisecond or so.
-const PATIENCE: u64 = 300;
+const PATIENCE: u64 = 100;
 
 /// Each puzzle's number of solutions, in the puzzles' order. A puzzle with a conflict has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,7 +6,7 @@
 //!
 //! Only grids without a solution are dropped. So pruning changes no result, nor the order of the solutions.
 
-use super::{Crew, Lane, Stacks, all_in};
+use super::{Crew, Lane, Stacks, all_in, lanes_in};
 use crate::any_grid::MAX_CELLS;
 use crate::engine::refute::Verdict;
 
@@ -28,8 +28,17 @@ impl<const WORDS: usize> Crew<WORDS> {
         ended: &mut dyn FnMut(usize),
     ) {
         let mut firsts = [0; WORDS];
-        for lane in all_in(self.busy) {
-            firsts[lane / 64] |= u64::from(self.before(lane).is_none()) << (lane % 64);
+        for word in 0..WORDS {
+            for at in lanes_in(word, self.busy[word]) {
+                let (least, lane) = (self.rounds_per_dead_end, self.lane(at));
+                lane.wasted = if lane.fruitful { 0 } else { lane.wasted.saturating_add(1) };
+                lane.fruitful = false;
+                // Nearly every lane is alone and far from stuck, and needs no second look.
+                let is_stuck = (u64::from(lane.wasted) * u64::from(rounds)) >> lane.patience >= least.into();
+                let is_suspect =
+                    (usize::from(lane.before) == at) & (is_stuck | (usize::from(lane.after) != at));
+                firsts[word] |= u64::from(is_suspect) << (at % 64);
+            }
         }
         let mut run = [0; 512];
         for first in all_in(firsts) {
@@ -38,11 +47,8 @@ impl<const WORDS: usize> Crew<WORDS> {
             let mut next = Some(first);
             while let Some(at) = next {
                 next = self.after(at);
-                let lane = self.lane(at);
-                let fruitful = std::mem::take(&mut lane.fruitful);
-                lane.wasted = if fruitful { 0 } else { lane.wasted.saturating_add(1) };
-                let own = lane.wasted;
-                if !fruitful {
+                let own = self.lane(at).wasted;
+                if own > 0 {
                     (run[length], length, wasted) =
                         (at as u16, length + 1, wasted + u64::from(own) * u64::from(rounds));
                     stuck |= wasted >> self.lane(run[0].into()).patience >= self.rounds_per_dead_end.into();
