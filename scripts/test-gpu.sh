@@ -10,7 +10,7 @@ export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
 
 # One choice of packages and features for every run, so that wgpu is compiled once.
 run() { cargo test --locked --package lanedoku --package lanedoku-gpu --features gpu "$@"; }
-run --lib -- adapter::tests pace::tests planes::tests
+run --lib -- adapter::tests pace::tests packed::tests
 run --test device --test gpu
 if [ -d "$shared/corpora" ]; then
     LANEDOKU_SHARED=$shared run --test gpu -- --ignored

@@ -78,7 +78,7 @@ impl Default for Batch {
 }
 
 impl Batch {
-    /// The lane engine at the best SIMD level, on every core.
+    /// The engine `planes` at the best SIMD level, on every core.
     pub fn new() -> Batch {
         Batch::default()
     }

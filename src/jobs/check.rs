@@ -182,7 +182,8 @@ fn marks<P: Puzzle>(
         }
     }
     let mut solved = GridsOf::default();
-    solve(worker, Engine::Planes, Goal::First, &missed, &mut solved)?;
+    // Scores stay the same from release to release, so the lanes choose among several solutions.
+    solve(worker, Engine::Lanes, Goal::First, &missed, &mut solved)?;
     for (at, puzzle) in wrong {
         let is_solved = solved.statuses[puzzle].is_success();
         let cells = puzzles[at].cells().iter().zip(answers[at].cells()).zip(solved.grids[puzzle].cells());

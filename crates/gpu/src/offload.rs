@@ -55,10 +55,6 @@ struct Split {
 }
 
 impl Accelerator for Offload {
-    fn is_usable(&self) -> bool {
-        !self.forked && !self.gpu.is_stopped()
-    }
-
     fn wants_long_lists(&self) -> bool {
         Kind::ALL.into_iter().any(|kind| self.would_send(kind))
     }
@@ -124,6 +120,10 @@ impl Offload {
             spare_words: Vec::new(),
             spare_reductions: Vec::new(),
         }
+    }
+
+    fn is_usable(&self) -> bool {
+        !self.forked && !self.gpu.is_stopped()
     }
 
     fn would_send(&self, kind: Kind) -> bool {

@@ -67,9 +67,12 @@ pub(crate) fn run<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: us
             // Lanes that stand idle beside a stuck one are wasted too.
             let weight =
                 if D::SHARE { 1 } else { (K::LANES / all_in(crew.busy).count().max(1)).min(4) as u32 };
-            crew.free_stuck_lanes(weight * K::ROUNDS_PER_POLL, kernel, &|_| true, &mut |ticket| {
-                driver.ended(ticket)
-            });
+            crew.free_stuck_lanes(
+                weight * K::ROUNDS_PER_POLL,
+                kernel,
+                &|_| !cancel.is_set(),
+                &mut |ticket| driver.ended(ticket),
+            );
         }
     }
     for lane in all_in(crew.busy) {
@@ -141,8 +144,8 @@ fn guess<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
     driver: &mut D,
     stalled: &[u64; WORDS],
 ) {
-    for word in 0..K::LANES.div_ceil(64) {
-        for lane in lanes_in(word, stalled[word] & crew.busy[word]) {
+    for (word, stalled) in stalled[..K::LANES.div_ceil(64)].iter().enumerate() {
+        for lane in lanes_in(word, stalled & crew.busy[word]) {
             crew.lane(lane).top = kernel.guess(lane, crew.lane(lane).top);
             driver.guessed(crew.ticket(lane));
         }

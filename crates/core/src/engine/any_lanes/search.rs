@@ -1,5 +1,8 @@
 //! Stack-copy backtracking with one search in each lane. A search is known by its *slot*, a number under 16.
 //! It may run as several parts, which the [`Crew`] hands to idle lanes.
+//!
+//! It does not run on `engine::backtrack`, since the size of its grids is known only at run time, and its drivers may
+//! refuse a guess or put off a solution.
 
 use super::choose::{Census, choose, filled};
 use super::deduce::deduce;
@@ -70,7 +73,7 @@ impl Search {
             size,
             grids: Grids { cells, stacks },
             census: Census::new(size),
-            crew: Crew::new(size, 64),
+            crew: Crew::new(size, if size.side() > 9 { 64 } else { 256 }),
             held: 0,
         }
     }
@@ -101,7 +104,9 @@ impl Search {
             self.round(level, driver, grid);
             if until_poll == 0 {
                 let (may_prune, ended) =
-                    (|slot| !driver.counts_guesses(slot), &mut |slot: usize| self.held ^= 1 << slot);
+                    (|slot| !driver.counts_guesses(slot) && !cancel.is_set(), &mut |slot: usize| {
+                        self.held ^= 1 << slot
+                    });
                 self.crew.free_stuck_lanes(ROUNDS_PER_POLL, &mut self.grids, &may_prune, ended);
             }
             let cut = driver.round_ended(before & !self.busy());

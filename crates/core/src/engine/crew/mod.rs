@@ -69,7 +69,7 @@ pub(crate) struct Crew<const WORDS: usize> {
     /// The lanes that may have neighbours.
     teamed: [u64; WORDS],
     size: Size,
-    /// About how many rounds of one lane cost as much as one dead end of the refuter.
+    /// How many rounds of one lane earn the refuter one dead end. If they cost more, the lanes get more of the time.
     rounds_per_dead_end: u32,
     pub first_patience: u8,
     pub refuter: Refuter,

@@ -14,6 +14,7 @@ use crate::engine::refute::Verdict;
 /// Hardly one of the hardest known puzzles uses up the first.
 pub(super) const FIRST_PATIENCE: u8 = 7;
 const MOST_PATIENCE: u8 = 14;
+/// About the microseconds that a dead end takes the refuter.
 const WORK_OF_DEAD_END: u64 = 4;
 
 impl<const WORDS: usize> Crew<WORDS> {
@@ -28,7 +29,7 @@ impl<const WORDS: usize> Crew<WORDS> {
         ended: &mut dyn FnMut(usize),
     ) {
         let mut firsts = [0; WORDS];
-        for word in 0..WORDS {
+        for (word, firsts) in firsts.iter_mut().enumerate() {
             for at in lanes_in(word, self.busy[word]) {
                 let (least, lane) = (self.rounds_per_dead_end, self.lane(at));
                 lane.wasted = if lane.fruitful { 0 } else { lane.wasted.saturating_add(1) };
@@ -37,7 +38,7 @@ impl<const WORDS: usize> Crew<WORDS> {
                 let is_stuck = (u64::from(lane.wasted) * u64::from(rounds)) >> lane.patience >= least.into();
                 let is_suspect =
                     (usize::from(lane.before) == at) & (is_stuck | (usize::from(lane.after) != at));
-                firsts[word] |= u64::from(is_suspect) << (at % 64);
+                *firsts |= u64::from(is_suspect) << (at % 64);
             }
         }
         let mut run = [0; 512];
@@ -58,15 +59,16 @@ impl<const WORDS: usize> Crew<WORDS> {
                     (length, wasted) = (0, 0);
                 }
             }
-            if stuck && may_prune(self.ticket(first)) && self.prune(&run[..length], stacks) {
-                ended(self.ticket(first));
+            let ticket = self.ticket(first);
+            if stuck && may_prune(ticket) && self.prune(&run[..length], stacks, &|| may_prune(ticket)) {
+                ended(ticket);
             }
         }
     }
 
     /// Drops the hopeless grids from the front of a run. Returns whether its search has no lane left.
     #[cold]
-    fn prune(&mut self, run: &[u16], stacks: &mut dyn Stacks) -> bool {
+    fn prune(&mut self, run: &[u16], stacks: &mut dyn Stacks, goes_on: &dyn Fn() -> bool) -> bool {
         let run = || run.iter().map(|&lane| usize::from(lane));
         for lane in run() {
             stacks.save(lane, self.lane(lane).top.into());
@@ -86,7 +88,7 @@ impl<const WORDS: usize> Crew<WORDS> {
         self.refuter.forget();
         while dropped < count && !gave_up {
             let (from, mut doubted) = (dropped, count + 1);
-            while dropped + 1 < doubted {
+            while dropped + 1 < doubted && goes_on() {
                 // All of the run is the most likely answer, and none of it the next.
                 let end = match doubted - from {
                     _ if doubted > count => count,
@@ -103,7 +105,7 @@ impl<const WORDS: usize> Crew<WORDS> {
                 break;
             }
         }
-        // The lanes now get as much time as the refuter took, so it can at worst double the time of a search.
+        // The lanes now get about as much time as the refuter took, or several times as much: see `rounds_per_dead_end`.
         // One that is hard for the refuter too is left alone for longer and longer.
         let earned = ((self.refuter.work - began) / WORK_OF_DEAD_END).max(1).ilog2() as u8;
         patience =

@@ -90,9 +90,14 @@ fn pruning_keeps_every_solution_and_their_order() {
         planes.set_first_patience(patience);
         planes
     };
-    let mut unpruned = with_patience(Level::new(), 40);
     // The stalls that the search gets out of by itself, soon enough for a test.
-    let mut ends_soon = |grid: &Grid| unpruned.count_side_by_side(&[*grid], 1, 8).1.is_empty();
+    let mut patient = with_patience(Level::new(), 10);
+    let mut ends_soon = |grid: &Grid| {
+        let before = patient.refuter_work();
+        count(&mut patient, *grid, 1);
+        lanes_side_by_side(&mut patient, Goal::First, *grid);
+        patient.refuter_work() == before
+    };
     let mut grids: Vec<Grid> = stalls(1).into_iter().filter(&mut ends_soon).collect();
     grids.extend(puzzles(3, 60));
     let mut patient = with_patience(Level::new(), 12);

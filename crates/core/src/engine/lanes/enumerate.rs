@@ -16,7 +16,7 @@ use std::collections::VecDeque;
 /// How many parts run at a time.
 const WINDOW: usize = 128;
 /// How many solutions a part may find before it is split.
-const SHARE: usize = 128;
+const SOLUTIONS_PER_PART: usize = 128;
 /// Under this limit no search is split, since the solutions of its later parts would mostly not be wanted.
 const SMALL_LIMIT: u64 = 1024;
 
@@ -90,7 +90,7 @@ impl Lanes {
         let mut driver = Enumerate {
             puzzles,
             queue: queue.make_contiguous(),
-            share: if limit < SMALL_LIMIT { limit as usize + 1 } else { SHARE },
+            share: if limit < SMALL_LIMIT { limit as usize + 1 } else { SOLUTIONS_PER_PART },
             passed: 0,
             started: 0,
         };

@@ -13,9 +13,6 @@ pub type CountOnCpu<'a> = dyn FnMut(&[Grid]) -> Result<Vec<u64>, Cancelled> + 'a
 /// Takes over the calls of [`Planes`] that have the same names, and gives the same results. The planes that it
 /// is handed have no accelerator, so it can leave any part of a call to them.
 pub trait Accelerator: Send + Sync {
-    /// Whether a device may yet take part of the work.
-    fn is_usable(&self) -> bool;
-
     /// Whether a device is taking part of the work. Lists should then be as long as memory allows.
     fn wants_long_lists(&self) -> bool;
 
@@ -47,11 +44,6 @@ pub trait Accelerator: Send + Sync {
 impl Planes {
     pub fn set_accelerator(&mut self, accelerator: Option<Box<dyn Accelerator>>) {
         self.accelerator = accelerator;
-    }
-
-    /// See [`Accelerator::is_usable`].
-    pub fn has_usable_accelerator(&self) -> bool {
-        self.accelerator.as_ref().is_some_and(|accelerator| accelerator.is_usable())
     }
 
     /// See [`Accelerator::wants_long_lists`].

@@ -133,6 +133,7 @@ fn transpose<S: Simd>(simd: S, board: &mut Board<S>) {
                 });
             });
         }
+        #[expect(clippy::needless_range_loop, reason = "it is the inner index")]
         for first in 0..8 {
             let mut halves = [[zero; 8]; 2];
             each!(i < 8 { (halves[0][i], halves[1][i]) = zip_bytes(simd, quarter[i][first], quarter[i + 8][first]) });

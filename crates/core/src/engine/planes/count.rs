@@ -58,7 +58,8 @@ impl Planes {
         limit: u64,
         patience: u64,
     ) -> Result<Vec<Part>, Cancelled> {
-        let mut driver = Count { puzzles, parts, counts, limit, patience, left: Vec::new() };
+        let mut driver =
+            Count { puzzles, parts, counts, limit, patience, has_found: false, left: Vec::new() };
         self.run(Pace::Short, &mut driver);
         driver.left.extend(driver.parts);
         self.check().map(|()| driver.left)
@@ -71,6 +72,8 @@ struct Count<'a> {
     counts: &'a mut [u64],
     limit: u64,
     patience: u64,
+    /// Whether there was a solution since the last question of a pause.
+    has_found: bool,
     left: Vec<Part>,
 }
 
@@ -91,13 +94,15 @@ impl Driver<State> for Count<'_> {
 
     #[inline(always)]
     fn solution<S: Simd>(&mut self, _: S, puzzle: usize, _: &State) -> AfterSolution {
+        self.has_found = true;
         let count = &mut self.counts[puzzle];
         *count += u64::from(*count < self.limit);
         if *count < self.limit { AfterSolution::Continue } else { AfterSolution::Stop }
     }
 
+    /// Time without any solution does not count. A pause then would keep stuck lanes from ever being pruned.
     fn pause(&mut self) -> bool {
-        self.patience = self.patience.saturating_sub(1);
+        self.patience = self.patience.saturating_sub(std::mem::take(&mut self.has_found).into());
         self.patience == 0
     }
 

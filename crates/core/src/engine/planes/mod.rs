@@ -1,6 +1,6 @@
 //! The engine for many puzzles: a search in each bit of a vector. `docs/design.md` walks through it.
 //!
-//! A *plane* is a vector of 256 bits that holds one fact, such as "this triad may hold a 7", about 256 searches.
+//! A *plane* is a vector that holds one fact, such as "this triad may hold a 7", about 128 to 512 searches.
 //! A round of deduction is plain logic on planes, and costs the same however few of them are in use. So work that
 //! would leave most of them idle goes to the lanes.
 

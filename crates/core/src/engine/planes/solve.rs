@@ -37,14 +37,17 @@ impl Solver for Planes {
         statuses[settled..].fill(UNSETTLED);
         if settled < puzzles.len() && (goal == Goal::Unique || self.was_easy) {
             let (solutions, statuses) = (&mut solutions[settled..], &mut statuses[settled..]);
-            self.run(Pace::Short, &mut Solve::new(Goal::Unique, &puzzles[settled..], solutions, statuses));
+            self.run(
+                Pace::of(Goal::Unique),
+                &mut Solve::new(Goal::Unique, &puzzles[settled..], solutions, statuses),
+            );
         }
         if goal == Goal::First {
             statuses.iter_mut().for_each(|status| {
                 *status = if *status == Status::Unique { Status::Solved } else { *status }
             });
             if statuses.contains(&UNSETTLED) {
-                self.run(Pace::Long, &mut Solve::new(Goal::First, puzzles, solutions, statuses));
+                self.run(Pace::of(Goal::First), &mut Solve::new(Goal::First, puzzles, solutions, statuses));
             }
         }
         self.was_easy = settled == 0 && 16 * (self.memory.guesses - guesses) < puzzles.len() as u64;

@@ -190,7 +190,7 @@ impl State {
         let Place { bytes, nines, .. } = PLACES[code];
         let byte = |at: u8| self.0.as_flattened()[usize::from(at % 64)];
         let last = u64::from_le_bytes(self.0[3].as_chunks().0[1]);
-        u16::from(byte(bytes[0]) & byte(bytes[1])) | (last >> nines[0] & last >> nines[1] & 1) as u16 * 256
+        u16::from(byte(bytes[0]) & byte(bytes[1])) | ((last >> nines[0] & last >> nines[1] & 1) as u16) << 8
     }
 
     /// The state in which a digit has no other cell in this one's box.

@@ -12,7 +12,7 @@ mod trials;
 pub use resistance::{Resistance, resistance};
 
 use super::board::Board;
-use super::techniques::Technique;
+use super::techniques::singles;
 use crate::bits::Ones;
 use crate::grid::Grid;
 use constraints::{Constraints, MAX_CANDIDATES};
@@ -27,7 +27,7 @@ pub(super) const DEEPEST: u8 = 3;
 /// Whether the depth is 0.
 #[simd]
 pub(super) fn singles_solve<S: Simd>(simd: S, mut board: Board<S>) -> bool {
-    Technique::NakedSingle.apply(simd, &mut board);
+    singles::all(simd, &mut board);
     board.is_solved()
 }
 
@@ -60,7 +60,7 @@ fn try_pairs<S: Simd>(simd: S, board: &mut Board<S>, solution: &Grid) {
             let mut trial = *board;
             trial.place(simd, cell, others.sum());
             // With a wrong digit, a grid can only be filled against the rules.
-            Technique::NakedSingle.apply(simd, &mut trial);
+            singles::all(simd, &mut trial);
             if trial.has_empty_cell() || trial.is_solved() {
                 refuted = Some((cell, right));
                 break;
@@ -69,7 +69,7 @@ fn try_pairs<S: Simd>(simd: S, board: &mut Board<S>, solution: &Grid) {
         }
         let Some((cell, right)) = refuted else { return };
         board.place(simd, cell, right);
-        Technique::NakedSingle.apply(simd, board);
+        singles::all(simd, board);
     }
 }
 
@@ -144,6 +144,7 @@ mod tests {
     use super::*;
     use crate::rating::ladder::Ladder;
     use crate::rating::rate;
+    use crate::rating::techniques::Technique;
     use crate::rating::tests::{known, levels};
     use fearless_simd::dispatch;
 

@@ -10,7 +10,7 @@ use super::constraints::{Constraints, MAX_CANDIDATES};
 use super::trials::{TrialSet, Trials};
 use crate::grid::Grid;
 use crate::rating::board::Board;
-use crate::rating::techniques::Technique;
+use crate::rating::techniques::singles;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4, u64x8};
 use fearless_simd_macros::simd;
@@ -34,7 +34,7 @@ pub fn resistance(level: Level, puzzle: &Grid, solution: &Grid) -> Resistance {
 #[simd]
 fn measure<S: Simd>(simd: S, puzzle: &Grid, solution: &Grid) -> Resistance {
     let mut board = Board::new(simd, puzzle);
-    Technique::NakedSingle.apply(simd, &mut board);
+    singles::all(simd, &mut board);
     if board.is_solved() {
         return Resistance::default();
     }

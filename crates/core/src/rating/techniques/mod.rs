@@ -2,7 +2,7 @@
 
 mod fish;
 mod locked;
-mod singles;
+pub(super) mod singles;
 mod subsets;
 mod wings;
 
@@ -86,7 +86,7 @@ impl Technique {
             HiddenSingle => singles::hidden(simd, board, ALL_UNITS),
             DirectPointing => locked::direct_pointing(simd, board),
             DirectHiddenPair => subsets::direct_hidden::<S, 2>(simd, board),
-            NakedSingle => singles::naked(simd, board),
+            NakedSingle => singles::all(simd, board),
             DirectHiddenTriple => subsets::direct_hidden::<S, 3>(simd, board),
             Pointing => locked::pointing(simd, board),
             Claiming => locked::claiming(simd, board),

@@ -30,7 +30,7 @@ pub(super) fn hidden<S: Simd>(simd: S, board: &mut Board<S>, units: u32) -> bool
 /// Fills each cell that has one candidate, and places hidden singles too. On a board that a trial has led astray,
 /// it stops at the first cell without a candidate.
 #[simd]
-pub(super) fn naked<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
+pub(in crate::rating) fn all<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
     let mut any = false;
     loop {
         let (mut once, mut twice) = (Sets::splat(simd, 0), Sets::splat(simd, 0));
