@@ -104,14 +104,10 @@ fn no_known_grid_stalls_in_any_equivalent_form() {
             let (solution, found) = solve(&mut lanes, Goal::First, &[form])[0];
             assert_eq!((found, lanes.count(&[form], 100)), (status, Ok(vec![count])));
             assert!(count == 0 || form.judge(&solution) == Status::Ok);
-            // The work is in about microseconds, and a round takes up to ten.
+            // The refuter counts its work in about microseconds, and a round takes up to one for 25 cells.
             let crew = &lanes.search.unwrap().crew;
-            assert!(
-                10 * crew.rounds + crew.refuter.work < 200_000,
-                "{} and {}",
-                crew.rounds,
-                crew.refuter.work
-            );
+            let microseconds = crew.rounds * (kind.size().cells() as u64 / 25) + crew.refuter.work;
+            assert!(microseconds < 200_000, "{kind}: {microseconds}");
         }
     }
 }
