@@ -3,6 +3,7 @@
 use lanedoku_core::cancel::Cancelled;
 use lanedoku_core::generate::GenerateError;
 use lanedoku_core::simd::SimdLevel;
+use lanedoku_formats::threads::ThreadsError;
 use std::collections::TryReserveError;
 
 /// Why a batch could not be finished. A bad puzzle is no error: it gets its [`Status`](crate::Status).
@@ -55,6 +56,12 @@ pub enum Error {
 impl From<Cancelled> for Error {
     fn from(_: Cancelled) -> Error {
         Error::Cancelled
+    }
+}
+
+impl From<ThreadsError> for Error {
+    fn from(ThreadsError { count, cause }: ThreadsError) -> Error {
+        Error::Threads { count, cause }
     }
 }
 

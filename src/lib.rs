@@ -28,16 +28,12 @@ pub mod cli;
 mod error;
 mod gpu;
 mod jobs;
+#[cfg(feature = "cli")]
 mod os;
 mod pipeline;
-mod read;
 mod reader;
-mod record;
 mod single;
 pub mod steps;
-mod stored;
-mod threads;
-mod write;
 mod writer;
 
 pub use batch::{Augmented, Batch, Deduped, Searched};
@@ -63,10 +59,14 @@ pub use lanedoku_core::{
     Corpus, Engine, Grade, GradeError, Grid, GridError, Rating, Recipe, SimdLevel, Status, Symmetry,
     SymmetryError,
 };
-pub use read::{ColumnRef, InputFormat, ReadError, last_grid, plain_grid};
+#[doc(hidden)]
+pub use lanedoku_formats::read::parts_among;
+pub use lanedoku_formats::read::{
+    ColumnRef, Encoding, InputFormat, ReadError, find_answer, last_grid, plain_grid, read_grid,
+};
+pub use lanedoku_formats::write::{OutputFormat, WriteError};
 pub use reader::{Reader, ReaderOptions, Record};
 pub use single::{solve, solve_unique, solve_up_to};
-pub use write::{OutputFormat, WriteError};
 pub use writer::{Writer, WriterOptions};
 
 /// Runs the README's Rust example as a test.

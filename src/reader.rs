@@ -1,11 +1,13 @@
 //! Reading a file of puzzles from the library.
 
-use crate::read::{Chunk, ColumnRef, Input, InputFormat, ReadError, ReadOptions, parts};
-use crate::record::{Column, LineCounter, Records};
 use lanedoku_core::any_grid::{AnyGrid, Notation, Size, Stated, Symbols};
 use lanedoku_core::grid::Grid;
+use lanedoku_formats::read::{
+    Chunk, ColumnRef, Encoding, Input, InputFormat, InputList, ReadError, ReadOptions,
+};
+use lanedoku_formats::record::{Column, LineCounter, Records};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Reads any file that the command line reads, record by record, in bounded memory.
 ///
@@ -26,9 +28,7 @@ use std::path::{Path, PathBuf};
 /// # Ok::<(), lanedoku::ReadError>(())
 /// ```
 pub struct Reader {
-    input: Input,
-    /// A folder's further parts, and how to read them.
-    waiting: (std::vec::IntoIter<PathBuf>, ReadOptions),
+    inputs: InputList,
     chunk: Chunk,
     records: Records,
     lines: LineCounter,
@@ -63,12 +63,24 @@ pub struct ReaderOptions {
     pub size: Option<Size>,
     /// The digits of 12x12 and 16x16 grids.
     pub symbols: Option<Symbols>,
+    /// The encoding of a text that is not UTF-8 and has no byte-order mark.
+    pub encoding: Option<Encoding>,
 }
 
 impl ReaderOptions {
     fn for_input(&self) -> ReadOptions {
-        let ReaderOptions { format, column, header, tokens, extract, pairs, any_kind, size, symbols } =
-            self.clone();
+        let ReaderOptions {
+            format,
+            column,
+            header,
+            tokens,
+            extract,
+            pairs,
+            any_kind,
+            size,
+            symbols,
+            encoding,
+        } = self.clone();
         // A mapped file that shrinks raises a signal, which a library must not bring on its caller.
         let mut options = ReadOptions {
             format,
@@ -78,7 +90,8 @@ impl ReaderOptions {
             extract,
             pairs,
             any_kind,
-            stated: Stated { size, symbols },
+            stated: Stated { size, symbols, ..Stated::default() },
+            encoding,
             no_mmap: true,
             ..ReadOptions::default()
         };
@@ -114,16 +127,10 @@ impl Reader {
     /// # Errors
     /// As [`Reader::open`].
     pub fn open_with(path: impl AsRef<Path>, options: &ReaderOptions) -> Result<Reader, ReadError> {
-        let options = options.for_input();
-        let mut parts = parts(path.as_ref())?.into_iter();
-        let mut input = Input::open(&parts.next().unwrap_or_default(), &options)?;
+        let mut inputs = InputList::open(&[path.as_ref().to_owned()], &options.for_input())?;
         // An empty part does not show whether there are solutions.
-        while input.is_exhausted()
-            && let Some(part) = parts.next()
-        {
-            input = Input::open(&part, &options)?;
-        }
-        Ok(Reader::new(input, (parts, options)))
+        while inputs.input().is_exhausted() && inputs.open_next()? {}
+        Ok(Reader::new(inputs))
     }
 
     /// Reads any stream of bytes as it would a pipe. `name` stands for it in messages.
@@ -146,19 +153,18 @@ impl Reader {
         stream: impl Read + Send + 'static,
         options: &ReaderOptions,
     ) -> Result<Reader, ReadError> {
-        Input::of_stream(name, stream, &options.for_input())
-            .map(|input| Reader::new(input, Default::default()))
+        Input::of_stream(name, stream, &options.for_input()).map(|input| Reader::new(InputList::of(input)))
     }
 
-    fn new(input: Input, waiting: (std::vec::IntoIter<PathBuf>, ReadOptions)) -> Reader {
+    fn new(inputs: InputList) -> Reader {
         let (chunk, records, lines) = Default::default();
-        let warnings = input.notes().to_vec();
-        Reader { input, waiting, chunk, records, lines, first_line: 1, taken: 0, ended: false, warnings }
+        let warnings = inputs.input().notes().to_vec();
+        Reader { inputs, chunk, records, lines, first_line: 1, taken: 0, ended: false, warnings }
     }
 
     /// Whether the file has a column of solutions.
     pub fn has_solutions(&self) -> bool {
-        self.input.schema().has_solution
+        self.inputs.input().schema().has_solution
     }
 
     /// The first warnings about choices made in reading the file so far. There are seldom any.
@@ -168,7 +174,7 @@ impl Reader {
 
     /// The kind of the file's puzzles, and their symbols.
     pub fn notation(&self) -> Notation {
-        self.input.schema().notation
+        self.inputs.input().schema().notation
     }
 
     /// The next record, of whatever kind. It needs [`ReaderOptions::any_kind`] for any but the ordinary one.
@@ -190,13 +196,12 @@ impl Reader {
         grid: impl Fn(&Column, usize) -> Result<P, String>,
     ) -> Result<Option<Record<P>>, ReadError> {
         while self.taken == self.records.len() {
-            if !self.input.next_chunk(1024, &mut self.chunk)? {
-                self.input.guard().verify()?;
-                let Some(part) = self.waiting.0.next() else { return Ok(None) };
-                self.waiting.1.like = Some(self.input.schema().clone());
-                self.input = Input::open(&part, &self.waiting.1)?;
+            if !self.inputs.next_chunk(1024, &mut self.chunk)? {
+                if !self.inputs.open_next()? {
+                    return Ok(None);
+                }
                 let room = MOST_WARNINGS.saturating_sub(self.warnings.len());
-                self.warnings.extend(self.input.notes().iter().take(room).cloned());
+                self.warnings.extend(self.inputs.input().notes().iter().take(room).cloned());
                 continue;
             }
             self.chunk.parse(&mut self.records)?;
@@ -236,6 +241,6 @@ impl Iterator for Reader {
 
 impl std::fmt::Debug for Reader {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Reader").field("name", &self.input.schema().name).finish_non_exhaustive()
+        f.debug_struct("Reader").field("name", &self.inputs.input().schema().name).finish_non_exhaustive()
     }
 }

@@ -1,12 +1,11 @@
 //! Writing a file of puzzles from the library.
 
 use crate::jobs::Puzzle;
-use crate::threads::Threads;
-use crate::write::{EncodedRows, Output, OutputFormat, ResultRow, RowEncoder, Value, WriteError};
 use lanedoku_core::any_grid::{AnyGrid, Notation};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
-use std::io;
+use lanedoku_formats::threads::Threads;
+use lanedoku_formats::write::{EncodedRows, Output, OutputFormat, ResultRow, RowEncoder, Value, WriteError};
 use std::path::{Path, PathBuf};
 
 /// So many rows are formatted at a time, which bounds the memory.
@@ -76,11 +75,11 @@ impl Writer {
         let format = match options.format {
             Some(format) => format,
             None => OutputFormat::of_file(path)
-                .map_err(|cause| refusal(path, cause))?
+                .map_err(|cause| WriteError::refusal(path, cause))?
                 .unwrap_or(OutputFormat::Lines),
         };
         if matches!(format, OutputFormat::Golf | OutputFormat::Hrm) && !solutions {
-            return Err(refusal(path, format!("{} needs solutions", format.name())));
+            return Err(WriteError::refusal(path, format!("{} needs solutions", format.name())));
         }
         let blank = if options.zero_for_blank { b'0' } else { b'.' };
         let mut encoder =
@@ -123,11 +122,11 @@ impl Writer {
         if puzzles.iter().any(|puzzle| puzzle.kind() != kind)
             || solutions.into_iter().flatten().any(|solution| solution.kind() != kind.of_solutions())
         {
-            return Err(refusal(&self.path, format!("this writer takes {kind} puzzles")));
+            return Err(WriteError::refusal(&self.path, format!("this writer takes {kind} puzzles")));
         }
         if solutions.map(<[P]>::len) != self.solutions.then_some(puzzles.len()) {
             let needed = if self.solutions { "one solution for each puzzle" } else { "no solutions" };
-            return Err(refusal(&self.path, format!("this writer takes {needed}")));
+            return Err(WriteError::refusal(&self.path, format!("this writer takes {needed}")));
         }
         let mut rows = EncodedRows::default();
         for (at, puzzle) in puzzles.iter().enumerate() {
@@ -160,8 +159,4 @@ impl std::fmt::Debug for Writer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Writer").field("path", &self.path).finish_non_exhaustive()
     }
-}
-
-fn refusal(path: &Path, cause: String) -> WriteError {
-    WriteError { path: path.into(), cause: io::Error::new(io::ErrorKind::InvalidInput, cause) }
 }

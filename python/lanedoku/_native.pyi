@@ -30,6 +30,7 @@ __all__ = [
     "minimize",
     "neighbors",
     "parse",
+    "parts_among",
     "rate",
     "rate_full",
     "resistance",
@@ -107,6 +108,7 @@ class Reader:
         extract: bool,
         pairs: bool,
         stated: tuple[str | None, str | None] | None,
+        encoding: str | None,
     ) -> Reader: ...
     @property
     def kind(self) -> AnyKind | None: ...
@@ -157,6 +159,7 @@ def dedupe(
 def write(
     path: str, puzzles: _Cells, solutions: _Cells | None, format: str | None, zero_for_blank: bool
 ) -> None: ...
+def parts_among(files: list[str], manifest: bytes) -> list[str]: ...
 def extract(items: list[Any], threads: int) -> tuple[_Cells, NDArray[np.bool_]]: ...
 def marks(
     puzzles: _Cells, answers: _Cells, threads: int

@@ -54,6 +54,7 @@ def read(
     pairs: bool = False,
     size: int | str | None = None,
     symbols: str | None = None,
+    encoding: str | None = None,
 ) -> Records:
     """Load any file, or folder of parts, that the command line reads. Layouts are recognised by content.
 
@@ -62,13 +63,14 @@ def read(
     `extract` takes the grids out of free text, or out of the fields of a table or JSON. With `pairs`, every
     second grid is the solution of the one before. A `path` that is no file but is a puzzle gives that puzzle.
 
-    The file may hold another size, or pencilmarks. `size` and `symbols` are the command line's options.
+    The file may hold another size, or pencilmarks. `size`, `symbols` and `encoding` are the command line's
+    options.
 
     Raises `OSError` if the file cannot be read, and `ValueError` if it is damaged, ambiguous or holds
     nothing like a puzzle. Raises `MemoryError` if its records do not fit in memory.
     """
     stated = (None if size is None else str(size), symbols)
-    reader = open_reader(path, input_format, column, header, tokens, extract, pairs, stated)
+    reader = open_reader(path, input_format, column, header, tokens, extract, pairs, stated, encoding)
     records = take(reader, sys.maxsize)
     for warning in reader.warnings:
         warnings.warn(warning, stacklevel=2)
@@ -84,14 +86,14 @@ def open_reader(
     extract: bool = False,
     pairs: bool = False,
     stated: tuple[str | None, str | None] | None = None,
+    encoding: str | None = None,
 ) -> _native.Reader:
     """Open a file, to `take` its records in pieces."""
     if not isinstance(column, str | None):
         column = str(whole("column", column, 1))
     header = None if header is None else whole("header", header)
-    return _native.Reader(
-        os.fsdecode(path), input_format, column, header, bool(tokens), bool(extract), bool(pairs), stated
-    )
+    switches = bool(tokens), bool(extract), bool(pairs)
+    return _native.Reader(os.fsdecode(path), input_format, column, header, *switches, stated, encoding)
 
 
 def take(reader: _native.Reader, limit: int) -> Records:

@@ -49,7 +49,8 @@ def score(
 ) -> Scored:
     """Judge a model's answers by the rules and the clues, as `lanedoku check --extract` does.
 
-    An answer is any text, of which the last grid counts, or numbers. A number that is no digit, such as a
+    An answer is numbers, or any text. In a text, the grid in the last `<answer>` tags or box of LaTeX counts,
+    or else the last filled grid, or else the last grid. A number that is no digit, such as a
     padding token, is one wrong cell. With `tokens`, each number of an answer is its digit + 1, and so is
     each number of the puzzles unless they hold a 0.
 

@@ -98,6 +98,7 @@ impl AnyKind {
         let stated = Stated {
             size: size.map(parsed).transpose()?,
             symbols: symbols.map(parsed::<Symbols>).transpose()?,
+            ..Stated::default()
         };
         Ok(match lanedoku::recognise(&texts, stated) {
             Ok(Some(known)) => (Some(AnyKind(known.notation)), known.notes),
@@ -141,11 +142,11 @@ impl AnyKind {
         let (mut grids, mut malformed) = (Vec::new(), Vec::new());
         for text in items.iter().map(bytes_of) {
             py.check_signals()?;
-            let grid = self
-                .0
-                .parse(text.trim_ascii())
-                .ok()
-                .or_else(|| extract.then(|| self.0.last_grid(&text)).flatten());
+            let grid = if extract {
+                lanedoku::find_answer(self.0, &text)
+            } else {
+                lanedoku::read_grid(self.0, &text)
+            };
             malformed.push(grid.is_none());
             grids.push(grid.unwrap_or_else(|| AnyGrid::empty(self.0.kind())));
         }

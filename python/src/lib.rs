@@ -32,7 +32,7 @@ mod _native {
     #[pymodule_export]
     use crate::lists::{dedupe, enumerate};
     #[pymodule_export]
-    use crate::reader::Reader;
+    use crate::reader::{Reader, parts_among};
     #[pymodule_export]
     use crate::score::{extract, marks};
     #[pymodule_export]

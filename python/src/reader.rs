@@ -101,6 +101,7 @@ impl Reader {
         extract: bool,
         pairs: bool,
         stated: Option<(Option<String>, Option<String>)>,
+        encoding: Option<&str>,
     ) -> PyResult<Reader> {
         let mut options = ReaderOptions::default();
         if let Some((size, symbols)) = stated {
@@ -109,6 +110,7 @@ impl Reader {
             options.symbols = symbols.as_deref().map(parsed).transpose()?;
         }
         options.format = format.map(input_format).transpose()?;
+        options.encoding = encoding.map(str::parse).transpose().map_err(raised)?;
         options.column = column.map(str::parse).transpose().map_err(raised)?;
         (options.header, options.tokens, options.extract, options.pairs) = (header, tokens, extract, pairs);
         let pipe = Pipe::open(py, &path)?;
@@ -215,6 +217,13 @@ impl Reader {
         }
         Ok(taken.puzzles.len() - before)
     }
+}
+
+/// The parts among the files below a folder, by the rules that hold for a folder on disk.
+#[pyfunction]
+pub fn parts_among(files: Vec<PathBuf>, manifest: &[u8]) -> PyResult<Vec<String>> {
+    let parts = lanedoku::parts_among(files, manifest).map_err(PyValueError::new_err)?;
+    Ok(parts.iter().map(|part| part.to_string_lossy().into_owned()).collect())
 }
 
 fn input_format(name: &str) -> PyResult<InputFormat> {

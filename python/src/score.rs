@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use std::borrow::Cow;
 
-/// The last grid in each text, and which texts have none. Their cells are blank.
+/// The answer in each text, and which texts have none. Their cells are blank.
 #[pyfunction]
 pub fn extract<'py>(
     py: Python<'py>,

@@ -225,7 +225,7 @@ def test_a_run_that_gave_up_goes_on_with_more_attempts(client, out):
     with pytest.raises(RuntimeError, match="allow more attempts"):
         cluster.generate(20, out, max_attempts=1, **options)
     assert not manifest(out)["complete"]
-    with pytest.raises(ValueError, match="lacks parts"):
+    with pytest.raises(ValueError, match="is unfinished"):
         cluster.solve(out, out.with_name("solved"), scheduler=client)
     cluster.generate(20, out, **options)
     assert joined(out) == command("generate", "-n", 20, "--seed", 1, "--grade", "hard")

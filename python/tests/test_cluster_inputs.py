@@ -101,8 +101,8 @@ def test_kept_columns_must_agree(client, out, mixed_file):
 
 
 def test_a_warning_of_the_reader_reaches_the_client(client, out, tmp_path):
-    (tmp_path / "in").write_text(lines([PUZZLES[0], SOLUTIONS[0]] * 3))
-    with pytest.warns(UserWarning, match="in:2: this grid solves the one before"):
+    (tmp_path / "in").write_text(lines([PUZZLES[0], f"# {PUZZLES[1]}"]))
+    with pytest.warns(UserWarning, match="in:2: a grid is passed over"):
         cluster.solve(tmp_path / "in", out, scheduler=client)
 
 

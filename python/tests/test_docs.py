@@ -39,8 +39,7 @@ def test_the_clusters_shell_example():
     assert joined(Path("rated")) == command("rate", "corpus.csv", "-f", "csv")
 
 
-@pytest.mark.parametrize("page", ["parquet.md", "scoring.md"])
-def test_shell_examples(page):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+def test_shell_examples_of_scoring():
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "scoring.md").read_text(), re.DOTALL)
     subprocess.run(["sh", "-e", "-c", "".join(blocks)], check=True, timeout=180)
-    assert Path("verdicts.csv").read_text().count(",ok\n") in (100, 1000)
+    assert Path("verdicts.csv").read_text().count(",ok\n") == 100

@@ -117,7 +117,9 @@ def test_a_column_for_each_cell():
     assert "not in reading order" in refusal("solve", "in.parquet")
     frame.insert(0, "level", 3)
     frame.to_parquet("in.parquet")
-    assert "no column holds grids" in refusal("solve", "in.parquet")
+    assert grids_in("in.parquet") == {"puzzle": PUZZLES}
+    frame.rename(columns={"level": "99"}).to_parquet("in.parquet")
+    assert "--column" in refusal("solve", "in.parquet")
     assert grids_in("in.parquet", column=2) == {"puzzle": PUZZLES}
 
 
@@ -265,7 +267,7 @@ def test_a_folder_of_parts_is_one_input(in_tmp_path):
     save("set/part-99.parquet", puzzle=FORMS["lists"](PUZZLES), solution=SOLUTIONS)
     assert "part-99.parquet has other column types" in refusal("solve", "set", "--keep", "-o", "out.parquet")
     (in_tmp_path / "empty").mkdir()
-    assert "has no parts" in refusal("solve", "empty")
+    assert "without files" in refusal("solve", "empty")
 
 
 def test_pipes_and_archives(in_tmp_path):

@@ -52,9 +52,9 @@ def test_a_doubtful_choice_warns(tmp_path):
 
 
 def test_a_warning_from_the_end_of_a_file_arrives(tmp_path):
-    (tmp_path / "p.json").write_text(json.dumps({"puzzles": PUZZLES * 20, "solutions": SOLUTIONS * 20}))
-    with pytest.warns(UserWarning, match="'solutions' is not read"):
-        lanedoku.read(tmp_path / "p.json")
+    (tmp_path / "p.txt").write_text("\n".join([*PUZZLES * 20, f"# {PUZZLES[0]}"]))
+    with pytest.warns(UserWarning, match="a grid is passed over"):
+        lanedoku.read(tmp_path / "p.txt")
 
 
 def test_a_files_own_solutions_are_checked(tmp_path):
@@ -86,6 +86,6 @@ def test_grids_in_free_text_pairs_and_a_puzzle_in_place_of_a_path(tmp_path):
     records = lanedoku.read(path, extract=True, pairs=True)
     assert records.puzzles.tolist() == cells(PUZZLES[:2]).tolist()
     assert records.solutions.tolist() == cells(SOLUTIONS[:2]).tolist()
-    with pytest.warns(UserWarning, match="--pairs"):
-        assert len(lanedoku.read(path, extract=True)) == 4
+    assert len(lanedoku.read(path, extract=True)) == 2
+    assert len(lanedoku.read(path, extract=True, input_format="lines")) == 4
     assert lanedoku.read(PUZZLES[0]).puzzles.tolist() == cells(PUZZLES[:1]).tolist()

@@ -4,9 +4,9 @@ use super::Batch;
 use crate::error::Error;
 use crate::jobs::check::{Check, Checked, Standard};
 use crate::jobs::{Puzzle, Puzzles, Worker};
-use crate::read::{last_grid, plain_grid};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
+use lanedoku_formats::read::find_answer;
 use std::ops::Range;
 
 #[expect(private_bounds, reason = "the puzzle is a Grid or an AnyGrid, and nothing else")]
@@ -28,7 +28,7 @@ impl<P: Puzzle> Batch<P> {
 }
 
 impl Batch {
-    /// Finds the answer in each of a model's replies, as `check --extract` does: its last grid, if it has any.
+    /// Finds the answer in each of a model's replies, as `check --extract` does: see [`find_answer`].
     ///
     /// ```
     /// use lanedoku::{Batch, Grid, Recipe, Standard};
@@ -44,7 +44,7 @@ impl Batch {
     pub fn extract(&self, texts: &[&[u8]]) -> Result<Vec<Option<Grid>>, Error> {
         let mut all = Vec::new();
         let work = |_: &mut Worker<'_>, at: Range<usize>, found: &mut Vec<_>| {
-            found.extend(texts[at].iter().map(|text| plain_grid(text).or_else(|| last_grid(text))));
+            found.extend(texts[at].iter().map(|text| find_answer(Default::default(), text)?.to_grid()));
             Ok(found.len())
         };
         self.run(texts.len(), ChunkSizes::QUICK, &work, &mut |found| {

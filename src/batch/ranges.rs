@@ -4,10 +4,10 @@ use crate::error::Error;
 use crate::gpu::Gpu;
 use crate::jobs::Worker;
 use crate::pipeline::{self, Deliver, Flow, Taken};
-use crate::threads::Threads;
 use fearless_simd::Level;
 use lanedoku_core::cancel::Cancel;
 use lanedoku_core::engine::ChunkSizes;
+use lanedoku_formats::threads::Threads;
 use std::ops::Range;
 
 /// Fills in the results of the first indices of a range, and returns how many those are.

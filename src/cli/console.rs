@@ -1,7 +1,7 @@
 //! Standard error: messages and the progress bar.
 
-use crate::read::printable;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use lanedoku_formats::read::printable;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 

@@ -1,9 +1,9 @@
 //! The files that a run writes: none may clash with another, and none may outlive a run that fails.
 
 use crate::os::signals;
-use crate::read::parts;
-use crate::write::{Compression, Destination, Identity, Output, OutputFormat, RowEncoder};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use lanedoku_formats::read::parts;
+use lanedoku_formats::write::{Compression, Destination, Identity, Output, OutputFormat, RowEncoder};
 use std::path::{Path, PathBuf};
 
 /// As [`Output::create`], for a process that a signal may end.
@@ -47,15 +47,28 @@ pub(super) fn refuse_clashes(reads: &[PathBuf], writes: &[&Path]) -> Result<()> 
     if writes.iter().filter(|path| **path == Path::new("-")).count() > 1 {
         bail!("standard output can take only one output: send the results elsewhere with -o");
     }
-    let parts = reads.iter().flat_map(|path| parts(path).unwrap_or_default());
-    let mut taken: Vec<_> = parts.map(|path| (Identity::of(&path, false), "an input")).collect();
+    let name = |path: &Path| {
+        if path == Path::new("-") { "standard output".into() } else { path.display().to_string() }
+    };
+    let mut written: Vec<(Identity, String)> = Vec::new();
     for path in writes.iter().copied().flat_map(Output::files_at) {
-        let identity = Identity::of(&path, true);
-        if let Some((_, role)) = taken.iter().find(|(other, _)| identity.is_some() && *other == identity) {
-            let name = if path == Path::new("-") { "standard output".into() } else { path.to_string_lossy() };
-            bail!("{name} is also {role}: write to another file");
+        let Some(identity) = Identity::of(&path, true) else { continue };
+        ensure!(
+            written.iter().all(|(other, _)| *other != identity),
+            "{} is also another output: write to another file",
+            name(&path)
+        );
+        written.push((identity, name(&path)));
+    }
+    // An identity holds its file open, so those of the inputs are made one at a time.
+    for read in reads
+        .iter()
+        .flat_map(|path| parts(path).unwrap_or_default())
+        .filter_map(|it| Identity::of(&it, false))
+    {
+        if let Some((_, name)) = written.iter().find(|(identity, _)| *identity == read) {
+            bail!("{name} is also an input: write to another file");
         }
-        taken.push((identity, "another output"));
     }
     Ok(())
 }

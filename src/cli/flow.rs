@@ -5,13 +5,13 @@ use super::session::Session;
 use super::summary::Tally;
 use crate::jobs::{Puzzle, Worker};
 use crate::pipeline::{self, Deliver, Flow, Taken};
-use crate::record::{LineCounter, Records};
-use crate::write::{EncodedRows, Output, ResultRow, RowEncoder, Value};
 use anyhow::Result;
 use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
+use lanedoku_formats::record::{LineCounter, Records};
+use lanedoku_formats::write::{EncodedRows, Output, ResultRow, RowEncoder, Value};
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -4,9 +4,9 @@ use super::console::Progress;
 use super::summary::SHOWN;
 use crate::jobs::{Puzzle, Puzzles};
 use crate::pipeline::Taken;
-use crate::read::{self, Chunk, Guard, Input, ReadError, ReadOptions, parts};
-use crate::record::{Column, LineCounter, Records, Schema, Texts};
 use anyhow::{Result, bail};
+use lanedoku_formats::read::{self, Chunk, Guard, InputList, ReadError, ReadOptions};
+use lanedoku_formats::record::{Column, LineCounter, Records, Schema, Texts};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -59,9 +59,9 @@ pub(super) trait RecordSource: Send {
 
 /// Files, one after the other.
 pub(super) struct InputFiles<'a> {
-    waiting: std::vec::IntoIter<PathBuf>,
-    input: Input,
-    options: ReadOptions,
+    list: InputList,
+    /// Whether columns go from Parquet to Parquet.
+    is_typed: bool,
     progress: &'a Progress,
     /// The next record's number, if records are numbered. They are then parsed here, in order.
     next_number: Option<u64>,
@@ -70,8 +70,6 @@ pub(super) struct InputFiles<'a> {
     bytes_before: u64,
     total: Option<u64>,
     header_lines: u64,
-    /// Whether `input` has any, and so settles the kind of puzzle.
-    has_records: bool,
     /// For [`InputFiles::read`].
     lines: LineCounter,
     warnings: u64,
@@ -80,33 +78,31 @@ pub(super) struct InputFiles<'a> {
 impl<'a> InputFiles<'a> {
     /// Opens the first input that has records. `paths` is not empty.
     pub fn open(paths: Vec<PathBuf>, options: ReadOptions, progress: &'a Progress) -> Result<InputFiles<'a>> {
-        let paths = paths.iter().map(|path| parts(path)).collect::<Result<Vec<_>, _>>()?.concat();
-        let sizes = paths.iter().map(|path| read::size_of(path)).collect::<Result<Vec<_>, _>>()?;
-        let mut waiting = paths.into_iter();
-        let input = Input::open(&waiting.next().unwrap_or_default(), &options)?;
-        let total = if sizes.len() == 1 { input.progress().1 } else { sizes.into_iter().sum() };
+        // A missing input is found before any is read.
+        paths.iter().try_for_each(|path| read::size_of(path).map(drop))?;
+        let list = InputList::open(&paths, &options)?;
+        let sizes = list.waiting().map(read::size_of).collect::<Result<Vec<_>, _>>()?;
+        let total = sizes.into_iter().chain([list.input().progress().1]).sum();
         let (next_number, columns) = (None, None);
         let mut inputs = InputFiles {
-            waiting,
-            input,
-            options,
+            list,
+            is_typed: options.wanted.typed,
             progress,
             next_number,
             columns,
             bytes_before: 0,
             total,
             header_lines: 0,
-            has_records: false,
             lines: LineCounter::default(),
             warnings: 0,
         };
         inputs.welcome();
-        while inputs.input.is_exhausted() && inputs.open_next()? {}
+        while inputs.list.input().is_exhausted() && inputs.open_next()? {}
         Ok(inputs)
     }
 
     pub fn schema(&self) -> Arc<Schema> {
-        Arc::clone(self.input.schema())
+        Arc::clone(self.list.input().schema())
     }
 
     pub fn number_records(&mut self) {
@@ -136,21 +132,19 @@ impl<'a> InputFiles<'a> {
     }
 
     fn welcome(&mut self) {
-        self.header_lines += self.input.schema().header_lines;
-        self.has_records = !self.input.is_exhausted();
-        self.input.notes().iter().for_each(|note| self.progress.say(note));
+        self.header_lines += self.list.input().schema().header_lines;
+        self.list.input().notes().iter().for_each(|note| self.progress.say(note));
     }
 
     fn open_next(&mut self) -> Result<bool> {
-        let Some(path) = self.waiting.next() else { return Ok(false) };
-        self.bytes_before += self.input.progress().0;
-        if self.options.like.is_none() && self.has_records {
-            self.options.like = Some(self.schema());
+        let consumed = self.list.input().progress().0;
+        if !self.list.open_next()? {
+            return Ok(false);
         }
-        self.input = Input::open(&path, &self.options)?;
+        self.bytes_before += consumed;
         self.welcome();
-        let next = self.input.schema();
-        if let Some((first, and_layout)) = self.columns.as_ref().filter(|_| !self.input.is_exhausted())
+        let next = self.list.input().schema();
+        if let Some((first, and_layout)) = self.columns.as_ref().filter(|_| !self.list.input().is_exhausted())
             && !(if *and_layout { first.joins(next) } else { first.columns == next.columns })
         {
             let (name, first_name) = (&next.name, &first.name);
@@ -164,8 +158,8 @@ impl<'a> InputFiles<'a> {
             );
         }
         // Columns that go from Parquet to Parquet are copied as they are stored.
-        if let Some((first, and_layout)) = self.columns.as_ref().filter(|_| !self.input.is_exhausted())
-            && (*and_layout || self.options.wanted.typed)
+        if let Some((first, and_layout)) = self.columns.as_ref().filter(|_| !self.list.input().is_exhausted())
+            && (*and_layout || self.is_typed)
             && first.stored != next.stored
         {
             let (name, first_name) = (&next.name, &first.name);
@@ -179,21 +173,20 @@ impl<'a> InputFiles<'a> {
 
 impl RecordSource for InputFiles<'_> {
     fn take(&mut self, size: usize, chunk: &mut RecordChunk) -> Result<Taken> {
-        while !self.input.next_chunk(size, &mut chunk.raw)? {
-            self.input.guard().verify()?;
+        while !self.list.next_chunk(size, &mut chunk.raw)? {
             if !self.open_next()? {
                 return Ok(Taken::Nothing);
             }
         }
-        chunk.guard = Some(self.input.guard());
-        chunk.position = self.bytes_before + self.input.progress().0;
+        chunk.guard = Some(self.list.input().guard());
+        chunk.position = self.bytes_before + self.list.input().progress().0;
         if let Some(next) = &mut self.next_number {
             chunk.parse()?;
             chunk.numbers.clear();
             chunk.numbers.extend((*next..).take(chunk.records.len()));
             *next += chunk.records.len() as u64;
         }
-        Ok(Taken::of(true, self.input.is_exhausted() && self.waiting.len() == 0))
+        Ok(Taken::of(true, self.list.input().is_exhausted() && self.list.waiting().len() == 0))
     }
 
     fn total(&self) -> Option<u64> {

@@ -12,10 +12,10 @@ mod session;
 mod summary;
 
 use crate::os::signals;
-use crate::write::WriteError;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::Command;
+use lanedoku_formats::write::WriteError;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,13 +1,13 @@
 //! The options that commands share.
 
 use super::console::say;
-use crate::read::{ColumnRef, InputFormat, ReadOptions};
-use crate::write::{Compression, Named, OutputFormat};
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lanedoku_core::any_grid::{Size, Stated, Symbols};
 use lanedoku_core::simd::SimdLevel;
+use lanedoku_formats::read::{ColumnRef, Encoding, InputFormat, ReadOptions};
+use lanedoku_formats::write::{Compression, Named, OutputFormat};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -41,6 +41,9 @@ pub(super) struct InputArgs {
     /// The digits of 12x12 and 16x16 grids, where the content does not tell
     #[arg(long, value_parser = one_of(&Symbols::ALL, Symbols::name))]
     pub symbols: Option<Symbols>,
+    /// The text's encoding, such as windows-1252, if it is not UTF-8 and has no byte-order mark
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
     /// Read files in pieces, instead of mapping them into memory
     #[arg(long)]
     pub no_mmap: bool,
@@ -57,6 +60,7 @@ impl InputArgs {
             column: self.column.clone(),
             header: self.header,
             pairs: self.pairs,
+            encoding: self.encoding,
             ..self.side_options()
         }
     }
@@ -64,7 +68,7 @@ impl InputArgs {
     /// For a file that an option names: the layout options describe `INPUT` alone.
     pub fn side_options(&self) -> ReadOptions {
         ReadOptions {
-            stated: Stated { size: self.size, symbols: self.symbols },
+            stated: Stated { size: self.size, symbols: self.symbols, ..Stated::default() },
             tokens: self.tokens,
             extract: self.extract,
             no_mmap: self.no_mmap,

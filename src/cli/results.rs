@@ -1,9 +1,9 @@
 //! What a command's rows hold, and the formats that fit them.
 
 use super::options::OutputArgs;
-use crate::record::Schema;
-use crate::write::{OutputFormat, RowEncoder};
 use anyhow::{Result, bail};
+use lanedoku_formats::record::Schema;
+use lanedoku_formats::write::{OutputFormat, RowEncoder};
 
 /// What a command's rows hold.
 #[derive(Clone, Copy)]

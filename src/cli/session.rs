@@ -13,13 +13,13 @@ use crate::error::Error;
 use crate::jobs::Worker;
 use crate::os::signals;
 use crate::pipeline::lock;
-use crate::read::ReadOptions;
-use crate::threads::Threads;
-use crate::write::{Destination, EncodedRows, Output, OutputFormat, RowEncoder};
 use anyhow::Result;
 use fearless_simd::Level;
 use lanedoku_core::cancel::Cancel;
 use lanedoku_core::simd::SimdLevel;
+use lanedoku_formats::read::ReadOptions;
+use lanedoku_formats::threads::Threads;
+use lanedoku_formats::write::{Destination, EncodedRows, Output, OutputFormat, RowEncoder};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -89,6 +89,8 @@ impl Session {
         options.wanted.fields |= common.output.keep && format.is_table();
         options.wanted.typed |= common.output.keep && format == OutputFormat::Parquet;
         let same_columns = common.output.keep && format.is_table();
+        (options.wanted.keeps_fields, options.wanted.unicode) =
+            (same_columns, same_columns && format.is_unicode());
         let mut inputs = InputFiles::open(common.input.paths(), options, &self.progress)?;
         if same_columns {
             inputs.require_same_columns(false);

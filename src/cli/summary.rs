@@ -1,9 +1,9 @@
 //! Counting how records fared, and saying so at the end.
 
 use super::console::{counted, duration, per_second, thousands};
-use crate::record::Records;
 use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::status::Status;
+use lanedoku_formats::record::Records;
 use serde_json::{Map, Value, json};
 
 /// So many failures, and so many warnings, get a message each.

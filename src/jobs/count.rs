@@ -2,11 +2,11 @@
 
 use super::{Job, Puzzle, Puzzles, Worker};
 use crate::error::Error;
-use crate::threads::Threads;
 use fearless_simd::Level;
 use lanedoku_core::cancel::{Cancel, Cancelled};
 use lanedoku_core::engine::planes::{Part, Planes};
 use lanedoku_core::grid::Grid;
+use lanedoku_formats::threads::Threads;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// How long a thread counts alone before it offers half of what is left, in tenths of a millisecond or so.

@@ -7,8 +7,6 @@ use super::Worker;
 use super::dedupe::Key;
 use super::solve::GridsOf;
 use crate::error::Error;
-use crate::record::Column;
-use crate::write::Value;
 use lanedoku_core::any_grid::{AnyGrid, AnyTransform, Kind};
 use lanedoku_core::cancel::Cancelled;
 use lanedoku_core::engine::lanes::Listed;
@@ -18,6 +16,8 @@ use lanedoku_core::grid::Grid;
 use lanedoku_core::random::Random;
 use lanedoku_core::rules;
 use lanedoku_core::status::Status;
+use lanedoku_formats::record::Column;
+use lanedoku_formats::write::Value;
 
 /// Which clues to drop from a puzzle.
 #[derive(Clone, Copy)]

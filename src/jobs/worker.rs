@@ -2,12 +2,12 @@
 
 use crate::gpu::Gpu;
 use crate::pipeline::{self, Pace};
-use crate::threads::Threads;
 use fearless_simd::Level;
 use lanedoku_core::cancel::Cancel;
 use lanedoku_core::engine::{ChunkSizes, Solvers};
 use lanedoku_core::equivalence::Minlex;
 use lanedoku_core::steps::StepSolver;
+use lanedoku_formats::threads::Threads;
 use std::time::Instant;
 
 /// One thread's engines and scratch memory, and the settings of its run.

@@ -1,9 +1,5 @@
-//! Everything that differs between operating systems. No other module asks which one it runs on.
+//! What the command line needs that differs between operating systems.
 
-#[cfg(feature = "cli")]
 pub(crate) mod cpu;
-pub(crate) mod files;
-#[cfg(feature = "cli")]
 pub(crate) mod process;
-#[cfg(feature = "cli")]
 pub(crate) mod signals;

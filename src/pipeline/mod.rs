@@ -14,9 +14,9 @@ pub(crate) use pace::GPU_RECORDS;
 pub(crate) use pace::Pace;
 
 use crate::error::Error;
-use crate::threads::Threads;
 use lanedoku_core::cancel::Cancel;
 use lanedoku_core::engine::ChunkSizes;
+use lanedoku_formats::threads::Threads;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -136,7 +136,7 @@ pub(crate) fn run<F: Flow>(
         pipeline.serve(1);
     }
     if !lock(&pipeline.queue).waiting.is_empty() {
-        match threads.pool()? {
+        match threads.pool().map_err(Error::from)? {
             Some(pool) => drop(pool.broadcast(|_| pipeline.serve(u64::MAX))),
             None => pipeline.serve(u64::MAX),
         }

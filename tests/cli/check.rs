@@ -7,8 +7,8 @@ use serde_json::json;
 #[test]
 fn without_answers_the_puzzles_are_judged() {
     pipe(MIXED, "check").exits(1).prints("ok\nmalformed\nconflict\nunsolvable\nok\nok\n").says("no answers");
-    pipe("<e>\n<two>\n<E>\n", "check --unique").exits(1).prints("ok\nmultiple\nok\n");
-    pipe("<e>\n<two>\n<E>\n", "check --minimal").exits(1).prints("ok\nmultiple\nnot-minimal\n");
+    pipe("<e>\n<two>\n<H>\n", "check --unique").exits(1).prints("ok\nmultiple\nok\n");
+    pipe("<e>\n<two>\n<H>\n", "check --minimal").exits(1).prints("ok\nmultiple\nnot-minimal\n");
 }
 
 #[test]
@@ -85,15 +85,18 @@ fn every_command_that_reads_solutions_takes_their_column() {
 
 #[test]
 fn long_parallel_lists_are_never_taken_for_each_other() {
-    let list = |grid| vec![fill(grid); 2000];
+    let list = |grid| vec![fill(grid); 30_000];
     let here = Workspace::with("in", &json!({"puzzles": list("<e>"), "solutions": list("<E>")}).to_string());
     here.run("check in --answers in -o out").exits(2).says("choose one with --answer-column");
-    here.run("check in --answers in --answer-column solutions").exits(0).says("2,000 of 2,000 answers right");
+    here.run("check in --answers in --answer-column solutions")
+        .exits(0)
+        .says("30,000 of 30,000 answers right");
+    here.run("check in -o out").exits(2).says("up to 4 MiB");
     here.run("convert in --column labels").exits(2).says("no list of grids is named 'labels'");
 
     here.put("in", &json!({"solutions": list("<E>"), "puzzles": list("<e>")}).to_string());
     here.run("convert in -o out").exits(2).says("choose one with --column");
-    here.run("convert in --column puzzles").exits(0).prints(&"<e>\n".repeat(2000));
+    here.run("convert in --column puzzles").exits(0).prints(&"<e>\n".repeat(30_000));
 }
 
 #[test]

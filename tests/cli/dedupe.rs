@@ -109,7 +109,7 @@ fn json_values_keep_their_types_in_json_lines() {
 #[test]
 fn what_is_not_kept_or_not_done_gets_a_warning() {
     let workspace = Workspace::new();
-    let lists = r#"{"puzzles":["<e>"],"solutions":["<E>"]}"#;
-    workspace.pipe(lists, "dedupe").exits(0).says("'solutions' stands beside the list of records");
+    let lists = r#"{"puzzles":["<e>"],"solutions":["<E>"],"name":"a"}"#;
+    workspace.pipe(lists, "dedupe").exits(0).says("'name' stands beside the list of records");
     workspace.pipe("<e>\n", "dedupe --blank 0").exits(0).prints("<e>\n").says("--blank changes nothing");
 }

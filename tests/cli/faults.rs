@@ -7,11 +7,12 @@ use crate::grids::{EASY, fill};
 use crate::workspace::{Workspace, pipe};
 
 /// The inputs that are refused, and what the message must say.
-const REFUSED: [(&str, &str); 4] = [
+const REFUSED: [(&str, &str); 5] = [
     ("answer_for_puzzle_spaces.csv", "the puzzle column cannot be read"),
     ("damaged_first_element.json", "the JSON is not valid"),
     ("first_row_after_name.txt", "the layout is not clean: try --extract"),
     ("grid25.csv", "25x25"),
+    ("padded.txt.gz", "the gzip archive is corrupt"),
 ];
 
 #[test]
@@ -39,7 +40,12 @@ fn every_known_fault_is_read_rightly_or_refused_with_its_cause() {
         }
         // Without its options, the input is not misread in silence.
         for option in options.split(' ').filter(|option| ["--extract", "--pairs"].contains(option)) {
-            here.run(&format!("convert {name}")).says(option);
+            let ran = here.run(&format!("convert {name} {}", options.replace(option, "")));
+            assert!(
+                ran.err.contains(option) || ran.out == rows.replace(' ', "\n") + "\n",
+                "{name}: {}",
+                ran.err
+            );
         }
     }
 }
@@ -131,7 +137,7 @@ fn a_redirected_file_is_read_as_if_it_were_named() {
 fn words_around_small_grids_lose_no_row() {
     let (puzzle, solution) = ("2..1.3....4.....", "2431132431424213");
     let here = Workspace::with("three.txt", &format!("puzzle {puzzle}\n{}", format!("{puzzle}\n").repeat(2)));
-    here.run("solve three.txt").exits(1).prints(&format!("malformed\n{solution}\n{solution}\n"));
+    here.run("solve three.txt").exits(0).prints(&format!("{solution}\n").repeat(3));
     let replies = format!("I give up\nIt is {solution}\nIt is {solution}\n");
     here.pipe(&replies, "check three.txt --answers - --extract --report r.json").exits(1);
     assert_eq!([&here.json("r.json")["answers"], &here.json("r.json")["right_answers"]], [3, 2]);

@@ -52,10 +52,10 @@ fn no_output_gets_its_name_if_another_cannot_be_written() {
 
 #[test]
 fn a_bad_path_leaves_the_older_file() {
-    let here = with_older_output();
+    let (here, empty) = (with_older_output(), Workspace::new());
     for (line, message) in [
         ("solve in absent -o out", "absent: No such file"),
-        ("solve in . -o out", ".: Is a directory"),
+        (&format!("solve in '{}' -o out", empty.path("").display()), "Is a directory"),
         ("solve in -o out --report absent/r.json", "cannot write absent/r.json"),
         ("solve in -o new/", "cannot write new/"),
     ] {

@@ -127,7 +127,7 @@ fn what_is_written_reads_back_row_for_row() {
         }
     }
     here.run("convert in -o out.npy.zst").exits(1);
-    here.run("convert out.npy.zst").exits(0).prints(&expected.replace("malformed", "<empty>"));
+    here.run("convert out.npy.zst").exits(1).prints(&expected);
 }
 
 #[test]

@@ -12,7 +12,6 @@ mod commands;
 mod dedupe;
 mod determinism;
 mod explain;
-#[cfg(unix)]
 mod faults;
 mod files;
 mod formats;
@@ -22,6 +21,7 @@ mod help;
 mod input;
 mod messages;
 mod pencilmarks;
+mod reading;
 mod released;
 #[cfg(unix)]
 mod running;

@@ -109,7 +109,7 @@ mod terminal {
 
 #[test]
 fn a_readers_warning_reaches_the_user_in_every_command() {
-    let here = Workspace::with("in.csv", "id,puzzle\n1,<e>\n#2,<h>\n3,<e>\n4,<e>\n");
+    let here = Workspace::with("in.csv", "id,puzzle\n1,<e>\n# 2,<h>\n3,<e>\n4,<e>\n");
     here.put("plain.txt", "<e>\n<e>\n<e>\n");
     for line in [
         "solve in.csv",

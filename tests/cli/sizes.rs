@@ -97,7 +97,7 @@ fn the_way_of_the_boxes_is_told_or_said() {
     pipe(&puzzle, "solve --size 6").exits(1).prints("conflict\n").says("twice in box");
     assert_eq!(pipe(&puzzle, "solve --size 3x2 -q").exits(0).err, "");
     let open = format!("1......2......1{}", ".".repeat(21)).replace("2......1", "2.1.....");
-    pipe(&open, "count --limit 5").exits(0).says("could lie either way").says("--size 3x2");
+    pipe(&open, "count --limit 5").exits(2).says("could lie either way").says("--size 3x2");
     // A transposed copy among good puzzles is a broken augmentation.
     let (good, _) = pair(2, 3, DIGITS);
     pipe(&format!("{good}\n{puzzle}\n{good}\n"), "check")

@@ -4,7 +4,7 @@ use crate::grids::fill;
 use serde_json::Value;
 use std::fs;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 use tempfile::TempDir;
@@ -43,6 +43,23 @@ impl Workspace {
     /// Copies a file of `data/` here.
     pub fn put_data(&self, name: &str, data: &str) {
         self.put_bytes(name, fs::read(format!("{}/data/{data}", env!("CARGO_MANIFEST_DIR"))).unwrap());
+    }
+
+    /// One that holds a copy of `tests/defaults/`: inputs that are easy to get wrong under default options.
+    pub fn of_defaults() -> Workspace {
+        fn copy(from: &Path, to: &Path) {
+            if from.is_file() {
+                return fs::copy(from, to).map(drop).unwrap();
+            }
+            fs::create_dir_all(to).unwrap();
+            from.read_dir()
+                .unwrap()
+                .map(Result::unwrap)
+                .for_each(|it| copy(&it.path(), &to.join(it.file_name())));
+        }
+        let workspace = Workspace::new();
+        copy(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/defaults")), workspace.0.path());
+        workspace
     }
 
     #[track_caller]
@@ -160,6 +177,12 @@ impl Ran {
     #[track_caller]
     pub fn says(self, part: &str) -> Ran {
         assert!(self.err.contains(part), "{} did not say {part:?}, but:\n{}", self.line, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn has_lines(self, count: usize) -> Ran {
+        assert_eq!(self.out.lines().count(), count, "{}\n{}", self.line, self.err);
         self
     }
 

@@ -1,7 +1,6 @@
 """From the inputs that a user names to files, and from files to shards. This runs before a cluster starts."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +9,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import Any
 
+from lanedoku._native import parts_among
 from lanedoku._records import take
 from lanedoku.cluster._command import RefusedError, run
 from lanedoku.cluster._manifest import Manifest
@@ -47,27 +47,27 @@ def list_files(
 
 
 def _parts(folder: Location) -> list[Location]:
-    """The Parquet files, or else those named `part-*`, or else all."""
-    if Manifest.is_unfinished(folder):
-        raise ValueError(f"{folder} lacks parts: run the command that began it again")
-    files = list(_files_below(folder, _DEEPEST_FOLDER))
-    if not files:
+    """The files that the command line would read of such a folder."""
+    manifest = Manifest.file_of(folder)
+    try:
+        names = parts_among(list(_names_below(folder, _DEEPEST_FOLDER)), manifest.read() if manifest else b"")
+    except ValueError as error:
+        raise ValueError(f"{folder}: {error}") from None
+    if not names:
         raise ValueError(f"{folder} holds no file")
-    parquet = [file for file in files if file.name.lower().endswith(".parquet")]
-    return parquet or [file for file in files if file.name.startswith("part-")] or files
+    return [folder / name for name in names]
 
 
-def _files_below(folder: Location, depth: int) -> Iterator[Location]:
-    # With its numbers made equally long, `part-9` comes before `part-10`.
-    for name in sorted(folder.names(), key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name)):
-        if name.startswith((".", "_")):
-            continue
+def _names_below(folder: Location, depth: int) -> Iterator[str]:
+    for name in folder.names():
         if not (folder / name).is_folder():
-            yield folder / name
+            yield name
+        elif name.startswith((".", "_")):
+            continue
         elif depth:
-            yield from _files_below(folder / name, depth - 1)
+            yield from (f"{name}/{below}" for below in _names_below(folder / name, depth - 1))
         else:
-            raise ValueError(f"{folder} is more than {_DEEPEST_FOLDER} folders deep")
+            raise ValueError(f"it is more than {_DEEPEST_FOLDER} folders deep")
 
 
 def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> list[Shard]:

@@ -67,7 +67,7 @@ class Manifest:
             raise NotADirectoryError(f"{folder} is a file, not a folder")
         if all(name.startswith(".") for name in folder.names()):
             return None
-        file = next((file for file in (folder / INSIDE, _beside(folder)) if file and file.is_file()), None)
+        file = cls.file_of(folder)
         if file is None:
             raise ValueError(f"{folder} is not empty, and has no {folder.name}{_BESIDE} beside it: {_ADVICE}")
         try:
@@ -79,11 +79,10 @@ class Manifest:
         except (ValueError, KeyError, TypeError) as error:
             raise ValueError(f"{file} is damaged ({type(error).__name__}: {error}): {_ADVICE}") from None
 
-    @classmethod
-    def is_unfinished(cls, folder: Location) -> bool:
-        """Whether a run began the folder and did not finish it."""
-        manifest = cls.load(folder) if (folder / INSIDE).is_file() else None
-        return manifest is not None and not manifest.complete
+    @staticmethod
+    def file_of(folder: Location) -> Location | None:
+        """Where the folder's manifest is, if it has one."""
+        return next((file for file in (folder / INSIDE, _beside(folder)) if file and file.is_file()), None)
 
     def begin(self, folder: Location) -> None:
         """Mark the folder as unfinished."""

@@ -9,9 +9,9 @@ use crate::cli::results::{GRID_FORMATS, ResultTable, WORD_FORMATS};
 use crate::cli::session::run_plain;
 use crate::jobs::canon::{Canon, FormsOf};
 use crate::jobs::{Job, Puzzle, Worker};
-use crate::write::Value;
 use anyhow::Result;
 use lanedoku_core::engine::ChunkSizes;
+use lanedoku_formats::write::Value;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -1,10 +1,10 @@
 //! `lanedoku completions`
 
 use crate::cli::{Cli, Ended};
-use crate::write::Destination;
 use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
+use lanedoku_formats::write::Destination;
 use std::path::Path;
 
 #[derive(clap::Args)]

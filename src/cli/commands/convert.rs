@@ -9,11 +9,11 @@ use crate::cli::options::Common;
 use crate::cli::results::{GRID_FORMATS, ResultTable};
 use crate::cli::session::Session;
 use crate::jobs::{Puzzle, Worker};
-use crate::read::ColumnRef;
-use crate::record::Fault;
-use crate::write::Value;
 use anyhow::{Result, bail};
 use lanedoku_core::engine::ChunkSizes;
+use lanedoku_formats::read::ColumnRef;
+use lanedoku_formats::record::Fault;
+use lanedoku_formats::write::Value;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -10,9 +10,9 @@ use crate::cli::results::{ResultTable, WORD_FORMATS};
 use crate::cli::session::run_with_gpu;
 use crate::jobs::count::{Count, Counts};
 use crate::jobs::{Job, Puzzle, Worker};
-use crate::write::Value;
 use anyhow::Result;
 use lanedoku_core::engine::ChunkSizes;
+use lanedoku_formats::write::Value;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -9,10 +9,10 @@ use crate::cli::results::{GRID_FORMATS, ResultTable};
 use crate::cli::session::run_plain;
 use crate::jobs::enumerate::{Enumerate, ListPart};
 use crate::jobs::{Job, Puzzle, Worker};
-use crate::write::Value;
 use anyhow::Result;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::status::Status;
+use lanedoku_formats::write::Value;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(clap::Args)]

@@ -9,11 +9,11 @@ use crate::cli::results::ResultTable;
 use crate::cli::session::run_plain;
 use crate::jobs::explain::Explain;
 use crate::jobs::{Job, Worker};
-use crate::write::{OutputFormat, Value};
 use anyhow::{Result, ensure};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::status::Status;
 use lanedoku_core::steps::{Explanation, MAX_WORK};
+use lanedoku_formats::write::{OutputFormat, Value};
 use std::fmt::{self, Display};
 
 #[derive(clap::Args)]

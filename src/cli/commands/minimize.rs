@@ -11,9 +11,9 @@ use crate::cli::session::run_with_gpu;
 use crate::jobs::minimize::Minimize;
 use crate::jobs::solve::GridsOf;
 use crate::jobs::{Job, Puzzle, Worker};
-use crate::write::Value;
 use anyhow::Result;
 use lanedoku_core::engine::ChunkSizes;
+use lanedoku_formats::write::Value;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -19,11 +19,11 @@ mod solve;
 
 use super::Ended;
 use crate::jobs::Puzzle;
-use crate::record::Column;
-use crate::write::Value;
 use anyhow::Result;
 use clap::Subcommand;
 use lanedoku_core::status::Status;
+use lanedoku_formats::record::Column;
+use lanedoku_formats::write::Value;
 use std::ffi::OsString;
 
 // Building every command's options would take longer than solving a small file.

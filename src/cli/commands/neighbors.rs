@@ -10,10 +10,10 @@ use crate::cli::results::{GRID_FORMATS, ResultTable};
 use crate::cli::session::run_with_gpu;
 use crate::jobs::neighbors::{ListNeighbors, Neighbors};
 use crate::jobs::{Job, Worker};
-use crate::write::Value;
 use anyhow::Result;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::search::Neighborhood;
+use lanedoku_formats::write::Value;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(clap::Args)]

@@ -13,12 +13,12 @@ use crate::cli::summary::Summary;
 use crate::jobs::rate::{Rate, Rated};
 use crate::jobs::{Job, Worker};
 use crate::pipeline::lock;
-use crate::write::{OutputFormat, Value};
 use anyhow::Result;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::rating::Grade;
 use lanedoku_core::status::Status;
 use lanedoku_core::steps::RatingRange;
+use lanedoku_formats::write::{OutputFormat, Value};
 use std::fmt::{self, Display};
 use std::sync::Mutex;
 

@@ -10,10 +10,10 @@ use crate::cli::results::ResultTable;
 use crate::cli::session::run_with_gpu;
 use crate::jobs::solve::{GridsOf, Solve};
 use crate::jobs::{Job, Puzzle, Worker};
-use crate::write::{OutputFormat, Value};
 use anyhow::Result;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::engine::{Engine, Goal};
+use lanedoku_formats::write::{OutputFormat, Value};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

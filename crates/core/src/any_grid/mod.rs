@@ -4,9 +4,9 @@
 //! `engine::any_lanes` solves them.
 
 mod equivalence;
-mod extract;
 mod generate;
 mod notation;
+mod parse;
 mod recognise;
 mod rules;
 mod size;
@@ -15,7 +15,8 @@ pub(crate) mod tests;
 
 pub use equivalence::AnyTransform;
 pub use generate::AnyGenerator;
-pub use notation::{Notation, Symbols, groups, is_rule};
+pub use notation::{Notation, Symbols};
+pub use parse::{groups, is_rule};
 pub use recognise::{Recognised, Stated, recognise};
 pub use size::{Kind, MAX_CELLS, Size, SizeError};
 
@@ -77,12 +78,39 @@ impl AnyGrid {
                 }
                 grid.set_candidates(cell, mask);
             }
-        } else if let Some(cell) = values.iter().position(|&value| usize::from(value) > side) {
+        } else if usize::from(values.iter().fold(0, |highest, &value| highest.max(value))) > side {
+            let cell = values.iter().take_while(|&&value| usize::from(value) <= side).count();
             return Err(AnyGridError(format!("{} in cell {} is not 0 to {side}", values[cell], cell + 1)));
         } else {
             grid.bytes[..values.len()].copy_from_slice(values);
         }
         Ok(grid)
+    }
+
+    /// Makes a grid from what [`Notation::cell`] gives for each cell.
+    #[doc(hidden)]
+    pub fn from_cells(kind: Kind, cells: &[u16]) -> AnyGrid {
+        let mut grid = AnyGrid { kind, bytes: [0; MAX_CELLS] };
+        if kind == Kind::Pencilmarks {
+            cells.iter().enumerate().for_each(|(cell, &mask)| grid.set_candidates(cell, mask));
+        } else {
+            grid.bytes.iter_mut().zip(cells).for_each(|(byte, &digit)| *byte = digit as u8);
+        }
+        grid
+    }
+
+    /// The same cells as a grid of another kind with as many. A blank of pencilmarks has every candidate.
+    #[doc(hidden)]
+    pub fn as_kind(&self, kind: Kind) -> AnyGrid {
+        let mut grid = AnyGrid { kind, bytes: [0; MAX_CELLS] };
+        (0..self.size().cells()).for_each(|cell| grid.set_candidates(cell, self.candidates(cell)));
+        grid
+    }
+
+    /// Whether no cell is blank.
+    #[inline]
+    pub fn is_filled(&self) -> bool {
+        !self.cells().contains(&0)
     }
 
     /// Appends the values that [`AnyGrid::from_values`] takes.
@@ -107,6 +135,7 @@ impl AnyGrid {
     }
 
     /// The cells, row by row, with 0 for a blank. Of pencilmarks, a cell is blank unless it has one candidate.
+    #[inline]
     pub fn cells(&self) -> &[u8] {
         &self.bytes[..self.size().cells()]
     }
@@ -135,6 +164,7 @@ impl AnyGrid {
     }
 
     /// The same grid as a [`Grid`], if it is an ordinary 9x9 one.
+    #[inline]
     pub fn to_grid(&self) -> Option<Grid> {
         self.cells().try_into().ok().filter(|_| self.kind.is_ordinary()).map(Grid)
     }
@@ -178,8 +208,9 @@ impl AnyGrid {
 }
 
 impl From<Grid> for AnyGrid {
+    #[inline]
     fn from(grid: Grid) -> AnyGrid {
-        let mut any = AnyGrid::empty(Kind::default());
+        let mut any = AnyGrid { kind: Kind::default(), bytes: [0; MAX_CELLS] };
         any.bytes[..81].copy_from_slice(grid.cells());
         any
     }

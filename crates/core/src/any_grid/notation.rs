@@ -1,6 +1,6 @@
-//! Grids of any kind as text.
+//! The symbols of grids of any kind, and writing them as text.
 
-use super::{AnyGrid, AnyGridError, Kind, MAX_CELLS, Size};
+use super::{AnyGrid, AnyGridError, Kind};
 use crate::bits::Ones;
 use crate::grid::cell_value;
 use std::fmt;
@@ -87,10 +87,10 @@ pub struct Notation {
 
 impl Notation {
     /// The symbols count only for sizes over 9.
-    pub fn new(kind: Kind, symbols: Symbols) -> Notation {
+    pub const fn new(kind: Kind, symbols: Symbols) -> Notation {
         Notation {
             kind,
-            symbols: if kind.size().side() > 9 { symbols } else { Symbols::default() },
+            symbols: if kind.size().side() > 9 { symbols } else { Symbols::DigitsAndLetters },
             lowercase: false,
         }
     }
@@ -111,86 +111,31 @@ impl Notation {
         Notation { kind: self.kind.of_solutions(), ..self }
     }
 
-    /// Reads one grid: in a run, or set out evenly with spaces, commas, bars, brackets and rules.
-    /// Pencilmarks are 729 characters, or 81 lists of candidates.
-    ///
-    /// # Errors
-    /// If the text is no grid of this kind and these symbols.
-    pub fn parse(self, text: &[u8]) -> Result<AnyGrid, AnyGridError> {
-        if text.len() == self.kind.values()
-            && let Ok(grid) = self.parse_run(text)
-        {
-            return Ok(grid);
-        }
-        let groups: Vec<&[u8]> = groups(text).collect();
-        let (cells, characters) = (self.kind.size().cells(), groups.iter().map(|group| group.len()).sum());
-        let is_even = groups.iter().all(|group| group.len() == groups[0].len());
-        // A row that is short and another that is long would move the cells between them.
-        let rows = text.split(|byte| matches!(byte, b']' | b'\n')).filter(|row| !is_rule(row));
-        let mut lengths = rows.map(|row| self::groups(row).count()).filter(|&length| length > 0);
-        if lengths.next().is_some_and(|first| lengths.any(|length| length != first)) {
-            Err(AnyGridError("the rows are not all of one length".into()))
-        } else if is_even && characters == self.kind.values() {
-            self.parse_run(&groups.concat())
-        } else if groups.len() == cells && self.kind == Kind::Pencilmarks {
-            parse_candidates(&groups)
-        } else if groups.len() == cells {
-            let digit =
-                |(cell, group): (usize, &&[u8])| self.digit(group).ok_or_else(|| self.stray(cell, group));
-            AnyGrid::from_values(
-                self.kind,
-                &groups.iter().enumerate().map(digit).collect::<Result<Vec<_>, _>>()?,
-            )
-        } else if groups.len() <= 1 || is_even {
-            Err(AnyGridError::length(self.kind, characters))
-        } else if groups.len() * 2 > cells {
-            Err(AnyGridError::length(self.kind.of_solutions(), groups.len()))
-        } else {
-            Err(AnyGridError(format!("not a {} puzzle: its cells are not set out evenly", self.kind)))
-        }
-    }
-
-    /// Reads a character for each value.
-    fn parse_run(self, text: &[u8]) -> Result<AnyGrid, AnyGridError> {
-        let (digits, side) = (&DIGITS[self.symbols as usize], self.kind.size().side() as u8);
-        let digit = |byte: &u8| digits[usize::from(*byte)];
-        if let Some(at) = text.iter().position(|byte| digit(byte) > side) {
-            Err(self.stray(at * self.kind.size().cells() / text.len(), &text[at..=at]))
-        } else if self.kind == Kind::Pencilmarks {
-            AnyGrid::from_values(self.kind, &text.iter().map(digit).collect::<Vec<_>>())
-        } else {
-            let mut grid = AnyGrid { kind: self.kind, bytes: [0; MAX_CELLS] };
-            grid.bytes.iter_mut().zip(text).for_each(|(cell, byte)| *cell = digit(byte));
-            Ok(grid)
-        }
-    }
-
-    /// The digit that the text of one cell stands for, or 0 for a blank.
+    /// Whether a cell may take several characters, so that the cells of a row must stand apart.
     #[doc(hidden)]
-    pub fn digit(self, cell: &[u8]) -> Option<u8> {
-        let is_numbers = self.symbols == Symbols::Numbers;
-        let digit = match *cell.strip_suffix(b".0").unwrap_or(cell) {
-            []
-            | [b'n', b'u', b'l', b'l']
-            | [b'N', b'o', b'n', b'e']
-            | [b'.', b'.']
-            | [b'-', b'-']
-            | [b'_', b'_'] => 0,
-            [byte] if is_numbers && byte.is_ascii_alphabetic() => cell_value(byte)?,
-            [byte] => DIGITS[self.symbols as usize][usize::from(byte)],
-            [tens @ b'0'..=b'1', ones @ b'0'..=b'9'] if is_numbers => 10 * (tens - b'0') + ones - b'0',
-            _ => return None,
-        };
+    #[inline]
+    pub fn has_words(self) -> bool {
+        self.kind == Kind::Pencilmarks || self.symbols == Symbols::Numbers
+    }
+
+    /// The digit that one character stands for, in either case, or 0 for a blank.
+    #[doc(hidden)]
+    #[inline]
+    pub fn symbol(self, character: u8) -> Option<u8> {
+        let digit = DIGITS[self.symbols as usize][usize::from(character)];
         (usize::from(digit) <= self.kind.size().side()).then_some(digit)
     }
 
-    fn stray(self, cell: usize, found: &[u8]) -> AnyGridError {
-        let (found, mut range) = (String::from_utf8_lossy(&found[..found.len().min(12)]), Vec::new());
-        self.write_digit(1, b'.', &mut range);
-        range.extend_from_slice(b" to ");
-        self.write_digit(self.kind.size().side() as u8, b'.', &mut range);
-        let range = String::from_utf8_lossy(&range);
-        AnyGridError(format!("{found:?} in cell {} is neither {range} nor a blank", cell + 1))
+    /// Whether its letters are written in lower case.
+    #[doc(hidden)]
+    pub fn is_lowercase(self) -> bool {
+        self.lowercase
+    }
+
+    pub(super) fn digit_text(self, digit: u8) -> String {
+        let mut text = Vec::new();
+        self.write_digit(digit, b'.', &mut text);
+        String::from_utf8_lossy(&text).into_owned()
     }
 
     /// Appends a grid as one line, with `blank` for a blank. The grid may be a puzzle or its solution.
@@ -261,38 +206,6 @@ impl Notation {
             out.extend(rule.bytes());
         }
     }
-}
-
-/// Reads a list of candidates for each cell. In `.sdx`, a `u` marks a digit that the player has placed.
-fn parse_candidates(lists: &[&[u8]]) -> Result<AnyGrid, AnyGridError> {
-    let mut grid = AnyGrid::empty(Kind::Pencilmarks);
-    for (cell, &list) in lists.iter().enumerate() {
-        let digits = if list == b"0" { &[] } else { list.strip_prefix(b"u").unwrap_or(list) };
-        let bits =
-            digits.iter().filter(|digit| matches!(digit, b'1'..=b'9')).map(|digit| 1 << (digit - b'1'));
-        let mask: u16 = bits.fold(0, |mask, bit| mask | bit);
-        if mask.count_ones() as usize != digits.len() {
-            let (list, cell) =
-                (String::from_utf8_lossy(&list[..list.len().min(12)]), Size::NINE.cell_name(cell));
-            return Err(AnyGridError(format!("{list:?} in {cell} is no list of candidates")));
-        }
-        grid.set_candidates(cell, mask);
-    }
-    Ok(grid)
-}
-
-/// Whether a line of a drawing is a rule between rows, such as `+---+---+` or `.-----.`.
-pub fn is_rule(line: &[u8]) -> bool {
-    let has = |stroke: &str| line.windows(stroke.len()).any(|part| part == stroke.as_bytes());
-    !line.iter().any(u8::is_ascii_alphanumeric) && ["---", "--+", "==", "─", "━", "═"].into_iter().any(has)
-}
-
-/// The runs of text between punctuation, rules and drawn bars.
-pub fn groups(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    let is_gap = |byte: &u8| b",;|/[]()\"'=".contains(byte) || byte.is_ascii_whitespace() || !byte.is_ascii();
-    let lines =
-        text.split(|&byte| byte == b'\n').filter(move |line| line.len() == text.len() || !is_rule(line));
-    lines.flat_map(move |line| line.split(is_gap)).filter(|group| !group.is_empty())
 }
 
 /// One line, with `.` for a blank, and `A` to `G` for the digits from 10.

@@ -4,11 +4,13 @@
 //! also read as grids of that size, and a good share must *vouch* for it: be something that no start of a 9x9
 //! puzzle is.
 
-use super::notation::groups;
+use super::parse::{groups, without_rules};
 use super::{AnyGrid, AnyGridError, Kind, Notation, Size, Symbols};
 use crate::cancel::Cancel;
+use crate::engine::Goal;
 use crate::engine::any_lanes::AnyLanes;
 use crate::grid::Grid;
+use crate::status::Status;
 use fearless_simd::Level;
 use std::str::FromStr;
 
@@ -17,6 +19,8 @@ use std::str::FromStr;
 pub struct Stated {
     pub size: Option<Size>,
     pub symbols: Option<Symbols>,
+    /// The grids come from an array, so none can have been cut short.
+    pub are_whole: bool,
 }
 
 /// Puzzles other than the ordinary one.
@@ -30,7 +34,8 @@ pub struct Recognised {
 /// The notation of most of these texts, or `None` if they are ordinary puzzles or nothing known.
 ///
 /// # Errors
-/// If they read as small grids, and could as well be 9x9 puzzles that were cut short.
+/// If they read as small grids, and could as well be 9x9 puzzles that were cut short, or if their boxes could lie
+/// either way.
 pub fn recognise(texts: &[&[u8]], stated: Stated) -> Result<Option<Recognised>, AnyGridError> {
     let sizes = stated.size.map_or(Size::ALL.to_vec(), |size| vec![size]);
     for kind in
@@ -41,15 +46,18 @@ pub fn recognise(texts: &[&[u8]], stated: Stated) -> Result<Option<Recognised>, 
         if fitting.is_empty() || (!is_stated && 2 * fitting.len() <= texts.len()) {
             continue;
         }
-        let mut notes = Vec::new();
+        let (mut notes, plain) = (Vec::new(), Vec::from_iter(fitting.iter().map(|text| with_dots(text))));
         let mut notation =
-            Notation::new(kind, stated.symbols.unwrap_or_else(|| symbols(kind, &fitting, &mut notes)));
-        let letters =
-            || fitting.iter().copied().flatten().filter(|byte| matches!(**byte | 0x20, b'a'..=b'p'));
+            Notation::new(kind, stated.symbols.unwrap_or_else(|| symbols(kind, &plain, &mut notes)));
+        let letters = || plain.iter().flatten().filter(|byte| matches!(**byte | 0x20, b'a'..=b'p'));
         let lowercase = letters().next().is_some() && letters().all(u8::is_ascii_lowercase);
         let grids: Vec<AnyGrid> = fitting.iter().filter_map(|text| notation.parse(text).ok()).collect();
+        let mut is_either_way = false;
         if stated.size.is_none() && kind != Kind::Pencilmarks {
-            let kind = Kind::Clues(way_of_boxes(kind.size(), &grids, &mut notes));
+            let kind = Kind::Clues(way_of_boxes(kind.size(), &grids, &mut notes).unwrap_or_else(|| {
+                is_either_way = true;
+                kind.size()
+            }));
             notation = Notation::new(kind, notation.symbols());
         }
         notation.lowercase = lowercase;
@@ -57,7 +65,16 @@ pub fn recognise(texts: &[&[u8]], stated: Stated) -> Result<Option<Recognised>, 
             return Ok(Some(Recognised { notation, notes }));
         } else if 3 * grids.len() < 2 * fitting.len() {
             continue;
-        } else if is_vouched_for(notation.kind(), &grids) {
+        }
+        let is_sure = stated.are_whole || is_vouched_for(notation.kind(), &grids);
+        if is_either_way && is_sure {
+            let (flat, upright) = (kind.size(), kind.size().turned());
+            return Err(AnyGridError(format!(
+                "the boxes could lie either way: for {} rows by {} columns give --size {flat}, and otherwise --size {upright}",
+                flat.box_rows(),
+                flat.box_columns()
+            )));
+        } else if is_sure {
             return Ok(Some(Recognised { notation, notes }));
         } else if kind.size().side() < 9 {
             let (cells, side) = (kind.values(), kind.size().side());
@@ -72,7 +89,7 @@ pub fn recognise(texts: &[&[u8]], stated: Stated) -> Result<Option<Recognised>, 
 /// Whether a text has the cells of one grid of this kind, whatever they hold.
 fn has_length(kind: Kind, text: &[u8]) -> bool {
     let (count, characters) =
-        groups(text).fold((0, 0), |(count, total), group| (count + 1, total + group.len()));
+        groups(&without_rules(text)).fold((0, 0), |(count, total), group| (count + 1, total + group.len()));
     let is_listed = count == kind.size().cells();
     if kind == Kind::Pencilmarks {
         characters == 729 || (is_listed && characters > count)
@@ -81,7 +98,15 @@ fn has_length(kind: Kind, text: &[u8]) -> bool {
     }
 }
 
-fn symbols(kind: Kind, texts: &[&[u8]], notes: &mut Vec<String>) -> Symbols {
+/// A grid's groups, with a dot for each blank that is a word. The `1` of `-1` and the `N` of `None` are no symbols.
+fn with_dots(text: &[u8]) -> Vec<u8> {
+    let is_blank =
+        |word: &[u8]| word.len() > 1 && Notation::default().cell(word) == Some(0) && word[0] != b'0';
+    let text = without_rules(text);
+    groups(&text).map(|word| if is_blank(word) { b"." } else { word }).collect::<Vec<_>>().join(&b' ')
+}
+
+fn symbols(kind: Kind, texts: &[Vec<u8>], notes: &mut Vec<String>) -> Symbols {
     let side = kind.size().side();
     if side <= 9 {
         return Symbols::default();
@@ -118,34 +143,47 @@ fn symbols(kind: Kind, texts: &[&[u8]], notes: &mut Vec<String>) -> Symbols {
     }
 }
 
-/// The same cells in a grid of another size with as many.
-fn resized(grid: &AnyGrid, size: Size) -> AnyGrid {
-    AnyGrid { kind: Kind::Clues(size), bytes: grid.bytes }
-}
-
-/// Boxes lie flat, unless the clues repeat in flat boxes and fit upright ones.
-fn way_of_boxes(flat: Size, grids: &[AnyGrid], notes: &mut Vec<String>) -> Size {
+/// Boxes lie flat, unless more puzzles fit upright ones, or only those give each one solution. `None` if neither way is
+/// better, and they give different solutions.
+fn way_of_boxes(flat: Size, grids: &[AnyGrid], notes: &mut Vec<String>) -> Option<Size> {
     let upright = flat.turned();
-    let fitting = |size| grids.iter().filter(|grid| !resized(grid, size).has_conflict()).count();
-    let only_upright =
-        grids.iter().filter(|grid| grid.has_conflict() && !resized(grid, upright).has_conflict());
+    let fits = |grid: &AnyGrid, size| !grid.as_kind(Kind::Clues(size)).has_conflict();
+    let fitting_only =
+        |size: Size| grids.iter().filter(|grid| fits(grid, size) && !fits(grid, size.turned())).count();
     let (rows, columns) = (flat.box_rows(), flat.box_columns());
     let reading = format!("reading boxes of {rows} rows and {columns} columns");
     if flat == upright {
         // Square boxes lie one way.
-    } else if fitting(upright) == grids.len() && fitting(flat) < grids.len() {
+    } else if fitting_only(upright) > fitting_only(flat) {
         notes.push(format!(
             "the clues fit only boxes of {columns} rows and {rows} columns: reading those, unless you give --size {flat}"
         ));
-        return upright;
-    } else if only_upright.count() > 0 {
+        return Some(upright);
+    } else if fitting_only(upright) > 0 {
         notes.push(format!(
             "{reading}, but some puzzles fit only the other way: for that, give --size {upright}"
         ));
-    } else if fitting(upright) == grids.len() && grids.iter().any(|grid| grid.clues() > 0) {
-        notes.push(format!("the boxes could lie either way: {reading}, unless you give --size {upright}"));
+    } else if fitting_only(flat) == 0 && grids.iter().any(|grid| grid.clues() > 0 && fits(grid, flat)) {
+        let mut lanes = AnyLanes::new(Level::new(), Cancel::default());
+        let [one, other] = [flat, upright].map(|size| {
+            let puzzles: Vec<_> = grids
+                .iter()
+                .filter(|grid| fits(grid, flat))
+                .take(16)
+                .map(|grid| grid.as_kind(Kind::Clues(size)))
+                .collect();
+            let (mut solutions, mut statuses) = (puzzles.clone(), vec![Status::Ok; puzzles.len()]);
+            let solved = lanes.solve(Goal::Unique, &puzzles, &mut solutions, &mut statuses);
+            let are_unique = solved.is_ok() && statuses.iter().all(|&status| status == Status::Unique);
+            are_unique.then(|| solutions.iter().map(|solution| solution.bytes).collect::<Vec<_>>())
+        });
+        return match (one, other) {
+            (Some(_), None) => Some(flat),
+            (None, Some(_)) => Some(upright),
+            (one, other) => (one.is_some() && one == other).then_some(flat),
+        };
     }
-    flat
+    Some(flat)
 }
 
 fn is_vouched_for(kind: Kind, grids: &[AnyGrid]) -> bool {
@@ -166,8 +204,7 @@ fn is_vouched_for(kind: Kind, grids: &[AnyGrid]) -> bool {
         _ => {
             let mut start = Grid::EMPTY;
             start.0[..side * side].copy_from_slice(grid.cells());
-            start.has_conflict()
-                || lanes.count(&[resized(grid, kind.size())], 2).is_ok_and(|counts| counts == [1])
+            start.has_conflict() || lanes.count(&[grid.as_kind(kind)], 2).is_ok_and(|counts| counts == [1])
         }
     };
     grids.iter().filter(vouches).nth(grids.len().saturating_sub(1) / 4).is_some()
@@ -182,7 +219,7 @@ impl FromStr for AnyGrid {
         let text = text.as_bytes();
         let kinds = [Kind::Pencilmarks].into_iter().chain(Size::ALL.into_iter().rev().map(Kind::Clues));
         match kinds.into_iter().find(|&kind| has_length(kind, text)) {
-            Some(kind) => Notation::new(kind, symbols(kind, &[text], &mut Vec::new())).parse(text),
+            Some(kind) => Notation::new(kind, symbols(kind, &[with_dots(text)], &mut Vec::new())).parse(text),
             None => Err(AnyGridError("expected 16, 36, 64, 81, 144 or 256 cells, or 729 pencilmarks".into())),
         }
     }

@@ -7,7 +7,7 @@ impl AnyGrid {
     /// Whether a clue repeats in a row, column or box.
     #[doc(hidden)]
     pub fn has_conflict(&self) -> bool {
-        self.first_repeat().is_some()
+        self.to_grid().map_or_else(|| self.first_repeat().is_some(), |grid| grid.has_conflict())
     }
 
     /// The first repeated clue in words, such as `3 twice in row 2 (r2c1, r2c4)`.

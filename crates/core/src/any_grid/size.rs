@@ -163,6 +163,7 @@ impl Kind {
     }
 
     /// Whether this is the ordinary 9x9 puzzle, which a [`Grid`](crate::Grid) holds.
+    #[inline]
     pub fn is_ordinary(self) -> bool {
         self == Kind::default()
     }

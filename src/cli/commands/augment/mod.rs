@@ -14,12 +14,12 @@ use crate::cli::results::{CORPUS_FORMATS, ResultTable};
 use crate::cli::session::Session;
 use crate::jobs::augment::{Augment, AugmentPart};
 use crate::jobs::{Job, Puzzle, Worker};
-use crate::read::ColumnRef;
-use crate::record::Fault;
-use crate::write::Value;
 use anyhow::Result;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::status::Status;
+use lanedoku_formats::read::ColumnRef;
+use lanedoku_formats::record::Fault;
+use lanedoku_formats::write::Value;
 use sample::Sample;
 
 #[derive(clap::Args)]

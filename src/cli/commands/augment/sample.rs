@@ -7,9 +7,9 @@ use crate::cli::inputs::{InputFiles, RecordChunk, RecordSource};
 use crate::cli::session::Session;
 use crate::error::check_headroom;
 use crate::pipeline::Taken;
-use crate::record::Records;
 use anyhow::{Context, Result};
 use lanedoku_core::random::{Purpose, Random};
+use lanedoku_formats::record::Records;
 use std::collections::VecDeque;
 use std::sync::Arc;
 

@@ -3,10 +3,10 @@
 use super::contestants::{OurSolver, PeerLibrary, PeerProgram};
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{InputArgs, one_of, simd_level, thread_count};
-use crate::threads::Threads;
 use clap::builder::TypedValueParser;
 use lanedoku_core::engine::Goal;
 use lanedoku_core::simd::SimdLevel;
+use lanedoku_formats::threads::Threads;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;

@@ -5,8 +5,6 @@ use crate::cli::inputs::{InputFiles, RecordChunk, RecordSource};
 use crate::cli::session::Session;
 use crate::jobs::generate::Generate;
 use crate::pipeline::Taken;
-use crate::read::ReadOptions;
-use crate::record::LineCounter;
 use anyhow::{Result, ensure};
 use lanedoku_core::any_grid::{AnyGrid, AnyTransform};
 use lanedoku_core::engine::any_lanes::AnyLanes;
@@ -19,6 +17,8 @@ use lanedoku_core::random::{Purpose, Random};
 use lanedoku_core::rating::Grade;
 use lanedoku_core::rules::judge;
 use lanedoku_core::status::Status;
+use lanedoku_formats::read::ReadOptions;
+use lanedoku_formats::record::LineCounter;
 use std::path::Path;
 
 /// A smaller input is filled up with more equivalents, so that no branch predictor can learn it.

@@ -4,9 +4,9 @@ use super::totals::GroupColumn;
 use crate::cli::console::counted;
 use crate::cli::inputs::{InputFiles, RecordChunk, RecordSource};
 use crate::pipeline::Taken;
-use crate::record::{Fault, Layout, Records};
 use anyhow::{Result, bail};
 use lanedoku_core::any_grid::Kind;
+use lanedoku_formats::record::{Fault, Layout, Records};
 
 pub(super) struct WithAnswers<'a> {
     puzzles: InputFiles<'a>,
@@ -57,7 +57,7 @@ impl<'a> WithAnswers<'a> {
         match chunk.records.schema.notation.kind() {
             // Their answers are read as ordinary grids.
             Kind::Pencilmarks => {
-                chunk.answers.push_any(Kind::default(), answers.get_any(answer).map_err(Fault::clone))
+                chunk.answers.push(Some(Kind::default()), &answers.get_any(answer).map_err(Fault::clone))
             }
             _ => chunk.answers.copy_from(answers, answer),
         }

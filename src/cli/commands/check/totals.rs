@@ -3,9 +3,9 @@
 use crate::cli::console::{counted, thousands};
 use crate::cli::summary::Summary;
 use crate::jobs::check::{Mark, Score};
-use crate::read::{ColumnRef, printable};
-use crate::record::{Records, Schema, Texts};
 use anyhow::{Context, Result};
+use lanedoku_formats::read::{ColumnRef, printable};
+use lanedoku_formats::record::{Records, Schema, Texts};
 use serde_json::{Map, Value};
 use std::collections::HashMap;
 
@@ -18,13 +18,7 @@ pub(super) struct GroupColumn<'a>(pub &'a ColumnRef);
 impl GroupColumn<'_> {
     /// Its place among an input's columns.
     pub fn find(&self, schema: &Schema) -> Result<usize> {
-        let names = || schema.columns.iter();
-        let place = match self.0 {
-            ColumnRef::Number(number) => number.checked_sub(1).filter(|&at| at < schema.columns.len()),
-            ColumnRef::Name(name) => names()
-                .position(|it| it == name)
-                .or_else(|| names().position(|it| it.eq_ignore_ascii_case(name))),
-        };
+        let place = self.0.place_among(&schema.columns, schema.columns.len());
         place.with_context(|| {
             let all = printable(&schema.columns.join(", "));
             format!("{}: --group-by '{}' is none of the columns: {all}", schema.name, self.0)

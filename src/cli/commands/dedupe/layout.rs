@@ -5,10 +5,10 @@ use super::RESULTS;
 use crate::cli::inputs::InputFiles;
 use crate::cli::options::Common;
 use crate::cli::session::Session;
-use crate::read::{ColumnRef, ReadOptions};
-use crate::record::{Layout, Wanted};
-use crate::write::{Named, OutputFormat, RowEncoder};
 use anyhow::Result;
+use lanedoku_formats::read::{ColumnRef, ReadOptions};
+use lanedoku_formats::record::{Layout, Wanted};
+use lanedoku_formats::write::{Named, OutputFormat, RowEncoder};
 use std::path::Path;
 
 /// Opens the input, and settles whether its records are written as they came.
@@ -25,7 +25,10 @@ pub(super) fn open<'a>(session: &'a Session, common: &Common) -> Result<(InputFi
     let mut options = common.input.read_options();
     options.any_kind = true;
     let (fields, typed) = (asked.is_some_and(OutputFormat::is_table), asked == Some(OutputFormat::Parquet));
-    options.wanted = Wanted { texts: true, fields, typed, solutions: false };
+    // JSON Lines go to JSON Lines as they came, with all their keys.
+    let keeps_fields = fields && asked != Some(OutputFormat::Jsonl);
+    let unicode = asked.is_some_and(OutputFormat::is_unicode);
+    options.wanted = Wanted { texts: true, fields, typed, solutions: false, keeps_fields, unicode };
 
     let mut inputs = InputFiles::open(common.input.paths(), options, &session.progress)?;
     let schema = inputs.schema();

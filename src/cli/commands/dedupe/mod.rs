@@ -15,13 +15,13 @@ use crate::cli::summary::Summary;
 use crate::jobs::dedupe::{Classes, Classify, DedupeBy, Key, Verdict};
 use crate::jobs::{Job, Worker};
 use crate::pipeline::lock;
-use crate::record::Records;
-use crate::write::{EncodedRows, Output, OutputFormat, ResultRow, RowEncoder, Value};
 use anyhow::{Result, bail};
 use lanedoku_core::any_grid::{AnyGrid, Notation};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
+use lanedoku_formats::record::Records;
+use lanedoku_formats::write::{EncodedRows, Output, OutputFormat, ResultRow, RowEncoder, Value};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 

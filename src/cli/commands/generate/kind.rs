@@ -3,13 +3,13 @@
 use crate::cli::options::one_of;
 use crate::jobs::generate::Generate;
 use crate::jobs::generate_any::{AnyCorpus, GenerateAny};
-use crate::record::Schema;
-use crate::write::{EncodedRows, ResultRow, RowEncoder, Value};
 use anyhow::Result;
 use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::generate::Recipe;
 use lanedoku_core::status::Status;
+use lanedoku_formats::record::Schema;
+use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder, Value};
 
 #[derive(clap::Args)]
 pub(super) struct KindArgs {

@@ -14,7 +14,6 @@ use crate::cli::{Ended, is_closed_pipe};
 use crate::error::Error;
 use crate::jobs::Worker;
 use crate::pipeline::{self, Deliver, Flow, Taken};
-use crate::write::{EncodedRows, Output, ResultRow, RowEncoder, Value};
 use anyhow::{Context, Result, bail};
 use grades::{GradeParser, GradeShare, with_grades};
 use kind::{KindArgs, KindJob};
@@ -23,6 +22,7 @@ use lanedoku_core::generate::{Pattern, Recipe};
 use lanedoku_core::status::Status;
 use lanedoku_core::steps::RatingRange;
 use lanedoku_core::symmetry::Symmetry;
+use lanedoku_formats::write::{EncodedRows, Output, ResultRow, RowEncoder, Value};
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU64, Ordering};
 

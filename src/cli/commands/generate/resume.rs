@@ -5,11 +5,11 @@ use crate::cli::console::{self, counted};
 use crate::cli::session::Session;
 use crate::error::Error;
 use crate::os::signals;
-use crate::read::printable;
-use crate::write::{Output, WriteError, labelled};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
 use lanedoku_core::generate::Recipe;
+use lanedoku_formats::read::printable;
+use lanedoku_formats::write::{Output, WriteError, labelled};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 

@@ -4,7 +4,7 @@ use super::cells::{HEADER, cells};
 use super::{Group, Run};
 use crate::cli::commands::bench::measurement::Measurement;
 use crate::cli::console::thousands;
-use crate::read::printable;
+use lanedoku_formats::read::printable;
 
 pub(super) fn tables(run: &Run) -> String {
     let mut blocks = vec![escaped(&run.heading()) + "\n"];

@@ -2,9 +2,9 @@
 
 use super::{BUILD, Group, Run, VERSION};
 use crate::cli::commands::bench::measurement::Measurement;
-use crate::write::escape::delimited;
 use lanedoku_core::engine::Goal;
 use lanedoku_core::simd::SimdLevel;
+use lanedoku_formats::write::escape::delimited;
 use serde_json::{Map, Value, json};
 
 pub(crate) fn json(run: &Run) -> String {

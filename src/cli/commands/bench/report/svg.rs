@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::cells::rate;
-use crate::read::printable;
+use lanedoku_formats::read::printable;
 
 const WIDTH: usize = 760;
 /// Where the bars start, and the length of the longest.

@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::cells::{HEADER, cells};
-use crate::read::printable;
+use lanedoku_formats::read::printable;
 
 pub(super) fn tables(run: &Run) -> String {
     let labels = run.rows().map(|(_, one)| one.label().chars().count());

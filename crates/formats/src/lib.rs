@@ -1,0 +1,11 @@
+//! Files in, records out, and back. The `lanedoku` crate offers what users need of this.
+//!
+//! A *record* is one puzzle with whatever belongs to it, such as a row of a table. [`read`] turns an input into runs of
+//! [`record::Records`], and [`write`](mod@write) turns rows of results into a file.
+
+mod files;
+pub mod read;
+pub mod record;
+pub mod stored;
+pub mod threads;
+pub mod write;

@@ -1,0 +1,20 @@
+//! Grids drawn over several lines: what each line is, and which rows make one grid.
+//!
+//! ```text
+//! Grid 01          a title
+//! 53.|.7.|...      a row
+//! 6..|195|...
+//! .98|...|.6.      three rows with nothing between them: a block
+//! ---+---+---      a rule. Rules and empty lines make the gap above the next row
+//! 8..|.6.|..3
+//! ```
+
+mod counted;
+mod frame;
+mod line;
+mod row;
+mod unseparated;
+
+pub(super) use frame::{Content, Frame, GridRow, lookahead};
+pub(super) use line::{Line, Style, announces_solution, grid, is_any_row, is_row, opens_with_pair, sample};
+pub(super) use row::{Row, by_count, by_position, is_column_labels};

@@ -1,0 +1,103 @@
+//! Columns whose values stand in the names of folders, as in `grade=hard/part-0.parquet`. Hive began that custom.
+
+use crate::read::layout::{OpenLayout, Parser, RawChunk};
+use crate::record::{Layout, Records, Schema, Wanted};
+use crate::stored::{Entries, put_sized};
+use crate::write::escape;
+use parquet::basic::{LogicalType, Repetition, Type as PhysicalType};
+use parquet::schema::types::Type;
+use percent_encoding::percent_decode_str;
+use std::path::Path;
+use std::sync::Arc;
+
+/// What Hive writes for a null.
+const NULL: &str = "__HIVE_DEFAULT_PARTITION__";
+
+/// Adds to a part the columns of its path `within` its folder, unless it has them.
+pub(in crate::read) fn with_folder_values(mut part: OpenLayout, within: &Path, wanted: Wanted) -> OpenLayout {
+    let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let pairs = within.parent().into_iter().flatten().filter_map(|name| name.to_str()?.split_once('='));
+    let values: Vec<_> = pairs
+        .map(|(name, value)| (decoded(name), (value != NULL).then(|| decoded(value))))
+        .filter(|(name, _)| !part.schema.columns.contains(name))
+        .collect();
+    if values.is_empty() {
+        return part;
+    }
+    let own = Arc::new(part.schema.clone());
+    let Schema { columns, stored, opening, layout, .. } = &mut part.schema;
+    for (name, _) in &values {
+        columns.push(name.clone());
+        if let Some(stored) = stored {
+            let text = Type::primitive_type_builder(name, PhysicalType::BYTE_ARRAY)
+                .with_repetition(Repetition::OPTIONAL)
+                .with_logical_type(Some(LogicalType::String));
+            stored.types.push(Arc::new(text.build().expect("a string is a valid type")));
+            // Notes that do not cover every column would make some readers fail.
+            stored.notes = None;
+        } else if matches!(layout, Layout::Table(_)) && !opening.is_empty() {
+            append(opening, *layout, name, Some(name));
+        }
+    }
+    OpenLayout { parser: Arc::new(WithValues { parser: part.parser, own, values, wanted }), ..part }
+}
+
+struct WithValues {
+    parser: Arc<dyn Parser>,
+    /// The part's schema without the values.
+    own: Arc<Schema>,
+    values: Vec<(String, Option<String>)>,
+    wanted: Wanted,
+}
+
+impl Parser for WithValues {
+    fn parse(&self, raw: &RawChunk, records: &mut Records) -> Result<(), String> {
+        let mut own = Records { schema: Arc::clone(&self.own), ..Records::default() };
+        self.parser.parse(raw, &mut own)?;
+        let is_stored = self.own.stored.is_some();
+        for record in 0..own.len() {
+            if !own.fields.is_empty() {
+                own.fields_of(record).for_each(|field| records.fields.push(field));
+                records.is_literal.extend(own.literals_of(record));
+                for (_, value) in &self.values {
+                    records.fields.push(value.as_deref().unwrap_or_default().as_bytes());
+                    records.is_literal.extend((!own.is_literal.is_empty()).then_some(value.is_none()));
+                }
+            }
+            if self.wanted.texts || is_stored {
+                let mut text = own.texts.get(record).to_vec();
+                self.values
+                    .iter()
+                    .for_each(|(name, value)| append(&mut text, self.own.layout, name, value.as_deref()));
+                records.texts.push(&text);
+            }
+        }
+        let Records { schema, fields, is_literal, texts, .. } = std::mem::take(records);
+        *records = Records { schema, fields, is_literal, texts, ..own };
+        Ok(())
+    }
+}
+
+/// Adds a column to a record's own text, if its layout has columns.
+fn append(text: &mut Vec<u8>, layout: Layout, name: &str, value: Option<&str>) {
+    let bytes = value.unwrap_or_default().as_bytes();
+    match layout {
+        Layout::Parquet => {
+            let mut values = Vec::new();
+            value.inspect(|_| put_sized(&mut values, bytes));
+            Entries { repetitions: &[0], definitions: &[value.is_some().into()], values: &values }.put(text);
+        }
+        Layout::Table(separator) => {
+            let line_end = text.split_off(crate::read::lines::content(text).len());
+            text.push(separator);
+            escape::delimited(text, bytes, separator);
+            text.extend(line_end);
+        }
+        Layout::JsonLines if text.trim_ascii_end().ends_with(b"}") => {
+            let (end, member) =
+                (text.trim_ascii_end().len() - 1, serde_json::json!({ name: value }).to_string());
+            text.splice(end..=end, b",".iter().chain(&member.as_bytes()[1..]).copied());
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,73 @@
+//! Whether the files of a folder are one whole table.
+
+use super::{format_of, name_of};
+use crate::read::error::excerpt;
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+const WAY_OUT: &str = "or name the files to read";
+
+/// The words by which a dataset names its splits.
+const SPLITS: [&str; 7] = ["train", "test", "validation", "valid", "val", "dev", "eval"];
+
+/// What shows that parts are missing, or are still being written.
+pub(super) fn why_unfinished(files: &[PathBuf], manifest: &[u8]) -> Option<String> {
+    let manifest: Value = serde_json::from_slice(manifest).unwrap_or_default();
+    let present: BTreeSet<_> = files.iter().map(PathBuf::as_path).collect();
+    let mut listed =
+        manifest["parts"].as_array().into_iter().flatten().filter_map(|part| part["name"].as_str());
+    if manifest["complete"] == false {
+        Some(format!("the run that began this folder is unfinished: run its command again, {WAY_OUT}"))
+    } else if let Some(name) = listed.find(|name| !present.contains(Path::new(name))) {
+        Some(format!(
+            "{} is in the folder's manifest, but missing: run its command again, {WAY_OUT}",
+            excerpt(name)
+        ))
+    } else if let Some(file) = files.iter().find(|file| name_of(file).contains(".partial.")) {
+        Some(format!("{} is from a run that did not finish: remove it, {WAY_OUT}", shown(file)))
+    } else {
+        let mut shards: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        files
+            .iter()
+            .filter_map(|file| Some((series_of(file)?, file)))
+            .for_each(|(key, file)| shards.entry(key).or_default().push(file));
+        let ((.., total), found) = shards.iter().find(|((.., total), found)| found.len() != *total)?;
+        let (first, count) = (shown(found[0]), found.len());
+        Some(format!("{first} is one of {total} parts, but the folder has {count}: get the rest, {WAY_OUT}"))
+    }
+}
+
+/// What shows that the files are several tables.
+pub(super) fn why_not_one_table(files: &[PathBuf]) -> Option<String> {
+    let (part, family) =
+        (files.first()?, |file: &Path| (format_of(file), name_of(file).starts_with("part-")));
+    if let Some(other) = files.iter().find(|file| family(file) != family(part)) {
+        let (part, other) = (shown(part), shown(other));
+        return Some(format!("{part} and {other} are not parts of one table: move one away, {WAY_OUT}"));
+    }
+    let split_of = |file: &PathBuf| {
+        let path = file.to_string_lossy().to_lowercase();
+        let mut words = path.rsplit(|mark: char| !mark.is_alphabetic());
+        words.find_map(|word| SPLITS.into_iter().find(|&split| split == word))
+    };
+    let splits = Vec::from_iter(files.iter().filter_map(split_of).collect::<BTreeSet<_>>());
+    (splits.len() > 1).then(|| {
+        format!(
+            "the folder holds the splits {}, which must not be mixed: name the files of one",
+            splits.join(" and ")
+        )
+    })
+}
+
+/// For a file named like `train-00002-of-00004.parquet`: its folder, `train`, and 4.
+fn series_of(file: &Path) -> Option<(Option<&Path>, String, usize)> {
+    let name = name_of(file);
+    let (before, after) = name.rsplit_once("-of-")?;
+    let total = after.split(|mark: char| !mark.is_ascii_digit()).next()?.parse().ok()?;
+    Some((file.parent(), before.trim_end_matches(|mark: char| mark.is_ascii_digit()).to_owned(), total))
+}
+
+fn shown(file: &Path) -> String {
+    excerpt(&file.to_string_lossy())
+}

@@ -1,0 +1,277 @@
+//! The columns of JSON records, and the parser that reads them.
+
+use super::MAX_PATH;
+use super::scan::{self, Flaw, Members, name_of, text_of};
+use super::value;
+use crate::read::account::{self, UsualRow};
+use crate::read::error::excerpt;
+use crate::read::field::{FieldReader, RecordReader};
+use crate::read::layout::{self, Parser, RawChunk};
+use crate::read::schema::{Sampled, Value, columns};
+use crate::read::{SAMPLE, cells, lines};
+use crate::record::{Fault, Records, Wanted};
+
+/// Keys past so many are not columns.
+const MAX_COLUMNS: usize = 1024;
+
+/// A step into a record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    Key(Vec<u8>),
+    Index(usize),
+}
+
+impl Step {
+    fn new(index: usize, key: &[u8]) -> Step {
+        if key.is_empty() { Step::Index(index) } else { Step::Key(text_of(key).into_owned()) }
+    }
+
+    #[inline]
+    fn leads_to(&self, index: usize, key: &[u8]) -> bool {
+        match self {
+            Step::Key(name) => !key.is_empty() && *text_of(key) == **name,
+            Step::Index(at) => key.is_empty() && index == *at,
+        }
+    }
+}
+
+/// The way from a record to one of its values. It is empty where the record is the grid itself.
+pub(super) type Path = Vec<Step>;
+
+/// The members of the sampled records, then the grids that lie deeper in them.
+pub(super) struct Columns {
+    pub paths: Vec<Path>,
+    pub sampled: Vec<Sampled>,
+    /// How many are members, and so fields of the records.
+    pub fields: usize,
+}
+
+impl Columns {
+    pub fn of(sample: &[&[u8]]) -> Columns {
+        let has_members = |record: &&&[u8]| {
+            record.starts_with(b"{")
+                || (!value::is_attempt(record)
+                    && Members::of(record).any(|(_, member)| value::is_attempt(member)))
+        };
+        let mut columns = Columns { paths: Vec::new(), sampled: Vec::new(), fields: 0 };
+        let compound: Vec<_> = sample.iter().filter(has_members).collect();
+        if compound.len() * 2 < sample.len() || compound.is_empty() {
+            sample.iter().for_each(|record| columns.add(&[], record));
+        } else {
+            for record in &compound {
+                for (index, (key, member)) in Members::of(record).enumerate() {
+                    columns.add(&[Step::new(index, key)], member);
+                }
+            }
+        }
+        if columns.paths.is_empty() {
+            (columns.paths, columns.sampled) = (vec![Path::new()], vec![Sampled::default()]);
+        }
+        columns.fields = columns.paths.len();
+        compound.iter().for_each(|record| columns.add_nested(&mut Vec::new(), record));
+
+        let name = |path: &Path| {
+            let steps = path.iter().map(|step| match step {
+                Step::Key(key) => String::from_utf8_lossy(key),
+                Step::Index(_) => "".into(),
+            });
+            steps.collect::<Vec<_>>().join(".")
+        };
+        let names = columns::unique_names(columns.paths.iter().map(name).collect(), columns.paths.len());
+        columns.sampled.iter_mut().zip(names).for_each(|(column, name)| column.name = name);
+        columns
+    }
+
+    fn add(&mut self, path: &[Step], value: &[u8]) {
+        let at = self.paths.iter().position(|known| known == path).unwrap_or(self.paths.len());
+        if at == self.paths.len() && at < MAX_COLUMNS {
+            self.paths.push(path.to_vec());
+            self.sampled.push(Sampled::default());
+        }
+        if let Some(column) = self.sampled.get_mut(at) {
+            // Brackets may stand around a grid, but a list of one grid is no grid.
+            let is_list_of_one = value.starts_with(b"[") && Members::of(value).take(2).count() == 1;
+            let text = [if is_list_of_one { &b"list: "[..] } else { b"" }, &text_of(value)].concat();
+            column.values.push(Value::typed(text, value.starts_with(b"\"")));
+        }
+    }
+
+    fn add_nested(&mut self, path: &mut Path, value: &[u8]) {
+        if path.len() > 1 && value::is_attempt(value) {
+            self.add(path, value);
+        } else if path.len() < MAX_PATH && value.starts_with(b"{") {
+            for (key, member) in Members::of(value) {
+                path.push(Step::new(0, key));
+                self.add_nested(path, member);
+                path.pop();
+            }
+        }
+    }
+}
+
+pub(super) struct JsonParser {
+    pub puzzle: Path,
+    pub solution: Option<Path>,
+    pub fields: Vec<Path>,
+    /// Set if the records are arrays, whose members only their places tell apart.
+    pub usual: Option<UsualRow>,
+    pub reader: RecordReader,
+    pub framing: Framing,
+    pub wanted: Wanted,
+    /// Whether a key that is no column would be lost from the output, and whether one with other rules is refused.
+    pub keeps_keys: bool,
+    pub refuses_rules: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Framing {
+    /// A chunk is whole lines.
+    Lines,
+    /// A chunk lists values that stood one after another.
+    Values,
+    /// A chunk lists the elements of an array.
+    Elements,
+}
+
+type Member<'a> = (&'a [u8], &'a [u8]);
+
+impl Parser for JsonParser {
+    fn parse(&self, raw: &RawChunk, records: &mut Records) -> Result<(), String> {
+        if raw.overlong {
+            layout::overlong_record(self.wanted, records);
+            records.is_literal.resize(if self.wanted.fields { self.fields.len() } else { 0 }, true);
+            return Ok(());
+        }
+        let (text, mut members) = (raw.bytes.get(), Vec::new());
+        if self.framing != Framing::Lines {
+            for (span, &line) in raw.spans.iter().zip(&raw.parsed.lines) {
+                self.read(&text[span.clone()], line, &mut members, records)?;
+            }
+            records.remarks.extend_from_slice(&raw.parsed.remarks);
+            records.remarks.sort_by_key(|&(line, _)| line);
+            records.lines_spanned = raw.parsed.lines_spanned;
+            return Ok(());
+        }
+        for line in lines::split(text) {
+            if lines::has_inner_cr(line) && split(cells::trim(line), &mut members).is_err() {
+                lines::split_at_cr(line).try_for_each(|line| self.read_line(line, &mut members, records))?;
+            } else {
+                self.read_line(line, &mut members, records)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl JsonParser {
+    fn read_line<'a>(
+        &self,
+        text: &'a [u8],
+        members: &mut Vec<Member<'a>>,
+        records: &mut Records,
+    ) -> Result<(), String> {
+        let line = records.lines_spanned;
+        if cells::is_comment(text) {
+            records.remarks.extend(
+                account::passed_over(records.schema.notation, text, "a comment")
+                    .map(|(_, warning)| (line, warning)),
+            );
+        } else {
+            self.read(text, line, members, records)?;
+        }
+        records.lines_spanned += 1;
+        Ok(())
+    }
+
+    /// Reads one record. `members` is scratch space.
+    fn read<'a>(
+        &self,
+        text: &'a [u8],
+        line: u64,
+        members: &mut Vec<Member<'a>>,
+        records: &mut Records,
+    ) -> Result<(), String> {
+        let record = cells::trim(text);
+        let flaw = split(record, members).err();
+        let grid = |path: &Path, reader: &FieldReader| match flaw {
+            Some(flaw) => Err(Fault::Malformed(flaw.cause().to_owned())),
+            None => reader.text(&text_of(value_at(path, record, members)?)),
+        };
+        let mut puzzle = grid(&self.puzzle, &self.reader.puzzle);
+        let path = self.solution.as_ref().filter(|_| self.reader.needs_solution(&puzzle));
+        let solution = path.map(|path| grid(path, &self.reader.solution));
+        if let Some(usual) =
+            self.usual.as_ref().filter(|usual| usual.width != members.len() && puzzle.is_ok())
+        {
+            let holds_grid = |at: usize| members.get(at).is_some_and(|(_, value)| value::is_attempt(value));
+            if solution.iter().chain([&puzzle]).flatten().any(|read| usual.displaced(read, holds_grid)) {
+                puzzle = Err(account::displaced_fault(members.len(), usual.width));
+            }
+        }
+        self.reader.push(records, line, &puzzle, solution.as_ref());
+        match self.framing {
+            _ if !self.wanted.texts => {}
+            Framing::Elements => records.texts.push(text),
+            Framing::Lines | Framing::Values => records.texts.push_line(text),
+        }
+        if self.wanted.fields {
+            for path in &self.fields {
+                let value = path.first().map_or(Ok(record), |step| member(step, members.iter().copied()));
+                let value = value.unwrap_or_default();
+                records.fields.push(&text_of(value));
+                records.is_literal.push(!value.starts_with(b"\""));
+            }
+        }
+        self.late_key(members).map_or(Ok(()), Err)
+    }
+
+    /// An error if a key is no column, and its value would have mattered.
+    fn late_key(&self, members: &[Member<'_>]) -> Option<String> {
+        let lacks_solutions = self.wanted.solutions && self.solution.is_none();
+        if !(self.keeps_keys || lacks_solutions || members.len() > self.fields.len()) {
+            return None;
+        }
+        let is_late = |&(index, &(key, value)): &(usize, &Member<'_>)| {
+            let is_column = |path: &Path| path.first().is_some_and(|step| step.leads_to(index, key));
+            !key.is_empty() && value != b"null" && !self.fields.iter().any(is_column)
+        };
+        let mut keys = members.iter().enumerate().filter(is_late).map(|(_, (key, _))| name_of(key));
+        keys.find_map(|key| match excerpt(&key) {
+            _ if self.refuses_rules && columns::is_rule_name(&key) => Some(columns::other_rules(&key)),
+            shown if self.keeps_keys || (lacks_solutions && columns::is_answer_name(&key)) => Some(format!(
+                "the key {shown} would be lost, since the first {SAMPLE} records lack it: add it to the first record, as null"
+            )),
+            _ => None,
+        })
+    }
+}
+
+/// Lists the members of a record, and checks that it is one whole value.
+fn split<'a>(record: &'a [u8], members: &mut Vec<Member<'a>>) -> Result<(), Flaw> {
+    members.clear();
+    let end = if matches!(record, [b'[' | b'{', ..]) {
+        let mut all = Members::of(record);
+        members.extend(all.by_ref());
+        all.flaw.map_or(Ok(all.at), Err)?
+    } else {
+        scan::value_end(record, 0)?
+    };
+    if end == record.len() { Ok(()) } else { Err(Flaw::Syntax(end)) }
+}
+
+fn value_at<'a>(path: &Path, record: &'a [u8], members: &[Member<'a>]) -> Result<&'a [u8], Fault> {
+    let Some((first, deeper)) = path.split_first() else { return Ok(record) };
+    let outer = member(first, members.iter().copied())?;
+    deeper.iter().try_fold(outer, |value, step| member(step, Members::of(value)))
+}
+
+fn member<'a>(step: &Step, members: impl Iterator<Item = Member<'a>>) -> Result<&'a [u8], Fault> {
+    let mut found = members.enumerate().filter(|&(index, (key, _))| step.leads_to(index, key));
+    match (found.next(), found.next()) {
+        (Some((_, (_, value))), None) => Ok(value),
+        (Some((_, (key, _))), Some(_)) => {
+            Err(Fault::Malformed(format!("the key {} is there twice", excerpt(&name_of(key)))))
+        }
+        (None, _) => Err(Fault::Missing),
+    }
+}

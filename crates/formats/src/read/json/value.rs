@@ -1,0 +1,57 @@
+//! Which JSON values are meant as grids. This finds the records in a document, before the kind of puzzle is known.
+
+use super::scan::{Members, text_of};
+use crate::read::{cells, field, unsupported};
+use lanedoku_core::any_grid::{AnyGrid, Notation};
+
+/// The grid that a value is, of any kind.
+pub(super) fn grid_of(value: &[u8]) -> Option<AnyGrid> {
+    let text = text_of(value);
+    field::read_grid(Notation::default(), &text).or_else(|| field::grid_of_any_kind(&text))
+}
+
+/// Whether a value is meant as one grid, of any size, good or not.
+pub(super) fn is_attempt(value: &[u8]) -> bool {
+    let is_cell = |value: &[u8]| value.len() <= 4 && !matches!(value, [b'[' | b'{', ..]);
+    let is_row = |value: &[u8]| match value {
+        [b'[', ..] => {
+            (4..=25).contains(&Members::of(value).take(26).count())
+                && Members::of(value).all(|(_, cell)| is_cell(cell))
+        }
+        _ => matches!(cells::symbol_count(value), Some(8..=10)) && !value.iter().any(u8::is_ascii_lowercase),
+    };
+    match value.first() {
+        Some(b'{') | None => false,
+        Some(b'0'..=b'9') if value.len() < 32 && value.contains(&b'.') => false,
+        Some(b'[') => {
+            let members: Vec<_> = Members::of(value).map(|(_, member)| member).take(81).collect();
+            let count = |test: &dyn Fn(&[u8]) -> bool| members.iter().filter(|member| test(member)).count();
+            let is_list = members.iter().any(|member| member.len() > 64 && !is_row(member));
+            let is_flat =
+                count(&is_cell) >= 60 || (count(&is_cell) >= 16 && matches!(members.len(), 16 | 36));
+            // Rows of sixteen cells are a list of 4x4 grids, unless one of their digits is over 4.
+            let is_4x4 = |member: &[u8]| grid_of(member).is_some_and(|grid| grid.kind().values() == 16);
+            let is_list = is_list || 2 * count(&is_4x4) > members.len();
+            let grid = grid_of(value).filter(|_| members.len() > 1);
+            (!is_list && (is_flat || count(&is_row) >= 4 || grid.is_some()))
+                || grid.is_some_and(|it| it.kind().is_ordinary())
+        }
+        Some(_) => {
+            let (text, ordinary) = (text_of(value), Notation::default());
+            grid_of(value).is_some()
+                || cells::is_damaged(ordinary, &text)
+                || unsupported::kind_of(ordinary, &text).is_some()
+        }
+    }
+}
+
+/// Whether a value is a grid, a row with a grid in it, or an object with a grid under some keys.
+pub(super) fn is_record(value: &[u8]) -> bool {
+    fn has_grid(value: &[u8], depth: usize) -> bool {
+        is_attempt(value)
+            || (depth > 0
+                && value.starts_with(b"{")
+                && Members::of(value).any(|(_, member)| has_grid(member, depth - 1)))
+    }
+    is_attempt(value) || Members::of(value).any(|(_, member)| has_grid(member, super::MAX_PATH - 1))
+}

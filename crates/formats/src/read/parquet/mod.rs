@@ -1,0 +1,273 @@
+//! Parquet files.
+//!
+//! ```text
+//! file ──> Batches ──────────> chunk ──> Rows ──> grid ──────> puzzles, solutions
+//!          decodes the pages             a row    Node::write ─> fields, as text
+//!          of the leaves needed          by row   Entries::put ─> texts, as stored
+//! ```
+//!
+//! The `parquet` crate reads the footer and decodes the pages. See [`crate::stored`] for the terms.
+
+mod batch;
+mod grid;
+mod node;
+mod value;
+
+use super::error::printable;
+use super::field::RecordReader;
+use super::layout::{OpenLayout, Parser, RawChunk, Splitter};
+use super::schema::columns::unique_names;
+use super::schema::{Plan, Sampled, spread};
+use super::source::Source;
+use super::{ReadError, ReadOptions, SAMPLE};
+use crate::record::{Layout, Records, Schema, Wanted};
+use crate::stored::{Entries, StoredColumns};
+use batch::{Batches, Rows};
+use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
+use node::Node;
+use parquet::errors::ParquetError;
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
+use parquet::file::reader::ChunkReader;
+use parquet::schema::types::SchemaDescPtr;
+use std::cell::Cell;
+use std::fs::File;
+use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Once};
+
+pub(super) const MAGIC: &[u8] = b"PAR1";
+
+pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<OpenLayout, ReadError> {
+    if source.peek(MAGIC.len())? != MAGIC {
+        return Err(source.unsupported(None, "this is no Parquet file: leave out --input-format"));
+    }
+    let file = source.seekable()?;
+    let metadata = Arc::new(decoding(source, || read_footer(&file))?);
+    let schema = metadata.file_metadata().schema_descr_ptr();
+    let (names, columns): (Vec<_>, Vec<_>) =
+        node::columns(&schema).map_err(|cause| source.unsupported(None, cause))?.into_iter().unzip();
+    if columns.is_empty() {
+        return Err(source.unsupported(None, "the Parquet file has no columns"));
+    }
+    let names = unique_names(names, columns.len());
+    let batches = |leaves| Batches::new(Arc::clone(&file), Arc::clone(&metadata), leaves);
+
+    let all_leaves = Vec::from_iter(0..schema.num_columns());
+    // A column that cannot be read, such as one of videos, matters only if it is needed.
+    let (size, first_group) =
+        (file.metadata().map_err(|error| source.io(error))?.len(), metadata.row_groups().first());
+    let is_readable = |&leaf: &usize| {
+        first_group.is_none_or(|group| {
+            group
+                .columns()
+                .get(leaf)
+                .is_some_and(|column| batch::check(column, group.num_rows(), size).is_ok())
+        })
+    };
+    let sampled = Some(all_leaves.iter().copied().filter(is_readable).collect::<Vec<_>>())
+        .filter(|leaves| !leaves.is_empty());
+    let sampled = sampled.unwrap_or(all_leaves.clone());
+    let first_rows = decoding(source, || read_sample(batches(sampled.clone())?))?;
+    let mut rows = Vec::new();
+    for raw in &first_rows {
+        let mut batch = Rows::new(raw, &schema, &sampled);
+        while let Some(row) = batch.next() {
+            rows.push(row.to_vec());
+        }
+    }
+    let (plan, spans) = plan(source, &names, &columns, &rows, options)?;
+    let Plan { notation, choice, reader, .. } = plan;
+
+    let mut wanted = options.wanted;
+    if wanted.typed {
+        (wanted.texts, wanted.fields) = (true, options.grouped);
+    }
+    let (puzzle, has_solution) = (spans[choice.puzzle.unwrap_or(0)].clone(), choice.solution.is_some());
+    let solution = choice.solution.filter(|_| wanted.solutions).map(|at| spans[at].clone());
+    let mut leaves = all_leaves;
+    if !wanted.texts && !wanted.fields {
+        let needed = || solution.iter().chain([&puzzle]).flat_map(|span| &columns[span.clone()]);
+        leaves.retain(|leaf| needed().any(|column| column.leaves.contains(leaf)));
+    }
+    let stored = wanted.texts.then(|| StoredColumns {
+        types: schema.root_schema().get_fields().to_vec(),
+        notes: metadata.file_metadata().key_value_metadata().cloned(),
+    });
+    let batches = decoding(source, || batches(leaves.clone()))?;
+    Ok(OpenLayout {
+        schema: Schema {
+            layout: Layout::Parquet,
+            notation,
+            columns: names,
+            has_solution,
+            stored,
+            ..Schema::default()
+        },
+        splitter: Box::new(RowSplitter { rows: batches.left, batches }),
+        parser: Arc::new(RowParser { schema, leaves, columns, puzzle, solution, reader, wanted }),
+        lines_before: 0,
+        notes: choice.notes,
+    })
+}
+
+/// Settles how the first `rows` are read. Also gives the columns that each one opens: itself, or the cells of a grid.
+fn plan(
+    source: &Source,
+    names: &[String],
+    columns: &[Node],
+    rows: &[Vec<Entries<'_>>],
+    options: &ReadOptions,
+) -> Result<(Plan, Vec<Range<usize>>), ReadError> {
+    let texts: Vec<spread::Row> = rows
+        .iter()
+        .map(|row| columns.iter().map(|column| grid::text(column, row).0.into()).collect())
+        .collect();
+    let size = texts.iter().find_map(|row| spread::joined(row)).map_or(Size::NINE, |(size, _)| size);
+    let spreads = spread::find(Notation::new(Kind::Clues(size), Symbols::Numbers), &texts, names, options);
+    let len = |at| if spreads.iter().flatten().any(|&start| start == at) { size.cells() } else { 1 };
+    let spans: Vec<_> = (0..columns.len()).map(|at| at..at + len(at)).collect();
+    let sampled = |(name, span): (&String, &Range<usize>)| Sampled {
+        name: name.clone(),
+        values: rows
+            .iter()
+            .map(|row| grid::sampled(&columns[span.clone()], row, options.tokens.into()))
+            .collect(),
+    };
+    let plan = Plan::new(source, &names.iter().zip(&spans).map(sampled).collect::<Vec<_>>(), false, options)?;
+    match (plan.choice.puzzle, spreads) {
+        // Beside a column of whole grids, columns of small numbers need not be cells.
+        (None, Err(cause)) => Err(source.needs_option(cause)),
+        (None, _) if !rows.is_empty() => Err(source.unsupported(
+            None,
+            "no column holds grids: expected strings of 81 cells, or lists of 81 or 9 by 9; \
+             --extract finds grids among other text",
+        )),
+        _ => Ok((plan, spans)),
+    }
+}
+
+fn read_footer(file: &File) -> Result<ParquetMetaData, ParquetError> {
+    let size = file.metadata()?.len();
+    if size < 12 || file.get_bytes(size - 4, 4)? != MAGIC {
+        return Err(ParquetError::EOF(String::new()));
+    }
+    ParquetMetaDataReader::new().parse_and_finish(file)
+}
+
+fn read_sample(mut batches: Batches) -> Result<Vec<RawChunk>, ParquetError> {
+    let (mut chunks, mut rows) = (Vec::new(), 0);
+    while rows < SAMPLE && batches.left > 0 {
+        let mut raw = RawChunk::default();
+        rows += batches.read(SAMPLE - rows, &mut raw)?;
+        chunks.push(raw);
+    }
+    Ok(chunks)
+}
+
+/// Runs the `parquet` crate, and turns what it says into our errors. Some damage makes it panic.
+fn decoding<T>(source: &Source, work: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, ReadError> {
+    let corrupt =
+        |cause: &str| source.damaged(None, format!("the Parquet file is corrupt: {}", printable(cause)));
+    match quietly(work) {
+        Ok(Ok(done)) => Ok(done),
+        Ok(Err(ParquetError::EOF(cause))) if cause.is_empty() => {
+            Err(source.damaged(None, "the Parquet file is cut off: it has no footer"))
+        }
+        Ok(Err(ParquetError::NYI(cause))) => {
+            Err(source
+                .unsupported(None, format!("the Parquet file cannot be read, as {}", printable(&cause))))
+        }
+        Ok(Err(ParquetError::General(cause) | ParquetError::EOF(cause))) => Err(corrupt(&cause)),
+        Ok(Err(ParquetError::External(cause))) => match cause.downcast::<std::io::Error>() {
+            Ok(error) if error.raw_os_error().is_some() => Err(source.io(*error)),
+            Ok(error) => Err(corrupt(&error.to_string())),
+            Err(cause) => Err(corrupt(&cause.to_string())),
+        },
+        Ok(Err(other)) => Err(corrupt(&other.to_string())),
+        Err(_) => Err(corrupt("it cannot be decoded")),
+    }
+}
+
+/// Catches a panic, and keeps it from being printed. Those of other code are printed as before.
+fn quietly<T>(work: impl FnOnce() -> T) -> std::thread::Result<T> {
+    thread_local!(static IS_QUIET: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_QUIET.get() {
+                print(panic)
+            }
+        }));
+    });
+    IS_QUIET.set(true);
+    let done = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_QUIET.set(false);
+    done
+}
+
+struct RowSplitter {
+    batches: Batches,
+    rows: u64,
+}
+
+impl Splitter for RowSplitter {
+    fn split_off(
+        &mut self,
+        source: &mut Source,
+        records: usize,
+        raw: &mut RawChunk,
+    ) -> Result<bool, ReadError> {
+        if self.batches.left == 0 {
+            return Ok(false);
+        }
+        decoding(source, || self.batches.read(records, raw))?;
+        source.set_progress(self.rows - self.batches.left, self.rows);
+        Ok(true)
+    }
+
+    fn is_done(&self, _: &Source) -> bool {
+        self.batches.left == 0
+    }
+}
+
+struct RowParser {
+    schema: SchemaDescPtr,
+    /// The leaves that a chunk holds.
+    leaves: Vec<usize>,
+    columns: Vec<Node>,
+    puzzle: Range<usize>,
+    /// If there is one, and it is wanted.
+    solution: Option<Range<usize>>,
+    reader: RecordReader,
+    wanted: Wanted,
+}
+
+impl Parser for RowParser {
+    fn parse(&self, raw: &RawChunk, records: &mut Records) -> Result<(), String> {
+        let (mut rows, mut text, mut numbers) =
+            (Rows::new(raw, &self.schema, &self.leaves), Vec::new(), Vec::new());
+        while let Some(row) = rows.next() {
+            let mut read = |span: &Range<usize>, reader| {
+                grid::grid(&self.columns[span.clone()], row, reader, &mut numbers)
+            };
+            let puzzle = read(&self.puzzle, &self.reader.puzzle);
+            let solution = self.solution.as_ref().map(|span| read(span, &self.reader.solution));
+            self.reader.push(records, records.len() as u64, &puzzle, solution.as_ref());
+            if self.wanted.texts {
+                text.clear();
+                row.iter().for_each(|leaf| leaf.put(&mut text));
+                records.texts.push(&text);
+            }
+            if self.wanted.fields {
+                for column in &self.columns {
+                    text.clear();
+                    records.is_literal.push(column.write(row, &mut text));
+                    records.fields.push(&text);
+                }
+            }
+        }
+        records.lines_spanned = records.len() as u64;
+        Ok(())
+    }
+}

@@ -1,0 +1,305 @@
+//! Recognises the layout of an input from its head.
+
+use super::dialect::Dialect;
+use super::layout::{OVERLONG, OpenLayout, Preamble};
+use super::schema::kind;
+use super::source::Source;
+use super::{FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, ReadError, ReadOptions};
+use super::{
+    account, cells, decode, dialect, drawing, field, free_text, grids, json, lines, numpy, parquet, table,
+    unsupported,
+};
+use lanedoku_core::any_grid::{Notation, Recognised};
+use lanedoku_core::status::Status;
+use memchr::memrchr;
+
+/// Decodes a source, and leaves it at its first record.
+pub(super) fn open(mut source: Source, options: &ReadOptions) -> Result<(Source, OpenLayout), ReadError> {
+    if let Some(len) = bare_line_in_pipe(&mut source, options)? {
+        let layout =
+            table::open(&mut source, len, Notation::default(), Dialect::Mixed, Preamble::default(), options)?;
+        source.is_awaited = true;
+        return Ok((source, layout));
+    }
+    let mut source = decode::unpack(source)?;
+    if let Some(opened) = open_binary(&mut source, options)? {
+        return Ok((source, opened));
+    }
+    let mut source = decode::text(source, options)?;
+    let mut comments = Vec::new();
+    let preamble = pass_preamble(&mut source, &mut comments, options)?;
+    let mut layout = open_text(&mut source, preamble, options)?;
+    let warning = |(line, text): &(u64, Vec<u8>)| {
+        let (_, warning) = account::passed_over(layout.schema.notation, text, "a comment")?;
+        Some(format!("line {line}: {warning}"))
+    };
+    let warning = comments.iter().find_map(warning);
+    layout.notes.splice(..0, warning);
+    Ok((source, layout))
+}
+
+/// Opens the input if its layout is no text.
+fn open_binary(source: &mut Source, options: &ReadOptions) -> Result<Option<OpenLayout>, ReadError> {
+    let start = source.peek(decode::SIGNATURE)?;
+    let signed = [
+        (InputFormat::Npy, start.starts_with(numpy::MAGIC)),
+        (InputFormat::Npz, numpy::is_npz(start)),
+        (InputFormat::Parquet, start.starts_with(parquet::MAGIC)),
+    ];
+    let signed = signed.into_iter().find_map(|(format, is_signed)| is_signed.then_some(format));
+    match (options.format.or(signed), signed) {
+        _ if start.is_empty() => Ok(None),
+        (Some(InputFormat::Npy), _) => numpy::open_npy(source, options).map(Some),
+        (Some(InputFormat::Npz), _) => numpy::open_npz(source, options).map(Some),
+        (Some(InputFormat::Parquet), _) => parquet::open(source, options).map(Some),
+        (_, Some(format)) => {
+            Err(source.needs_option(format!("this is a .{} file: leave out --input-format", format.name())))
+        }
+        _ => match unsupported::file_type(start) {
+            Some(what) => Err(source.unsupported(None, format!("this is {what}"))),
+            None => Ok(None),
+        },
+    }
+}
+
+/// The length of a pipe's first line, if that is 81 cells and nothing else. It is then the whole head: the
+/// writer may be waiting for its answer.
+fn bare_line_in_pipe(source: &mut Source, options: &ReadOptions) -> Result<Option<usize>, ReadError> {
+    let is_plain = matches!(options.format, None | Some(InputFormat::Lines))
+        && matches!(options.header, None | Some(0))
+        && options.column.is_none()
+        && options.answer_column.is_none()
+        && options.encoding.is_none()
+        && !options.extract;
+    if !source.is_pipe() || !is_plain || field::read_grid(Notation::default(), source.peek(81)?).is_none() {
+        return Ok(None);
+    }
+    Ok(match source.peek(82)?.get(81) {
+        Some(b'\n') => Some(82),
+        Some(b'\r') => source.peek(83)?.ends_with(b"\n").then_some(83),
+        _ => None,
+    })
+}
+
+/// Passes what stands above any layout. The first comments that may hold a grid go to `comments`, with their lines.
+fn pass_preamble(
+    source: &mut Source,
+    comments: &mut Vec<(u64, Vec<u8>)>,
+    options: &ReadOptions,
+) -> Result<Preamble, ReadError> {
+    let mut preamble = Preamble::default();
+    while preamble.lines < options.header.unwrap_or(0) {
+        match source.line_len()? {
+            Some(0) => break,
+            Some(len) if preamble.header.len() + len <= MAX_HEAD => {
+                preamble.header.extend_from_slice(&source.window()[..len]);
+                source.advance(len);
+                preamble.lines += 1;
+            }
+            Some(_) => return Err(source.unsupported(None, "the header is longer than 4 MiB")),
+            None => return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG)),
+        }
+    }
+    // Among answers, an empty line may be a record.
+    while !options.answers
+        && let Some(len @ 1..) = source.line_len()?
+        && cells::is_comment(&source.window()[..len])
+        && !dialect::names_a_hash_column(&source.window()[..len])
+    {
+        let line = &source.window()[..len];
+        let may_hold_grid = line.iter().filter(|&&byte| cells::is_mark(cells::NUMBERS, byte)).count() >= 16;
+        if may_hold_grid && options.extract && cells::is_any_attempt(line) {
+            break;
+        } else if may_hold_grid && comments.len() < 64 {
+            comments.push((preamble.lines + 1, line[..len.min(4096)].to_vec()));
+        }
+        source.advance(len);
+        preamble.lines += 1;
+    }
+    let start = source.peek(FIRST_HEAD)?;
+    if let Some(len) = titles_above_json(start, options).filter(|_| options.header.is_none()) {
+        preamble.header.extend_from_slice(&start[..len]);
+        preamble.lines += lines::count(&start[..len]);
+        source.advance(len);
+    }
+    Ok(preamble)
+}
+
+/// The length of a few lines without cells that stand above JSON, as when it was pasted from a chat or a script.
+fn titles_above_json(start: &[u8], options: &ReadOptions) -> Option<usize> {
+    let mut len = 0;
+    for title in lines::split(start).take(16) {
+        if json::is_json(cells::trim(&start[len..]))
+            || cells::is_any_attempt(title)
+            || drawing::is_any_row(title)
+        {
+            return None;
+        }
+        len += title.len();
+        let below = cells::trim(&start[len..]);
+        let is_code = title.starts_with(b"```") || title.starts_with(b"//");
+        if if is_code { json::is_json(below) } else { !options.answers && json::is_json_records(below) } {
+            return Some(len).filter(|_| !(options.extract && json::is_followed_by_text(below)));
+        }
+    }
+    None
+}
+
+fn open_text(
+    source: &mut Source,
+    preamble: Preamble,
+    options: &ReadOptions,
+) -> Result<OpenLayout, ReadError> {
+    let start = cells::trim(source.peek(FIRST_HEAD)?);
+    let is_json = match options.format {
+        None => json::is_json(start) && !(options.extract && json::is_followed_by_text(start)),
+        Some(format) => matches!(format, InputFormat::Json | InputFormat::Jsonl) && !start.is_empty(),
+    };
+    let is_markup = is_markup(start, options.answers);
+    if is_json {
+        match json::open(source, &preamble, options) {
+            Err(ReadError::Unsupported { .. } | ReadError::Damaged { .. })
+                if options.extract && options.format.is_none() => {}
+            opened => return opened,
+        }
+    }
+    let ahead = source.peek(FIRST_HEAD)?;
+    let whole_lines =
+        memrchr(b'\n', ahead).filter(|_| ahead.len() == FIRST_HEAD).map_or(ahead.len(), |last| last + 1);
+    let recognised = kind::of_text(&ahead[..whole_lines], options);
+    let Recognised { notation, notes } = recognised.map_err(|cause| source.needs_option(cause))?;
+    let mut layout = if is_json {
+        free_text::open(notation, &preamble, options)
+    } else if options.extract {
+        open_for_extraction(source, notation, preamble, options)?
+    } else if options.format.is_none() && is_markup {
+        return Err(source.unsupported(None, "this is XML or HTML: --extract takes the grids in it"));
+    } else {
+        open_plain(source, notation, preamble, options)?
+    };
+    layout.notes.splice(..0, notes);
+    Ok(layout)
+}
+
+/// Opens lines, a table or drawn grids.
+fn open_plain(
+    source: &mut Source,
+    notation: Notation,
+    preamble: Preamble,
+    options: &ReadOptions,
+) -> Result<OpenLayout, ReadError> {
+    if source.line_len()?.is_none() {
+        return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG));
+    }
+
+    let (head_len, evidence) = gather(notation, source)?;
+    let head = &source.window()[..head_len];
+
+    let is_grids = match options.format {
+        None => evidence.shows_grids() || is_failed_grids(head),
+        Some(format) => format == InputFormat::Grid,
+    };
+    if is_grids {
+        grids::open(source, head_len, notation, &preamble, options)
+    } else {
+        let dialect = Dialect::recognise(notation, head, &preamble.header, options.format);
+        table::open(source, head_len, notation, dialect, preamble, options)
+    }
+}
+
+/// Under `--extract`, a table keeps its rows and a file of answers its lines. All else is free text.
+fn open_for_extraction(
+    source: &mut Source,
+    notation: Notation,
+    preamble: Preamble,
+    options: &ReadOptions,
+) -> Result<OpenLayout, ReadError> {
+    let (head_len, evidence) = gather(notation, source)?;
+    let head = &source.window()[..head_len];
+    let is_declared = matches!(options.format, Some(InputFormat::Csv | InputFormat::Tsv))
+        || options.column.is_some()
+        || options.answer_column.is_some();
+    let is_grids = options.format.map_or(evidence.shows_grids(), |format| format == InputFormat::Grid);
+    let dialect = (options
+        .format
+        .is_none()
+        .then(|| table::dialect_around_text(notation, head, &preamble.header, options))
+        .flatten())
+    .or_else(|| is_declared.then(|| Dialect::recognise(notation, head, &preamble.header, options.format)))
+    .or((options.answers && !is_grids).then_some(Dialect::Whole));
+    match dialect {
+        Some(dialect) => table::open(source, head_len, notation, dialect, preamble, options),
+        None => Ok(free_text::open(notation, &preamble, options)),
+    }
+}
+
+/// A model's answer may well open with a tag, so among answers only a declaration counts.
+fn is_markup(start: &[u8], answers: bool) -> bool {
+    match start {
+        [b'<', b'?' | b'!', ..] => true,
+        [b'<', letter, ..] => {
+            !answers
+                && letter.is_ascii_alphabetic()
+                && start.windows(2).any(|pair| pair == b"</" || pair == b"/>")
+        }
+        _ => false,
+    }
+}
+
+/// How many lines of a head hold a whole grid, and how many one row of a grid.
+#[derive(Default)]
+struct Evidence {
+    whole: usize,
+    rows: usize,
+}
+
+impl Evidence {
+    fn of(notation: Notation, head: &[u8]) -> Evidence {
+        let mut evidence = Evidence::default();
+        for line in Dialect::COMMA.rows(head).filter(|line| !cells::is_comment(line)) {
+            if dialect::holds_grid(notation, line) {
+                evidence.whole += 1;
+            } else if drawing::is_row(notation, line) {
+                evidence.rows += 1;
+            }
+            if evidence.is_enough() {
+                break;
+            }
+        }
+        evidence
+    }
+
+    fn is_enough(&self) -> bool {
+        self.whole >= 16 || self.rows >= 45
+    }
+
+    fn shows_grids(&self) -> bool {
+        self.rows >= 3 && self.rows > 2 * self.whole
+    }
+}
+
+/// Looks ever further ahead until there are enough puzzles to go by. Gives the length of that head.
+fn gather(notation: Notation, source: &mut Source) -> Result<(usize, Evidence), ReadError> {
+    let mut reach = FIRST_HEAD;
+    loop {
+        let ahead = source.peek(reach)?;
+        let is_all = ahead.len() < reach;
+        let whole_lines = memrchr(b'\n', ahead).map_or(0, |last| last + 1);
+        // A line that the head cuts short is left out, unless it is already over the limit.
+        let head = if is_all || ahead.len() - whole_lines > MAX_LINE { ahead.len() } else { whole_lines };
+        let evidence = Evidence::of(notation, &ahead[..head]);
+        if is_all || evidence.is_enough() || reach >= MAX_HEAD {
+            return Ok((head, evidence));
+        }
+        reach *= 4;
+    }
+}
+
+/// Whether this is `grid` output in which every record failed: status words, each with an empty line.
+fn is_failed_grids(head: &[u8]) -> bool {
+    let fits = |(at, line): (usize, &[u8])| match cells::trim(line) {
+        [] => at % 2 == 1,
+        word => at % 2 == 0 && Status::from_word(word).is_some(),
+    };
+    lines::split(head).nth(1).is_some() && lines::split(head).enumerate().all(fits)
+}

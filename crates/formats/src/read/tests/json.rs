@@ -1,0 +1,123 @@
+use super::*;
+use crate::read::MAX_LINE;
+use crate::record::Layout;
+
+/// A puzzle in each form that a JSON value can have.
+fn forms(seed: usize) -> [String; 5] {
+    let nested = |row: fn(&String) -> String| {
+        format!("[{}]", grids::rows(seed).iter().map(row).collect::<Vec<_>>().join(", "))
+    };
+    [
+        format!("\"{}\"", puzzle(seed)),
+        format!("[{}]", spread(&puzzle(seed), ",").replace('.', "0")),
+        nested(|row| format!("[{}]", spread(row, ", ").replace('.', "null"))),
+        nested(|row| format!("[\"{}\"]", spread(row, "\",\""))),
+        nested(|row| format!("\"{row}\"")),
+    ]
+}
+
+#[test]
+fn every_form_is_read_in_every_container() {
+    let containers = [
+        "A\nB\n",
+        "[A,B]",
+        "[\n  A,\n  B\n]\n",
+        r#"[{"id":1,"grid":A},{"grid":B,"id":2}]"#,
+        "{\"grid\":A,\"x\":NaN}\n\n{\"grid\":B}",
+        "{\n \"puzzle\": A\n}\n{\n \"puzzle\": B\n}\n",
+        r#"{"meta":{"tags":["]",[1]]},"data":{"rows":[{"in":{"board":A}},{"in":{"board":B}}]},"n":2}"#,
+        "[[1,A],[2,B]]",
+        r#"{"id":{"0":7,"1":8},"puzzle":{"0":A,"1":B}}"#,
+        r#"{"1":{"grid":A},"2":{"grid":B}}"#,
+        "// all\n[A,B]",
+        "[1,A]\n[2,B]\n",
+    ];
+    for (one, two) in forms(1).iter().zip(&forms(2)) {
+        check(one, "p1");
+        check(&format!("[{one}]"), "p1");
+        check(&one.replace(',', ",\n"), "p1");
+        for container in containers {
+            check(&container.replace('A', one).replace('B', two), "p1 p2");
+        }
+    }
+}
+
+#[test]
+fn a_bad_record_keeps_its_place() {
+    check(r#"[null,"<p1>","<b2>",7,{"a":1},"<p3>"]"#, "- p1 ! ! ! p3");
+    check("{\"puzzle\":\"<b4>\n{\"puzzle\":\"<p1>\"}\n{}\n{\"puzzle\":\"<p2>\"}\n", "! p1 - p2");
+    check(
+        "{\"puzzle\":\"<p1>\"}\n{\"puzzle\":\"<p2>\",\"puzzle\":\"<p3>\"}\n{\"puzzle\":\"<p2>\"} x\n",
+        "p1 ! !",
+    );
+    check("{\"puzzle\":null,\"solution\":null,\"status\":\"malformed\"}\n", "-+-");
+    check("{\"puzzle\":\"<b1>\",\"solution\":\"<s1>\"}\n", "!+s1");
+    let square = &forms(1)[2];
+    let ragged = square.replacen("null, ", "", 1).replace("]]", ", 0]]");
+    check(&format!("[{square},{ragged},{}]", square.replacen("null", "10", 1)), "p1 ! !");
+    check(&ragged, "!");
+}
+
+#[test]
+fn records_keep_their_text_and_fields() {
+    let contents = read(r#"{"a\"":[{"puzzle":"<p1>","note":"x\ny","n":[1]}, {"n":null,"puzzle":"<p2>"}]}"#);
+    assert_eq!(contents.schema.layout, Layout::Json { objects: 1 });
+    assert_eq!(contents.schema.opening, br#"{"a\"":["#);
+    assert_eq!(contents.schema.columns, ["puzzle", "note", "n"]);
+    assert_eq!(contents.records[0].fields[1..], ["x\ny", "[1]"]);
+    assert_eq!(contents.records[1].text, fill(r#"{"n":null,"puzzle":"<p2>"}"#).as_bytes());
+    assert_eq!(contents.lines(), [1, 2]);
+}
+
+#[test]
+fn no_list_of_puzzles_is_passed_in_silence() {
+    let two_lists = r#"{"easy":["<p1>"],"hard":["<p2>"]}"#;
+    refuses(two_lists, "--column");
+    refuses(r#"{"easy":{"1":"<p1>"},"hard":{"1":"<p2>"}}"#, "--column");
+    check_with(two_lists, &column("hard"), "p2");
+    refuses(r#"{"a":"<p1>","b":"<p2>"}"#, "--column");
+    refuses("{\"a\":[\"<p1>\"]}\n{\"b\":[\"<p2>\"]}", "--column");
+    check("[\"<p1>\",\"<p2>\"]\n[\"<p3>\"]\n", "p1 p2 p3");
+    check(&"{\"start\":\"<p1>\",\"steps\":[\"<p2>\"]}\n".repeat(2), "p1 p1");
+    assert!(read(r#"{"example":"<p1>","data":["<p2>"]}"#).notes[0].contains("'data'"));
+    check(r#"{"solutions":["<s1>","<s2>"],"puzzles":["<p1>","<p2>"]}"#, "p1+s1 p2+s2");
+    refuses(r#"{"solutions":["<s1>"],"puzzles":["<p1>","<p2>"]}"#, "lists of one length");
+}
+
+#[test]
+fn no_key_is_left_out_in_silence() {
+    let many = |record: &str, between: &str| vec![record; 1000].join(between);
+    let beside = read(&format!(r#"{{"name":"a","puzzles":[{}]}}"#, many("\"<p1>\"", ",")));
+    assert!(beside.notes[0].starts_with("1: 'name' stands beside"), "{:?}", beside.notes);
+
+    let text = many("{\"puzzle\":\"<p1>\"}\n", "") + r#"{"puzzle":"<p2>","id":1,"solution":"<s2>"}"#;
+    let mut keeping = wanting(false, false, true);
+    keeping.wanted.keeps_fields = true;
+    refuses_with(fill(&text), &keeping, "the key 'id' would be lost");
+    refuses(&text, "the key 'solution' would be lost");
+    assert_eq!(read_with(fill(&text), &wanting(false, true, false)).unwrap().records.len(), 1001);
+}
+
+#[test]
+fn a_minified_document_may_be_longer_than_any_limit() {
+    let count = 5 * MAX_LINE / 84;
+    let text = format!("[{}]", vec![fill("\"<p1>\""); count].join(","));
+    let contents =
+        drain(stream(text.as_bytes(), 999, &ReadOptions::default()).unwrap(), 5000, Wanted::default());
+    assert_eq!(contents.unwrap().lines(), (1..=count as u64).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_broken_document_is_an_error() {
+    let text = fill(r#"{"puzzles": [{"grid": "<p1>", "ok": true}, {"grid": "<p2>"}], "n": 2}"#);
+    (1..text.len()).for_each(|len| refuses(&text[..len], "cut off"));
+    refuses("[\n\"<p1>\",\n\"<p2>\" \"<p3>\"]", "input:3: the JSON is not valid");
+    refuses(&"[".repeat(100_000), "nested");
+    refuses(&format!("[\"<p1>\",\"{}\"]", "7".repeat(MAX_LINE)), "longer than 1 MiB");
+    refuses(&format!("{{\"puzzle\":\"<p1>\",\"a\":\"{}\"}}\n", "z".repeat(MAX_LINE)), "longer than 1 MiB");
+    refuses(r#"{"name": "none"}"#, "nothing like a puzzle");
+    refuses("[[1,0,0,4],[0,4,1,0],[0,1,0,3],[4,0,0,2]]", "4x4");
+    refuses(r#"{"grid": [[1,0,0,4],[0,4,1,0],[0,1,0,3],[4,0,0,2]]}"#, "4x4");
+    check("[]", "");
+    check(r#"{"puzzles": []}"#, "");
+}

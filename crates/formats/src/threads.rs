@@ -1,0 +1,86 @@
+//! A local pool of threads, started only when there is work for more than one.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::num::NonZero;
+use std::sync::OnceLock;
+use std::thread::{self, JoinHandle};
+
+/// The threads of one run. No thread outlives its run, so a process may fork between runs.
+pub struct Threads {
+    count: usize,
+    pool: OnceLock<Result<Pool, String>>,
+}
+
+/// The system refused to start the threads.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot start {count} threads: {cause}")]
+pub struct ThreadsError {
+    pub count: usize,
+    pub cause: String,
+}
+
+/// Dropping `rayon` only asks its threads to end. `_handles` is dropped after it, and waits for them.
+struct Pool {
+    rayon: ThreadPool,
+    _handles: Handles,
+}
+
+struct Handles(Vec<JoinHandle<()>>);
+
+impl Drop for Handles {
+    fn drop(&mut self) {
+        self.0.drain(..).for_each(|handle| drop(handle.join()));
+    }
+}
+
+impl Pool {
+    fn new(count: usize) -> Result<Pool, String> {
+        let mut handles = Handles(Vec::new());
+        let builder = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
+            handles.0.push(thread::Builder::new().spawn(|| worker.run())?);
+            Ok(())
+        });
+        let rayon = builder.build().map_err(|error| error.to_string())?;
+        Ok(Pool { rayon, _handles: handles })
+    }
+}
+
+impl Threads {
+    /// So many threads, or one for each core if `count` is 0.
+    pub fn new(count: usize) -> Threads {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        Threads { count: if count == 0 { cores() } else { count }, pool: OnceLock::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The pool, or `None` if the calling thread is to do everything.
+    pub fn pool(&self) -> Result<Option<&ThreadPool>, ThreadsError> {
+        if self.count == 1 {
+            return Ok(None);
+        }
+        match self.pool.get_or_init(|| Pool::new(self.count)) {
+            Ok(pool) => Ok(Some(&pool.rayon)),
+            Err(cause) => Err(ThreadsError { count: self.count, cause: cause.clone() }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::cell::OnceCell;
+    use std::sync::Arc;
+
+    #[test]
+    fn the_threads_have_ended_when_the_pool_is_dropped() {
+        thread_local!(static HELD: OnceCell<Arc<()>> = const { OnceCell::new() });
+        let (threads, token) = (Threads::new(4), Arc::new(()));
+        threads.pool().unwrap().unwrap().broadcast(|_| HELD.with(|held| held.set(token.clone()).unwrap()));
+        assert_eq!(Arc::strong_count(&token), 5);
+        drop(threads);
+        assert_eq!(Arc::strong_count(&token), 1);
+    }
+}

@@ -1,0 +1,82 @@
+//! Putting any text into a field.
+
+/// Quotes the field if it holds the delimiter, a quote or a line end, or could be taken for a comment.
+pub fn delimited(out: &mut Vec<u8>, text: &[u8], delimiter: u8) {
+    let plain = memchr::memchr3(delimiter, b'"', b'\n', text).is_none() && !text.contains(&b'\r');
+    if plain && text.first() != Some(&b'#') {
+        return out.extend_from_slice(text);
+    }
+    out.push(b'"');
+    for piece in text.split_inclusive(|&byte| byte == b'"') {
+        out.extend_from_slice(piece);
+        out.extend(piece.last().filter(|&&last| last == b'"'));
+    }
+    out.push(b'"');
+}
+
+/// The field that a spreadsheet shows as just this text: `="007"`, where `007` would become a number and
+/// `=A1` a formula.
+pub(super) fn for_spreadsheet(text: &[u8]) -> Vec<u8> {
+    /// Excel's longest string in a formula.
+    const LONGEST: usize = 255;
+    if text.len() > LONGEST || text.contains(&b'\n') || text.contains(&b'\r') {
+        // Such text stays text unless it opens like a formula or a number. An apostrophe then says that it is none.
+        let is_at_risk =
+            text.trim_ascii_start().first().is_some_and(|first| b"=+-@.0123456789".contains(first));
+        return [if is_at_risk { &b"'"[..] } else { b"" }, text].concat();
+    } else if text.is_empty() {
+        return Vec::new();
+    }
+    let doubled = text.iter().flat_map(|byte| std::iter::repeat_n(byte, 1 + usize::from(*byte == b'"')));
+    b"=\"".iter().chain(doubled).chain(b"\"").copied().collect()
+}
+
+/// Writes a JSON string.
+pub(super) fn json(out: &mut Vec<u8>, text: &[u8]) {
+    serde_json::to_writer(out, &String::from_utf8_lossy(text)).expect("a string can be written to memory");
+}
+
+/// Writes a JSON value as it came, on one line. What is not valid, such as `NaN`, becomes a string.
+pub(super) fn json_literal(out: &mut Vec<u8>, value: &[u8]) {
+    if value.is_empty() {
+        out.extend_from_slice(b"null");
+    } else if serde_json::from_slice::<&serde_json::value::RawValue>(value).is_ok() {
+        // No valid string holds a line end.
+        value
+            .split(|byte| matches!(byte, b'\n' | b'\r'))
+            .for_each(|line| out.extend_from_slice(line.trim_ascii()));
+    } else {
+        json(out, value);
+    }
+}
+
+/// Writes a record's own text on one line.
+pub(super) fn one_line(out: &mut Vec<u8>, text: &[u8]) {
+    let mut lines = text.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_empty());
+    out.extend_from_slice(lines.next().unwrap_or_default());
+    for line in lines {
+        out.push(b' ');
+        out.extend_from_slice(line);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(write: impl FnOnce(&mut Vec<u8>)) -> String {
+        let mut out = Vec::new();
+        write(&mut out);
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(written(|out| delimited(out, b"a b", b',')), "a b");
+        assert_eq!(written(|out| delimited(out, b"a,\"b\"", b',')), "\"a,\"\"b\"\"\"");
+        assert_eq!(written(|out| delimited(out, b"a\rb", b'\t')), "\"a\rb\"");
+        assert_eq!(written(|out| delimited(out, b"#1", b',')), "\"#1\"");
+        assert_eq!(written(|out| json(out, b"caf\xc3\xa9 \xc3\xa9\x1b\"")), "\"café é\\u001b\\\"\"");
+        assert_eq!(written(|out| one_line(out, b"a\r\nb\n\n")), "a b");
+    }
+}

@@ -1,0 +1,128 @@
+//! The output formats, and which one a file's name asks for.
+
+use super::Compression;
+use std::path::Path;
+
+/// A format of output files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OutputFormat {
+    /// A result a line.
+    Lines,
+    /// Nine lines of nine cells, then an empty line.
+    Grid,
+    /// A table with commas.
+    Csv,
+    /// A table with tabs.
+    Tsv,
+    /// A JSON object a line.
+    Jsonl,
+    /// A NumPy array of shape (N, 81).
+    Npy,
+    /// A NumPy archive with an array for each column.
+    Npz,
+    /// A Parquet table.
+    Parquet,
+    /// The number of puzzles, then `puzzle,solution` lines.
+    Golf,
+    /// A folder of arrays for training the Hierarchical Reasoning Model.
+    Hrm,
+    /// A grid drawn with lines around its boxes, then an empty line.
+    Boxed,
+    /// A grid a line, with `0` for blanks, as puzzle apps import collections.
+    Sdm,
+}
+
+/// What a file's extension says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Named {
+    Format(OutputFormat),
+    /// A format that people expect of this extension, and that we do not write.
+    Refused(String),
+    /// The same, but such a file gets the default format. Programs may rely on that, so it only earns a warning.
+    Misleading(String),
+    Nothing,
+}
+
+const MISLEADING: &str = "sdm sdk sdx ss opensudoku pdf svg png jpg jpeg html htm xml md tex rtf doc docx odt xls ods \
+    ndjson yaml yml toml arrow feather orc avro h5 hdf5 pkl pickle pt mat db sqlite tar tgz 7z lz4";
+
+impl OutputFormat {
+    /// Those that `--format` takes.
+    #[doc(hidden)]
+    pub const CHOICES: [OutputFormat; 12] = [
+        OutputFormat::Lines,
+        OutputFormat::Grid,
+        OutputFormat::Csv,
+        OutputFormat::Tsv,
+        OutputFormat::Jsonl,
+        OutputFormat::Npy,
+        OutputFormat::Npz,
+        OutputFormat::Parquet,
+        OutputFormat::Golf,
+        OutputFormat::Hrm,
+        OutputFormat::Boxed,
+        OutputFormat::Sdm,
+    ];
+
+    /// The name that `--format` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            OutputFormat::Lines => "lines",
+            OutputFormat::Grid => "grid",
+            OutputFormat::Csv => "csv",
+            OutputFormat::Tsv => "tsv",
+            OutputFormat::Jsonl => "jsonl",
+            OutputFormat::Npy => "npy",
+            OutputFormat::Npz => "npz",
+            OutputFormat::Parquet => "parquet",
+            OutputFormat::Golf => "golf",
+            OutputFormat::Hrm => "hrm",
+            OutputFormat::Boxed => "boxed",
+            OutputFormat::Sdm => "sdm",
+        }
+    }
+
+    /// Whether it has named columns.
+    pub fn is_table(self) -> bool {
+        matches!(self, OutputFormat::Csv | OutputFormat::Tsv | OutputFormat::Jsonl) || self.is_columnar()
+    }
+
+    /// Whether its text must be Unicode. Other formats take any bytes as they are.
+    pub fn is_unicode(self) -> bool {
+        matches!(self, OutputFormat::Jsonl | OutputFormat::Parquet | OutputFormat::Npz)
+    }
+
+    /// Whether it is a table that is stored column by column, with types.
+    pub fn is_columnar(self) -> bool {
+        matches!(self, OutputFormat::Npz | OutputFormat::Parquet)
+    }
+
+    /// Reads the extension, or the one before `.gz` or `.zst`.
+    pub fn named_by(path: &Path) -> Named {
+        let plain = if Compression::of(path).is_some() { path.with_extension("") } else { path.to_owned() };
+        let extension = plain.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        match extension.as_str() {
+            "csv" => Named::Format(OutputFormat::Csv),
+            "tsv" => Named::Format(OutputFormat::Tsv),
+            "jsonl" => Named::Format(OutputFormat::Jsonl),
+            "npy" => Named::Format(OutputFormat::Npy),
+            "npz" => Named::Format(OutputFormat::Npz),
+            "parquet" => Named::Format(OutputFormat::Parquet),
+            "json" | "xlsx" | "bz2" | "xz" | "zip" | "zstd" => Named::Refused(extension),
+            _ if MISLEADING.split(' ').any(|known| known == extension) => Named::Misleading(extension),
+            _ => Named::Nothing,
+        }
+    }
+
+    /// The format that a file's name asks for, if any. The error says that we do not write that format.
+    pub fn of_file(path: &Path) -> Result<Option<OutputFormat>, String> {
+        match OutputFormat::named_by(path) {
+            Named::Format(format) => Ok(Some(format)),
+            Named::Refused(extension) => Err(format!(
+                ".{extension} is not written; use .csv, .tsv, .jsonl, .parquet, .npy or .npz, and .gz or .zst to compress"
+            )),
+            Named::Misleading(_) | Named::Nothing => Ok(None),
+        }
+    }
+}
