@@ -32,6 +32,7 @@ fn every_example_succeeds() {
         "docs/generating.md",
         "docs/hard-dataset.md",
         "docs/minlex.md",
+        "docs/parquet.md",
         "docs/pencilmarks.md",
         "docs/sizes.md",
         "docs/rating.md",

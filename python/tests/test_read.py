@@ -1,6 +1,5 @@
 """`read`, and passing its records on."""
 
-import json
 
 import numpy as np
 import pytest
