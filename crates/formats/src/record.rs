@@ -3,6 +3,7 @@
 use crate::stored::StoredColumns;
 use lanedoku_core::any_grid::{AnyGrid, Kind, Notation};
 use lanedoku_core::grid::Grid;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// What holds for every record of one input.
@@ -16,6 +17,8 @@ pub struct Schema {
     pub notation: Notation,
     /// The names of its columns, `field1`... where it has none. There is at least one, and none repeats.
     pub columns: Vec<String>,
+    /// Which of those columns hold its grids.
+    pub grids: GridColumns,
     /// Whether it has a solution or answer beside each puzzle.
     pub has_solution: bool,
     /// How many lines were taken as a header or title before the first record.
@@ -26,7 +29,35 @@ pub struct Schema {
     pub stored: Option<StoredColumns>,
 }
 
+/// The columns of an input that hold its puzzles, and its solutions. A grid has one column, or one for each cell.
+/// It has none if it lies deep in a JSON record, or in no fixed place of a line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct GridColumns {
+    pub puzzle: Range<usize>,
+    pub solution: Range<usize>,
+    /// Whether those fields hold other text around the grids, as with `--extract`.
+    pub are_among_text: bool,
+}
+
+impl GridColumns {
+    /// For grids that have one column each.
+    pub fn at(puzzle: Option<usize>, solution: Option<usize>, are_among_text: bool) -> GridColumns {
+        let [puzzle, solution] = [puzzle, solution].map(|at| at.map_or(0..0, |at| at..at + 1));
+        GridColumns { puzzle, solution, are_among_text }
+    }
+
+    /// The places of the columns, out of `width`, that hold neither.
+    pub fn others(&self, width: usize) -> impl Iterator<Item = usize> {
+        (0..width).filter(|at| !self.puzzle.contains(at) && !self.solution.contains(at))
+    }
+}
+
 impl Schema {
+    /// Whether it has columns besides those of its grids.
+    pub fn has_other_columns(&self) -> bool {
+        self.grids.others(self.columns.len()).next().is_some()
+    }
+
     /// Whether the records of another input can follow this one's as they came.
     pub fn joins(&self, next: &Schema) -> bool {
         match (self.layout, next.layout) {
@@ -221,6 +252,8 @@ pub struct Wanted {
     pub solutions: bool,
     pub texts: bool,
     pub fields: bool,
+    /// The fields are wanted only if there are columns besides those of the grids.
+    pub only_others: bool,
     /// The fields are for a Parquet output, so a Parquet input gives `texts` in their place.
     pub typed: bool,
     /// The fields go to the output, so none may be lost.

@@ -5,6 +5,7 @@
 
 use super::schema::columns;
 use super::{InputFormat, MAX_LINE, cells, field, lines};
+use crate::write::escape;
 use lanedoku_core::any_grid::Notation;
 use memchr::{memchr, memchr2, memrchr};
 use std::borrow::Cow;
@@ -258,11 +259,13 @@ fn quoted_end(text: &[u8], open: usize, separator: u8) -> Option<usize> {
     text.get(at).is_none_or(|&byte| byte == separator || byte == b'\n').then_some(at)
 }
 
-/// A field's value: without its quotes, and without the `="..."` that makes a spreadsheet keep it as text.
+/// A field's value: without its quotes, and without the `="..."` or the apostrophe that makes a spreadsheet keep it
+/// as text.
 pub(super) fn unquote(field: &[u8]) -> Cow<'_, [u8]> {
     let value = without_quotes(field);
     match value.strip_prefix(b"=").and_then(formula_text) {
         Some(text) => Cow::Owned(text),
+        None if value.starts_with(b"'") && escape::is_like_formula(&value) => Cow::Owned(value[1..].to_vec()),
         None => value,
     }
 }

@@ -5,7 +5,7 @@ use super::layout::{AlreadyParsed, OpenLayout, Preamble, RawChunk, Splitter};
 use super::schema::columns;
 use super::source::Source;
 use super::{MAX_LINE, ReadError, ReadOptions, cells, drawing, field};
-use crate::record::{Records, Schema, Wanted};
+use crate::record::{GridColumns, Records, Schema, Wanted};
 use lanedoku_core::any_grid::Notation;
 use std::sync::Arc;
 
@@ -16,7 +16,8 @@ pub(super) fn open(notation: Notation, preamble: &Preamble, options: &ReadOption
     let keeps_damaged = options.pairs || options.answers;
     let columns = columns::unique_names(Vec::new(), 1);
     let header_lines = options.header.unwrap_or(0).min(preamble.lines);
-    let schema = Schema { notation, columns, header_lines, ..Schema::default() };
+    let grids = GridColumns::at(Some(0), None, false);
+    let schema = Schema { notation, columns, grids, header_lines, ..Schema::default() };
     let (finder, wanted) = (Finder::new(notation), options.wanted);
     OpenLayout {
         splitter: Box::new(FreeText {

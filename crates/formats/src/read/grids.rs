@@ -8,7 +8,7 @@ use super::layout::{AlreadyParsed, OVERLONG, OpenLayout, Preamble, RawChunk, Spl
 use super::schema::columns;
 use super::source::Source;
 use super::{MAX_LINE, ReadError, ReadOptions, account, cells, extract, lines};
-use crate::record::{Fault, Layout, Records, Schema, Wanted};
+use crate::record::{Fault, GridColumns, Layout, Records, Schema, Wanted};
 use lanedoku_core::any_grid::{AnyGrid, Notation};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -41,6 +41,7 @@ pub(super) fn open(
         layout: Layout::Grids,
         notation,
         columns: columns::unique_names(Vec::new(), 1 + usize::from(is_paired)),
+        grids: GridColumns::at(Some(0), is_paired.then_some(1), false),
         has_solution: is_paired && !answers,
         header_lines: lines::count(&preamble.header),
         opening: preamble.header.clone(),

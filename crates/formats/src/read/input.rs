@@ -69,7 +69,7 @@ impl Input {
         }
         if are_pairs {
             let is_stored = matches!(layout.schema.layout, Layout::Parquet | Layout::Npz);
-            if is_stored && (options.wanted.texts || options.wanted.typed) {
+            if layout.schema.stored.is_some() || (is_stored && options.wanted.texts) {
                 return Err(source
                     .needs_option("--pairs cannot keep two of its rows as one: first `convert --pairs` it"));
             }

@@ -7,7 +7,7 @@ use super::layout::{AlreadyParsed, OpenLayout, Parser, RawChunk, Splitter};
 use super::schema::columns;
 use super::source::Source;
 use super::{ReadError, account};
-use crate::record::{Fault, Layout, Records, Schema, Wanted};
+use crate::record::{Fault, GridColumns, Layout, Records, Schema, Wanted};
 use lanedoku_core::any_grid::{AnyGrid, Kind};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -71,7 +71,9 @@ pub(super) fn open(single: OpenLayout, wanted: Wanted) -> OpenLayout {
     let is_unnamed = schema.columns == columns::unique_names(Vec::new(), schema.columns.len());
     let names = if is_unnamed { Vec::new() } else { [&schema.columns[..], &schema.columns].concat() };
     let columns = columns::unique_names(names, 2 * schema.columns.len());
-    let paired = Schema { columns, has_solution: true, ..schema.clone() };
+    let (puzzle, width) = (&schema.grids.puzzle, schema.columns.len());
+    let grids = GridColumns { solution: puzzle.start + width..puzzle.end + width, ..schema.grids.clone() };
+    let paired = Schema { columns, grids, has_solution: true, ..schema.clone() };
     let singles = Records { schema: Arc::new(schema), ..Records::default() };
     let (raw, puzzle) = Default::default();
     let pairs = Pairs { splitter, parser, wanted, raw, singles, puzzle, line: 0, chunk_line: 0 };
@@ -152,7 +154,7 @@ impl Pairs {
             grid: singles.puzzles.get_any(at).map_err(Fault::clone),
             line: self.line + singles.lines[at],
             text: if self.wanted.texts { singles.texts.get(at).to_vec() } else { Vec::new() },
-            fields: if self.wanted.fields {
+            fields: if !singles.fields.is_empty() {
                 singles.fields_of(at).map(<[u8]>::to_vec).collect()
             } else {
                 Vec::new()

@@ -14,6 +14,23 @@ pub fn delimited(out: &mut Vec<u8>, text: &[u8], delimiter: u8) {
     out.push(b'"');
 }
 
+/// Whether a spreadsheet would run this text as a formula, once any apostrophes at its start are gone. Such a field is
+/// written after one more apostrophe, and read without it. A number or a grid is harmless.
+pub fn is_like_formula(text: &[u8]) -> bool {
+    let text = &text[text.iter().take_while(|&&byte| byte == b'\'').count()..];
+    let is_number = || {
+        text.iter().all(|byte| b"0123456789+-.eE".contains(byte))
+            && str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok())
+    };
+    let is_grid = || {
+        [16, 36, 64, 81, 144, 256, 729].contains(&text.len())
+            && text.iter().all(|byte| {
+                matches!(byte, b'-' | b'.' | b'0'..=b'9') || (text.len() > 81 && byte.is_ascii_alphabetic())
+            })
+    };
+    matches!(text.first(), Some(b'=' | b'+' | b'-' | b'@')) && !is_number() && !is_grid()
+}
+
 /// The field that a spreadsheet shows as just this text: `="007"`, where `007` would become a number and
 /// `=A1` a formula.
 pub(super) fn for_spreadsheet(text: &[u8]) -> Vec<u8> {
@@ -23,7 +40,7 @@ pub(super) fn for_spreadsheet(text: &[u8]) -> Vec<u8> {
         // Such text stays text unless it opens like a formula or a number. An apostrophe then says that it is none.
         let is_at_risk =
             text.trim_ascii_start().first().is_some_and(|first| b"=+-@.0123456789".contains(first));
-        return [if is_at_risk { &b"'"[..] } else { b"" }, text].concat();
+        return [if is_at_risk || is_like_formula(text) { &b"'"[..] } else { b"" }, text].concat();
     } else if text.is_empty() {
         return Vec::new();
     }

@@ -28,7 +28,7 @@ pub(super) fn open<'a>(session: &'a Session, common: &Common) -> Result<(InputFi
     // JSON Lines go to JSON Lines as they came, with all their keys.
     let keeps_fields = fields && asked != Some(OutputFormat::Jsonl);
     let unicode = asked.is_some_and(OutputFormat::is_unicode);
-    options.wanted = Wanted { texts: true, fields, typed, solutions: false, keeps_fields, unicode };
+    options.wanted = Wanted { texts: true, fields, typed, keeps_fields, unicode, ..Wanted::default() };
 
     let mut inputs = InputFiles::open(common.input.paths(), options, &session.progress)?;
     let schema = inputs.schema();

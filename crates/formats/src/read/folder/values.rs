@@ -90,7 +90,8 @@ fn append(text: &mut Vec<u8>, layout: Layout, name: &str, value: Option<&str>) {
         Layout::Table(separator) => {
             let line_end = text.split_off(crate::read::lines::content(text).len());
             text.push(separator);
-            escape::delimited(text, bytes, separator);
+            let guard = if escape::is_like_formula(bytes) { &b"'"[..] } else { b"" };
+            escape::delimited(text, &[guard, bytes].concat(), separator);
             text.extend(line_end);
         }
         Layout::JsonLines if text.trim_ascii_end().ends_with(b"}") => {

@@ -157,7 +157,7 @@ impl DocumentSplitter {
                  name the puzzles' list with --column, and to check, give the file as --answers too",
                 excerpt(key)
             )));
-        } else if !self.wanted.texts && !self.wanted.fields {
+        } else if !self.wanted.texts && !self.wanted.keeps_fields {
             return Ok(());
         }
         let remark = not_kept(key);

@@ -15,7 +15,7 @@ use super::{
     ColumnRef, FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, ReadError, ReadOptions, SAMPLE, cells, drawing,
     extract, lines,
 };
-use crate::record::{Layout, Schema};
+use crate::record::{GridColumns, Layout, Schema};
 use document::{DocumentSplitter, ListChoice};
 use lanedoku_core::any_grid::Notation;
 use record::{Columns, Framing, JsonParser, Step};
@@ -137,7 +137,7 @@ pub(super) fn open(
     notes.extend(
         beside
             .iter()
-            .filter(|_| options.wanted.texts || options.wanted.fields)
+            .filter(|_| options.wanted.texts || options.wanted.keeps_fields)
             .map(|key| document::not_kept(key)),
     );
     let puzzle = paths[choice.puzzle.unwrap_or(0)].clone();
@@ -151,10 +151,12 @@ pub(super) fn open(
         )
     });
     paths.truncate(fields);
+    let column = |path: Option<usize>| path.filter(|&at| at < fields);
     let mut schema = Schema {
         layout: Layout::JsonLines,
         notation,
         columns: surveys.into_iter().take(fields).map(|column| column.name).collect(),
+        grids: GridColumns::at(column(choice.puzzle.or(Some(0))), column(choice.solution), options.extract),
         has_solution: choice.solution.is_some(),
         header_lines: lines::count(&preamble.header),
         ..Schema::default()

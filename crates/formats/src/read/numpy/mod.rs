@@ -15,7 +15,7 @@ use super::schema::columns::unique_names;
 use super::schema::{Plan, Sampled};
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
-use crate::record::{Layout, Records, Schema, Wanted};
+use crate::record::{GridColumns, Layout, Records, Schema, Wanted};
 use array::{Array, Blocks, Scratch};
 use header::Header;
 use lanedoku_core::any_grid::{Notation, Symbols};
@@ -127,7 +127,7 @@ fn open(
     // A record of an archive, as it came, is its fields.
     let fields = options.wanted.fields || (options.wanted.texts && layout == Layout::Npz);
     let solution = choice.solution.filter(|_| options.wanted.solutions);
-    let (mut columns, mut needed) = (Vec::new(), Vec::new());
+    let (mut columns, mut needed, mut grids) = (Vec::new(), Vec::new(), [None; 2]);
     for (at, (member, name)) in members.into_iter().zip(names).enumerate() {
         let is_read = at == puzzle || Some(at) == solution;
         // A field cannot show 81 probabilities.
@@ -136,18 +136,23 @@ fn open(
             left_out.push(name);
             continue;
         }
+        for (place, chosen) in grids.iter_mut().zip([Some(puzzle), choice.solution]) {
+            *place = place.or((chosen == Some(at)).then_some(columns.len()));
+        }
         columns.push(name);
         needed.extend((fields || is_read).then_some((at, member)));
     }
     let mut notes = choice.notes;
     let was_chosen = options.column.is_some() || options.answer_column.is_some();
     let has_other_grids = arrays.iter().any(|array| array.rows != rows && array.holds_numbers_of_cells());
-    if !left_out.is_empty() && (fields || (has_other_grids && !was_chosen)) {
-        let names: Vec<_> = left_out.iter().map(|name| excerpt(name)).collect();
-        notes.push(format!(
-            "not reading {}: an array needs one grid or value for each puzzle",
-            names.join(", ")
-        ));
+    let names = left_out.iter().map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
+    if !left_out.is_empty() && options.wanted.keeps_fields {
+        return Err(source.needs_option(format!(
+            "{names} would be lost, since an array needs one grid or value for each puzzle: \
+             name the arrays to keep with --columns"
+        )));
+    } else if has_other_grids && !was_chosen {
+        notes.push(format!("not reading {names}: an array needs one grid or value for each puzzle"));
     }
     let place = |column: usize| needed.iter().position(|&(at, _)| at == column).unwrap_or(0);
     let parser = RowParser {
@@ -163,6 +168,7 @@ fn open(
             layout,
             notation,
             columns,
+            grids: GridColumns::at(grids[0], grids[1], options.extract),
             has_solution: choice.solution.is_some(),
             ..Schema::default()
         },

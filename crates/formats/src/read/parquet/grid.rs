@@ -17,7 +17,7 @@ pub(super) fn grid(
 ) -> Reading {
     match columns {
         _ if columns.iter().all(|column| column.is_null(row)) => Err(Fault::Missing),
-        [Node { kind: Kind::Value(ValueType::Text, size), leaves, .. }] => {
+        [Node { kind: Kind::Value(ValueType::Text | ValueType::Bytes, size), leaves, .. }] => {
             reader.text(take_value(&mut { row[leaves.start].values }, *size))
         }
         // A list of strings, say, reads as it does in JSON.

@@ -20,7 +20,7 @@ use super::schema::columns::unique_names;
 use super::schema::{Plan, Sampled, spread};
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
-use crate::record::{Layout, Records, Schema, Wanted};
+use crate::record::{GridColumns, Layout, Records, Schema, Wanted};
 use crate::stored::{Entries, StoredColumns};
 use batch::{Batches, Rows};
 use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
@@ -44,7 +44,7 @@ pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<OpenLay
     let file = source.seekable()?;
     let metadata = Arc::new(decoding(source, || read_footer(&file))?);
     let schema = metadata.file_metadata().schema_descr_ptr();
-    let (names, columns): (Vec<_>, Vec<_>) =
+    let (names, mut columns): (Vec<_>, Vec<_>) =
         node::columns(&schema).map_err(|cause| source.unsupported(None, cause))?.into_iter().unzip();
     if columns.is_empty() {
         return Err(source.unsupported(None, "the Parquet file has no columns"));
@@ -78,12 +78,19 @@ pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<OpenLay
     let (plan, spans) = plan(source, &names, &columns, &rows, options)?;
     let Plan { notation, choice, reader, .. } = plan;
 
-    let mut wanted = options.wanted;
+    let grids = GridColumns {
+        puzzle: spans[choice.puzzle.unwrap_or(0)].clone(),
+        solution: choice.solution.map_or(0..0, |at| spans[at].clone()),
+        are_among_text: options.extract,
+    };
+    let mut wanted = options.wanted_of(&grids, columns.len());
     if wanted.typed {
         (wanted.texts, wanted.fields) = (true, options.grouped);
     }
-    let (puzzle, has_solution) = (spans[choice.puzzle.unwrap_or(0)].clone(), choice.solution.is_some());
-    let solution = choice.solution.filter(|_| wanted.solutions).map(|at| spans[at].clone());
+    let (puzzle, has_solution) = (grids.puzzle.clone(), choice.solution.is_some());
+    let solution = (has_solution && wanted.solutions).then(|| grids.solution.clone());
+    // Some writers do not mark their strings. Those that hold grids are text all the same.
+    grids.puzzle.clone().chain(grids.solution.clone()).for_each(|at| columns[at].take_as_text());
     let mut leaves = all_leaves;
     if !wanted.texts && !wanted.fields {
         let needed = || solution.iter().chain([&puzzle]).flat_map(|span| &columns[span.clone()]);
@@ -99,6 +106,7 @@ pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<OpenLay
             layout: Layout::Parquet,
             notation,
             columns: names,
+            grids,
             has_solution,
             stored,
             ..Schema::default()

@@ -130,6 +130,13 @@ pub(super) fn take_value<'a>(values: &mut &'a [u8], size: Option<usize>) -> &'a 
 
 /// Here `row` has a row's entries for every leaf of the file.
 impl Node {
+    /// Makes a column of bytes one of text.
+    pub fn take_as_text(&mut self) {
+        if let Kind::Value(value_type @ ValueType::Bytes, _) = &mut self.kind {
+            *value_type = ValueType::Text;
+        }
+    }
+
     pub fn is_null(&self, row: &[Entries<'_>]) -> bool {
         row[self.leaves.start].definitions.first().is_none_or(|&level| level < self.definition)
     }

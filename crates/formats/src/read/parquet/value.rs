@@ -2,6 +2,7 @@
 
 use crate::read::numbers::{from_half, show};
 use chrono::{DateTime, NaiveTime};
+use num_bigint::BigInt;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as PhysicalType};
 use parquet::schema::types::ColumnDescriptor;
 
@@ -33,8 +34,9 @@ pub(super) enum ValueType {
     /// Spark's timestamp of 12 bytes: the nanosecond, and the Julian day.
     JulianTimestamp,
     Uuid,
-    /// Text, or any other bytes.
     Text,
+    /// Bytes of unknown meaning, such as a hash. They are shown in hexadecimal.
+    Bytes,
 }
 
 impl ValueType {
@@ -58,7 +60,7 @@ impl ValueType {
             (_, _, C::TIME_MILLIS) => ValueType::Time { unit: 1_000_000 },
             (_, _, C::TIME_MICROS) => ValueType::Time { unit: 1_000 },
             (_, _, C::DATE) => ValueType::Date,
-            (physical, _, C::DECIMAL) if leaf.type_length() <= 16 => ValueType::Decimal {
+            (physical, _, C::DECIMAL) => ValueType::Decimal {
                 scale: leaf.type_scale().clamp(0, 76) as usize,
                 is_big_endian: !matches!(physical, P::INT32 | P::INT64),
             },
@@ -66,7 +68,8 @@ impl ValueType {
             (P::BOOLEAN, ..) => ValueType::Flag,
             (P::INT32 | P::INT64, ..) => ValueType::Signed,
             (P::INT96, ..) => ValueType::JulianTimestamp,
-            (P::BYTE_ARRAY | P::FIXED_LEN_BYTE_ARRAY, ..) => ValueType::Text,
+            (_, _, C::UTF8 | C::ENUM | C::JSON) => ValueType::Text,
+            (P::BYTE_ARRAY | P::FIXED_LEN_BYTE_ARRAY, ..) => ValueType::Bytes,
         }
     }
 
@@ -96,6 +99,7 @@ impl ValueType {
         let integer = || signed(bytes.iter().rev());
         match self {
             ValueType::Text => out.extend_from_slice(bytes),
+            ValueType::Bytes => bytes.iter().for_each(|byte| show(out, format_args!("{byte:02x}"))),
             ValueType::Flag => show(out, format_args!("{}", bytes != [0])),
             ValueType::Signed => show(out, format_args!("{}", integer() as i64)),
             ValueType::Unsigned => {
@@ -103,9 +107,11 @@ impl ValueType {
             }
             ValueType::Float if bytes.len() < 8 => show(out, format_args!("{:?}", self.number(bytes) as f32)),
             ValueType::Float => show(out, format_args!("{:?}", self.number(bytes))),
-            ValueType::Decimal { scale, is_big_endian } => {
-                decimal(if is_big_endian { signed(bytes.iter()) } else { integer() }, scale, out)
-            }
+            ValueType::Decimal { scale, is_big_endian } => decimal(
+                if is_big_endian { BigInt::from_signed_bytes_be(bytes) } else { integer().into() },
+                scale,
+                out,
+            ),
             ValueType::Date => match instant(integer() * NANOS_PER_DAY) {
                 Some(midnight) => show(out, format_args!("{}", midnight.date())),
                 None => ValueType::Signed.write(bytes, out),
@@ -138,10 +144,10 @@ fn signed<'a>(mut bytes: impl Iterator<Item = &'a u8>) -> i128 {
     bytes.fold(highest, |sum, &byte| sum << 8 | i128::from(byte))
 }
 
-fn decimal(unscaled: i128, scale: usize, out: &mut Vec<u8>) {
-    let digits = format!("{:0width$}", unscaled.unsigned_abs(), width = scale + 1);
+fn decimal(unscaled: BigInt, scale: usize, out: &mut Vec<u8>) {
+    let digits = format!("{:0width$}", unscaled.magnitude(), width = scale + 1);
     let (whole, fraction) = digits.split_at(digits.len() - scale);
-    let (sign, point) = (if unscaled < 0 { "-" } else { "" }, if scale > 0 { "." } else { "" });
+    let (sign, point) = (if unscaled < BigInt::ZERO { "-" } else { "" }, if scale > 0 { "." } else { "" });
     show(out, format_args!("{sign}{whole}{point}{fraction}"));
 }
 

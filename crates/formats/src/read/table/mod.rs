@@ -17,7 +17,7 @@ use super::schema::columns::{self, Choice};
 use super::schema::survey::Survey;
 use super::source::Source;
 use super::{InputFormat, ReadError, ReadOptions, SAMPLE, cells, extract, field, lines};
-use crate::record::{Layout, Schema};
+use crate::record::{GridColumns, Layout, Schema};
 use header::Header;
 use lanedoku_core::any_grid::Notation;
 use parse::{Table, WordSearch};
@@ -88,10 +88,20 @@ pub(super) fn open(
     let has_solution = !options.answers
         && if search == WordSearch::Always { sample.paired > 0 } else { choice.solution.is_some() };
     let width = if header.names.is_empty() { sample.columns.len() } else { header.names.len() };
+    let puzzle = sample.place(choice.puzzle.unwrap_or(0));
+    let solution = has_solution.then(|| sample.place(choice.solution.unwrap_or(1)));
+    let [puzzle_columns, solution_columns] = [Some(puzzle), solution].map(|place| match place {
+        Some(place) if search != WordSearch::Always => {
+            place.column..place.column + if place.is_spread { notation.kind().size().cells() } else { 1 }
+        }
+        _ => 0..0,
+    });
+    let grids =
+        GridColumns { puzzle: puzzle_columns, solution: solution_columns, are_among_text: options.extract };
     let table = Table {
         dialect,
-        puzzle: sample.place(choice.puzzle.unwrap_or(0)),
-        solution: has_solution.then(|| sample.place(choice.solution.unwrap_or(1))),
+        puzzle,
+        solution,
         is_chosen: options.column.is_some(),
         checks_solution: options.wanted.solutions || options.answer_column.is_some(),
         width: sample.columns.len(),
@@ -108,7 +118,7 @@ pub(super) fn open(
         named_width: header.names.len(),
         is_plain_answers,
         repeats: header.repeats(),
-        wanted: options.wanted,
+        wanted: options.wanted_of(&grids, sample.columns.len()),
     };
     let layout = match dialect {
         _ if header.count.is_some() => Layout::Counted,
@@ -127,6 +137,7 @@ pub(super) fn open(
             layout,
             notation,
             columns: sample.columns.into_iter().map(|column| column.name).collect(),
+            grids,
             has_solution,
             header_lines: header.lines(),
             opening: header.opening(),
