@@ -75,13 +75,22 @@ impl Gpu {
         host::open(None).map(Gpu)
     }
 
-    /// The device whose name contains `name`, in either case. Calls wait for it to open, and it gets their
-    /// first 65,536 jobs even where the CPU would be quicker.
+    /// The device whose name contains `name`, in either case, or with `"0"`, `"1"`... that one of [`Gpu::devices`].
+    /// Calls wait for it to open, and it gets their first 65,536 jobs even where the CPU would be quicker.
     ///
     /// # Errors
     /// As [`Gpu::best`], and if no device has that name. The message then lists the devices.
     pub fn named(name: &str) -> Result<Gpu, Error> {
         host::open(Some(name)).map(Gpu)
+    }
+
+    /// The name of each device, the best first, and whether it is a software driver. A build without the feature
+    /// `gpu` has none.
+    pub fn devices() -> Vec<(String, bool)> {
+        #[cfg(feature = "gpu")]
+        return lanedoku_gpu::Gpu::devices();
+        #[cfg(not(feature = "gpu"))]
+        Vec::new()
     }
 
     /// What it has done so far, in all calls.

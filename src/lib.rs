@@ -27,7 +27,9 @@ mod batch;
 pub mod cli;
 mod error;
 mod gpu;
-mod jobs;
+// Only for the Python package, which is released together with this crate.
+#[doc(hidden)]
+pub mod jobs;
 #[cfg(feature = "cli")]
 mod os;
 mod pipeline;
@@ -36,21 +38,19 @@ mod single;
 pub mod steps;
 mod writer;
 
-pub use batch::{Augmented, Batch, Deduped, Searched};
+pub use batch::{Batch, Deduped, Searched};
 pub use error::Error;
 pub use gpu::{Gpu, GpuReport};
 pub use jobs::augment::AugmentedRows;
-pub use jobs::canon::{Forms, FormsOf};
+pub use jobs::canon::FormsOf;
 pub use jobs::check::{Checked, Mark, Score, Standard};
 pub use jobs::count::Counts;
 pub use jobs::dedupe::{DedupeBy, Verdict};
 pub use jobs::enumerate::Enumerated;
-pub use jobs::generate_any::AnyCorpus;
+pub use jobs::generate::AnyCorpus;
 pub use jobs::neighbors::Neighbors;
-pub use jobs::solve::{Grids, GridsOf};
+pub use jobs::solve::GridsOf;
 pub use lanedoku_core::any_grid::{AnyGrid, AnyGridError, Kind, Notation, Size, SizeError, Symbols};
-#[doc(hidden)]
-pub use lanedoku_core::any_grid::{Stated, recognise};
 pub use lanedoku_core::engine::lanes::Found;
 pub use lanedoku_core::generate::{Pattern, PatternError};
 pub use lanedoku_core::search::{Neighborhood, Search, SearchGoal, SearchGoalError};
@@ -59,8 +59,6 @@ pub use lanedoku_core::{
     Corpus, Engine, Grade, GradeError, Grid, GridError, Rating, Recipe, SimdLevel, Status, Symmetry,
     SymmetryError,
 };
-#[doc(hidden)]
-pub use lanedoku_formats::read::parts_among;
 pub use lanedoku_formats::read::{
     ColumnRef, Encoding, InputFormat, ReadError, find_answer, last_grid, plain_grid, read_grid,
 };

@@ -49,6 +49,10 @@ pub struct ReaderOptions {
     pub format: Option<InputFormat>,
     /// The puzzle's column.
     pub column: Option<ColumnRef>,
+    /// The column of the solutions.
+    pub answer_column: Option<ColumnRef>,
+    /// Read the other columns too, for [`Reader::fields`].
+    pub keep: bool,
     /// The number of header lines.
     pub header: Option<u64>,
     /// Whether the numbers in arrays and lists are digit + 1.
@@ -72,6 +76,8 @@ impl ReaderOptions {
         let ReaderOptions {
             format,
             column,
+            answer_column,
+            keep,
             header,
             tokens,
             extract,
@@ -85,6 +91,7 @@ impl ReaderOptions {
         let mut options = ReadOptions {
             format,
             column,
+            answer_column,
             header,
             tokens,
             extract,
@@ -95,7 +102,7 @@ impl ReaderOptions {
             no_mmap: true,
             ..ReadOptions::default()
         };
-        options.wanted.solutions = true;
+        (options.wanted.solutions, options.wanted.fields, options.wanted.only_others) = (true, keep, true);
         options
     }
 }
@@ -175,6 +182,18 @@ impl Reader {
     /// The kind of the file's puzzles, and their symbols.
     pub fn notation(&self) -> Notation {
         self.inputs.input().schema().notation
+    }
+
+    /// With [`ReaderOptions::keep`], the columns of the last record besides those of its grids. Each has its name, its
+    /// text, and whether that is JSON for a value other than a string. Such a value is empty if it is null.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, &[u8], bool)> {
+        let (Records { schema, fields, is_literal, .. }, last) =
+            (&self.records, self.taken.saturating_sub(1));
+        let width = if fields.is_empty() { 0 } else { schema.columns.len() };
+        schema.grids.others(width).map(move |column| {
+            let at = last * width + column;
+            (schema.columns[column].as_str(), fields.get(at), is_literal.get(at) == Some(&true))
+        })
     }
 
     /// The next record, of whatever kind. It needs [`ReaderOptions::any_kind`] for any but the ordinary one.

@@ -3,13 +3,15 @@
 use crate::jobs::Puzzle;
 use lanedoku_core::any_grid::{AnyGrid, Notation};
 use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
+use lanedoku_formats::record::Schema;
 use lanedoku_formats::threads::Threads;
-use lanedoku_formats::write::{EncodedRows, Output, OutputFormat, ResultRow, RowEncoder, Value, WriteError};
+use lanedoku_formats::write::{
+    Columns, EncodedRows, Holds, Output, OutputFormat, ResultRow, RowEncoder, Style, Value, WriteError,
+};
 use std::path::{Path, PathBuf};
 
 /// So many rows are formatted at a time, which bounds the memory.
-const ROWS_AT_A_TIME: usize = 4096;
+const ROWS_AT_A_TIME: u64 = 4096;
 
 /// Writes puzzles, with or without their solutions, in the formats of the command line.
 ///
@@ -37,6 +39,7 @@ pub struct Writer {
     solutions: bool,
     sync: bool,
     threads: Threads,
+    rows: EncodedRows,
 }
 
 /// How a [`Writer`] writes.
@@ -53,7 +56,11 @@ pub struct WriterOptions {
     pub notation: Notation,
     /// Whether CSV and TSV fields are written so that a spreadsheet keeps them as text.
     pub excel: bool,
-    /// Whether [`Writer::finish`] waits until the file is on the disk.
+    /// Whether a CSV or TSV field that looks like a formula is written as it is, without an apostrophe before it.
+    pub verbatim: bool,
+    /// The only columns to write, in this order. If it is empty, all are.
+    pub columns: Vec<String>,
+    /// Whether [`Writer::finish`] waits until the file is on the disk. It always does if that replaces another.
     pub sync: bool,
 }
 
@@ -71,21 +78,33 @@ impl Writer {
     /// # Errors
     /// As [`Writer::create`], and if the format needs solutions and the options promise none.
     pub fn create_with(path: impl AsRef<Path>, options: &WriterOptions) -> Result<Writer, WriteError> {
-        let (path, solutions) = (path.as_ref(), options.solutions);
-        let format = match options.format {
-            Some(format) => format,
-            None => OutputFormat::of_file(path)
-                .map_err(|cause| WriteError::refusal(path, cause))?
-                .unwrap_or(OutputFormat::Lines),
-        };
+        let columns = Columns::new(Holds::Puzzle, &[("puzzle", Holds::Puzzle)]);
+        Writer::of_columns(
+            path.as_ref(),
+            options,
+            &columns.and_if(options.solutions, &[("solution", Holds::Solution)]),
+        )
+    }
+
+    /// Starts a file of any columns. All are fields, and the first that holds a puzzle is a row of `lines`.
+    #[doc(hidden)]
+    pub fn of_columns(path: &Path, options: &WriterOptions, columns: &Columns) -> Result<Writer, WriteError> {
+        let (solutions, refusal) = (options.solutions, |cause| WriteError::refusal(path, cause));
+        let format = options.format.map_or_else(|| OutputFormat::of_file(path), |format| Ok(Some(format)));
+        let format = format.map_err(refusal)?.unwrap_or(OutputFormat::Lines);
         if matches!(format, OutputFormat::Golf | OutputFormat::Hrm) && !solutions {
-            return Err(WriteError::refusal(path, format!("{} needs solutions", format.name())));
+            return Err(refusal(format!("{} needs solutions", format.name())));
         }
-        let blank = if options.zero_for_blank { b'0' } else { b'.' };
-        let mut encoder =
-            RowEncoder::new(format, &["puzzle", "solution"][..=usize::from(solutions)], None, blank);
-        encoder.notation = options.notation;
-        encoder.excel = options.excel;
+        let (blank, excel) = (if options.zero_for_blank { b'0' } else { b'.' }, options.excel);
+        let style = Style {
+            blank,
+            excel: excel && matches!(format, OutputFormat::Csv | OutputFormat::Tsv),
+            verbatim: options.verbatim,
+            columns: options.columns.clone(),
+            ..Style::of(format)
+        };
+        let input = Schema { notation: options.notation, ..Schema::default() };
+        let encoder = RowEncoder::new(style, columns, &input).map_err(refusal)?;
         let output = Output::create(path, &encoder, &[], 1)?;
         Ok(Writer {
             path: path.into(),
@@ -94,6 +113,7 @@ impl Writer {
             solutions,
             sync: options.sync,
             threads: Threads::new(1),
+            rows: EncodedRows::default(),
         })
     }
 
@@ -118,7 +138,7 @@ impl Writer {
     }
 
     fn write_rows<P: Puzzle>(&mut self, puzzles: &[P], solutions: Option<&[P]>) -> Result<(), WriteError> {
-        let kind = self.encoder.notation.kind();
+        let kind = self.encoder.notation().kind();
         if puzzles.iter().any(|puzzle| puzzle.kind() != kind)
             || solutions.into_iter().flatten().any(|solution| solution.kind() != kind.of_solutions())
         {
@@ -128,18 +148,26 @@ impl Writer {
             let needed = if self.solutions { "one solution for each puzzle" } else { "no solutions" };
             return Err(WriteError::refusal(&self.path, format!("this writer takes {needed}")));
         }
-        let mut rows = EncodedRows::default();
         for (at, puzzle) in puzzles.iter().enumerate() {
-            let grids = [puzzle.value(), solutions.map_or(Value::Missing, |all| all[at].value())];
-            let line = grids[usize::from(self.encoder.format == OutputFormat::Golf)];
-            let fields = &grids[..=usize::from(self.solutions)];
-            self.encoder.push(&mut rows, ResultRow { origin: None, status: Status::Ok, line, fields });
-            if (at + 1).is_multiple_of(ROWS_AT_A_TIME) || at + 1 == puzzles.len() {
-                self.output.write(&rows, &self.threads)?;
-                rows.clear();
-            }
+            self.push(ResultRow::new(&[
+                puzzle.value(),
+                solutions.map_or(Value::Missing, |all| all[at].value()),
+            ]))?;
         }
-        Ok(())
+        self.flush()
+    }
+
+    /// Appends a row of a writer [of columns](Writer::of_columns).
+    #[doc(hidden)]
+    pub fn push(&mut self, row: ResultRow<'_>) -> Result<(), WriteError> {
+        self.encoder.push(&mut self.rows, row);
+        if self.rows.count() < ROWS_AT_A_TIME { Ok(()) } else { self.flush() }
+    }
+
+    fn flush(&mut self) -> Result<(), WriteError> {
+        let written = self.output.write(&self.rows, &self.threads);
+        self.rows.clear();
+        written
     }
 
     /// Writes what is left, and gives the file its name.
@@ -147,6 +175,7 @@ impl Writer {
     /// # Errors
     /// If that fails. An older file of that name is then untouched.
     pub fn finish(mut self) -> Result<(), WriteError> {
+        self.flush()?;
         self.output.finish(&self.threads)?;
         if self.sync {
             self.output.sync()?;

@@ -6,22 +6,23 @@
 >>> result.solutions.shape, result.status[0]
 ((1000, 81), 'solved')
 
-Puzzles are integer arrays of shape (N, 81) or (N, 9, 9) with 0 for a blank, strings of 81 cells, or what
-`read` gives. Results come in the same shape. A bad puzzle raises nothing: it gets its status.
+Puzzles are integer arrays of shape (N, 81) or (N, 9, 9) with 0 for a blank, strings of 81 cells, a data
+frame or an earlier result. A result is a `Table`, whose grids come in the same shape.
+A bad puzzle raises nothing: it gets its status.
 
 Every call releases the GIL, obeys Ctrl-C, and uses all cores unless `threads` says otherwise.
 """
 
-from lanedoku._calls import augment, canon, check, count, generate, minimize, solve
+from lanedoku._calls import TECHNIQUES, augment, canon, count, explain, minimize, neighbors, rate, solve, solving_order
+from lanedoku._calls import enumerate as enumerate
+from lanedoku._dedupe import dedupe
 from lanedoku._gpu import Gpu
-from lanedoku._lists import Deduped, Enumerated, dedupe
-from lanedoku._lists import enumerate as enumerate
+from lanedoku._inputs import Options
+from lanedoku._make import generate, search
 from lanedoku._native import VERSION as _VERSION
-from lanedoku._records import Records, read
-from lanedoku._results import Augmented, Canonized, Checked, Counted, Generated, Minimized, Rated, Solved
-from lanedoku._score import Scored, score
-from lanedoku._search import Neighbors, Searched, neighbors, search
-from lanedoku._steps import TECHNIQUES, Explained, FullyRated, SolvingOrder, explain, rate, solving_order
+from lanedoku._records import read
+from lanedoku._score import check, score
+from lanedoku._table import Table
 from lanedoku._stream import Stream, StreamBatch, stream
 from lanedoku._write import write
 
@@ -30,26 +31,11 @@ __version__: str = _VERSION
 # `enumerate` is left out, since `from lanedoku import *` would hide the builtin.
 __all__ = [
     "TECHNIQUES",
-    "Augmented",
-    "Canonized",
-    "Checked",
-    "Counted",
-    "Deduped",
-    "Enumerated",
-    "Explained",
-    "FullyRated",
-    "Generated",
     "Gpu",
-    "Minimized",
-    "Neighbors",
-    "Rated",
-    "Records",
-    "Scored",
-    "Searched",
-    "Solved",
-    "SolvingOrder",
+    "Options",
     "Stream",
     "StreamBatch",
+    "Table",
     "augment",
     "canon",
     "check",

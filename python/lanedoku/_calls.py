@@ -1,129 +1,128 @@
-"""The batch calls."""
+"""The calls that go puzzle by puzzle. Each also takes the `Options` that all share."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import TypeAlias
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lanedoku import _native
-from lanedoku._gpu import GpuLike, using
-from lanedoku._kinds import of_any_kind, of_kind
-from lanedoku._options import Clues, Grades, Ratings, Request, index_range, seed_or_fresh, thread_count, whole
-from lanedoku._records import Records
-from lanedoku._results import (
-    Augmented,
-    Canonized,
-    Checked,
-    Counted,
-    Generated,
-    Minimized,
-    Outcome,
-    Solved,
-    spell,
-)
-from lanedoku._rows import UNREADABLE, Cells, Rows, Shape
-from lanedoku._single import solve_text
+from lanedoku._inputs import GridsLike, Options, Settings, beside
+from lanedoku._jobs import run, with_zeros
+from lanedoku._options import Grades, Ratings, grade_words, rating_range, seed_or_fresh, thread_count, whole
+from lanedoku._rows import UNREADABLE, Converter, Rows
+from lanedoku._table import Table
+from lanedoku._values import Column
 
-GridsLike: TypeAlias = ArrayLike | Sequence[str | None] | Records
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+TECHNIQUES: tuple[str, ...] = tuple(_native.techniques())
+"""The name of each technique. Its place here is its code in the `techniques` of `solving_order`."""
 
 
-def solve(
-    puzzles: GridsLike,
-    *,
-    unique: bool = False,
-    size: int | str | None = None,
-    threads: int | None = None,
-    gpu: GpuLike = False,
-) -> Solved:
-    """Find a solution of each puzzle. With `unique`, also prove that there is no second one."""
-    # One string needs no threads, but a bad number of them is still an error.
-    thread_count(threads)
-    solved = solve_text(puzzles, bool(unique)) if isinstance(puzzles, str) and size is None else None
-    if solved is not None:
-        return solved
-    rows = _any_rows(puzzles, "puzzles", size)
-    with using(threads, gpu) as hardware:
-        solutions, statuses = rows.native.solve(rows.cells, bool(unique), hardware)
-    outcome = Outcome.of(statuses, rows)
-    return Solved(outcome, rows.shape.grids(solutions, outcome.ok))
+def solve(puzzles: GridsLike, *, unique: bool = False, engine: str = "planes", **options: Unpack[Options]) -> Table:
+    """Find `solutions`: one of each puzzle. With `unique`, also prove that there is no second one."""
+    general = partial(_solve, puzzles, unique, engine, options)
+    # For one string, arrays would take many times as long as solving. A bad number of threads is still an error.
+    thread_count(options.get("threads"))
+    is_plain = engine == "planes" and options.keys() <= {"threads"}
+    if is_plain and isinstance(puzzles, str) and (answer := _native.solve_text(puzzles, bool(unique))):
+        return Table._deferred(general, status=answer[0], solutions=answer[1], ok=answer[1] is not None)
+    return general()
 
 
-def count(
-    puzzles: GridsLike,
-    *,
-    limit: int | None = 1000,
-    size: int | str | None = None,
-    threads: int | None = None,
-    gpu: GpuLike = False,
-) -> Counted:
-    """Count each puzzle's solutions, up to `limit`. `None` or 0 is no limit."""
-    rows = _any_rows(puzzles, "puzzles", size)
-    limit = 0 if limit is None else whole("limit", limit)
-    with using(threads, gpu) as hardware:
-        counts, capped, statuses = rows.native.count(rows.cells, limit, hardware)
-    # Signed, so that arithmetic holds no surprise. No count that can be waited for needs the top bit.
-    return Counted(Outcome.of(statuses, rows), *map(rows.shape.column, (counts.view(np.int64), capped)))
+def _solve(puzzles: GridsLike, unique: bool, engine: str, options: Options) -> Table:
+    settings = Settings(**options)
+    return run("solve", settings.table(puzzles), settings, "solution", unique=unique, engine=engine).table()
 
 
-def check(
-    puzzles: GridsLike,
-    answers: GridsLike | None = None,
-    *,
-    unique: bool = False,
-    minimal: bool = False,
-    size: int | str | None = None,
-    threads: int | None = None,
-    gpu: GpuLike = False,
-) -> Checked:
-    """Judge answers by the rules and the clues, or without them, whether each puzzle has a solution.
+def count(puzzles: GridsLike, *, limit: int | None = 1000, **options: Unpack[Options]) -> Table:
+    """Give each puzzle's `count` of solutions, and whether it is `capped` at `limit`. `None` or 0 is no limit."""
+    settings = Settings(**options)
+    ran = run("count", settings.table(puzzles), settings, "count capped", limit=_limit(limit))
+    return ran.table(ran.columns | {"count": with_zeros(ran.columns["count"])})
 
-    The solutions in a result of `read` are its answers, unless others are given.
-    With `unique` a puzzle must have no second solution, and with `minimal` no spare clue either.
+
+def enumerate(puzzles: GridsLike, *, limit: int | None = 1000, **options: Unpack[Options]) -> Table:
+    """List each puzzle's `solutions`, a row each, up to `limit`. `None` or 0 is no limit.
+
+    A puzzle without any gets one row. `source` is each row's puzzle, and `capped` says that it has more.
     """
-    rows = _any_rows(puzzles, "puzzles", size)
-    # A malformed answer is blank, so that it gets no cell right by chance.
-    given = _beside(rows, _or_own(answers, puzzles), "answers", filler=0)
-    with using(threads, gpu) as hardware:
-        statuses, (right_answers, all_answers, right_blanks, blanks) = rows.native.check(
-            rows.cells, _cells(given), bool(unique), bool(minimal), hardware
-        )
-    outcome = Outcome.of(statuses, rows, given)
-    if all_answers == 0:
-        return Checked(outcome, None, None)
-    return Checked(outcome, right_answers / all_answers, right_blanks / blanks if blanks else 1.0)
+    settings = Settings(**options)
+    ran = run("enumerate", settings.table(puzzles), settings, "solution", limit=_limit(limit))
+    source, failed = ran.found["sources"], ~ran.found["statuses"][1]
+    capped = Column("flag", np.isin(source, ran.found["cut"]), failed)
+    return ran.table(ran.columns | {"source": Column.whole("integer", source), "capped": capped})
 
 
-def minimize(
+def rate(
     puzzles: GridsLike,
     *,
-    seed: int | None = None,
-    size: int | str | None = None,
-    threads: int | None = None,
-    gpu: GpuLike = False,
-) -> Minimized:
+    grade: Grades | None = None,
+    full: bool = False,
+    rating: Ratings | None = None,
+    max_work: int | None = None,
+    resistance: bool = False,
+    **options: Unpack[Options],
+) -> Table:
+    """Give the `grade`, `rating` and `depth` of each puzzle that has exactly one solution.
+
+    With `full`, ratings go on past 4.4, and the result also has `pearl`, `diamond` and `technique`. `max_work`
+    limits the trials spent on one: 20 million by default, and 0 for no limit.
+
+    `grade` is one or more grades, and `rating` a range such as `(7.0, 8.5)` or `(9, None)`, which implies
+    `full`. The result's `kept` tells which puzzles fit them, and `write` saves just those.
+
+    With `resistance`, the result also has `clues` and `resistance`.
+    """
+    settings, grades = Settings(**options), () if grade is None else grade_words(grade)
+    within = rating_range(rating) if rating is not None else ".." if full else None
+    wanted = "grade rating depth pearl diamond technique clues resistance"
+    asked = {"grade": grades, "rating": within, "max_work": _work(max_work), "resistance": resistance}
+    ran = run("rate", settings.table(puzzles), settings, wanted, **asked)  # type: ignore[arg-type]
+    kept = Column.whole("flag", ran.found["kept"] & ran.found["statuses"][1])
+    return ran.table(ran.columns | ({"kept": kept} if grades or within is not None else {}))
+
+
+def explain(puzzles: GridsLike, *, next: bool = False, max_work: int | None = None, **options: Unpack[Options]) -> Table:
+    """Give the `steps` that a person would take, each with its reason. With `next`, only the first: a hint.
+
+    `unfinished` says that the limit of work cut them short. In a frame or a file, the steps are JSON text.
+    """
+    settings = Settings(**options)
+    return run("explain", settings.table(puzzles), settings, "steps unfinished", next=next, max_work=_work(max_work)).table()
+
+
+def solving_order(puzzles: GridsLike, *, max_work: int | None = None, **options: Unpack[Options]) -> Table:
+    """Give the `cells`, each 0 to 80, in the order in which `explain` fills them.
+
+    `digits` are what they get, and `techniques` the hardest since the cell before, as places in `TECHNIQUES`.
+    The three have shape (N, 81), and -1 after the last placement.
+    """
+    settings = Settings(**options)
+    ran = run("explain", settings.table(puzzles), settings, "order unfinished", next=False, max_work=_work(max_work))
+    order = ran.columns["order"]
+    parts = np.moveaxis(order.values.view(np.int8).reshape(-1, 81, 3), -1, 0).copy()
+    columns = {name: replace(order, values=it) for name, it in zip(("cells", "digits", "techniques"), parts, strict=True)}
+    return ran.table(columns | {"unfinished": ran.columns["unfinished"]})
+
+
+def minimize(puzzles: GridsLike, *, seed: int | None = None, **options: Unpack[Options]) -> Table:
     """Drop clues in random order until none can go. The order depends on `seed` and the puzzle's index."""
-    rows, seed = _any_rows(puzzles, "puzzles", size), seed_or_fresh(seed)
-    with using(threads, gpu) as hardware:
-        minimal, statuses = rows.native.minimize(rows.cells, seed, hardware)
-    outcome = Outcome.of(statuses, rows)
-    return Minimized(outcome, rows.shape.grids(minimal, outcome.ok), seed)
+    settings, seed = Settings(**options), seed_or_fresh(seed)
+    given = settings.table(puzzles, solutions=settings.keep)
+    return run("minimize", given, settings, "puzzle", seed=seed).table(seed=seed)
 
 
-def canon(
-    puzzles: GridsLike,
-    *,
-    automorphisms: bool = False,
-    size: int | str | None = None,
-    threads: int | None = None,
-) -> Canonized:
-    """Find each puzzle's minlex form, which equivalent puzzles share, and if asked its automorphisms."""
-    rows = _any_rows(puzzles, "puzzles", size)
-    forms, counts, statuses = rows.native.canon(rows.cells, bool(automorphisms), thread_count(threads))
-    outcome = Outcome.of(statuses, rows)
-    counted = rows.shape.column(counts) if automorphisms else None
-    return Canonized(outcome, rows.shape.grids(forms, outcome.ok), counted)
+def canon(puzzles: GridsLike, *, automorphisms: bool = False, **options: Unpack[Options]) -> Table:
+    """Give as `puzzles` the minlex forms, which equivalent puzzles share, and if asked their `automorphisms`."""
+    settings = Settings(**options)
+    given = settings.table(puzzles, solutions=settings.keep)
+    ran = run("canon", given, settings, "puzzle automorphisms", automorphisms=automorphisms)
+    return ran.table({name: it if name == "puzzle" else with_zeros(it) for name, it in ran.columns.items()})
 
 
 def augment(
@@ -131,139 +130,56 @@ def augment(
     solutions: GridsLike | None = None,
     *,
     copies: int = 1,
+    sample: int | None = None,
     seed: int | None = None,
-    size: int | str | None = None,
-    threads: int | None = None,
-) -> Augmented:
+    **options: Unpack[Options],
+) -> Table:
     """Give each puzzle and then `copies` random equivalents, all with their solutions.
 
-    `solutions`, by default those in a result of `read`, are checked. Missing or empty ones are found.
-    A puzzle that fails gets one row, with its status and no solution.
-    The copies depend on `seed` and the puzzle's index.
+    `solutions`, by default those beside the puzzles in a table or frame, are checked. Empty ones are found.
+    A puzzle that fails gets one row, with its status and no solution. `source` is each row's puzzle.
+    With `sample`, only so many puzzles are used. They and the copies depend on `seed` and the indices.
     """
-    rows = _any_rows(puzzles, "puzzles", size)
-    given = _beside(rows, _or_own(solutions, puzzles), "solutions")
-    copies, seed = whole("copies", copies, most=2**32 - 1), seed_or_fresh(seed)
-    made, solved, sources, statuses = rows.native.augment(
-        rows.cells, _cells(given), copies, seed, thread_count(threads)
-    )
-    source = sources.view(np.int64)
-    outcome = Outcome.of(statuses, rows, given, source)
-    readable = None if rows.malformed is None else ~rows.malformed[source]
-    grids = outcome.shape.grids
-    return Augmented(outcome, grids(made, readable), grids(solved, outcome.ok), source, seed)
+    settings, seed = Settings(**options), seed_or_fresh(seed)
+    given = settings.table(puzzles, solutions=solutions is None)
+    known, numbers = beside(given, solutions, Converter("solutions")), []
+    if sample is not None and (known is None or len(known.cells) == len(given)):
+        numbers = _native.sample(len(given), whole("sample", sample), seed)
+        given, known = given[numbers], known and Rows(known.cells[numbers], known.shape, known.malformed[numbers])
+    copies = whole("copies", copies, most=2**32 - 1)
+    ran = run("augment", given, settings, "puzzle solution", known, numbers, copies=copies, seed=seed)
+    made, source = ran.columns["puzzle"], ran.found["sources"]
+    made.values[made.missing] = UNREADABLE
+    source = np.array(numbers, dtype=np.int64)[source] if numbers else source
+    return ran.table(ran.columns | {"source": Column.whole("integer", source)}, seed=seed)
 
 
-def generate(
-    n: int = 1,
+def neighbors(
+    puzzles: GridsLike,
     *,
-    seed: int | None = None,
-    start: int = 0,
-    clues: Clues | None = None,
-    symmetry: str | None = None,
-    grade: Grades | None = None,
-    rating: Ratings | None = None,
-    pattern: ArrayLike | None = None,
-    climb: bool = False,
-    uniform: bool = False,
-    max_attempts: int | None = None,
-    size: int | str = 9,
-    symbols: str | None = None,
-    pencilmarks: bool = False,
-    strings: bool = False,
-    threads: int | None = None,
-    gpu: GpuLike = False,
-) -> Generated:
-    """Make the `n` puzzles from index `start`: the very ones that the command line gives.
+    off: int = 1,
+    on: int = 1,
+    minimal: bool = False,
+    keep_pattern: bool = False,
+    **options: Unpack[Options],
+) -> Table:
+    """List the puzzles with one solution that result when `off` clues are taken out and up to `on` put in.
 
-    `clues` is a number or a range such as `(24, 30)`, both ends included; without it, puzzles are minimal.
-    `symmetry` is `rotate180`, `rotate90`, `mirror`, `flip`, `diagonal`, `anti-diagonal` or `dihedral`.
-    `grade` is one or more of `easy`, `medium`, `hard`, `fiendish` and `extreme`, or a mix in shares such as
-    `{"easy": 9, "hard": 1}`. `pattern` gives the cells that hold clues, as a string or an array of 81.
-    `rating` is a range of full ratings, such as `(7.0, 8.5)` or `(9, None)`.
+    Each puzzle gets one neighbor of each class, and none that is equivalent to itself. With `minimal`, only
+    those from which no clue can go are listed. With `keep_pattern`, only the digits change.
 
-    `climb` searches for what chance does not give, such as extreme puzzles or those with 17 to 20 clues.
-    `uniform` gives every filled grid the same chance. With `strings`, each grid is a `str` of 81 cells.
-
-    `size` is 4, 6, 8, 9, 12 or 16, and `symbols` says how strings write the digits over 9.
-    With `pencilmarks`, a puzzle is 729 candidates. Those kinds have no grades.
-
-    Raises `ValueError` if no puzzle can meet the request, and `RuntimeError` if `max_attempts` at one
-    puzzle (by default a million) all miss.
+    The result has `puzzles`, `solutions`, `clues` and `source`. Its `status` and `ok` go with the puzzles given.
     """
-    request = Request.of(
-        seed,
-        clues,
-        symmetry,
-        grade,
-        max_attempts,
-        pattern=pattern,
-        climb=climb,
-        uniform=uniform,
-        rating=rating,
-    )
-    start, stop = index_range(n, start)
-    if pencilmarks and str(size) != "9":
-        raise ValueError("pencilmarks are for 9x9 puzzles only")
-    if pencilmarks or str(size) != "9":
-        kind = _native.AnyKind(str(size), symbols)
-        shape = Shape(None if strings else (kind.values,), kind=kind)
-        puzzles, solutions = kind.generate(request, start, stop, thread_count(threads))
-        return Generated(shape.grids(puzzles), shape.grids(solutions), None, None, request.seed)
-    with using(threads, gpu) as hardware:
-        puzzles, solutions, (grades, ratings, _), full = _native.generate(request, start, stop, hardware)
-    grids = Shape(None if strings else (81,)).grids
-    if request.rating is not None:
-        ratings, pearls, diamonds = full[0].reshape(-1, 3).T.copy()
-        rated = (spell(grades), ratings, request.seed, pearls, diamonds, spell(full[1]))
-        return Generated(grids(puzzles), grids(solutions), *rated)
-    if not request.grades:
-        return Generated(grids(puzzles), grids(solutions), None, None, request.seed)
-    return Generated(grids(puzzles), grids(solutions), spell(grades), ratings, request.seed)
+    settings, off, on = Settings(**options), whole("off", off, most=81), whole("on", on, most=81)
+    given = settings.table(puzzles, solutions=settings.keep)
+    ran = run("neighbors", given, settings, "puzzle solution clues", off=off, on=on, minimal=minimal, keep_pattern=keep_pattern)
+    status, ok = (it.item() if given._shape.single else it for it in ran.found["puzzle_statuses"] or ran.found["statuses"])
+    return ran.table({"source": Column.whole("integer", ran.found["sources"]), **ran.columns}, status=status, ok=ok)
 
 
-def _rows(grids: GridsLike, name: str, filler: int = UNREADABLE) -> Rows:
-    """For the calls that take ordinary puzzles alone."""
-    rows = _any_rows(grids, name, None, filler)
-    if rows.shape.kind is not None:
-        raise ValueError(
-            f"{name} are {rows.shape.kind.name} puzzles, and this is for ordinary 9x9 puzzles only"
-        )
-    return rows
+def _limit(limit: int | None) -> int:
+    return 0 if limit is None else whole("limit", limit)
 
 
-def _any_rows(grids: GridsLike, name: str, size: int | str | None, filler: int = UNREADABLE) -> Rows:
-    if not isinstance(grids, Records):
-        return of_any_kind(grids, name, size, lambda: Rows.of(grids, name, filler))
-    malformed = ~grids.ok
-    cells = grids.puzzles if filler == UNREADABLE else np.where(malformed[:, None], filler, grids.puzzles)
-    kind = grids._kind if size in (None, 9) else _native.AnyKind(str(size), None)
-    return replace(Rows.of(cells, name) if kind is None else of_kind(kind, cells, name), malformed=malformed)
-
-
-def _like(kind: _native.AnyKind | None, grids: GridsLike, name: str, filler: int = UNREADABLE) -> Rows:
-    """Grids that must be of a kind that is known."""
-    if kind is None:
-        return _rows(grids, name, filler)
-    if isinstance(grids, Records):
-        return _any_rows(grids, name, None, filler)
-    return of_kind(kind, grids, name, filler)
-
-
-def _or_own(grids: GridsLike | None, puzzles: GridsLike) -> GridsLike | None:
-    return puzzles.solutions if grids is None and isinstance(puzzles, Records) else grids
-
-
-def _beside(puzzles: Rows, grids: GridsLike | None, name: str, filler: int = UNREADABLE) -> Rows | None:
-    """Grids that go with the puzzles row for row."""
-    if grids is None:
-        return None
-    kind = puzzles.shape.kind
-    rows = _like(kind and kind.of_solutions(), grids, name, filler)
-    if len(rows.cells) != len(puzzles.cells):
-        raise ValueError(f"{len(puzzles.cells)} puzzles but {len(rows.cells)} {name}")
-    return rows
-
-
-def _cells(rows: Rows | None) -> Cells | None:
-    return None if rows is None else rows.cells
+def _work(max_work: int | None) -> int | None:
+    return None if max_work is None else whole("max_work", max_work)

@@ -1,12 +1,14 @@
 """Columns of pandas, Polars and Arrow in which a grid is no string: a list of cells, or one long integer."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-GRID_SHAPES = ((81,), (9, 9))
+# The side of a grid, by the values in its row. Pencilmarks have one for each candidate.
+SIDES = {16: 4, 36: 6, 64: 8, 81: 9, 144: 12, 256: 16, 729: 9}
 
 READ_AS_TEXT = "read the column as text, as in pd.read_csv(path, dtype=str)"
 
@@ -14,11 +16,17 @@ READ_AS_TEXT = "read the column as text, as in pd.read_csv(path, dtype=str)"
 _LONG = 10**20
 
 
+def side_of(shape: tuple[int, ...]) -> int | None:
+    """The side of the grid that has this shape, if one has."""
+    is_grid = len(shape) == 1 or (len(shape) == 2 and shape[0] == shape[1] <= 16)
+    return SIDES.get(int(np.prod(shape))) if is_grid else None
+
+
 def is_missing(item: object) -> bool:
     """Whether this is one of the ways in which a column says that it has no value."""
     is_nan = isinstance(item, float | np.floating) and bool(np.isnan(item))
     # By its name, since pandas need not be installed.
-    return item is None or is_nan or type(item).__name__ == "NAType"
+    return item is None or is_nan or type(item).__name__ in ("NAType", "NaTType")
 
 
 def first_value(items: Sequence[Any]) -> object:
@@ -52,6 +60,9 @@ def stack_lists(items: Sequence[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     Those rows are blank, and so is a null cell.
     """
     grids = [_cells(item) for item in items]
+    # The most usual size is that of the column.
+    sizes = Counter(grid.size for grid in grids if grid is not None).most_common(1)
+    grids = [grid if grid is not None and grid.size == sizes[0][0] else None for grid in grids]
     malformed = np.array([grid is None for grid in grids])
     first = next((grid for grid in grids if grid is not None), np.zeros(81, dtype=np.uint8))
     blank = np.zeros_like(first)
@@ -72,4 +83,4 @@ def _cells(item: Any) -> NDArray[Any] | None:
             cells = np.array(cells.tolist(), dtype=np.float64)
     except (TypeError, ValueError):
         return None
-    return cells if cells.shape in GRID_SHAPES else None
+    return cells if side_of(cells.shape) else None

@@ -15,8 +15,9 @@ class Gpu:
     """A graphics card that works beside the CPU, and what it has done so far. It changes no result.
 
     Without a name, it is the best one, and is opened in the background once a call is long and hard enough.
-    With a name, it is the device whose name contains that, and calls wait for it; if there is none, the
-    `ValueError` lists the devices. `gpu=True` and `gpu="name"` use a `Gpu` that is kept for the process.
+    With a name, it is the device whose name contains that, or with a number from 0 that one in the list. Calls
+    wait for it; if there is none, the `ValueError` lists the devices.
+    `gpu=True` and `gpu="name"` use a `Gpu` that is kept for the process.
     """
 
     def __init__(self, name: str | None = None) -> None:
@@ -50,30 +51,31 @@ class Gpu:
         return f"<Gpu: {self._handle}>"
 
 
-GpuLike: TypeAlias = bool | str | Gpu | None
+GpuLike: TypeAlias = bool | int | str | Gpu | None
+Hardware: TypeAlias = tuple[int, _native.Gpu | None, str | None]
+"""The number of threads or 0 for all cores, perhaps a GPU, and perhaps a SIMD level."""
 
 _alive: weakref.WeakSet[Gpu] = weakref.WeakSet()
 _kept: dict[str | None, Gpu] = {}
 
 
 @contextmanager
-def using(threads: int | None, option: GpuLike) -> Iterator[tuple[int, _native.Gpu | None]]:
+def using(threads: int | None, option: GpuLike, simd: str | None) -> Iterator[Hardware]:
     """The hardware for one call. Afterwards it warns, once, if the device has failed."""
     if option is None or option is False:
-        yield thread_count(threads), None
+        yield thread_count(threads), None, simd
         return
     gpu = option if isinstance(option, Gpu) else _kept_gpu(option)
-    yield thread_count(threads), gpu._handle
+    yield thread_count(threads), gpu._handle, simd
     if gpu.failure is not None and not gpu._has_warned:
         gpu._has_warned = True
-        # The frames are this one, contextlib's, the batch call's and its caller's.
-        warnings.warn(f"{gpu.failure}; the CPU does the work", RuntimeWarning, stacklevel=4)
+        warnings.warn(f"{gpu.failure}; the CPU does the work", RuntimeWarning, stacklevel=3)
 
 
 def _kept_gpu(option: object) -> Gpu:
-    if option is not True and not isinstance(option, str):
-        raise TypeError(f"gpu must be True, False, a name or a Gpu, not {type(option).__name__}")
-    name = option if isinstance(option, str) else None
+    if not isinstance(option, int | str):
+        raise TypeError(f"gpu must be True, False, a name, a number or a Gpu, not {type(option).__name__}")
+    name = None if option is True else str(option)
     if name not in _kept:
         _kept[name] = Gpu(name)
     return _kept[name]

@@ -92,7 +92,7 @@ class Request:
             seed=seed_or_fresh(seed),
             clues=None if clues is None else _clue_range(clues),
             symmetry="none" if symmetry is None else symmetry,
-            grades=() if grade is None else _grades(grade),
+            grades=() if grade is None else grade_words(grade),
             max_attempts=None if max_attempts is None else whole("max_attempts", max_attempts, 1),
             pattern=None if pattern is None else _pattern(pattern),
             climb=bool(climb),
@@ -135,7 +135,8 @@ def _clue_range(clues: Clues) -> tuple[int, int]:
     return whole("clues", ends[0], most=81), whole("clues", ends[-1], most=81)
 
 
-def _grades(grade: object) -> tuple[str, ...]:
+def grade_words(grade: object) -> tuple[str, ...]:
+    """The grades, each a word or each a word with its share."""
     if isinstance(grade, Mapping):
         grade = [f"{word}={share}" for word, share in grade.items()]
     listed = grade.split(",") if isinstance(grade, str) else grade

@@ -3,44 +3,31 @@
 import os
 import sys
 import warnings
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lanedoku import _native
 from lanedoku._options import whole
-from lanedoku._rows import UNREADABLE, Mask
-from lanedoku._tables import Tabular
+from lanedoku._rows import UNREADABLE, Shape
+from lanedoku._table import Table
+from lanedoku._values import Column
 
 
-@dataclass(frozen=True, eq=False)
-class Records(Tabular):
-    """A file's records, a row each. Every call takes this in place of an array of puzzles."""
+@dataclass(frozen=True)
+class Layout:
+    """The options of `read`, as the extension and the command line take them."""
 
-    _TOTALS = ("errors",)
-
-    puzzles: NDArray[np.uint8]
-    """Of shape (N, 81). A malformed record's row is all ones, which no call takes for a valid puzzle."""
-    solutions: NDArray[np.uint8] | None
-    """The file's solutions, unchecked, if it has any. A missing or malformed one is all zeros."""
-    errors: dict[int, str]
-    """The line and cause of each malformed record, by row."""
-    _kind: _native.AnyKind | None = field(default=None, repr=False)
-
-    def __len__(self) -> int:
-        return len(self.puzzles)
-
-    @cached_property
-    def ok(self) -> Mask:
-        """Whether each record could be read."""
-        ok = np.ones(len(self), dtype=np.bool_)
-        ok[list(self.errors)] = False
-        return ok
-
-    def _failed(self, name: str) -> Mask:
-        return ~np.any(getattr(self, name), axis=1) if name == "solutions" else ~self.ok
+    input_format: str | None = None
+    column: str | None = None
+    answer_column: str | None = None
+    header: int | None = None
+    tokens: bool = False
+    extract: bool = False
+    pairs: bool = False
+    size: str | None = None
+    symbols: str | None = None
+    encoding: str | None = None
 
 
 def read(
@@ -48,6 +35,7 @@ def read(
     *,
     input_format: str | None = None,
     column: str | int | None = None,
+    answer_column: str | int | None = None,
     header: int | None = None,
     tokens: bool = False,
     extract: bool = False,
@@ -55,7 +43,8 @@ def read(
     size: int | str | None = None,
     symbols: str | None = None,
     encoding: str | None = None,
-) -> Records:
+    keep: bool = True,
+) -> Table:
     """Load any file, or folder of parts, that the command line reads. Layouts are recognised by content.
 
     Where the content does not tell, `input_format` names the layout, `column` the puzzle's column (by name
@@ -66,39 +55,35 @@ def read(
     The file may hold another size, or pencilmarks. `size`, `symbols` and `encoding` are the command line's
     options.
 
+    The result has `puzzles`, and `solutions` if the file has any; they are not checked, and a missing one is all
+    zeros. It has the file's other columns too, unless `keep` is false. A malformed record's row is all ones,
+    which no call takes for a valid puzzle, and `errors` maps that row to its line and the cause.
+
     Raises `OSError` if the file cannot be read, and `ValueError` if it is damaged, ambiguous or holds
     nothing like a puzzle. Raises `MemoryError` if its records do not fit in memory.
     """
-    stated = (None if size is None else str(size), symbols)
-    reader = open_reader(path, input_format, column, header, tokens, extract, pairs, stated, encoding)
+    columns = [it if isinstance(it, str | None) else str(whole("column", it, 1)) for it in (column, answer_column)]
+    lines, side = None if header is None else whole("header", header), None if size is None else str(size)
+    switches = bool(tokens), bool(extract), bool(pairs)
+    layout = Layout(input_format, columns[0], columns[1], lines, *switches, side, symbols, encoding)
+    reader = _native.Reader(os.fsdecode(path), layout, bool(keep))
     records = take(reader, sys.maxsize)
     for warning in reader.warnings:
         warnings.warn(warning, stacklevel=2)
     return records
 
 
-def open_reader(
-    path: str | os.PathLike[str],
-    input_format: str | None,
-    column: str | int | None,
-    header: int | None,
-    tokens: bool,
-    extract: bool = False,
-    pairs: bool = False,
-    stated: tuple[str | None, str | None] | None = None,
-    encoding: str | None = None,
-) -> _native.Reader:
-    """Open a file, to `take` its records in pieces."""
-    if not isinstance(column, str | None):
-        column = str(whole("column", column, 1))
-    header = None if header is None else whole("header", header)
-    switches = bool(tokens), bool(extract), bool(pairs)
-    return _native.Reader(os.fsdecode(path), input_format, column, header, *switches, stated, encoding)
-
-
-def take(reader: _native.Reader, limit: int) -> Records:
+def take(reader: _native.Reader, limit: int) -> Table:
     """Up to `limit` more records."""
-    puzzles, solutions, faults = reader.take(limit)
+    puzzles, solutions, faults, others = reader.take(limit)
     errors = {row: f"line {line}: {cause}" for row, line, cause in faults}
-    puzzles[list(errors)] = UNREADABLE
-    return Records(puzzles, solutions, errors, reader.kind)
+    malformed = np.zeros(len(puzzles), dtype=np.bool_)
+    puzzles[list(errors)], malformed[list(errors)] = UNREADABLE, True
+    columns = {"puzzle": Column("puzzle", puzzles, malformed)}
+    if solutions is not None:
+        columns["solution"] = Column("solution", solutions, ~solutions.any(axis=1))
+    for name, texts, are_json in others:
+        free = next(it for it in (name, *(f"{name}_{n}" for n in range(2, len(columns) + 3))) if it not in columns)
+        columns[free] = Column.of_fields(texts, are_json, len(puzzles))
+    shape = Shape((reader.kind.values,), kind=reader.kind)
+    return Table(columns, shape, ~malformed, totals={"errors": errors}, job="read")

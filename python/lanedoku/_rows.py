@@ -1,5 +1,7 @@
-"""From whatever holds grids to the rows that the extension takes, and back to the caller's shape."""
+"""From an array or a column of grids to the rows that the extension takes, and back to the caller's shape."""
 
+import re
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -7,8 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lanedoku import _native
-from lanedoku._columns import GRID_SHAPES, digits_of, first_value, is_long_number, is_missing, stack_lists
+from lanedoku._columns import SIDES, digits_of, first_value, is_long_number, is_missing, side_of, stack_lists
+from lanedoku._native import Kind
 
 Cells: TypeAlias = NDArray[np.uint8]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -16,9 +18,10 @@ Mask: TypeAlias = NDArray[np.bool_]
 # Fills the row of a malformed puzzle. Its clues repeat, so every job fails it at once; a row of blanks
 # would be a valid puzzle, and get solved.
 UNREADABLE = 1
+ORDINARY = Kind("9")
 
-# The side of a grid that is not ordinary, by the values in its row. Pencilmarks have one for each candidate.
-SIDES = {16: 4, 36: 6, 64: 8, 144: 12, 256: 16, 729: 9}
+# So many rows show the kind of the puzzles.
+_SAMPLE = 128
 
 
 @dataclass(frozen=True)
@@ -28,56 +31,30 @@ class Shape:
     grid: tuple[int, ...] | None
     """The shape of one grid, or `None` for a string."""
     single: bool = False
-    kind: _native.AnyKind | None = None
-    """The kind of the puzzles, unless they are ordinary ones."""
+    kind: Kind = ORDINARY
 
-    def grids(self, cells: Cells, ok: Mask | None = None) -> Any:
-        """Rows of cells in this shape. A string is `None` where `ok` is false."""
+    def grids(self, cells: Cells, missing: Mask) -> Any:
+        """Rows of cells in this shape. A string is `None` where it is `missing`."""
         if self.grid is not None:
             # The solutions of pencilmarks are shorter than they are.
             grids = cells if len(self.grid) == 1 else cells.reshape(len(cells), *self.grid)
             return grids[0] if self.single else grids
-        strings = (self.kind or _native).strings(cells)
-        if ok is not None:
-            strings[~ok] = None
-        return self.column(strings)
-
-    def column(self, values: NDArray[Any]) -> Any:
-        """A value for each puzzle, or a Python scalar for a single one."""
-        return values.item() if self.single else values
+        strings = self.kind.strings(cells)
+        strings[missing] = None
+        return strings.item() if self.single else strings
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Grids as `uint8` of shape (N, 81) in C order. Other kinds have rows of their own length."""
+    """Grids as `uint8` in C order, a row each, and which of them could not be read."""
 
     cells: Cells
     shape: Shape
-    malformed: Mask | None = None
-
-    @property
-    def native(self) -> Any:
-        """What has the calls for these puzzles: the extension, or their kind."""
-        return self.shape.kind or _native
-
-    @classmethod
-    def of(cls, grids: object, name: str, filler: int = UNREADABLE) -> "Rows":
-        """Convert the argument called `name`. A malformed row is all `filler`."""
-        return Converter(name, filler).rows(grids)
+    malformed: Mask
 
 
-def _narrow(array: NDArray[Any], name: str) -> Cells:
-    """An array of cells from 0 to 9 as `uint8`."""
-    boxed_integers = array.dtype == object and all(type(value) is int for value in array.flat)
-    if array.dtype.kind not in "iu" and not boxed_integers:
-        raise TypeError(f"{name} must hold integers, or one string for each grid, not {array.dtype}")
-    _shape(array.shape, name)
-    # The extension checks `uint8` itself. Anything else is checked first, or it would wrap.
-    if array.dtype != np.uint8 and array.size and (array.min() < 0 or array.max() > 9):
-        at = int(np.argmax((array < 0) | (array > 9)))
-        place = f"r{at % 81 // 9 + 1}c{at % 9 + 1} of grid {at // 81}"
-        raise ValueError(f"{name}: {array.flat[at]} in {place} is not 0 to 9")
-    return np.ascontiguousarray(array, dtype=np.uint8)
+def _unchanged(array: NDArray[Any], _: Kind, __: str) -> NDArray[Any]:
+    return array
 
 
 @dataclass(frozen=True)
@@ -85,15 +62,21 @@ class Converter:
     """Turns one argument into rows, whatever holds its grids."""
 
     name: str
+    size: int | str | None = None
+    symbols: str | None = None
+    kind: Kind | None = None
+    """The kind that the grids must have. Without it, `size` or their content tells."""
     filler: int = UNREADABLE
-    parse: Callable[[list[Any]], tuple[Cells, Mask]] = _native.parse
+    """What a malformed row is filled with."""
+    parse: Callable[[Kind, list[Any]], tuple[Cells, Mask]] = Kind.parse
     """Gives the grid of each string, and which strings have none."""
-    narrow: Callable[[NDArray[Any], str], Cells] = _narrow
+    digits: Callable[[NDArray[Any], Kind, str], NDArray[Any]] = _unchanged
     """Gives the digits that an array of numbers stands for."""
 
     def rows(self, grids: Any) -> Rows:
         if isinstance(grids, str | bytes) or is_long_number(grids):
-            return replace(self._texts([grids]), shape=Shape(None, single=True))
+            rows = self._texts([grids])
+            return replace(rows, shape=replace(rows.shape, single=True))
         if isinstance(grids, list | tuple) and _holds_texts(grids):
             return self._texts(list(grids))
         if hasattr(grids, "to_pylist") and hasattr(getattr(grids, "type", None), "index_type"):
@@ -111,16 +94,24 @@ class Converter:
                 return self._lists(items)
         return self._numbers(array)
 
+    def _recognised(self, texts: list[Any], symbols: str | None, otherwise: str) -> Kind:
+        size = None if self.size is None else str(self.size)
+        kind, notes = Kind.recognise(texts, size, symbols)
+        for note in notes:
+            warnings.warn(re.sub(r"--(size|symbols) ([\w-]+)", r'\1="\2"', note), stacklevel=2)
+        return kind or Kind(size or otherwise, self.symbols)
+
     def _texts(self, items: list[Any]) -> Rows:
         if is_long_number(first_value(items)):
             items = digits_of(items, self.name)
-        cells, malformed = self.parse(items)
+        kind = self.kind or self._recognised(items[:_SAMPLE], self.symbols, "9")
+        cells, malformed = self.parse(kind, items)
         for row in np.flatnonzero(malformed):
             if not (isinstance(items[row], str | bytes) or is_missing(items[row])):
-                kind = type(items[row]).__name__
-                raise TypeError(f"{self.name}[{row}] must be a string like the rest, not {kind}")
+                found = type(items[row]).__name__
+                raise TypeError(f"{self.name}[{row}] must be a string like the rest, not {found}")
         cells[malformed] = self.filler
-        return Rows(cells, Shape(None), malformed)
+        return Rows(cells, Shape(None, kind=kind), malformed)
 
     def _lists(self, items: list[Any]) -> Rows:
         array, malformed = stack_lists(items)
@@ -129,9 +120,46 @@ class Converter:
         return replace(rows, malformed=malformed)
 
     def _numbers(self, array: NDArray[Any]) -> Rows:
-        cells = self.narrow(array, self.name)
-        shape = _shape(array.shape, self.name)
-        return Rows(cells.reshape(-1, 81), shape)
+        side = self._side(array)
+        is_pencilmarks = array.shape[-1] == 729 and side == 9
+        kind = self.kind or Kind(str(self.size or side), self.symbols, is_pencilmarks)
+        array = self.digits(array, kind, self.name)
+        boxed_integers = array.dtype == object and all(type(value) is int for value in array.flat)
+        if array.dtype.kind not in "iu" and not boxed_integers:
+            raise TypeError(f"{self.name} must hold integers, or one string for each grid, not {array.dtype}")
+        shape = shape_of(array, kind, self.name)
+        # The extension checks `uint8` itself. Anything else is checked first, or it would wrap.
+        if array.dtype != np.uint8 and array.size and (array.min() < 0 or array.max() > kind.side):
+            at = int(np.argmax((array < 0) | (array > kind.side)))
+            cell = at % kind.values * kind.side**2 // kind.values
+            place = f"r{cell // kind.side + 1}c{cell % kind.side + 1} of grid {at // kind.values}"
+            raise ValueError(f"{self.name}: {array.flat[at]} in {place} is not 0 to {kind.side}")
+        cells = np.ascontiguousarray(array, dtype=np.uint8).reshape(-1, kind.values)
+        if self.kind is None and self.size is None and side in (6, 8, 12):
+            # The shape tells the size, but only the clues tell which way the boxes lie.
+            texts = Kind(str(side)).strings(cells[:_SAMPLE]).tolist()
+            found = self._recognised(texts, "1-G", str(side)).__getnewargs__()[0]
+            shape = replace(shape, kind=Kind(found, self.symbols))
+        return Rows(cells, shape, np.zeros(len(cells), dtype=np.bool_))
+
+    def _side(self, array: NDArray[Any]) -> int:
+        """The side of an array's grids by its shape, or 9 if that does not tell."""
+        if array.shape == (16, 16) and array.dtype.kind in "iuf":
+            # One 16x16 grid, or sixteen 4x4 ones.
+            return 16 if array.max() > 5 else 4
+        return side_of(array.shape[1:]) or side_of(array.shape) or 9
+
+
+def shape_of(array: NDArray[Any], kind: Kind, name: str) -> Shape:
+    """How an array holds grids of this kind."""
+    grids: list[tuple[int, ...]] = [(kind.values,)]
+    grids += [(kind.side, kind.side)] * (SIDES.get(kind.values) == kind.side and kind.values < 729)
+    for is_single in (False, True):
+        for grid in grids:
+            if grid == (array.shape if is_single else array.shape[1:]):
+                return Shape(grid, is_single, kind)
+    *others, last = [f"(N, {', '.join(map(str, grid))})" for grid in grids] + [str(grid) for grid in grids]
+    raise ValueError(f"{name} must have shape {', '.join(others)} or {last}, not {array.shape}")
 
 
 def _holds_texts(items: Sequence[Any]) -> bool:
@@ -148,10 +176,3 @@ def _array(grids: object, name: str) -> NDArray[Any]:
     if array.ndim == 0:
         raise TypeError(f"{name} must be an array of integers or strings, not {type(grids).__name__}")
     return array
-
-
-def _shape(shape: tuple[int, ...], name: str) -> Shape:
-    for grid in GRID_SHAPES:
-        if grid in (shape, shape[1:]):
-            return Shape(grid, single=shape == grid)
-    raise ValueError(f"{name} must have shape (N, 81), (N, 9, 9), (81,) or (9, 9), not {shape}")

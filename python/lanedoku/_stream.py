@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lanedoku._calls import generate
+from lanedoku._make import generate
 from lanedoku._options import whole
 
 

@@ -1,43 +1,112 @@
 """Writing files of puzzles."""
 
+import json
 import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from lanedoku._calls import GridsLike, _any_rows, _beside, _cells
-from lanedoku._records import Records
-from lanedoku._results import Augmented, Generated
+from lanedoku import _native
+from lanedoku._inputs import GridsLike, Settings, beside
+from lanedoku._rows import Converter
+from lanedoku._table import Table
+from lanedoku._values import GRIDS, Column
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file and how to write it, for the extension."""
+
+    path: str
+    format: str | None
+    blank: str
+    columns: list[str]
+    excel: bool
+    verbatim: bool
+    sync: bool
 
 
 def write(
     path: str | os.PathLike[str],
-    puzzles: GridsLike | Generated | Augmented,
+    puzzles: GridsLike,
     solutions: GridsLike | None = None,
     *,
     format: str | None = None,
     blank: str = ".",
+    columns: str | Sequence[str] = (),
+    drop_failed: bool = False,
+    excel: bool = False,
+    verbatim: bool = False,
+    sync: bool = False,
     size: int | str | None = None,
+    symbols: str | None = None,
+    column: str | None = None,
+    answer_column: str | None = None,
 ) -> None:
-    """Save puzzles, and their solutions if there are any. The file appears whole or not at all.
+    """Save puzzles, or a result or frame with all its columns. The file appears whole or not at all.
 
-    `puzzles` may be the result of `read`, `generate` or `augment`, which brings its own solutions.
     `format` is one of the command line's; by default the extension decides, and `.gz` or `.zst` compresses.
-    `blank` is `.` or `0`.
+    The other options are the command line's too. Of a result of `dedupe`, or of `rate` with a filter, the
+    rows that are kept are saved.
 
-    Raises `ValueError` for a row that is no grid, or a missing solution: select the rows with `ok` first.
+    Raises `ValueError` for a row that is no grid or lacks its solution, unless the file has a column
+    `status` to say so.
     """
     if blank not in (".", "0"):
         raise ValueError(f"blank must be '.' or '0', not {blank!r}")
-    if solutions is None and isinstance(puzzles, Records | Generated | Augmented):
-        solutions = puzzles.solutions
-    rows = _any_rows(
-        puzzles.puzzles if isinstance(puzzles, Generated | Augmented) else puzzles, "puzzles", size
-    )
-    given = _beside(rows, solutions, "solutions", filler=0)
-    if rows.malformed is not None and rows.malformed.any():
-        raise ValueError(
-            f"puzzles[{np.argmax(rows.malformed)}] is malformed: select the rows with `ok` first"
-        )
-    if given is not None and not (has_solution := given.cells.any(axis=1)).all():
-        raise ValueError(f"solutions[{np.argmin(has_solution)}] is missing: select the rows with `ok` first")
-    rows.native.write(os.fsdecode(path), rows.cells, _cells(given), format, blank == "0")
+    chosen = columns.split(",") if isinstance(columns, str) else list(columns)
+    output = Output(os.fsdecode(path), format, blank, chosen, bool(excel), bool(verbatim), bool(sync))
+    table = Settings(size, symbols, column, answer_column, keep=True).table(puzzles, solutions=solutions is None)
+    if solutions is not None:
+        table = _with_solutions(table, solutions)
+    if table._job == "dedupe" and table._given is not None:
+        table = table._given[table._columns["keep"].values]
+    elif table._job == "rate" and "kept" in table._columns:
+        table = table[table._columns["kept"].values]
+        del table._columns["kept"]
+    table = table[table._ok] if drop_failed else table
+
+    shown, given = table._shown(), table._holding("given")
+    if given is not None and not any(it.holds in ("given", "puzzle") for it in shown.values()):
+        shown = {"puzzle": given, **shown}
+    _require_room(output, table, shown)
+    holds = [it.holds for it in shown.values()]
+    # As on the command line, a file without columns gets what the call has made.
+    types = ["solution"] if table._job in ("solve", "enumerate") else ["puzzle", "given"]
+    line = max(at for at, it in enumerate(holds) if it in types)
+    _native.write(output, table._shape.kind, [(name, *_written(it)) for name, it in shown.items()], line)
+
+
+def _with_solutions(table: Table, solutions: GridsLike) -> Table:
+    rows = beside(table, solutions, Converter("solutions", filler=0))
+    if rows is None or len(rows.cells) != len(table):
+        raise ValueError(f"{len(table)} puzzles but {rows and len(rows.cells)} solutions")
+    table = table[:]
+    others = {name: it for name, it in table._columns.items() if it.holds != "solution"}
+    table._columns = others | {"solution": Column("solution", rows.cells, ~rows.cells.any(axis=1))}
+    return table
+
+
+def _require_room(output: Output, table: Table, shown: dict[str, Column]) -> None:
+    """Refuse a missing value that the file could not tell from a real one."""
+    has_columns, has_nulls = _native.is_table(output)
+    for name, column in shown.items():
+        is_result = table._job not in ("", "read") and any(column is it for it in table._columns.values())
+        if not column.missing.any() or name not in (output.columns or [name]):
+            continue
+        if column.holds in GRIDS and not (has_columns and "status" in shown):
+            fault = "solutions[{}] is missing" if column.holds == "solution" else "puzzles[{}] is malformed"
+            raise ValueError(f"{fault.format(np.argmax(column.missing))}: select the rows with `ok` first")
+        if not (has_nulls or is_result or column.holds in (*GRIDS, "float")):
+            raise ValueError(f"{name} has nulls, and a NumPy array has none: leave it out with columns=")
+
+
+def _written(column: Column) -> tuple[str, Any, Any]:
+    """What a column holds, its values and its missing rows, as the extension takes them."""
+    if column.holds == "order":
+        column = replace(column, holds="json", values=np.array([*map(json.dumps, column.values.tolist())], dtype=object))
+    values = column.values.tolist() if column.values.dtype == object else np.ascontiguousarray(column.values)
+    holds = {"given": "puzzle", "status": "word"}.get(column.holds, column.holds)
+    return holds, values, np.ascontiguousarray(column.missing)

@@ -1,77 +1,158 @@
-//! Between NumPy's arrays and the library's slices, without copying the grids.
+//! Between NumPy's arrays and the library's slices and tables.
 
-use lanedoku::{Grid, Rating, Status};
+use lanedoku::jobs::table::{Table, Values};
+use lanedoku::jobs::{Holds, Puzzle};
+use lanedoku::{AnyGrid, Grid, Kind, Status};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::str::FromStr;
 
 pub type GridsIn<'py> = PyReadonlyArray2<'py, u8>;
 pub type GridsOut<'py> = Bound<'py, PyArray2<u8>>;
 pub type Column<'py, T> = Bound<'py, PyArray1<T>>;
 
-/// A column of few distinct words: a code for each row, and the word of each code.
-pub type Words<'py> = (Column<'py, u8>, Vec<Option<&'static str>>);
-/// The words, and whether each is a success.
-pub type Statuses<'py> = (Words<'py>, Column<'py, bool>);
-/// Grades, ratings and depths; `None`, NaN and -1 for a puzzle that has none.
-pub type Ratings<'py> = (Words<'py>, Column<'py, f64>, Column<'py, i8>);
+/// The word by which the Python code knows each type of column.
+const HOLDS: [(&str, Holds); 12] = [
+    ("given", Holds::Given),
+    ("status", Holds::Status),
+    ("puzzle", Holds::Puzzle),
+    ("solution", Holds::Solution),
+    ("answer", Holds::Answer),
+    ("word", Holds::Word),
+    ("text", Holds::Text),
+    ("json", Holds::Json),
+    ("integer", Holds::Integer),
+    ("float", Holds::Float),
+    ("flag", Holds::Flag),
+    ("order", Holds::Order),
+];
 
-/// Views an array as grids. `name` is the argument that an error blames.
-pub fn grids_in<'a>(array: &'a GridsIn<'_>, name: &str) -> PyResult<&'a [Grid]> {
-    let rows = rows(array)?;
-    array.py().detach(|| Grid::from_rows(rows)).ok_or_else(|| out_of_range(rows.as_flattened(), name))
+pub fn holds_named(word: &str) -> Holds {
+    HOLDS.iter().find(|known| known.0 == word).map_or(Holds::Text, |known| known.1)
 }
 
-fn rows<'a>(array: &'a GridsIn<'_>) -> PyResult<&'a [[u8; 81]]> {
-    // `as_slice` alone would accept Fortran order.
-    if !array.is_c_contiguous() || array.shape()[1] != 81 {
-        return Err(PyValueError::new_err("expected an array of shape (N, 81) in C order"));
+pub fn refused(cause: impl ToString) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+pub fn parsed<T: FromStr<Err: Display>>(word: &str) -> PyResult<T> {
+    word.parse().map_err(refused)
+}
+
+/// The one of `choices` that has this name. `option` is what an error blames.
+pub fn one_of<T: Copy>(option: &str, choices: &[T], name: fn(T) -> &'static str, given: &str) -> PyResult<T> {
+    choices.iter().copied().find(|&choice| name(choice) == given).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().copied().map(name).collect();
+        refused(format!("{option} must be one of {}, not {given:?}", names.join(", ")))
+    })
+}
+
+/// A type of grid that rows of cells can be read as.
+pub trait FromCells: Puzzle {
+    fn from_cells(kind: Kind, cells: &[u8]) -> Result<Cow<'_, [Self]>, String>;
+}
+
+/// Ordinary grids are not copied.
+impl FromCells for Grid {
+    fn from_cells(_: Kind, cells: &[u8]) -> Result<Cow<'_, [Grid]>, String> {
+        Grid::from_rows(cells.as_chunks().0).map(Cow::from).ok_or_else(|| {
+            let at = cells.iter().position(|&value| value > 9).unwrap_or(0);
+            format!("{} in r{}c{} of grid {} is not 0 to 9", cells[at], at % 81 / 9 + 1, at % 9 + 1, at / 81)
+        })
     }
-    Ok(array.as_slice()?.as_chunks().0)
 }
 
-fn out_of_range(cells: &[u8], name: &str) -> PyErr {
-    let at = cells.iter().position(|&value| value > 9).unwrap_or(0);
-    let (value, grid, row, column) = (cells[at], at / 81, at % 81 / 9 + 1, at % 9 + 1);
-    PyValueError::new_err(format!("{name}: {value} in r{row}c{column} of grid {grid} is not 0 to 9"))
+/// A row of ones stands for a record that could not be read.
+impl FromCells for AnyGrid {
+    fn from_cells(kind: Kind, cells: &[u8]) -> Result<Cow<'_, [AnyGrid]>, String> {
+        let grid = |(at, row): (usize, &[u8])| match AnyGrid::from_values(kind, row) {
+            Err(_) if row.iter().all(|&value| value == 1) => Ok(AnyGrid::unreadable(kind)),
+            grid => grid.map_err(|cause| format!("in grid {at}, {cause}")),
+        };
+        cells.chunks(kind.values()).enumerate().map(grid).collect()
+    }
+}
+
+/// Views an array as grids of a kind. `name` is the argument that an error blames.
+pub fn grids_in<'a, P: FromCells>(kind: Kind, array: &'a GridsIn<'_>, name: &str) -> PyResult<Cow<'a, [P]>> {
+    // `as_slice` alone would accept Fortran order.
+    if !array.is_c_contiguous() || array.shape()[1] != kind.values() {
+        return Err(refused(format!(
+            "{name} must have {} values in a row, as {kind} grids do",
+            kind.values()
+        )));
+    }
+    let cells = array.as_slice()?;
+    array.py().detach(|| P::from_cells(kind, cells)).map_err(|cause| refused(format!("{name}: {cause}")))
+}
+
+pub fn cells_out(py: Python<'_>, cells: Vec<u8>, width: usize) -> GridsOut<'_> {
+    Array2::from_shape_vec((cells.len() / width, width), cells)
+        .expect("the rows have one length")
+        .into_pyarray(py)
 }
 
 pub fn grids_out(py: Python<'_>, grids: Vec<Grid>) -> GridsOut<'_> {
     // The two types have one layout, so this collects in place.
-    cells_out(py, grids.into_iter().map(|grid| *grid.cells()).collect())
+    cells_out(py, grids.into_iter().map(|grid| *grid.cells()).collect::<Vec<_>>().into_flattened(), 81)
 }
 
-pub fn cells_out(py: Python<'_>, rows: Vec<[u8; 81]>) -> GridsOut<'_> {
-    let array = Array2::from_shape_vec((rows.len(), 81), rows.into_flattened());
-    array.expect("each row has 81 cells").into_pyarray(py)
-}
-
-pub fn statuses_out(py: Python<'_>, statuses: Vec<Status>) -> Statuses<'_> {
-    let successes: Vec<bool> = statuses.iter().map(|status| status.is_success()).collect();
-    let coded = statuses.into_iter().map(|status| (status as u8, Some(status.word())));
-    (words(py, coded), successes.into_pyarray(py))
-}
-
-pub fn ratings_out(py: Python<'_>, ratings: impl Iterator<Item = Option<Rating>> + Clone) -> Ratings<'_> {
-    let grades = ratings.clone().map(|rating| match rating.map(Rating::grade) {
-        Some(grade) => (grade as u8 + 1, Some(grade.word())),
-        None => (0, None),
-    });
-    let numbers = ratings.clone().map(|rating| rating.map_or(f64::NAN, |it| f64::from(it.tenths()) / 10.0));
-    let depths = ratings.map(|rating| rating.map_or(-1, |it| it.depth().cast_signed()));
-    (words(py, grades), PyArray1::from_iter(py, numbers), PyArray1::from_iter(py, depths))
-}
-
-pub fn words(py: Python<'_>, coded: impl Iterator<Item = (u8, Option<&'static str>)>) -> Words<'_> {
-    let mut words = Vec::new();
-    let note = |(code, word)| {
-        let at = usize::from(code);
-        if words.len() <= at {
-            words.resize(at + 1, None);
-        }
-        words[at] = word;
-        code
+/// An array of objects. Equal words are one object, so a row costs a pointer. An empty word is `None`.
+pub fn words_out<'py>(py: Python<'py>, words: impl Iterator<Item = &'static str>) -> Column<'py, Py<PyAny>> {
+    let mut known = vec![("", py.None())];
+    let object = |word: &'static str| {
+        let at = known.iter().rposition(|it| std::ptr::eq(it.0, word) || it.0 == word).unwrap_or_else(|| {
+            known.push((word, PyString::new(py, word).into_any().unbind()));
+            known.len() - 1
+        });
+        known[at].1.clone_ref(py)
     };
-    (PyArray1::from_iter(py, coded.map(note)), words)
+    PyArray1::from_iter(py, words.map(object))
+}
+
+/// The words, and whether each is a success.
+pub fn statuses_out<'py>(
+    py: Python<'py>,
+    statuses: &[Status],
+) -> (Column<'py, Py<PyAny>>, Column<'py, bool>) {
+    let successes = PyArray1::from_iter(py, statuses.iter().map(|status| status.is_success()));
+    (words_out(py, statuses.iter().map(|status| status.word())), successes)
+}
+
+/// A table as the dictionary that `_native.pyi` describes.
+pub fn table_out(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
+    let (out, columns) = (PyDict::new(py), PyDict::new(py));
+    for array in table.arrays {
+        let values = match array.values {
+            Values::Cells(cells, width) => cells_out(py, cells, width).into_any(),
+            Values::Words(words) => words_out(py, words.into_iter()).into_any(),
+            Values::Texts(texts) => {
+                let text = |(text, &is_missing): (String, _)| {
+                    if is_missing { py.None() } else { PyString::new(py, &text).into_any().unbind() }
+                };
+                PyArray1::from_iter(py, texts.into_iter().zip(&array.missing).map(text)).into_any()
+            }
+            Values::Integers(numbers) => numbers.into_pyarray(py).into_any(),
+            Values::Floats(numbers) => numbers.into_pyarray(py).into_any(),
+            Values::Flags(flags) => flags.into_pyarray(py).into_any(),
+        };
+        let holds = HOLDS.iter().find(|known| known.1 == array.heading.holds).map(|known| known.0);
+        columns.set_item(array.heading.name, (holds, values, array.missing.into_pyarray(py)))?;
+    }
+    out.set_item("columns", columns)?;
+    out.set_item("statuses", statuses_out(py, &table.statuses))?;
+    out.set_item(
+        "puzzle_statuses",
+        (table.puzzle_statuses != table.statuses).then(|| statuses_out(py, &table.puzzle_statuses)),
+    )?;
+    out.set_item("sources", table.sources.into_pyarray(py))?;
+    out.set_item("kept", table.kept.into_pyarray(py))?;
+    out.set_item("cut", table.cut)?;
+    out.set_item("totals", std::collections::HashMap::<_, _>::from_iter(table.totals.0))?;
+    Ok(out)
 }

@@ -1,127 +1,17 @@
-//! One function for each call of [`lanedoku::Batch`].
+//! The calls that do not go record by record: `generate`, `dedupe` and `search`.
 
-use crate::arrays::{Column, GridsIn, GridsOut, Ratings, Statuses};
-use crate::arrays::{grids_in, grids_out, ratings_out, statuses_out};
+use crate::arrays::{
+    Column, FromCells, GridsIn, GridsOut, grids_in, grids_out, one_of, parsed, refused, table_out, words_out,
+};
 use crate::gpu::Hardware;
 use crate::interrupt::run;
-use crate::steps::{FullRatings, full_ratings_out};
-use lanedoku::{Grade, Recipe, Standard, Status};
-use numpy::IntoPyArray;
-use pyo3::exceptions::{PyUserWarning, PyValueError};
+use crate::kind::Kind;
+use lanedoku::{AnyGrid, DedupeBy, Deduped, Grade, Grid, Recipe, Search, Verdict};
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
-use std::fmt::Display;
-use std::str::FromStr;
-
-/// Finding so many solutions takes about as long as solving one hard puzzle.
-const SOLUTIONS_PER_PUZZLE: u64 = 1000;
-
-#[pyfunction]
-pub fn solve<'py>(
-    py: Python<'py>,
-    puzzles: GridsIn<'py>,
-    unique: bool,
-    hardware: Hardware,
-) -> PyResult<(GridsOut<'py>, Statuses<'py>)> {
-    let puzzles = grids_in(&puzzles, "puzzles")?;
-    let solved = run(py, hardware, puzzles.len() as u64, |batch| {
-        if unique { batch.solve_unique(puzzles) } else { batch.solve(puzzles) }
-    })?;
-    Ok((grids_out(py, solved.grids), statuses_out(py, solved.statuses)))
-}
-
-#[pyfunction]
-pub fn count<'py>(
-    py: Python<'py>,
-    puzzles: GridsIn<'py>,
-    limit: u64,
-    hardware: Hardware,
-) -> PyResult<(Column<'py, u64>, Column<'py, bool>, Statuses<'py>)> {
-    let puzzles = grids_in(&puzzles, "puzzles")?;
-    let each = if limit == 0 { u64::MAX } else { limit.div_ceil(SOLUTIONS_PER_PUZZLE) };
-    let size = each.saturating_mul(puzzles.len() as u64);
-    let found = run(py, hardware, size, |batch| batch.count_up_to(puzzles, limit))?;
-    Ok((
-        found.counts.into_pyarray(py),
-        found.capped.into_pyarray(py),
-        statuses_out(py, vec![Status::Ok; puzzles.len()]),
-    ))
-}
-
-/// Also gives the right answers, the answers, the right blanks and the blanks.
-#[pyfunction]
-pub fn check<'py>(
-    py: Python<'py>,
-    puzzles: GridsIn<'py>,
-    answers: Option<GridsIn<'py>>,
-    unique: bool,
-    minimal: bool,
-    hardware: Hardware,
-) -> PyResult<(Statuses<'py>, [u64; 4])> {
-    let puzzles = grids_in(&puzzles, "puzzles")?;
-    let answers = answers.as_ref().map(|answers| grids_in(answers, "answers")).transpose()?;
-    let standard = Standard::from_flags(unique, minimal);
-    let checked = run(py, hardware, puzzles.len() as u64, |batch| batch.check(puzzles, answers, standard))?;
-    let score = checked.score;
-    let tallies = [score.right_answers, score.answers, score.right_blanks, score.blanks];
-    Ok((statuses_out(py, checked.statuses), tallies))
-}
-
-#[pyfunction]
-pub fn rate<'py>(
-    py: Python<'py>,
-    puzzles: GridsIn<'py>,
-    threads: usize,
-) -> PyResult<(Ratings<'py>, Statuses<'py>)> {
-    let puzzles = grids_in(&puzzles, "puzzles")?;
-    let rated = run(py, threads, puzzles.len() as u64, |batch| batch.rate(puzzles))?;
-    let statuses = rated.iter().map(|rating| rating.err().unwrap_or(Status::Ok)).collect();
-    Ok((ratings_out(py, rated.iter().map(|rating| rating.ok())), statuses_out(py, statuses)))
-}
-
-#[pyfunction]
-pub fn minimize<'py>(
-    py: Python<'py>,
-    puzzles: GridsIn<'py>,
-    seed: u64,
-    hardware: Hardware,
-) -> PyResult<(GridsOut<'py>, Statuses<'py>)> {
-    let puzzles = grids_in(&puzzles, "puzzles")?;
-    let minimal = run(py, hardware, puzzles.len() as u64, |batch| batch.minimize(puzzles, seed))?;
-    Ok((grids_out(py, minimal.grids), statuses_out(py, minimal.statuses)))
-}
-
-#[pyfunction]
-pub fn canon<'py>(
-    py: Python<'py>,
-    puzzles: GridsIn<'py>,
-    automorphisms: bool,
-    threads: usize,
-) -> PyResult<(GridsOut<'py>, Column<'py, u32>, Statuses<'py>)> {
-    let puzzles = grids_in(&puzzles, "puzzles")?;
-    let forms = run(py, threads, puzzles.len() as u64, |batch| batch.canon(puzzles, automorphisms))?;
-    Ok((grids_out(py, forms.grids), forms.automorphisms.into_pyarray(py), statuses_out(py, forms.statuses)))
-}
-
-#[pyfunction]
-pub fn augment<'py>(
-    py: Python<'py>,
-    puzzles: GridsIn<'py>,
-    solutions: Option<GridsIn<'py>>,
-    copies: usize,
-    seed: u64,
-    threads: usize,
-) -> PyResult<(GridsOut<'py>, GridsOut<'py>, Column<'py, u64>, Statuses<'py>)> {
-    let puzzles = grids_in(&puzzles, "puzzles")?;
-    let solutions = solutions.as_ref().map(|solutions| grids_in(solutions, "solutions")).transpose()?;
-    let size = puzzles.len().saturating_mul(copies.max(1)) as u64;
-    let all = run(py, threads, size, |batch| batch.augment_rows(puzzles, solutions, copies, seed))?;
-    Ok((
-        grids_out(py, all.puzzles),
-        grids_out(py, all.solutions),
-        all.sources.into_pyarray(py),
-        statuses_out(py, all.statuses),
-    ))
-}
+use pyo3::types::PyDict;
+use std::time::Duration;
 
 /// The attributes of the Python class of this name.
 #[derive(FromPyObject)]
@@ -169,25 +59,119 @@ impl Request {
 }
 
 #[pyfunction]
-pub fn generate(
-    py: Python<'_>,
+pub fn generate<'py>(
+    py: Python<'py>,
+    kind: &Kind,
     request: Request,
     start: u64,
     stop: u64,
     hardware: Hardware,
-) -> PyResult<(GridsOut<'_>, GridsOut<'_>, Ratings<'_>, FullRatings<'_>)> {
-    let recipe = request.recipe()?;
-    if recipe.needs_climb() && start < stop {
+) -> PyResult<Bound<'py, PyDict>> {
+    let (kind, recipe) = (kind.0.kind(), request.recipe()?);
+    if kind.is_ordinary() && recipe.needs_climb() && start < stop {
         let advice = c"chance hardly ever gives such a puzzle; climb=True searches for one";
         PyErr::warn(py, &py.get_type::<PyUserWarning>(), advice, 2)?;
     }
     // Even one puzzle may take any number of attempts.
-    let corpus = run(py, hardware, u64::MAX, |batch| batch.generate(&recipe, start..stop))?;
-    let ratings = ratings_out(py, corpus.ratings.iter().copied().map(Some));
-    let full_ratings = full_ratings_out(py, corpus.full_ratings.iter().copied().map(Some));
-    Ok((grids_out(py, corpus.puzzles), grids_out(py, corpus.solutions), ratings, full_ratings))
+    table_out(py, run(py, &hardware, u64::MAX, |batch| batch.generated_table(kind, &recipe, start..stop))?)
 }
 
-pub fn parsed<T: FromStr<Err: Display>>(word: &str) -> PyResult<T> {
-    word.parse().map_err(|error: T::Err| PyValueError::new_err(error.to_string()))
+/// For each puzzle its twin or -1, its status word, and whether it has a class. Then the number of puzzles of `against`
+/// that have none.
+type Twins<'py> = (Column<'py, i64>, Column<'py, Py<PyAny>>, Column<'py, bool>, u64);
+
+#[pyfunction]
+pub fn dedupe<'py>(
+    kind: &Kind,
+    puzzles: GridsIn<'py>,
+    against: GridsIn<'py>,
+    by: &str,
+    hardware: Hardware,
+) -> PyResult<Twins<'py>> {
+    fn compare<P: FromCells>(
+        kind: lanedoku::Kind,
+        lists: [&GridsIn<'_>; 2],
+        by: DedupeBy,
+        hardware: &Hardware,
+    ) -> PyResult<Deduped> {
+        let (puzzles, against) =
+            (grids_in::<P>(kind, lists[0], "puzzles")?, grids_in::<P>(kind, lists[1], "against")?);
+        let size = (puzzles.len() + against.len()) as u64;
+        run(lists[0].py(), hardware, size, |batch| {
+            batch.clone().of_type::<P>().dedupe(&puzzles, &against, by)
+        })
+    }
+    let (py, kind, by) = (puzzles.py(), kind.0.kind(), one_of("by", &DedupeBy::ALL, DedupeBy::name, by)?);
+    let compare = if kind.is_ordinary() { compare::<Grid> } else { compare::<AnyGrid> };
+    let found = compare(kind, [&puzzles, &against], by, &hardware)?;
+    let each = || {
+        found.verdicts.iter().map(|verdict| match *verdict {
+            Ok(Verdict::Kept) => (-1, "kept"),
+            Ok(Verdict::Duplicate(twin)) => (twin.cast_signed(), "duplicate"),
+            Ok(Verdict::Leaked(twin)) => (twin.cast_signed(), "leaked"),
+            Err(status) => (-1, status.word()),
+        })
+    };
+    let (twins, words) =
+        (PyArray1::from_iter(py, each().map(|it| it.0)), words_out(py, each().map(|it| it.1)));
+    Ok((
+        twins,
+        words,
+        PyArray1::from_iter(py, found.verdicts.iter().map(Result::is_ok)),
+        found.against_failures,
+    ))
+}
+
+/// The attributes of the Python class of this name.
+#[derive(FromPyObject)]
+pub struct SearchRequest {
+    goal: String,
+    seed: u64,
+    steps: Option<u64>,
+    seconds: Option<f64>,
+    keep_pattern: bool,
+    symmetry: String,
+}
+
+impl SearchRequest {
+    fn search(&self) -> PyResult<Search> {
+        let time = self.seconds.map(Duration::try_from_secs_f64).transpose();
+        let time = time.map_err(|_| refused("seconds must be a finite number, and not negative"))?;
+        let search = Search::new(parsed(&self.goal)?, self.seed)
+            .keep_pattern(self.keep_pattern)
+            .symmetry(parsed(&self.symmetry)?);
+        Ok(time.into_iter().fold(self.steps.into_iter().fold(search, Search::steps), Search::time))
+    }
+}
+
+/// Puzzles, solutions and resistances; the solution classes and the steps; the starts that were passed over.
+type Searched<'py> = (GridsOut<'py>, GridsOut<'py>, Column<'py, u16>, (u64, u64), usize);
+
+/// Also gives what a signal handler has raised, so that the caller can save the puzzles before raising it.
+#[pyfunction]
+pub fn search<'py>(
+    py: Python<'py>,
+    request: SearchRequest,
+    starts: GridsIn<'py>,
+    against: GridsIn<'py>,
+    hardware: Hardware,
+) -> PyResult<(Searched<'py>, Option<PyErr>)> {
+    let (search, starts, against) = (
+        request.search()?,
+        grids_in::<Grid>(Default::default(), &starts, "puzzles")?,
+        grids_in::<Grid>(Default::default(), &against, "against")?,
+    );
+    let mut found = None;
+    let ended = run(py, &hardware, u64::MAX, |batch| {
+        batch.search(&search, &starts, &against).map(|all| found = Some(all))
+    });
+    let Some(found) = found else { return Err(ended.expect_err("a search that gives nothing has failed")) };
+    let searched = (
+        grids_out(py, found.puzzles),
+        grids_out(py, found.solutions),
+        found.resistances.into_pyarray(py),
+        (found.solution_classes, found.steps),
+        found.start_statuses.iter().filter(|status| !status.is_success()).count(),
+    );
+    Ok((searched, ended.err()))
 }

@@ -1,6 +1,7 @@
 //! The handle of a GPU, and what a call runs on.
 
-use lanedoku::Batch;
+use crate::arrays::one_of;
+use lanedoku::{Batch, SimdLevel};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -15,6 +16,12 @@ impl Gpu {
         gpu.map(Gpu).map_err(|error| PyValueError::new_err(error.to_string()))
     }
 
+    /// The name of each device, the best first, and whether it is a software driver.
+    #[staticmethod]
+    fn devices(py: Python<'_>) -> Vec<(String, bool)> {
+        py.detach(lanedoku::Gpu::devices)
+    }
+
     /// The name, the jobs answered and handed back, and the failure.
     fn report(&self) -> (Option<String>, u64, u64, Option<String>) {
         let report = self.0.report();
@@ -26,18 +33,17 @@ impl Gpu {
     }
 }
 
-/// The number of threads, or 0 for all cores, and perhaps a GPU.
+/// The number of threads or 0 for all cores, perhaps a GPU, and perhaps a SIMD level.
 #[derive(FromPyObject)]
-pub struct Hardware(usize, Option<Py<Gpu>>);
-
-impl From<usize> for Hardware {
-    fn from(threads: usize) -> Hardware {
-        Hardware(threads, None)
-    }
-}
+pub struct Hardware(usize, Option<Py<Gpu>>, Option<String>);
 
 impl Hardware {
-    pub fn batch(&self) -> Batch {
-        self.1.iter().fold(Batch::new().threads(self.0), |batch, gpu| batch.gpu(gpu.get().0.clone()))
+    /// Work that is `small` gets neither threads nor the GPU.
+    pub fn batch(&self, is_small: bool) -> PyResult<Batch> {
+        let level = self.2.as_deref().filter(|&name| name != "auto");
+        let level = level.map(|name| one_of("simd", &SimdLevel::ALL, SimdLevel::name, name)).transpose()?;
+        let batch =
+            level.into_iter().fold(Batch::new().threads(if is_small { 1 } else { self.0 }), Batch::simd);
+        Ok(self.1.iter().filter(|_| !is_small).fold(batch, |batch, gpu| batch.gpu(gpu.get().0.clone())))
     }
 }

@@ -19,19 +19,19 @@ const POLL: Duration = Duration::from_millis(20);
 /// Work on so few puzzles is over before anyone could interrupt it, and a thread would cost more than it.
 const FEW: u64 = 16;
 
-/// Runs `work` on this hardware, which may be just a number of threads.
-/// `size` is its cost at worst, in puzzles to solve.
+/// Runs `work` on this hardware. `size` is its cost at worst, in puzzles to solve.
 pub fn run<T: Send>(
     py: Python<'_>,
-    hardware: impl Into<Hardware>,
+    hardware: &Hardware,
     size: u64,
     work: impl FnOnce(&Batch) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
+    let batch = hardware.batch(size <= FEW)?;
     if size <= FEW {
-        return py.detach(|| work(&Batch::new().threads(1))).map_err(raised);
+        return py.detach(|| work(&batch)).map_err(raised);
     }
     let cancel = Arc::new(AtomicBool::new(false));
-    let batch = hardware.into().batch().cancel_flag(Arc::clone(&cancel));
+    let batch = batch.cancel_flag(Arc::clone(&cancel));
     thread::scope(|scope| {
         // Nothing is sent: the channel closes when the work ends, even by a panic.
         let (running, mut ended) = mpsc::channel::<Infallible>();
@@ -55,7 +55,9 @@ fn still_running(py: Python<'_>, ended: &mut mpsc::Receiver<Infallible>) -> bool
 
 fn raised(error: Error) -> PyErr {
     match error {
-        Error::Lengths { .. } | Error::Impossible(_) => PyValueError::new_err(error.to_string()),
+        Error::Lengths { .. } | Error::Impossible(_) | Error::Simd(_) => {
+            PyValueError::new_err(error.to_string().replace("--by text", "by=\"text\""))
+        }
         _ => PyRuntimeError::new_err(error.to_string()),
     }
 }

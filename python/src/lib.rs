@@ -1,19 +1,15 @@
-//! `lanedoku._native`: the library's public API on `uint8` arrays of shape (N, 81).
+//! `lanedoku._native`: the library's jobs on `uint8` arrays with a grid in each row.
 //!
-//! Shapes, integer types, options and result classes belong to the Python code beside it.
+//! Shapes, integer types, options and the class of results belong to the Python code beside it.
 
-mod any_kind;
 mod arrays;
 mod calls;
 mod gpu;
 mod interrupt;
-mod lists;
+mod jobs;
+mod kind;
 mod reader;
-mod score;
-mod search;
 mod single;
-mod steps;
-mod text;
 mod writer;
 
 use pyo3::prelude::*;
@@ -24,30 +20,40 @@ mod _native {
     use std::ffi::OsString;
 
     #[pymodule_export]
-    use crate::any_kind::AnyKind;
-    #[pymodule_export]
-    use crate::calls::{augment, canon, check, count, generate, minimize, rate, solve};
+    use crate::calls::{dedupe, generate, search};
     #[pymodule_export]
     use crate::gpu::Gpu;
     #[pymodule_export]
-    use crate::lists::{dedupe, enumerate};
+    use crate::jobs::{job, sample};
+    #[pymodule_export]
+    use crate::kind::Kind;
     #[pymodule_export]
     use crate::reader::{Reader, parts_among};
     #[pymodule_export]
-    use crate::score::{extract, marks};
-    #[pymodule_export]
-    use crate::search::{neighbors, resistance, search};
-    #[pymodule_export]
     use crate::single::solve_text;
     #[pymodule_export]
-    use crate::steps::{explain, rate_full, solving_order, techniques};
-    #[pymodule_export]
-    use crate::text::{parse, strings};
-    #[pymodule_export]
-    use crate::writer::write;
+    use crate::writer::{is_table, join, write};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The name of each technique, by its code.
+    #[pyfunction]
+    fn techniques() -> Vec<&'static str> {
+        lanedoku::steps::Technique::ALL.iter().map(|technique| technique.name()).collect()
+    }
+
+    /// See [`lanedoku::cli::options_of`].
+    #[pyfunction]
+    fn options_of(command: &str) -> (String, Vec<(String, Option<String>, String)>) {
+        lanedoku::cli::options_of(command)
+    }
+
+    /// A count as the command line takes it, such as `10k`.
+    #[pyfunction]
+    fn count(text: &str) -> PyResult<u64> {
+        lanedoku::cli::count(text).map_err(crate::arrays::refused)
+    }
 
     /// Runs the command line, which takes over the signal handlers, and returns its exit code.
     #[pyfunction]

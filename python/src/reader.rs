@@ -1,9 +1,8 @@
 //! [`lanedoku::Reader`], giving arrays.
 
-use crate::any_kind::{self, AnyKind};
-use crate::arrays::{GridsOut, grids_out};
-use crate::calls::parsed;
-use lanedoku::{AnyGrid, Grid, InputFormat, Notation, ReadError, ReaderOptions};
+use crate::arrays::{GridsOut, cells_out, one_of, parsed};
+use crate::kind::Kind;
+use lanedoku::{AnyGrid, InputFormat, Notation, ReadError, ReaderOptions};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -31,20 +30,55 @@ pub struct Reader {
 
 #[derive(Default)]
 struct Taken {
-    puzzles: Vec<Grid>,
-    solutions: Vec<Grid>,
+    rows: usize,
+    puzzles: Vec<u8>,
+    solutions: Vec<u8>,
     faults: Vec<Fault>,
+    others: Vec<OtherColumn>,
 }
 
+/// A column's name, and each row's text with whether it is JSON. Bytes that are no UTF-8 are spelled like `\xe9`.
+type OtherColumn = (String, Vec<String>, Vec<bool>);
+
 impl Taken {
-    /// Makes room for so many more records.
-    fn reserve(&mut self, records: usize, with_solutions: bool) -> Result<(), TryReserveError> {
-        self.puzzles.try_reserve(records)?;
-        self.solutions.try_reserve(if with_solutions { records } else { 0 })?;
+    /// Makes room for so many more records, whose grids have these numbers of values.
+    fn reserve(&mut self, records: usize, [puzzle, solution]: [usize; 2]) -> Result<(), TryReserveError> {
+        self.puzzles.try_reserve(records * puzzle)?;
+        self.solutions.try_reserve(records * solution)?;
         self.faults.try_reserve(records)?;
         let mut probe = Vec::<u8>::new();
         std::hint::black_box(&mut probe).try_reserve(HEADROOM)
     }
+
+    /// Notes a field of the last row. The parts of a folder may differ in their columns.
+    fn push_field(&mut self, name: &str, field: &[u8], is_json: bool) {
+        let at = self.others.iter().position(|column| column.0 == name).unwrap_or_else(|| {
+            self.others.push((name.into(), Vec::new(), Vec::new()));
+            self.others.len() - 1
+        });
+        let (_, texts, are_json) = &mut self.others[at];
+        texts.resize(self.rows - 1, String::new());
+        are_json.resize(self.rows - 1, true);
+        texts.push(
+            field.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii())).collect(),
+        );
+        are_json.push(is_json);
+    }
+}
+
+/// The options of `lanedoku.read`: the attributes of the Python class of this name.
+#[derive(FromPyObject)]
+pub struct Layout {
+    input_format: Option<String>,
+    column: Option<String>,
+    answer_column: Option<String>,
+    header: Option<u64>,
+    tokens: bool,
+    extract: bool,
+    pairs: bool,
+    size: Option<String>,
+    symbols: Option<String>,
+    encoding: Option<String>,
 }
 
 /// A pipe, FIFO or device. Python opens and reads it, because Ctrl-C ends Python's waits and not Rust's.
@@ -88,31 +122,18 @@ impl Drop for Pipe {
 
 #[pymethods]
 impl Reader {
-    /// With a `stated` size and symbols, even if neither is known, the file may hold puzzles of any kind.
     #[new]
-    #[expect(clippy::too_many_arguments, reason = "they are the options of `lanedoku.read`")]
-    fn open(
-        py: Python<'_>,
-        path: PathBuf,
-        format: Option<&str>,
-        column: Option<&str>,
-        header: Option<u64>,
-        tokens: bool,
-        extract: bool,
-        pairs: bool,
-        stated: Option<(Option<String>, Option<String>)>,
-        encoding: Option<&str>,
-    ) -> PyResult<Reader> {
+    fn open(py: Python<'_>, path: PathBuf, layout: Layout, keep: bool) -> PyResult<Reader> {
         let mut options = ReaderOptions::default();
-        if let Some((size, symbols)) = stated {
-            options.any_kind = true;
-            options.size = size.as_deref().map(parsed).transpose()?;
-            options.symbols = symbols.as_deref().map(parsed).transpose()?;
-        }
-        options.format = format.map(input_format).transpose()?;
-        options.encoding = encoding.map(str::parse).transpose().map_err(raised)?;
-        options.column = column.map(str::parse).transpose().map_err(raised)?;
-        (options.header, options.tokens, options.extract, options.pairs) = (header, tokens, extract, pairs);
+        let format = |name: &str| one_of("input_format", InputFormat::ALL, InputFormat::name, name);
+        options.format = layout.input_format.as_deref().map(format).transpose()?;
+        options.size = layout.size.as_deref().map(parsed).transpose()?;
+        options.symbols = layout.symbols.as_deref().map(parsed).transpose()?;
+        options.encoding = layout.encoding.as_deref().map(parsed).transpose()?;
+        options.column = layout.column.as_deref().map(parsed).transpose()?;
+        options.answer_column = layout.answer_column.as_deref().map(parsed).transpose()?;
+        (options.header, options.tokens, options.extract) = (layout.header, layout.tokens, layout.extract);
+        (options.pairs, options.any_kind, options.keep) = (layout.pairs, true, keep);
         let pipe = Pipe::open(py, &path)?;
         let open = || match pipe {
             Some((name, pipe)) => lanedoku::Reader::from_stream(&name, pipe, &options),
@@ -126,35 +147,28 @@ impl Reader {
         })
     }
 
-    /// The kind of its puzzles, unless they are ordinary ones.
     #[getter]
-    fn kind(&self) -> Option<AnyKind> {
-        (!self.notation.kind().is_ordinary()).then_some(AnyKind(self.notation))
+    fn kind(&self) -> Kind {
+        Kind(self.notation)
     }
 
-    /// Those about what has been read so far.
+    /// The warnings about what has been read so far.
     #[getter]
     fn warnings(&self, py: Python<'_>) -> Vec<String> {
         py.detach(|| self.records.lock().unwrap_or_else(PoisonError::into_inner).warnings().to_vec())
     }
 
-    /// The puzzles, solutions and faults of up to `limit` more records. What is missing is blank.
-    fn take<'py>(
-        &self,
-        py: Python<'py>,
-        limit: usize,
-    ) -> PyResult<(GridsOut<'py>, Option<GridsOut<'py>>, Vec<Fault>)> {
-        if !self.notation.kind().is_ordinary() {
-            return self.take_any(py, limit);
-        }
-        let mut taken = Taken::default();
+    /// The puzzles, solutions, faults and other columns of up to `limit` more records. What is missing is blank.
+    fn take<'py>(&self, py: Python<'py>, limit: usize) -> PyResult<Records<'py>> {
+        let (mut taken, kind) = (Taken::default(), self.notation.kind());
+        let widths = [kind.values(), if self.has_solutions { kind.of_solutions().values() } else { 0 }];
         loop {
-            let wanted = STRIDE.min(limit - taken.puzzles.len());
-            if taken.reserve(wanted, self.has_solutions).is_err() {
-                let count = std::mem::take(&mut taken).puzzles.len();
+            let wanted = STRIDE.min(limit - taken.rows);
+            if taken.reserve(wanted, widths).is_err() {
+                let count = std::mem::take(&mut taken).rows;
                 return Err(PyMemoryError::new_err(format!("out of memory after {count} records")));
             }
-            if py.detach(|| self.read(wanted, &mut taken)).map_err(raised)? < STRIDE {
+            if py.detach(|| self.read(wanted, widths, &mut taken)).map_err(raised)? < STRIDE {
                 break;
             }
             py.check_signals()?;
@@ -162,75 +176,38 @@ impl Reader {
         // A small file must not hold on to the room for a whole stride.
         taken.puzzles.shrink_to_fit();
         taken.solutions.shrink_to_fit();
-        let solutions = self.has_solutions.then(|| grids_out(py, taken.solutions));
-        Ok((grids_out(py, taken.puzzles), solutions, taken.faults))
+        let solutions = self.has_solutions.then(|| cells_out(py, taken.solutions, widths[1]));
+        Ok((cells_out(py, taken.puzzles, widths[0]), solutions, taken.faults, taken.others))
     }
 }
 
-impl Reader {
-    /// As `take`, for another size or for pencilmarks.
-    fn take_any<'py>(
-        &self,
-        py: Python<'py>,
-        limit: usize,
-    ) -> PyResult<(GridsOut<'py>, Option<GridsOut<'py>>, Vec<Fault>)> {
-        let (kind, mut puzzles, mut solutions, mut faults) =
-            (self.notation.kind(), Vec::new(), Vec::new(), Vec::new());
-        while puzzles.len() < limit {
-            let wanted = STRIDE.min(limit - puzzles.len());
-            if puzzles.try_reserve(wanted).and(solutions.try_reserve(wanted)).is_err() {
-                return Err(PyMemoryError::new_err(format!("out of memory after {} records", puzzles.len())));
-            }
-            let read = || {
-                let mut reader = self.records.lock().unwrap_or_else(PoisonError::into_inner);
-                std::iter::from_fn(|| reader.next_any()).take(wanted).collect::<Result<Vec<_>, _>>()
-            };
-            let records = py.detach(read).map_err(raised)?;
-            if records.is_empty() {
-                break;
-            }
-            for record in records {
-                let row = puzzles.len();
-                puzzles.push(record.puzzle.unwrap_or_else(|cause| {
-                    faults.push((row, record.line, cause));
-                    AnyGrid::empty(kind)
-                }));
-                solutions.push(record.solution.unwrap_or_else(|| AnyGrid::empty(kind.of_solutions())));
-            }
-            py.check_signals()?;
-        }
-        let solutions = self.has_solutions.then(|| any_kind::grids_out(py, kind.of_solutions(), &solutions));
-        Ok((any_kind::grids_out(py, kind, &puzzles), solutions, faults))
-    }
+type Records<'py> = (GridsOut<'py>, Option<GridsOut<'py>>, Vec<Fault>, Vec<OtherColumn>);
 
+impl Reader {
     /// Appends up to `wanted` records, and says how many there were.
-    fn read(&self, wanted: usize, taken: &mut Taken) -> Result<usize, ReadError> {
-        let before = taken.puzzles.len();
-        for record in self.records.lock().unwrap_or_else(PoisonError::into_inner).by_ref().take(wanted) {
-            let record = record?;
-            let puzzle = record.puzzle.unwrap_or_else(|cause| {
-                taken.faults.push((taken.puzzles.len(), record.line, cause));
-                Grid::EMPTY
-            });
-            taken.puzzles.push(puzzle);
-            taken.solutions.extend(self.has_solutions.then(|| record.solution.unwrap_or(Grid::EMPTY)));
+    fn read(&self, wanted: usize, widths: [usize; 2], taken: &mut Taken) -> Result<usize, ReadError> {
+        let mut reader = self.records.lock().unwrap_or_else(PoisonError::into_inner);
+        for count in 0..wanted {
+            let Some(record) = reader.next_any().transpose()? else { return Ok(count) };
+            match record.puzzle {
+                Ok(puzzle) => puzzle.write_values(&mut taken.puzzles),
+                Err(cause) => taken.faults.push((taken.rows, record.line, cause)),
+            }
+            record.solution.iter().for_each(|solution: &AnyGrid| solution.write_values(&mut taken.solutions));
+            taken.rows += 1;
+            taken.puzzles.resize(taken.rows * widths[0], 0);
+            taken.solutions.resize(taken.rows * widths[1], 0);
+            reader.fields().for_each(|(name, field, is_json)| taken.push_field(name, field, is_json));
         }
-        Ok(taken.puzzles.len() - before)
+        Ok(wanted)
     }
 }
 
 /// The parts among the files below a folder, by the rules that hold for a folder on disk.
 #[pyfunction]
 pub fn parts_among(files: Vec<PathBuf>, manifest: &[u8]) -> PyResult<Vec<String>> {
-    let parts = lanedoku::parts_among(files, manifest).map_err(PyValueError::new_err)?;
+    let parts = lanedoku_formats::read::parts_among(files, manifest).map_err(PyValueError::new_err)?;
     Ok(parts.iter().map(|part| part.to_string_lossy().into_owned()).collect())
-}
-
-fn input_format(name: &str) -> PyResult<InputFormat> {
-    InputFormat::ALL.iter().copied().find(|format| format.name() == name).ok_or_else(|| {
-        let names = InputFormat::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
-        PyValueError::new_err(format!("{name:?} is not an input format; the formats are {names}"))
-    })
 }
 
 fn raised(error: ReadError) -> PyErr {

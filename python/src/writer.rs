@@ -1,50 +1,163 @@
-//! [`lanedoku::Writer`], taking arrays.
+//! [`lanedoku::Writer`], taking columns.
 
-use crate::arrays::{GridsIn, grids_in};
-use lanedoku::{OutputFormat, WriteError, Writer, WriterOptions};
-use pyo3::exceptions::PyValueError;
+use crate::arrays::{GridsIn, grids_in, holds_named, refused};
+use crate::kind::Kind;
+use lanedoku::jobs::{Columns, Holds, Value};
+use lanedoku::{AnyGrid, Grid, OutputFormat, WriteError, Writer, WriterOptions};
+use lanedoku_formats::record::GridColumns;
+use lanedoku_formats::write::{Keep, Origin, ResultRow};
+use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
 
 /// So many rows are written between looks at the signals.
 const STRIDE: usize = 1 << 16;
 
-/// Writes a whole file. After an error or Ctrl-C, nothing of it is left.
-#[pyfunction]
-pub fn write(
-    py: Python<'_>,
+/// The values of a column, as Python holds them.
+#[derive(FromPyObject)]
+pub enum Held<'py> {
+    Grids(GridsIn<'py>),
+    Integers(PyReadonlyArray1<'py, i64>),
+    Floats(PyReadonlyArray1<'py, f64>),
+    Flags(PyReadonlyArray1<'py, bool>),
+    Texts(Vec<Option<PyBackedStr>>),
+}
+
+/// The same values, which can be read without the GIL.
+enum Viewed<'a> {
+    Grids(Cow<'a, [Grid]>),
+    AnyGrids(Cow<'a, [AnyGrid]>),
+    Integers(&'a [i64]),
+    Floats(&'a [f64]),
+    Flags(&'a [bool]),
+    Texts(&'a [Option<PyBackedStr>]),
+}
+
+impl Viewed<'_> {
+    fn of<'a>(held: &'a Held<'_>, kind: lanedoku::Kind, name: &str) -> PyResult<Viewed<'a>> {
+        Ok(match held {
+            Held::Grids(cells) if kind.is_ordinary() => Viewed::Grids(grids_in(kind, cells, name)?),
+            Held::Grids(cells) => Viewed::AnyGrids(grids_in(kind, cells, name)?),
+            Held::Integers(numbers) => Viewed::Integers(numbers.as_slice()?),
+            Held::Floats(numbers) => Viewed::Floats(numbers.as_slice()?),
+            Held::Flags(flags) => Viewed::Flags(flags.as_slice()?),
+            Held::Texts(texts) => Viewed::Texts(texts),
+        })
+    }
+
+    fn get(&self, at: usize) -> Value<'_> {
+        match self {
+            Viewed::Grids(grids) => Value::Grid(&grids[at]),
+            Viewed::AnyGrids(grids) => Value::AnyGrid(&grids[at]),
+            Viewed::Integers(numbers) => Value::Integer(numbers[at]),
+            Viewed::Floats(numbers) => Value::Float(numbers[at]),
+            Viewed::Flags(flags) => Value::Flag(flags[at]),
+            Viewed::Texts(texts) => texts[at].as_deref().map_or(Value::Missing, Value::Text),
+        }
+    }
+}
+
+/// The attributes of the Python class of this name.
+#[derive(FromPyObject)]
+pub struct Output {
     path: PathBuf,
-    puzzles: GridsIn<'_>,
-    solutions: Option<GridsIn<'_>>,
-    format: Option<&str>,
-    zero_for_blank: bool,
+    format: Option<String>,
+    blank: String,
+    columns: Vec<String>,
+    excel: bool,
+    verbatim: bool,
+    sync: bool,
+}
+
+impl Output {
+    fn format(&self) -> PyResult<OutputFormat> {
+        let named = self.format.as_deref().map(OutputFormat::named).transpose().map_err(refused)?;
+        let by_name = || {
+            OutputFormat::of_file(&self.path).map_err(|cause| raised(WriteError::refusal(&self.path, cause)))
+        };
+        Ok(named.map_or_else(by_name, |format| Ok(Some(format)))?.unwrap_or(OutputFormat::Lines))
+    }
+}
+
+/// Whether the output's format has columns, and whether it has nulls.
+#[pyfunction]
+pub fn is_table(output: Output) -> PyResult<(bool, bool)> {
+    output.format().map(|format| (format.is_table(), format != OutputFormat::Npz))
+}
+
+/// Writes a whole file. After an error or Ctrl-C, nothing of it is left.
+///
+/// A column is its name, what it holds, its values, and which are missing. The one at `line` is a row of `lines`.
+#[pyfunction]
+pub fn write<'py>(
+    py: Python<'py>,
+    output: Output,
+    kind: &Kind,
+    table: Vec<(String, String, Held<'py>, PyReadonlyArray1<'py, bool>)>,
+    line: usize,
 ) -> PyResult<()> {
-    let puzzles = grids_in(&puzzles, "puzzles")?;
-    let solutions = solutions.as_ref().map(|solutions| grids_in(solutions, "solutions")).transpose()?;
+    let headings: Vec<_> =
+        table.iter().map(|(name, holds, ..)| (name.as_str(), holds_named(holds))).collect();
+    let mut viewed = Vec::new();
+    for ((name, holds), (.., held, missing)) in headings.iter().zip(&table) {
+        let kind = if *holds == Holds::Puzzle { kind.0.kind() } else { kind.0.kind().of_solutions() };
+        viewed.push((Viewed::of(held, kind, name)?, missing.as_slice()?));
+    }
     let mut options = WriterOptions::default();
-    options.format = format.map(output_format).transpose()?;
-    (options.solutions, options.zero_for_blank) = (solutions.is_some(), zero_for_blank);
-    let mut writer = py.detach(|| Writer::create_with(path, &options)).map_err(raised)?;
-    let mut solutions = solutions.map(|all| all.chunks(STRIDE));
-    for puzzles in puzzles.chunks(STRIDE) {
-        let solutions = solutions.as_mut().and_then(Iterator::next);
-        py.detach(|| writer.write(puzzles, solutions)).map_err(raised)?;
+    (options.format, options.notation, options.zero_for_blank) =
+        (Some(output.format()?), kind.0, output.blank == "0");
+    (options.excel, options.verbatim, options.sync) = (output.excel, output.verbatim, output.sync);
+    (options.columns, options.solutions) =
+        (output.columns, headings.iter().any(|it| it.1 == Holds::Solution));
+    let columns = Columns::new(headings[line].1, &headings);
+    let mut writer = py.detach(|| Writer::of_columns(&output.path, &options, &columns)).map_err(raised)?;
+    let rows = viewed[line].1.len();
+    for start in (0..rows).step_by(STRIDE) {
+        let write = || {
+            let mut fields = Vec::new();
+            (start..rows.min(start + STRIDE)).try_for_each(|at| {
+                fields.clear();
+                fields.extend(viewed.iter().map(|(values, missing)| values.get(at).only_if(!missing[at])));
+                writer.push(ResultRow { line: fields[line], ..ResultRow::new(&fields) })
+            })
+        };
+        py.detach(write).map_err(raised)?;
         py.check_signals()?;
     }
     py.detach(|| writer.finish()).map_err(raised)
 }
 
-pub fn output_format(name: &str) -> PyResult<OutputFormat> {
-    OutputFormat::CHOICES.into_iter().find(|format| format.name() == name).ok_or_else(|| {
-        let names = OutputFormat::CHOICES.map(OutputFormat::name).join(", ");
-        PyValueError::new_err(format!("{name:?} is not an output format; the formats are {names}"))
-    })
+/// The columns that `--keep` gives for these results and this input: each one's name, whether it is the input's, and
+/// its place there. `grids` are the places of the input's puzzle and solution.
+#[pyfunction]
+pub fn join(
+    results: Vec<(String, String)>,
+    keeps_solution: bool,
+    names: Vec<String>,
+    grids: (Option<usize>, Option<usize>),
+) -> PyResult<Vec<(String, bool, usize)>> {
+    let headings: Vec<_> = results.iter().map(|(name, holds)| (name.as_str(), holds_named(holds))).collect();
+    let results = Columns { keeps_solution, ..Columns::new(Holds::Text, &headings) };
+    let joined = lanedoku_formats::write::join(
+        &results,
+        &names,
+        &GridColumns::at(grids.0, grids.1, false),
+        Keep::All,
+        &[],
+    );
+    let column = |(name, origin)| match origin {
+        Origin::Input(at) => (name, true, at),
+        Origin::Job(at) => (name, false, at),
+    };
+    Ok(joined.map_err(refused)?.into_iter().map(column).collect())
 }
 
-pub fn raised(error: WriteError) -> PyErr {
+fn raised(error: WriteError) -> PyErr {
     match error.cause.kind() {
-        io::ErrorKind::InvalidInput => PyValueError::new_err(error.to_string()),
+        io::ErrorKind::InvalidInput => refused(error),
         // The kind chooses the subclass of `OSError`.
         kind => io::Error::new(kind, error.to_string()).into(),
     }

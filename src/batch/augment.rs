@@ -1,25 +1,11 @@
 //! Random equivalents.
 
-use super::{Batch, room_for};
+use super::{Batch, kind_of, room_for};
 use crate::error::Error;
 use crate::jobs::augment::{Augment, AugmentedRows};
-use crate::jobs::{Puzzle, Puzzles};
-use lanedoku_core::grid::Grid;
+use crate::jobs::{Job, Puzzle, Puzzles, Worker};
 use lanedoku_core::status::Status;
 
-/// Puzzles with their random equivalents, from [`Batch::augment`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Augmented {
-    /// Each puzzle that succeeded, followed by its copies.
-    pub puzzles: Vec<Grid>,
-    /// Their solutions.
-    pub solutions: Vec<Grid>,
-    /// One status for each puzzle that came in.
-    pub statuses: Vec<Status>,
-}
-
-#[expect(private_bounds, reason = "the puzzle is a Grid or an AnyGrid, and nothing else")]
 impl<P: Puzzle> Batch<P> {
     /// Gives each puzzle and `copies` random equivalents, with their solutions, which are checked if given
     /// and found if not. An empty grid counts as not given. The copies depend on `seed` and the puzzle's index.
@@ -43,7 +29,19 @@ impl<P: Puzzle> Batch<P> {
             sources: room_for(rows)?,
             statuses: room_for(rows)?,
         };
-        self.run_job(&Augment { seed, copies: copies as u64 }, puzzles, |part| {
+        let job = Augment { seed, copies: copies as u64 };
+        let work = |worker: &mut Worker<'_>, some: Puzzles<'_, P>| {
+            let mut rows = AugmentedRows::default();
+            job.stream(worker, some, |at, pairs, status| {
+                rows.puzzles.extend(pairs.iter().map(|pair| pair[0]));
+                rows.solutions.extend(pairs.iter().map(|pair| pair[1]));
+                rows.sources.resize(rows.puzzles.len(), some.number(at));
+                rows.statuses.resize(rows.puzzles.len(), status.unwrap_or(Status::Ok));
+                Ok::<(), Error>(())
+            })?;
+            Ok((rows, some.len()))
+        };
+        self.each_chunk(puzzles, job.chunk_sizes(kind_of(puzzles.grids)), work, |mut part| {
             all.puzzles.append(&mut part.puzzles);
             all.solutions.append(&mut part.solutions);
             all.sources.append(&mut part.sources);
@@ -51,30 +49,5 @@ impl<P: Puzzle> Batch<P> {
             Ok(())
         })?;
         Ok(all)
-    }
-}
-
-impl Batch {
-    /// As [`Batch::augment_rows`], but a puzzle that fails gets no row.
-    ///
-    /// # Errors
-    /// As [`Batch::augment_rows`].
-    pub fn augment(
-        &self,
-        puzzles: &[Grid],
-        solutions: Option<&[Grid]>,
-        copies: usize,
-        seed: u64,
-    ) -> Result<Augmented, Error> {
-        let mut rows = self.augment_rows(puzzles, solutions, copies, seed)?;
-        for grids in [&mut rows.puzzles, &mut rows.solutions] {
-            let mut statuses = rows.statuses.iter();
-            grids.retain(|_| statuses.next().is_some_and(|status| status.is_success()));
-        }
-        let mut statuses = vec![Status::Ok; puzzles.len()];
-        for (source, status) in rows.sources.into_iter().zip(rows.statuses) {
-            statuses[source as usize] = status;
-        }
-        Ok(Augmented { puzzles: rows.puzzles, solutions: rows.solutions, statuses })
     }
 }

@@ -1,15 +1,15 @@
 //! Judging answers.
 
-use super::Batch;
+use super::{Batch, room_for};
 use crate::error::Error;
-use crate::jobs::check::{Check, Checked, Standard};
+use crate::jobs::check::{Checked, Standard, check};
 use crate::jobs::{Puzzle, Puzzles, Worker};
+use lanedoku_core::any_grid::{AnyGrid, Notation};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
 use lanedoku_formats::read::find_answer;
 use std::ops::Range;
 
-#[expect(private_bounds, reason = "the puzzle is a Grid or an AnyGrid, and nothing else")]
 impl<P: Puzzle> Batch<P> {
     /// Judges the answers by the rules and the clues, if there are any, and the puzzles by `standard`.
     ///
@@ -17,7 +17,10 @@ impl<P: Puzzle> Batch<P> {
     /// [`Error::Lengths`] unless there is one answer for each puzzle.
     pub fn check(&self, puzzles: &[P], answers: Option<&[P]>, standard: Standard) -> Result<Checked, Error> {
         let mut all = Checked::default();
-        self.run_job(&Check { standard }, Puzzles::with_answers(puzzles, answers)?, |part| {
+        let work = |worker: &mut Worker<'_>, some: Puzzles<'_, P>| {
+            Ok((check(worker, some.grids, some.answers, standard)?, some.len()))
+        };
+        self.each_chunk(Puzzles::with_answers(puzzles, answers)?, ChunkSizes::QUICK, work, |mut part| {
             all.statuses.append(&mut part.statuses);
             all.marks.append(&mut part.marks);
             all.score += part.score;
@@ -42,13 +45,19 @@ impl Batch {
     /// # Ok::<(), lanedoku::Error>(())
     /// ```
     pub fn extract(&self, texts: &[&[u8]]) -> Result<Vec<Option<Grid>>, Error> {
-        let mut all = Vec::new();
-        let work = |_: &mut Worker<'_>, at: Range<usize>, found: &mut Vec<_>| {
-            found.extend(texts[at].iter().map(|text| find_answer(Default::default(), text)?.to_grid()));
-            Ok(found.len())
+        let found = self.extract_any(Notation::default(), texts)?;
+        Ok(found.into_iter().map(|grid| grid?.to_grid()).collect())
+    }
+
+    /// As [`Batch::extract`], for answers of any size.
+    pub fn extract_any(&self, notation: Notation, texts: &[&[u8]]) -> Result<Vec<Option<AnyGrid>>, Error> {
+        let mut all = room_for(texts.len())?;
+        let work = |_: &mut Worker<'_>, at: Range<u64>| {
+            let texts = &texts[at.start as usize..at.end as usize];
+            Ok((texts.iter().map(|text| find_answer(notation, text)).collect(), texts.len()))
         };
-        self.run(texts.len(), ChunkSizes::QUICK, &work, &mut |found| {
-            all.append(found);
+        self.run(0..texts.len() as u64, ChunkSizes::QUICK, &work, &mut |found: Vec<_>| {
+            all.extend(found);
             Ok(())
         })?;
         Ok(all)

@@ -1,10 +1,11 @@
 //! Minlex forms and duplicates.
 
-use super::{Batch, room_for};
+use super::{Batch, kind_of, room_for};
 use crate::error::Error;
-use crate::jobs::canon::{Canon, FormsOf};
+use crate::jobs::canon::{FormsOf, canon};
 use crate::jobs::dedupe::{Classes, Classify, DedupeBy, Verdict};
-use crate::jobs::{Puzzle, Puzzles};
+use crate::jobs::{Puzzle, Puzzles, Worker};
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::status::Status;
 
 /// What [`Batch::dedupe`] found.
@@ -17,12 +18,14 @@ pub struct Deduped {
     pub against_failures: u64,
 }
 
-#[expect(private_bounds, reason = "the puzzle is a Grid or an AnyGrid, and nothing else")]
 impl<P: Puzzle> Batch<P> {
     /// Finds each puzzle's minlex form, which equivalent puzzles share, and if asked its automorphisms.
     pub fn canon(&self, puzzles: &[P], automorphisms: bool) -> Result<FormsOf<P>, Error> {
         let mut all = FormsOf::default();
-        self.run_job(&Canon { automorphisms }, Puzzles::new(puzzles), |part| {
+        let work = |worker: &mut Worker<'_>, some: Puzzles<'_, P>| {
+            Ok((canon(worker, some.grids, automorphisms)?, some.len()))
+        };
+        self.each_chunk(Puzzles::new(puzzles), ChunkSizes::QUICK, work, |mut part| {
             all.grids.append(&mut part.grids);
             all.statuses.append(&mut part.statuses);
             all.automorphisms.append(&mut part.automorphisms);
@@ -44,20 +47,24 @@ impl<P: Puzzle> Batch<P> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Impossible`] if the classes do not fit in memory.
+    /// [`Error::Impossible`] if the classes do not fit in memory, or cannot be told for this kind of puzzle.
     pub fn dedupe(&self, puzzles: &[P], against: &[P], by: DedupeBy) -> Result<Deduped, Error> {
         let mut all = Deduped { verdicts: room_for(puzzles.len())?, against_failures: 0 };
         let (mut classes, mut places, first) = (Classes::default(), 0.., against.len() as u64);
-        self.run_job(&Classify(by), Puzzles::new(against), |keys| {
-            for (at, place) in (0..keys.len()).zip(&mut places) {
-                all.against_failures += u64::from(classes.judge(keys, at, place)?.is_err());
+        let classify = Classify::new(by, kind_of(puzzles), !against.is_empty())?;
+        let work = |worker: &mut Worker<'_>, some: Puzzles<'_, P>| {
+            Ok((classify.keys(worker, some.grids)?, some.len()))
+        };
+        self.each_chunk(Puzzles::new(against), ChunkSizes::QUICK, work, |keys| {
+            for (at, place) in (0..keys.classes.len()).zip(&mut places) {
+                all.against_failures += u64::from(classes.judge(&keys, at, place)?.is_err());
             }
             Ok(())
         })?;
         classes.begin_input(first);
-        self.run_job(&Classify(by), Puzzles::new(puzzles), |keys| {
-            for (at, place) in (0..keys.len()).zip(&mut places) {
-                all.verdicts.push(classes.judge(keys, at, place)?.map(|verdict| match verdict {
+        self.each_chunk(Puzzles::new(puzzles), ChunkSizes::QUICK, work, |keys| {
+            for (at, place) in (0..keys.classes.len()).zip(&mut places) {
+                all.verdicts.push(classes.judge(&keys, at, place)?.map(|verdict| match verdict {
                     Verdict::Duplicate(twin) => Verdict::Duplicate(twin - first),
                     other => other,
                 }));

@@ -6,28 +6,27 @@ mod augment;
 mod check;
 mod equivalence;
 mod generate;
-mod generate_any;
-mod ranges;
 mod rate;
 mod search;
 mod solve;
+mod table;
 
-pub use augment::Augmented;
 pub use equivalence::Deduped;
 pub use search::Searched;
 
 use crate::error::Error;
 use crate::gpu::Gpu;
 use crate::jobs::solve::GridsOf;
-use crate::jobs::{Job, Puzzle, Puzzles, Worker};
-use lanedoku_core::any_grid::AnyGrid;
+use crate::jobs::{Puzzle, Puzzles, Worker};
+use crate::pipeline::ranges::{Gather, Ranges, Work};
+use lanedoku_core::any_grid::{AnyGrid, Kind};
 use lanedoku_core::cancel::Cancel;
 use lanedoku_core::engine::{ChunkSizes, Engine};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::simd::SimdLevel;
 use lanedoku_formats::threads::Threads;
-use ranges::{Gather, Ranges, Work};
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -95,6 +94,11 @@ impl Batch {
     /// ```
     #[must_use]
     pub fn any_kind(self) -> Batch<AnyGrid> {
+        self.of_type()
+    }
+
+    #[doc(hidden)]
+    pub fn of_type<P>(self) -> Batch<P> {
         let Batch { engine, simd, threads, cancel, gpu, max_work, puzzles: _ } = self;
         Batch { engine, simd, threads, cancel, gpu, max_work, puzzles: PhantomData }
     }
@@ -131,27 +135,31 @@ impl<P> Batch<P> {
         Batch { cancel: Some(flag), ..self }
     }
 
-    /// Runs a job on all the puzzles, and hands its results to `gather` in order.
-    fn run_job<J: Job<P>>(
+    /// Runs `work` on chunks of the puzzles, and hands its results to `gather` in order. With its results, `work` says
+    /// how many of the puzzles it has finished.
+    fn each_chunk<T: Default + Send>(
         &self,
-        job: &J,
         puzzles: Puzzles<'_, P>,
-        mut gather: impl FnMut(&mut J::Results) -> Result<(), Error> + Send,
+        sizes: ChunkSizes,
+        work: impl Fn(&mut Worker<'_>, Puzzles<'_, P>) -> Result<(T, usize), Error> + Sync,
+        mut gather: impl FnMut(T) -> Result<(), Error> + Send,
     ) -> Result<(), Error>
     where
         P: Puzzle,
     {
-        let work = |worker: &mut Worker<'_>, at, results: &mut _| job.run(worker, puzzles.slice(at), results);
-        self.run(puzzles.len(), job.chunk_sizes(), &work, &mut gather)
+        let work = |worker: &mut Worker<'_>, at: Range<u64>| {
+            work(worker, puzzles.slice(at.start as usize..at.end as usize))
+        };
+        self.run(0..puzzles.len() as u64, sizes, &work, &mut gather)
     }
 
-    /// Runs work on ranges that make up `0..len`.
+    /// Runs work on ranges that make up `indices`.
     fn run<T: Default + Send>(
         &self,
-        len: usize,
+        indices: Range<u64>,
         mut sizes: ChunkSizes,
-        work: &Work<'_, T>,
-        gather: &mut Gather<'_, T>,
+        work: &Work<'_, T, Error>,
+        gather: &mut Gather<'_, T, Error>,
     ) -> Result<(), Error> {
         let simd = self.simd.unwrap_or_else(SimdLevel::best);
         let level = simd.detect().ok_or(Error::Simd(simd))?;
@@ -160,21 +168,37 @@ impl<P> Batch<P> {
             // Chunks start small only to reach every thread.
             sizes.first = sizes.largest;
         }
-        Ranges { level, cancel, threads, gpu: self.gpu.as_ref(), sizes, work }.run(len, gather)
+        Ranges { level, cancel, threads, gpu: self.gpu.as_ref(), sizes, work }.run(indices, gather)
     }
 
-    fn grids(&self, job: &impl Job<P, Results = GridsOf<P>>, puzzles: &[P]) -> Result<GridsOf<P>, Error>
+    /// For work that gives a grid for each puzzle.
+    fn grids(
+        &self,
+        puzzles: &[P],
+        sizes: ChunkSizes,
+        work: impl Fn(&mut Worker<'_>, Puzzles<'_, P>) -> Result<GridsOf<P>, Error> + Sync,
+    ) -> Result<GridsOf<P>, Error>
     where
         P: Puzzle,
     {
         let mut all = GridsOf { grids: room_for(puzzles.len())?, statuses: room_for(puzzles.len())? };
-        self.run_job(job, Puzzles::new(puzzles), |part| {
-            all.grids.extend(&part.grids);
-            all.statuses.extend(&part.statuses);
-            Ok(())
-        })?;
+        self.each_chunk(
+            Puzzles::new(puzzles),
+            sizes,
+            |worker, some| Ok((work(worker, some)?, some.len())),
+            |part| {
+                all.grids.extend(&part.grids);
+                all.statuses.extend(&part.statuses);
+                Ok(())
+            },
+        )?;
         Ok(all)
     }
+}
+
+/// The kind of the first puzzle.
+fn kind_of<P: Puzzle>(puzzles: &[P]) -> Kind {
+    puzzles.first().map_or(Kind::default(), P::kind)
 }
 
 fn room_for<T>(rows: usize) -> Result<Vec<T>, Error> {

@@ -4,7 +4,8 @@ use super::{Batch, room_for};
 use crate::error::Error;
 use crate::jobs::explain::Explain;
 use crate::jobs::rate::Rate;
-use crate::jobs::{Job, Puzzles};
+use crate::jobs::{Job, Puzzles, Worker};
+use lanedoku_core::any_grid::Kind;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::rating::Rating;
 use lanedoku_core::status::Status;
@@ -23,25 +24,25 @@ impl Batch {
 
     /// Rates each puzzle that has exactly one solution.
     pub fn rate(&self, puzzles: &[Grid]) -> Each<Rating> {
-        self.each(&Rate::default(), puzzles, |rated| rated.quick)
+        self.each(&Rate::default(), Rate::ratings, puzzles, |rated| rated.quick)
     }
 
     /// The resistance of each puzzle that has exactly one solution: the wrong candidates that are left after
     /// each of three rounds of trials, added up. It is what [`Batch::search`] climbs.
     pub fn resistance(&self, puzzles: &[Grid]) -> Each<u16> {
         let job = Rate { resistance: true, ..Rate::default() };
-        self.each(&job, puzzles, |rated| rated.resistance.expect("every puzzle is kept").1)
+        self.each(&job, Rate::ratings, puzzles, |rated| rated.resistance.expect("every puzzle is kept").1)
     }
 
     /// Rates each puzzle that has exactly one solution on the whole scale, up to 11.9.
     pub fn rate_full(&self, puzzles: &[Grid]) -> Each<FullRating> {
         let job = self.rating_within(RatingRange::ALL);
-        self.each(&job, puzzles, |rated| rated.full.expect("the range holds every rating"))
+        self.each(&job, Rate::ratings, puzzles, |rated| rated.full.expect("the range holds every rating"))
     }
 
     /// As [`Batch::rate_full`], but gives `None` for a rating outside `range`, as soon as that is clear.
     pub fn rate_within(&self, puzzles: &[Grid], range: RatingRange) -> Each<Option<FullRating>> {
-        self.each(&self.rating_within(range), puzzles, |rated| rated.full)
+        self.each(&self.rating_within(range), Rate::ratings, puzzles, |rated| rated.full)
     }
 
     /// The steps that a person would take in each puzzle that has exactly one solution.
@@ -59,20 +60,22 @@ impl Batch {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explain(&self, puzzles: &[Grid]) -> Each<Explanation> {
-        self.each(&self.explaining(false), puzzles, |explanation| explanation)
+        self.each(&self.explaining(false), Explain::explanations, puzzles, |explanation| explanation)
     }
 
     /// As [`Batch::explain`], but only the first step: a hint.
     pub fn explain_next(&self, puzzles: &[Grid]) -> Each<Explanation> {
-        self.each(&self.explaining(true), puzzles, |explanation| explanation)
+        self.each(&self.explaining(true), Explain::explanations, puzzles, |explanation| explanation)
     }
 
     /// The order in which [`Batch::explain`] fills the cells. It keeps no reasons, and so needs little memory.
     pub fn solving_order(&self, puzzles: &[Grid]) -> Each<SolvingOrder> {
-        self.each(&self.explaining(false), puzzles, |explanation| explanation.solving_order())
+        self.each(&self.explaining(false), Explain::explanations, puzzles, |explanation| {
+            explanation.solving_order()
+        })
     }
 
-    fn rating_within(&self, range: RatingRange) -> Rate<'static> {
+    fn rating_within(&self, range: RatingRange) -> Rate {
         Rate { full: Some(range), max_work: self.max_work.unwrap_or(MAX_WORK), ..Rate::default() }
     }
 
@@ -81,15 +84,22 @@ impl Batch {
     }
 
     /// Runs a job, and keeps a part of each result.
-    fn each<R: Send, T: Send>(
+    fn each<J: Job, R: Send, T: Send>(
         &self,
-        job: &impl Job<Results = Vec<Result<R, Status>>>,
+        job: &J,
+        results: fn(&J, &mut Worker<'_>, &[Grid]) -> Each<R>,
         puzzles: &[Grid],
         part: fn(R) -> T,
     ) -> Each<T> {
         let mut all = room_for(puzzles.len())?;
-        self.run_job(job, Puzzles::new(puzzles), |results| {
-            all.extend(results.drain(..).map(|result| result.map(part)));
+        let work = |worker: &mut Worker<'_>, some: Puzzles<'_>| {
+            let parts: Vec<_> =
+                results(job, worker, some.grids)?.into_iter().map(|result| result.map(part)).collect();
+            let finished = parts.len();
+            Ok((parts, finished))
+        };
+        self.each_chunk(Puzzles::new(puzzles), job.chunk_sizes(Kind::default()), work, |parts| {
+            all.extend(parts);
             Ok(())
         })?;
         Ok(all)

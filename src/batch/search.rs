@@ -49,7 +49,13 @@ impl Batch {
     /// [`Error::Impossible`] if the neighborhood is too large or makes no sense, or the result does not fit in memory.
     pub fn neighbors(&self, puzzles: &[Grid], neighborhood: Neighborhood) -> Result<Neighbors, Error> {
         let mut all = Neighbors::default();
-        self.run_job(&ListNeighbors::new(neighborhood)?, Puzzles::new(puzzles), |part| {
+        let job = ListNeighbors::new(neighborhood)?;
+        let work = |worker: &mut Worker<'_>, some: Puzzles<'_>| {
+            let found = job.neighbors(worker, some)?;
+            let finished = found.statuses.len();
+            Ok((found, finished))
+        };
+        self.each_chunk(Puzzles::new(puzzles), ChunkSizes::SLOW, work, |mut part| {
             all.puzzles.try_reserve(part.puzzles.len())?;
             all.solutions.try_reserve(part.solutions.len())?;
             all.puzzles.append(&mut part.puzzles);
@@ -78,7 +84,7 @@ impl Batch {
     /// [`Error::Impossible`] if the options contradict each other, or none of `starts` has exactly one solution.
     pub fn search(&self, search: &Search, starts: &[Grid], against: &[Grid]) -> Result<Searched, Error> {
         let all = Mutex::new(Searched::default());
-        let work = |worker: &mut Worker<'_>, _, (): &mut ()| {
+        let work = |worker: &mut Worker<'_>, _| {
             let (all, mut run) = (&mut *lock(&all), SearchRun::new(search, worker, !starts.is_empty())?);
             run.exclude(against);
             for some in starts.chunks(ChunkSizes::QUICK.largest) {
@@ -94,9 +100,9 @@ impl Batch {
                 (all.solution_classes, all.steps) = (progress.solution_classes, progress.steps);
                 Ok(())
             })?;
-            Ok(1)
+            Ok(((), 1))
         };
-        let cancelled = match self.run(1, ChunkSizes::SLOW, &work, &mut |()| Ok(())) {
+        let cancelled = match self.run(0..1, ChunkSizes::SLOW, &work, &mut |()| Ok(())) {
             Err(Error::Cancelled) => true,
             ran => ran.map(|()| false)?,
         };

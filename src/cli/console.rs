@@ -1,8 +1,11 @@
 //! Standard error: messages and the progress bar.
 
+use crate::pipeline::lock;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use lanedoku_formats::read::printable;
+use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 use std::time::Duration;
 
 /// Writes a line. If nobody is listening, that is no error.
@@ -39,18 +42,32 @@ pub(super) fn duration(seconds: f64) -> String {
     }
 }
 
-/// The progress bar, where there is a terminal to show it on. It is cleared when dropped.
-pub(super) struct Progress(Option<ProgressBar>);
+/// A word as a shell reads it back. Bytes that a terminal cannot show are spelled out in `$'...'`.
+pub(super) fn quoted(word: &OsStr) -> String {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"+,-./:=_".contains(byte);
+    let bytes = word.as_encoded_bytes();
+    match word.to_str().filter(|text| printable(text) == *text) {
+        Some(text) if !text.is_empty() && bytes.iter().all(is_plain) => text.into(),
+        Some(text) => format!("'{}'", text.replace('\'', r"'\''")),
+        None => format!("$'{}'", bytes.escape_ascii()),
+    }
+}
+
+/// The progress bar, where there is a terminal to show it on, and the warnings of a run. The bar is cleared when dropped.
+pub(super) struct Progress {
+    bar: Option<ProgressBar>,
+    warnings: Mutex<Vec<String>>,
+}
 
 impl Progress {
     pub fn new(quiet: bool) -> Progress {
         let bar = || ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10));
-        Progress((!quiet && io::stderr().is_terminal()).then(bar))
+        Progress { bar: (!quiet && io::stderr().is_terminal()).then(bar), warnings: Mutex::default() }
     }
 
     /// Shows the bar from its start. `total` is in whatever unit the positions will be.
     pub fn start(&self, total: Option<u64>) {
-        let Some(bar) = &self.0 else { return };
+        let Some(bar) = &self.bar else { return };
         let template = match total {
             Some(_) => "{percent:>3}% [{wide_bar}] {msg}, {eta} left",
             None => "{spinner} {msg}, {elapsed}",
@@ -66,7 +83,7 @@ impl Progress {
 
     /// Moves the bar, and shows the count and the rate, followed by `note`.
     pub fn advance(&self, position: u64, puzzles: u64, note: impl FnOnce() -> String) {
-        if let Some(bar) = &self.0 {
+        if let Some(bar) = &self.bar {
             let rate = per_second(puzzles as f64 / bar.elapsed().as_secs_f64());
             bar.set_message(format!("{}, {rate}{}", counted(puzzles, "puzzle"), note()));
             bar.set_position(position);
@@ -75,7 +92,7 @@ impl Progress {
 
     /// Moves the bar, and shows what is being done.
     pub fn announce(&self, position: u64, message: &str) {
-        if let Some(bar) = &self.0 {
+        if let Some(bar) = &self.bar {
             bar.set_message(printable(message));
             bar.set_position(position);
         }
@@ -83,7 +100,7 @@ impl Progress {
 
     /// Runs something that writes to the terminal, with the bar out of its way.
     pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
-        match &self.0 {
+        match &self.bar {
             Some(bar) => bar.suspend(write),
             None => write(),
         }
@@ -93,8 +110,19 @@ impl Progress {
         self.aside(|| say(message));
     }
 
+    /// Shows a warning about a file or a line, or about the whole run, and keeps it for the report.
+    pub fn warn(&self, place: Option<&str>, warning: &str) {
+        let place = place.map_or(String::new(), |place| format!("{place}: "));
+        self.say(&format!("{place}warning: {warning}"));
+        lock(&self.warnings).push(place + warning);
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        lock(&self.warnings).clone()
+    }
+
     pub fn clear(&self) {
-        self.0.iter().for_each(ProgressBar::finish_and_clear);
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
 }
 

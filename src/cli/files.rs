@@ -20,7 +20,7 @@ pub(super) fn create_output(
 
 /// An output for new puzzles, whose rows so far are kept if the run is cut short.
 pub(super) fn create_partial_output(path: &Path, encoder: &RowEncoder) -> Result<Output> {
-    let output = match encoder.format {
+    let output = match encoder.format() {
         OutputFormat::Hrm => create_output(path, encoder, &[], 1)?,
         _ => {
             Output::file(Destination::create_as_partial(path)?, Compression::of(path), encoder.opening(&[]))?

@@ -12,12 +12,15 @@ static KEPT: OnceLock<Gpu> = OnceLock::new();
 // A doc comment would become the help of each command that has it.
 #[derive(clap::Args, Default)]
 pub(super) struct GpuArgs {
-    /// Let the best GPU share the work, or the one whose name contains NAME; the output is the same
-    #[arg(long, value_name = "NAME", require_equals = true)]
+    /// Let the best GPU share the work, or the one with that name or number, from 0; the output is the same
+    #[arg(long, value_name = "NAME|N", require_equals = true)]
     gpu: Option<Option<String>>,
 }
 
 impl GpuArgs {
+    /// For a command that has no `--gpu`.
+    pub const NONE: &GpuArgs = &GpuArgs { gpu: None };
+
     pub fn is_given(&self) -> bool {
         self.gpu.is_some()
     }
@@ -45,7 +48,7 @@ impl RunGpu {
     /// What to tell the user, once, if the device has failed.
     pub fn warning(&self) -> Option<String> {
         let failure = self.gpu.report().failure.filter(|_| !self.has_warned.swap(true, Ordering::Relaxed))?;
-        Some(format!("warning: {failure}; the CPU does the work"))
+        Some(format!("{failure}; the CPU does the work"))
     }
 
     /// The line under the summary.

@@ -2,9 +2,8 @@
 
 use super::console::Progress;
 use super::summary::SHOWN;
-use crate::jobs::{Puzzle, Puzzles};
 use crate::pipeline::Taken;
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use lanedoku_formats::read::{self, Chunk, Guard, InputList, ReadError, ReadOptions};
 use lanedoku_formats::record::{Column, LineCounter, Records, Schema, Texts};
 use std::path::PathBuf;
@@ -28,9 +27,10 @@ pub(super) struct RecordChunk {
 }
 
 impl RecordChunk {
-    /// The puzzles for a job, without answers.
-    pub fn puzzles<P: Puzzle>(&self) -> Puzzles<'_, P> {
-        Puzzles { numbers: &self.numbers, ..Puzzles::new(P::all_in(&self.records.puzzles)) }
+    /// The answers or solutions that were read for the records, if any were.
+    #[inline(always)]
+    pub fn answers(&self) -> Option<&Column> {
+        [&self.answers, &self.records.solutions].into_iter().find(|column| !column.is_empty())
     }
 
     /// Whether the puzzles are ordinary 9x9 ones.
@@ -57,6 +57,16 @@ pub(super) trait RecordSource: Send {
     fn header_lines(&self) -> u64;
 }
 
+/// What several inputs must share for their records to fit into one output.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Alike {
+    /// Their columns, if any has more than those of its grids.
+    OtherColumns,
+    Columns,
+    /// Their columns and their layout.
+    Layout,
+}
+
 /// Files, one after the other.
 pub(super) struct InputFiles<'a> {
     list: InputList,
@@ -65,8 +75,8 @@ pub(super) struct InputFiles<'a> {
     progress: &'a Progress,
     /// The next record's number, if records are numbered. They are then parsed here, in order.
     next_number: Option<u64>,
-    /// The columns that every input must have, and whether it must have that layout too.
-    columns: Option<(Arc<Schema>, bool)>,
+    /// The input that later ones must be like, and in what.
+    columns: Option<(Arc<Schema>, Alike)>,
     bytes_before: u64,
     total: Option<u64>,
     header_lines: u64,
@@ -105,17 +115,17 @@ impl<'a> InputFiles<'a> {
         Arc::clone(self.list.input().schema())
     }
 
-    pub fn number_records(&mut self) {
-        self.next_number = Some(0);
+    pub fn number_records(&mut self, first: u64) {
+        self.next_number = Some(first);
     }
 
-    /// Refuses a later input that has other columns than this one, or another layout.
-    pub fn require_same_columns(&mut self, and_layout: bool) {
-        self.columns = Some((self.schema(), and_layout));
+    /// Refuses a later input that is not like this one.
+    pub fn require(&mut self, alike: Alike) {
+        self.columns = Some((self.schema(), alike));
     }
 
     /// Reads the next records on this thread, for a caller that does not pass the chunk to a command, and shows
-    /// their warnings as a command would. Returns what makes their lines true, or `None` at the end.
+    /// their warnings as a command would. Returns the line on which the chunk starts, or `None` at the end.
     pub fn read(&mut self, chunk: &mut RecordChunk) -> Result<Option<u64>> {
         if self.take(2048, chunk)? == Taken::Nothing {
             return Ok(None);
@@ -125,7 +135,7 @@ impl<'a> InputFiles<'a> {
         for (line, remark) in &chunk.records.remarks {
             self.warnings += 1;
             if self.warnings <= SHOWN {
-                self.progress.say(&format!("{name}:{}: warning: {remark}", first_line + line));
+                self.progress.warn(Some(&format!("{name}:{}", first_line + line)), remark);
             }
         }
         Ok(Some(first_line))
@@ -133,7 +143,12 @@ impl<'a> InputFiles<'a> {
 
     fn welcome(&mut self) {
         self.header_lines += self.list.input().schema().header_lines;
-        self.list.input().notes().iter().for_each(|note| self.progress.say(note));
+        let name = &self.list.input().schema().name;
+        for note in self.list.input().notes() {
+            let warning =
+                note.strip_prefix(&format!("{name}: ")).unwrap_or(note).replacen("warning: ", "", 1);
+            self.progress.warn(Some(name), &warning);
+        }
     }
 
     fn open_next(&mut self) -> Result<bool> {
@@ -144,29 +159,31 @@ impl<'a> InputFiles<'a> {
         self.bytes_before += consumed;
         self.welcome();
         let next = self.list.input().schema();
-        if let Some((first, and_layout)) = self.columns.as_ref().filter(|_| !self.list.input().is_exhausted())
-            && !(if *and_layout { first.joins(next) } else { first.columns == next.columns })
-        {
-            let (name, first_name) = (&next.name, &first.name);
-            if first.columns == next.columns {
-                bail!("{name} is not laid out like {first_name}: choose one layout for the output with -f");
-            }
-            bail!(
-                "{name} ({}) has other columns than {first_name} ({}), so one table cannot keep both: use -f lines",
-                next.columns.join(", "),
-                first.columns.join(", "),
-            );
-        }
+        let Some((first, alike)) = self.columns.as_ref().filter(|_| !self.list.input().is_exhausted()) else {
+            return Ok(true);
+        };
+        let (name, first_name) = (&next.name, &first.name);
+        let may_differ = match alike {
+            Alike::OtherColumns => !first.has_other_columns() && !next.has_other_columns(),
+            Alike::Columns => false,
+            Alike::Layout => first.joins(next),
+        };
+        ensure!(
+            may_differ || first.columns == next.columns,
+            "{name} ({}) has other columns than {first_name} ({}), so one table cannot keep both: use -f lines{}",
+            next.columns.join(", "),
+            first.columns.join(", "),
+            if *alike == Alike::OtherColumns { ", or --columns puzzle" } else { "" },
+        );
+        ensure!(
+            *alike != Alike::Layout || first.joins(next),
+            "{name} is not laid out like {first_name}: choose one layout for the output with -f"
+        );
         // Columns that go from Parquet to Parquet are copied as they are stored.
-        if let Some((first, and_layout)) = self.columns.as_ref().filter(|_| !self.list.input().is_exhausted())
-            && (*and_layout || self.is_typed)
-            && first.stored != next.stored
-        {
-            let (name, first_name) = (&next.name, &first.name);
-            bail!(
-                "{name} has other column types than {first_name}, so Parquet cannot keep both: use -f jsonl"
-            );
-        }
+        ensure!(
+            first.stored == next.stored || !(*alike == Alike::Layout || self.is_typed),
+            "{name} has other column types than {first_name}, so Parquet cannot keep both: use -f jsonl"
+        );
         Ok(true)
     }
 }

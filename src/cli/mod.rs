@@ -1,4 +1,4 @@
-//! The command line. It is public only so that the binary and the Python wheel can call [`run`].
+//! The command line. It is public only for the binary and the Python package.
 
 mod commands;
 mod console;
@@ -8,11 +8,14 @@ mod gpu;
 mod inputs;
 mod options;
 mod results;
+mod rows;
 mod session;
 mod summary;
 
+pub use options::count;
+
 use crate::os::signals;
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::Command;
 use lanedoku_formats::write::WriteError;
@@ -63,6 +66,22 @@ pub fn run(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) -> u
     code
 }
 
+/// A command's help, and for each of its options the long name, the name of its value if it has one, and its help.
+pub fn options_of(command: &str) -> (String, Vec<(String, Option<String>, String)>) {
+    let mut parser = Cli::command();
+    let Some(command) = parser.find_subcommand_mut(command) else { return Default::default() };
+    command.build();
+    let option = |option: &clap::Arg| {
+        let value = option
+            .get_value_names()
+            .filter(|_| option.get_action().takes_values())
+            .map(|names| names[0].to_string());
+        Some((option.get_long()?.into(), value, option.get_help()?.to_string()))
+    };
+    let options = command.get_arguments().filter(|option| !option.is_hide_set()).filter_map(option);
+    (command.get_about().map(ToString::to_string).unwrap_or_default(), options.collect())
+}
+
 fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) -> u8 {
     let mut parser = Cli::command();
     let parsed =
@@ -70,7 +89,10 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
     let (cli, matches) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => {
-            let _ = error.print();
+            match error.get(ContextKind::InvalidSubcommand).and_then(|word| advice(&word.to_string())) {
+                Some(advice) => console::say(&advice),
+                None => drop(error.print()),
+            }
             let asked_for = matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion);
             return if asked_for { 0 } else { COULD_NOT_FINISH };
         }
@@ -98,6 +120,21 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
         _ => console::say(&format!("lanedoku: {error}")),
     }
     COULD_NOT_FINISH
+}
+
+/// What someone probably wants whose first word is no command.
+fn advice(word: &str) -> Option<String> {
+    let is_puzzle =
+        word.len() >= 16 && word.bytes().all(|byte| byte.is_ascii_hexdigit() || b"._-*Gg".contains(&byte));
+    let command = match word {
+        "verify" | "validate" => "check FILE".into(),
+        "hint" => "explain --next PUZZLE".into(),
+        "score" => "check PUZZLES --answers ANSWERS".into(),
+        "grade" | "difficulty" => "rate FILE".into(),
+        _ if is_puzzle || Path::new(word).is_file() => format!("solve {}", console::quoted(word.as_ref())),
+        _ => return None,
+    };
+    Some(format!("lanedoku: '{word}' is no command; try: lanedoku {command}"))
 }
 
 /// Whether the reader of the results went away. If that of another output did, results would be lost.

@@ -1,13 +1,12 @@
 //! The options that commands share.
 
-use super::console::say;
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lanedoku_core::any_grid::{Size, Stated, Symbols};
 use lanedoku_core::simd::SimdLevel;
 use lanedoku_formats::read::{ColumnRef, Encoding, InputFormat, ReadOptions};
-use lanedoku_formats::write::{Compression, Named, OutputFormat};
+use lanedoku_formats::write::{Compression, Keep, OutputFormat, Style};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -44,6 +43,9 @@ pub(super) struct InputArgs {
     /// The text's encoding, such as windows-1252, if it is not UTF-8 and has no byte-order mark
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<Encoding>,
+    /// The number of records before the input, where that is one shard of a cluster's run
+    #[arg(long, value_name = "N", default_value_t = 0, hide = true)]
+    pub records_before: u64,
     /// Read files in pieces, instead of mapping them into memory
     #[arg(long)]
     pub no_mmap: bool,
@@ -92,6 +94,12 @@ pub(super) struct OutputArgs {
     /// In CSV and TSV, write grids and kept fields as ="text", so that a spreadsheet does not change them
     #[arg(long)]
     pub excel: bool,
+    /// In CSV and TSV, put no apostrophe before text that a spreadsheet would run as a formula
+    #[arg(long)]
+    pub verbatim: bool,
+    /// In a table, write just these columns in this order, from the results and the input's own
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub columns: Vec<String>,
     /// Start each row with the input's own line or columns
     #[arg(long)]
     pub keep: bool,
@@ -111,28 +119,18 @@ impl OutputArgs {
         self.format.map_or_else(|| format_of(&self.output), |format| Ok(Some(format)))
     }
 
-    /// Warns if the output's name promises a format that it will not have.
-    pub fn warn_of_name(&self, written: &str) {
-        if let (None, Named::Misleading(extension)) = (self.format, OutputFormat::named_by(&self.output)) {
-            let advice = match extension.as_str() {
-                "sdm" => "add -f sdm for that",
-                "sdk" | "ss" => "-f grid and -f boxed draw grids",
-                "ndjson" => "add -f jsonl for that",
-                _ => "-f chooses another format",
-            };
-            say(&format!(
-                "{}: warning: this is written as {written}, not as .{extension}; {advice}",
-                self.output.display()
-            ));
+    pub fn style(&self, format: OutputFormat) -> Style {
+        let OutputArgs { drop_failed, excel, verbatim, .. } = *self;
+        let (blank, keep) = (self.blank.as_bytes()[0], if self.keep { Keep::All } else { Keep::None });
+        Style {
+            blank,
+            keep,
+            columns: self.columns.clone(),
+            drop_failed,
+            excel,
+            verbatim,
+            ..Style::of(format)
         }
-    }
-
-    pub fn check_excel(&self, format: Option<OutputFormat>) -> Result<()> {
-        ensure!(
-            !self.excel || matches!(format, Some(OutputFormat::Csv | OutputFormat::Tsv)),
-            "--excel is for tables: name a .csv file, or add -f csv"
-        );
-        Ok(())
     }
 
     pub fn is_stdout(&self) -> bool {
@@ -156,7 +154,7 @@ pub(super) struct RunArgs {
     /// Also write the summary to this file, as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
-    /// Wait until the output files are on the disk, so that they outlast a power cut
+    /// Wait until the output files are on the disk, also where they replace none
     #[arg(long)]
     pub sync: bool,
     /// No progress bar and no summary
@@ -193,6 +191,24 @@ pub(super) fn simd_level() -> impl TypedValueParser<Value = SimdLevel> {
 
 pub(super) fn thread_count() -> impl TypedValueParser<Value = usize> {
     clap::value_parser!(u16).range(1..=4096).map(usize::from)
+}
+
+/// A count such as `1000`, `1_000`, `1e6`, `10k` or `1.5M`.
+pub fn count<T: TryFrom<u128>>(text: &str) -> Result<T, &'static str> {
+    let text = text.replace('_', "").replace(['k', 'K'], "e3").replace('M', "e6").replace('G', "e9");
+    let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let value = || {
+        let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
+        format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(10u128.checked_pow(zeros)?)
+    };
+    T::try_from(value().ok_or("expected a whole number, such as 1000, 10k or 1e6")?)
+        .map_err(|_| "that is too many")
+}
+
+/// Takes an option out of the help of a command that has no use for it.
+pub(super) fn hidden(option: clap::Arg) -> clap::Arg {
+    option.hide(true)
 }
 
 /// The seed given, or a fresh one. That has 53 bits, so that every JSON reader gets it right.

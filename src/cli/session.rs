@@ -1,28 +1,32 @@
 //! What every command does before and after its work.
 
-use super::console::{self, Progress};
+use super::console::{self, Progress, counted, thousands};
 use super::files::{create_file, create_output, refuse_clashes};
-use super::flow::{self, RecordCommand};
+use super::flow::{Chunks, Done, Work};
 use super::gpu::{GpuArgs, RunGpu};
-use super::inputs::{InputFiles, RecordSource};
+use super::inputs::{Alike, InputFiles, RecordSource};
 use super::options::{Common, RunArgs};
-use super::results::ResultTable;
+use super::results::Results;
+use super::rows::RowWriter;
 use super::summary::Summary;
 use super::{Ended, NoInput};
 use crate::error::Error;
-use crate::jobs::Worker;
+use crate::jobs::{Columns, Job, Worker};
 use crate::os::signals;
 use crate::pipeline::lock;
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use fearless_simd::Level;
 use lanedoku_core::cancel::Cancel;
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::simd::SimdLevel;
 use lanedoku_formats::read::ReadOptions;
+use lanedoku_formats::record::Wanted;
 use lanedoku_formats::threads::Threads;
-use lanedoku_formats::write::{Destination, EncodedRows, Output, OutputFormat, RowEncoder};
+use lanedoku_formats::write::{Destination, EncodedRows, Keep, Output, OutputFormat, RowEncoder, Style};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 /// One run of one command.
@@ -38,6 +42,8 @@ pub(super) struct Session {
     report: Mutex<Option<Destination>>,
     rows_reach_terminal: bool,
     started: Instant,
+    /// The fields that got an apostrophe.
+    guarded: AtomicU64,
 }
 
 impl Session {
@@ -60,6 +66,7 @@ impl Session {
                 && writes.contains(&Path::new("-"))
                 && io::stdout().is_terminal(),
             started,
+            guarded: AtomicU64::new(0),
         })
     }
 
@@ -78,22 +85,35 @@ impl Session {
         Ok(Session { gpu: args.open()?, ..self })
     }
 
-    /// Opens `INPUT`, to be written in `format`.
+    /// Opens `INPUT`, and reads those of its own columns that will stand beside the `results`.
     pub fn open_inputs(
         &self,
         common: &Common,
-        format: OutputFormat,
+        style: &Style,
+        results: &Columns,
         mut options: ReadOptions,
     ) -> Result<InputFiles<'_>> {
-        options.wanted.texts |= common.output.keep && !format.is_table();
-        options.wanted.fields |= common.output.keep && format.is_table();
-        options.wanted.typed |= common.output.keep && format == OutputFormat::Parquet;
-        let same_columns = common.output.keep && format.is_table();
-        (options.wanted.keeps_fields, options.wanted.unicode) =
-            (same_columns, same_columns && format.is_unicode());
+        let is_result = |name: &String| results.headings.iter().any(|heading| heading.name == *name);
+        let are_chosen = !style.columns.is_empty();
+        let are_kept = style.format.is_table()
+            && if are_chosen {
+                style.keep == Keep::All || !style.columns.iter().all(is_result)
+            } else {
+                style.keep != Keep::None
+            };
+        let only_others = style.keep == Keep::Others && !are_chosen;
+        options.wanted = Wanted {
+            texts: style.keep == Keep::All && !style.format.is_table(),
+            fields: options.wanted.fields || are_kept,
+            only_others,
+            typed: are_kept && style.format == OutputFormat::Parquet && !(only_others && options.pairs),
+            keeps_fields: are_kept && !are_chosen,
+            unicode: are_kept && style.format.is_unicode(),
+            ..options.wanted
+        };
         let mut inputs = InputFiles::open(common.input.paths(), options, &self.progress)?;
-        if same_columns {
-            inputs.require_same_columns(false);
+        if are_kept {
+            inputs.require(if only_others { Alike::OtherColumns } else { Alike::Columns });
         }
         Ok(inputs)
     }
@@ -104,31 +124,49 @@ impl Session {
 
     pub fn warn_of_gpu(&self) {
         if let Some(warning) = self.gpu.as_ref().and_then(RunGpu::warning) {
-            self.progress.say(&warning);
+            self.progress.warn(None, &warning);
         }
     }
 
     pub fn write(&self, output: &mut Output, rows: &EncodedRows) -> Result<()> {
         self.warn_of_gpu();
+        self.guarded.fetch_add(rows.guarded, Ordering::Relaxed);
         let mut write = || output.write(rows, &self.threads);
         Ok(if self.rows_reach_terminal { self.progress.aside(write) } else { write() }?)
     }
 
     /// Runs a job on every record of a source, and returns the summary to add to.
+    pub fn run_job(
+        &self,
+        results: &Results,
+        source: &mut dyn RecordSource,
+        job: &impl Job,
+        to: &mut Target,
+    ) -> Result<Summary> {
+        let work = |worker: &mut Worker<'_>, out: &mut RowWriter<'_>| out.run(worker, job).map(Done::Records);
+        self.run(results, source, job.chunk_sizes(to.encoder.notation().kind()), &work, to)
+    }
+
+    /// The same for work that needs more of a chunk than a job gets.
     pub fn run(
         &self,
-        results: &ResultTable,
+        results: &Results,
         source: &mut dyn RecordSource,
-        job: &impl RecordCommand,
-        encoder: &RowEncoder,
-        output: &mut Output,
+        sizes: ChunkSizes,
+        work: &Work<'_>,
+        Target { encoder, output }: &mut Target,
     ) -> Result<Summary> {
-        let tally = flow::run(self, source, job, encoder, Some(output))?;
-        Ok(Summary::new(results.verb, tally, source.header_lines()))
+        let tally = Chunks { session: self, sizes, work, encoder }.run(source, Some(output))?;
+        let mut summary = Summary::new(results.verb, tally, source.header_lines());
+        if encoder.is_selection() {
+            summary.notes.push(format!("{} kept", thousands(summary.tally.rows)));
+            summary.figure("kept", summary.tally.rows);
+        }
+        Ok(summary)
     }
 
     /// Finishes the outputs and the report. Only when all are whole does any get its name.
-    pub fn end(&self, summary: &Summary, outputs: &mut [&mut Output]) -> Result<Ended> {
+    pub fn end(&self, mut summary: Summary, outputs: &mut [&mut Output]) -> Result<Ended> {
         self.warn_of_gpu();
         self.progress.clear();
         outputs.iter_mut().try_for_each(|output| output.finish(&self.threads))?;
@@ -136,6 +174,14 @@ impl Session {
             outputs.iter_mut().try_for_each(|output| output.sync())?;
         }
         self.cancel.check()?;
+        if let guarded @ 1.. = self.guarded.load(Ordering::Relaxed) {
+            let fields = counted(guarded, "field");
+            summary
+                .notes
+                .push(format!("an apostrophe before {fields} that a spreadsheet would run (see --verbatim)"));
+            summary.figure("apostrophes", guarded);
+        }
+        summary.figure("warnings", self.progress.warnings());
         let seconds = self.started.elapsed().as_secs_f64();
         let simd = if summary.scalar { "scalar" } else { self.simd.name() };
         let mut report = lock(&self.report).take();
@@ -157,37 +203,43 @@ impl Session {
     }
 }
 
-/// The whole run of a command that has no other files and no stages of its own.
-pub(super) fn run_plain<J: RecordCommand>(
-    common: &Common,
-    results: &ResultTable,
-    job: &J,
-    summarize: impl FnOnce(&mut Summary),
-) -> Result<Ended> {
-    run_with_gpu(common, &GpuArgs::default(), results, job, summarize)
+/// An output, and how its rows are written.
+pub(super) struct Target {
+    pub encoder: RowEncoder,
+    pub output: Output,
 }
 
-/// The same for a command that has `--gpu`.
-pub(super) fn run_with_gpu<J: RecordCommand>(
+impl Target {
+    /// `group` is the number of rows that `hrm` keeps together.
+    pub fn create(
+        common: &Common,
+        style: Style,
+        results: &Columns,
+        inputs: &InputFiles<'_>,
+        group: u64,
+    ) -> Result<Target> {
+        let encoder = RowEncoder::new(style, results, &inputs.schema()).map_err(|cause| anyhow!(cause))?;
+        Ok(Target { output: create_output(&common.output.output, &encoder, &[], group)?, encoder })
+    }
+}
+
+/// The whole run of a command that has no other files and no stages of its own.
+pub(super) fn run_plain<J: Job>(
     common: &Common,
     gpu: &GpuArgs,
-    results: &ResultTable,
+    results: &Results,
     job: &J,
     summarize: impl FnOnce(&mut Summary),
 ) -> Result<Ended> {
-    let format = results.format(&common.output)?;
+    let (style, columns) = (results.style(&common.output)?, job.columns());
     let session = Session::reading(common, &[], None)?.with_gpu(gpu)?;
     let options = ReadOptions { any_kind: J::ANY_KIND, ..common.input.read_options() };
-    let mut inputs = session.open_inputs(common, format, options)?;
+    let mut inputs = session.open_inputs(common, &style, &columns, options)?;
     if J::NUMBERED {
-        inputs.number_records();
+        inputs.number_records(common.input.records_before);
     }
-    let mut encoder = results.encoder(&common.output, format, &inputs.schema());
-    if J::WRITES_SOLUTIONS {
-        encoder.notation = encoder.notation.of_solutions();
-    }
-    let mut output = create_output(&common.output.output, &encoder, &[], 1)?;
-    let mut summary = session.run(results, &mut inputs, job, &encoder, &mut output)?;
+    let mut target = Target::create(common, style, &columns, &inputs, 1)?;
+    let mut summary = session.run_job(results, &mut inputs, job, &mut target)?;
     summarize(&mut summary);
-    session.end(&summary, &mut [&mut output])
+    session.end(summary, &mut [&mut target.output])
 }

@@ -1,6 +1,7 @@
 //! Counting how records fared, and saying so at the end.
 
 use super::console::{counted, duration, per_second, thousands};
+use crate::jobs::Totals;
 use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::status::Status;
 use lanedoku_formats::record::Records;
@@ -15,6 +16,9 @@ pub(super) struct Tally {
     counts: [u64; Status::ALL.len()],
     pub failures: u64,
     warnings: u64,
+    /// The rows written.
+    pub rows: u64,
+    pub totals: Totals,
     /// Each with its line in its chunk, and whether it is a failure.
     messages: Vec<(u64, bool, String)>,
 }
@@ -59,23 +63,24 @@ impl Tally {
     pub fn warn(&mut self, line: u64, warning: impl FnOnce() -> String) {
         self.warnings += 1;
         if self.warnings <= SHOWN {
-            self.messages.push((line, false, format!("warning: {}", warning())));
+            self.messages.push((line, false, warning()));
         }
     }
 
     /// Empties a chunk's tally into this one, and shows the messages that are among the run's first.
-    pub fn absorb(&mut self, chunk: &mut Tally, mut show: impl FnMut(u64, &str)) {
+    pub fn absorb(&mut self, chunk: &mut Tally, mut show: impl FnMut(u64, bool, &str)) {
         let chunk = std::mem::take(chunk);
         let mut before = [self.warnings, self.failures];
         for (line, failed, message) in &chunk.messages {
             before[usize::from(*failed)] += 1;
             if before[usize::from(*failed)] <= SHOWN {
-                show(*line, message);
+                show(*line, *failed, message);
             }
         }
         self.counts.iter_mut().zip(chunk.counts).for_each(|(sum, count)| *sum += count);
         self.failures += chunk.failures;
         self.warnings += chunk.warnings;
+        self.totals.absorb(chunk.totals);
     }
 
     pub fn add_successes(&mut self, status: Status, count: u64) {
@@ -128,6 +133,13 @@ impl Summary {
 
     pub fn figure(&mut self, name: &str, value: impl Into<Value>) {
         self.figures.insert(name.into(), value.into());
+    }
+
+    /// Adds one of the job's totals to the report, and returns it.
+    pub fn total(&mut self, name: &str) -> u64 {
+        let total = self.tally.totals.get(name);
+        self.figure(name, total);
+        total
     }
 
     pub fn line(&self, seconds: f64, threads: usize, simd: &str) -> String {

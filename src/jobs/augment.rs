@@ -1,8 +1,9 @@
 //! Random equivalents of puzzles with their solutions.
 
 use super::solve::{GridsOf, only_solutions};
-use super::{Job, Puzzle, Puzzles, Worker};
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Worker};
 use crate::error::Error;
+use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::random::{Purpose, Random};
@@ -34,41 +35,36 @@ impl<P> Default for AugmentedRows<P> {
 }
 
 /// Gives each puzzle, and then copies that depend on the seed and its number alone.
-pub(crate) struct Augment {
+pub struct Augment {
     pub seed: u64,
     pub copies: u64,
 }
 
-/// Some of one puzzle's rows. A row is a puzzle and its solution.
-pub(crate) enum AugmentPart<'a, P> {
-    /// The puzzle itself. If it has failed, its solution is empty and no copies follow.
-    Original(&'a [P; 2], Status),
-    Copies(&'a [[P; 2]]),
-}
-
 impl Augment {
-    /// As [`Job::run`], but in bounded memory: `take` gets the rows as they are made, with their puzzle's place.
-    pub fn stream<'a, P: Puzzle, E: From<Error>>(
+    /// Gives `take` the rows as they are made: the place of their puzzle, some puzzles with their solutions, and for the
+    /// puzzle itself its status. If that is a failure, its solution is empty and no copies follow.
+    pub(crate) fn stream<P: Puzzle, E: From<Error>>(
         &self,
         worker: &mut Worker<'_>,
         puzzles: Puzzles<'_, P>,
-        given: impl Fn(usize) -> Option<&'a P>,
-        mut take: impl FnMut(usize, AugmentPart<'_, P>) -> Result<(), E>,
+        mut take: impl FnMut(usize, &[[P; 2]], Option<Status>) -> Result<(), E>,
     ) -> Result<(), E> {
+        // An empty grid stands for a solution that is missing.
+        let given = |at| puzzles.answers.map(|all| &all[at]).filter(|&grid: &&P| *grid != grid.no_solution());
         let solved = solutions(worker, puzzles.grids, given)?;
         let Some(&first) = puzzles.grids.first() else { return Ok(()) };
         // Copies are made a batch at a time: reading one straight after writing it would stall the CPU.
         let mut batch = [[first; 2]; 32];
         for (at, (&solution, &status)) in solved.grids.iter().zip(&solved.statuses).enumerate() {
             let pair = [puzzles.grids[at], solution];
-            take(at, AugmentPart::Original(&pair, status))?;
+            take(at, &[pair], Some(status))?;
             let mut random = Random::new(Purpose::Augment, self.seed, puzzles.number(at), 0);
             let mut left = if status.is_success() { self.copies } else { 0 };
             while left > 0 {
                 worker.cancel.check().map_err(Error::from)?;
                 let batch = &mut batch[..left.min(32) as usize];
                 P::copy_pair(worker, &mut random, &pair, batch);
-                take(at, AugmentPart::Copies(batch))?;
+                take(at, batch, None)?;
                 left -= batch.len() as u64;
             }
         }
@@ -76,38 +72,52 @@ impl Augment {
     }
 }
 
-impl<P: Puzzle> Job<P> for Augment {
-    type Results = AugmentedRows<P>;
+impl Job for Augment {
+    const NUMBERED: bool = true;
 
-    fn chunk_sizes(&self) -> ChunkSizes {
+    fn columns(&self) -> Columns {
+        Columns::new(
+            Holds::Puzzle,
+            &[("record", Holds::Record), ("puzzle", Holds::Puzzle), ("solution", Holds::Solution)],
+        )
+        .and(false, &[("status", Holds::Status)])
+    }
+
+    fn rows_each(&self) -> usize {
+        usize::try_from(self.copies).map_or(usize::MAX, |copies| copies.saturating_add(1))
+    }
+
+    fn chunk_sizes(&self, _: Kind) -> ChunkSizes {
         // About 4,096 rows at the most.
         let largest =
             (4096 / self.copies.saturating_add(1)).clamp(1, ChunkSizes::QUICK.largest as u64) as usize;
         ChunkSizes { first: ChunkSizes::QUICK.first.min(largest), largest, ..ChunkSizes::QUICK }
     }
 
-    fn run(
+    fn run<P: Puzzle, R: Rows>(
         &self,
         worker: &mut Worker<'_>,
         puzzles: Puzzles<'_, P>,
-        results: &mut AugmentedRows<P>,
-    ) -> Result<usize, Error> {
-        *results = AugmentedRows::default();
-        // An array has no other way to say that a solution is missing than a row of zeros.
-        let given = |at| puzzles.answers.map(|all| &all[at]).filter(|&grid: &&P| *grid != grid.no_solution());
-        self.stream(worker, puzzles, given, |at, part| {
-            let (pairs, status) = match part {
-                AugmentPart::Original(pair, status) => (std::slice::from_ref(pair), status),
-                AugmentPart::Copies(pairs) => (pairs, Status::Ok),
-            };
-            results.puzzles.extend(pairs.iter().map(|pair| pair[0]));
-            results.solutions.extend(pairs.iter().map(|pair| pair[1]));
-            results.sources.resize(results.puzzles.len(), puzzles.number(at));
-            results.statuses.resize(results.puzzles.len(), status);
-            Ok::<(), Error>(())
+        out: &mut R,
+    ) -> Result<usize, R::Error> {
+        self.stream(worker, puzzles, |at, pairs, status| {
+            let status = status.map_or(Status::Ok, |status| out.count(at, status));
+            for [puzzle, solution] in pairs {
+                let puzzle = puzzle.value().only_if(status.is_success() || out.is_readable(at));
+                out.row(at, status, puzzle, &[puzzle, solution.value().only_if(status.is_success())]);
+            }
+            out.hand_on()
         })?;
         Ok(puzzles.len())
     }
+}
+
+/// A random number, and a record's own to break a tie.
+pub type Ticket = (u64, u64);
+
+/// The ticket of the record with this number. A sample is the records with the lowest tickets.
+pub fn ticket(seed: u64, number: u64) -> Ticket {
+    (Random::new(Purpose::Sample, seed, number, 0).bits(), number)
 }
 
 /// Each puzzle's solution: the `given` one if it is right, or else the only one if none is given.

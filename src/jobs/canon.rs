@@ -1,12 +1,8 @@
 //! Minlex forms.
 
-use super::{Job, Puzzle, Puzzles, Worker};
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
 use crate::error::Error;
-use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
-
-/// The minlex form of each ordinary puzzle, in the puzzles' order.
-pub type Forms = FormsOf<Grid>;
 
 /// The minlex form of each puzzle, in the puzzles' order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,25 +22,38 @@ impl<P> Default for FormsOf<P> {
     }
 }
 
-pub(crate) struct Canon {
+pub struct Canon {
     pub automorphisms: bool,
 }
 
-impl<P: Puzzle> Job<P> for Canon {
-    type Results = FormsOf<P>;
+impl Job for Canon {
+    fn columns(&self) -> Columns {
+        Columns::new(
+            Holds::Puzzle,
+            &[("puzzle", Holds::Puzzle), ("original", Holds::Given), ("status", Holds::Status)],
+        )
+        .and_if(self.automorphisms, &[("automorphisms", Holds::Integer)])
+    }
 
-    fn run(
+    fn run<P: Puzzle, R: Rows>(
         &self,
         worker: &mut Worker<'_>,
         puzzles: Puzzles<'_, P>,
-        results: &mut FormsOf<P>,
-    ) -> Result<usize, Error> {
-        *results = canon(worker, puzzles.grids, self.automorphisms)?;
+        out: &mut R,
+    ) -> Result<usize, R::Error> {
+        let forms = canon(worker, puzzles.grids, self.automorphisms)?;
+        for (at, (form, &status)) in forms.grids.iter().zip(&forms.statuses).enumerate() {
+            let status = out.count(at, status);
+            let count = forms.automorphisms.get(at).map_or(Value::Missing, |&count| Value::count(count));
+            let fields = [form.value(), count].map(|value| value.only_if(status.is_success()));
+            let line = if self.automorphisms { Value::Pair(&fields[0], &fields[1]) } else { fields[0] };
+            out.row(at, status, line, &fields);
+        }
         Ok(puzzles.len())
     }
 }
 
-pub(super) fn canon<P: Puzzle>(
+pub(crate) fn canon<P: Puzzle>(
     worker: &mut Worker<'_>,
     puzzles: &[P],
     automorphisms: bool,
@@ -55,7 +64,7 @@ pub(super) fn canon<P: Puzzle>(
         worker.cancel.check()?;
         let refusal = || {
             Error::Impossible(format!(
-                "canon is for 4x4, 6x6 and 9x9 only, and these are {} puzzles",
+                "canon is for sizes up to 9x9 only, and these are {} puzzles",
                 puzzle.kind()
             ))
         };

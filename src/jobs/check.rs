@@ -2,7 +2,7 @@
 
 use super::puzzle::Dropping;
 use super::solve::{GridsOf, solve};
-use super::{Job, Puzzle, Puzzles, Worker};
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
 use crate::error::Error;
 use lanedoku_core::engine::{Engine, Goal};
 use lanedoku_core::status::Status;
@@ -102,25 +102,64 @@ pub struct Checked {
 }
 
 /// Judges the answers, if there are any, and then the puzzles.
-pub(crate) struct Check {
+pub struct Check {
     pub standard: Standard,
+    /// Whether each answer's marks are written unasked.
+    pub shows_marks: bool,
 }
 
-impl<P: Puzzle> Job<P> for Check {
-    type Results = Checked;
+impl Job for Check {
+    const JUDGES: bool = true;
 
-    fn run(
+    fn columns(&self) -> Columns {
+        use Holds::{Answer, Flag, Float, Given, Integer, Status, Text};
+        let marks =
+            [("correct", Flag), ("found", Flag), ("cell_accuracy", Float), ("clues_changed", Integer)];
+        let given = Columns::new(Text, &[("puzzle", Given), ("answer", Answer)]);
+        given.and(self.shows_marks, &marks).and(true, &[("status", Status)])
+    }
+
+    fn run<P: Puzzle, R: Rows>(
         &self,
         worker: &mut Worker<'_>,
         puzzles: Puzzles<'_, P>,
-        results: &mut Checked,
-    ) -> Result<usize, Error> {
-        *results = check(worker, puzzles.grids, puzzles.answers, self.standard)?;
+        out: &mut R,
+    ) -> Result<usize, R::Error> {
+        check(worker, puzzles.grids, puzzles.answers, self.standard)?.rows(puzzles.answers, out);
         Ok(puzzles.len())
     }
 }
 
-fn check<P: Puzzle>(
+impl Checked {
+    pub(crate) fn rows<P: Puzzle>(&self, answers: Option<&[P]>, out: &mut impl Rows) {
+        for (at, &status) in self.statuses.iter().enumerate() {
+            let (status, is_found) = (out.count(at, status), out.has_answer(at));
+            let fields = answers.zip(self.marks.get(at)).map_or([Value::Missing; 5], |(answers, mark)| {
+                let [correct, found] = [mark.correct, is_found].map(Value::Flag);
+                let answer = answers[at].value().only_if(is_found);
+                [answer, correct, found, Value::Float(mark.cell_accuracy()), Value::count(mark.clues_changed)]
+            });
+            out.row(at, status, Value::Word(status.word()), &fields);
+        }
+        let Score { answers, right_answers, blanks, right_blanks } = self.score;
+        for (name, count) in Score::TOTALS.into_iter().zip([answers, right_answers, blanks, right_blanks]) {
+            out.totals().add(name, count);
+        }
+    }
+}
+
+impl Score {
+    const TOTALS: [&str; 4] = ["answers", "right_answers", "blanks", "right_blanks"];
+
+    /// The score that a run of [`Check`] has added up.
+    #[doc(hidden)]
+    pub fn of(totals: &Totals) -> Score {
+        let [answers, right_answers, blanks, right_blanks] = Score::TOTALS.map(|name| totals.get(name));
+        Score { answers, right_answers, blanks, right_blanks }
+    }
+}
+
+pub(crate) fn check<P: Puzzle>(
     worker: &mut Worker<'_>,
     puzzles: &[P],
     answers: Option<&[P]>,

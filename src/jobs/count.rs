@@ -1,11 +1,12 @@
 //! Counting solutions. A count that takes long is spread over the threads that are idle.
 
-use super::{Job, Puzzle, Puzzles, Worker};
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
 use crate::error::Error;
 use fearless_simd::Level;
 use lanedoku_core::cancel::{Cancel, Cancelled};
 use lanedoku_core::engine::planes::{Part, Planes};
 use lanedoku_core::grid::Grid;
+use lanedoku_core::status::Status;
 use lanedoku_formats::threads::Threads;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -22,7 +23,7 @@ pub struct Counts {
     pub capped: Vec<bool>,
 }
 
-pub(crate) struct Count {
+pub struct Count {
     limit: u64,
 }
 
@@ -31,19 +32,33 @@ impl Count {
     pub fn new(limit: u64) -> Count {
         Count { limit: super::limit_or_none(limit) }
     }
+
+    pub(crate) fn counts<P: Puzzle>(&self, worker: &mut Worker<'_>, puzzles: &[P]) -> Result<Counts, Error> {
+        let counts = P::count(worker, puzzles, self.limit)?;
+        Ok(Counts { capped: counts.iter().map(|&count| count == self.limit).collect(), counts })
+    }
 }
 
-impl<P: Puzzle> Job<P> for Count {
-    type Results = Counts;
+impl Job for Count {
+    fn columns(&self) -> Columns {
+        use Holds::{Flag, Given, Integer, Status, Text};
+        Columns::new(Text, &[("puzzle", Given), ("count", Integer), ("capped", Flag), ("status", Status)])
+    }
 
-    fn run(
+    fn run<P: Puzzle, R: Rows>(
         &self,
         worker: &mut Worker<'_>,
         puzzles: Puzzles<'_, P>,
-        results: &mut Counts,
-    ) -> Result<usize, Error> {
-        results.counts = P::count(worker, puzzles.grids, self.limit)?;
-        results.capped = results.counts.iter().map(|&count| count == self.limit).collect();
+        out: &mut R,
+    ) -> Result<usize, R::Error> {
+        let Counts { counts, capped } = self.counts(worker, puzzles.grids)?;
+        for (at, (count, capped)) in counts.into_iter().zip(capped).enumerate() {
+            let status = out.count(at, if out.is_readable(at) { Status::Ok } else { Status::Malformed });
+            let or_more = format_args!("{count}+");
+            let line = if capped { Value::Shown(&or_more) } else { Value::count(count) };
+            let fields = [Value::count(count), Value::Flag(capped)].map(|it| it.only_if(status.is_success()));
+            out.row(at, status, line, &fields);
+        }
         Ok(puzzles.len())
     }
 }
@@ -53,7 +68,7 @@ pub(super) fn count(worker: &mut Worker<'_>, puzzles: &[Grid], limit: u64) -> Re
     let (threads, cancel, planes) = (worker.threads, worker.cancel, &mut worker.solvers.planes);
     let mut failure = None;
     let shared = planes.accelerate(|gpu, planes| {
-        // An accelerator knows only one way to end early, so the true error goes round it.
+        // The callback can only report that it was cancelled, so any other error waits in `failure`.
         gpu.count(puzzles, limit, &mut |some| {
             count_on_cpu(planes, threads, cancel, some, limit).map_err(|error| {
                 failure = Some(error);

@@ -1,6 +1,6 @@
 //! Listing solutions.
 
-use super::{Job, Puzzle, Puzzles, Worker};
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
 use crate::error::Error;
 use lanedoku_core::cancel::Cancelled;
 use lanedoku_core::engine::lanes::Listed;
@@ -27,7 +27,7 @@ impl<P> Default for Enumerated<P> {
     }
 }
 
-pub(crate) struct Enumerate {
+pub struct Enumerate {
     limit: u64,
 }
 
@@ -55,8 +55,8 @@ impl Enumerate {
         Enumerate { limit: super::limit_or_none(limit) }
     }
 
-    /// As [`Job::run`], but in bounded memory: `take` gets each part as it is found, with its puzzle's place.
-    pub fn stream<P: Puzzle, E: From<Error>>(
+    /// Gives `take` each part as it is found, with its puzzle's place. Returns how many puzzles it has finished.
+    pub(crate) fn stream<P: Puzzle, E: From<Error>>(
         &self,
         worker: &mut Worker<'_>,
         puzzles: &[P],
@@ -83,29 +83,39 @@ impl Enumerate {
     }
 }
 
-impl<P: Puzzle> Job<P> for Enumerate {
-    type Results = Enumerated<P>;
+impl Job for Enumerate {
+    const NUMBERED: bool = true;
 
-    fn run(
+    fn columns(&self) -> Columns {
+        Columns::new(
+            Holds::Solution,
+            &[("record", Holds::Record), ("solution", Holds::Solution), ("status", Holds::Status)],
+        )
+        .and(false, &[("puzzle", Holds::Given)])
+    }
+
+    fn run<P: Puzzle, R: Rows>(
         &self,
         worker: &mut Worker<'_>,
         puzzles: Puzzles<'_, P>,
-        results: &mut Enumerated<P>,
-    ) -> Result<usize, Error> {
-        *results = Enumerated::default();
-        self.stream(worker, puzzles.grids, |_, part| {
-            match part {
-                ListPart::Solutions(some) => {
-                    results.solutions.try_reserve(some.len())?;
-                    results.solutions.extend(some);
+        out: &mut R,
+    ) -> Result<usize, R::Error> {
+        self.stream(worker, puzzles.grids, |at, part| match part {
+            ListPart::Solutions(solutions) => solutions.iter().map(P::value).try_for_each(|solution| {
+                out.row(at, Status::Ok, solution, &[solution]);
+                out.hand_on()
+            }),
+            ListPart::End { count, capped, status } => {
+                let status = out.count(at, status);
+                out.totals().add("solutions", count);
+                if !status.is_success() {
+                    out.row(at, status, Value::Missing, &[Value::Missing]);
+                } else if capped {
+                    out.totals().add("capped", 1);
+                    out.cut(at, || format!("more solutions than the limit of {count}; --limit 0 lists all"));
                 }
-                ListPart::End { count, capped, status } => {
-                    results.counts.push(count);
-                    results.capped.push(capped);
-                    results.statuses.push(status);
-                }
+                Ok(())
             }
-            Ok(())
         })
     }
 }

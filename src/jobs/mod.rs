@@ -1,55 +1,128 @@
-//! The operations. Each is one [`Job`], which holds its options and all its rules: what a limit of 0 means,
-//! what a failed puzzle gets, and how large its chunks should be. The library, the command line and Python
-//! only bring it puzzles and carry its results away.
+//! The operations. One that goes record by record is a [`Job`]: it holds its options and all its rules, such as what
+//! a limit of 0 means, names its columns, and gives rows of them. The command line and Python only bring it puzzles
+//! and take its rows. The Rust API calls the function that the rows are made from, which gives Rust's own types.
 
-pub(crate) mod augment;
-pub(crate) mod canon;
-pub(crate) mod check;
-pub(crate) mod count;
-pub(crate) mod dedupe;
-pub(crate) mod enumerate;
-pub(crate) mod explain;
-pub(crate) mod generate;
-pub(crate) mod generate_any;
-pub(crate) mod minimize;
-pub(crate) mod neighbors;
+pub mod augment;
+pub mod canon;
+pub mod check;
+pub mod convert;
+pub mod count;
+pub mod dedupe;
+pub mod enumerate;
+pub mod explain;
+pub mod generate;
+pub mod minimize;
+pub mod neighbors;
 mod puzzle;
-pub(crate) mod rate;
-pub(crate) mod search;
-pub(crate) mod solve;
+pub mod rate;
+pub mod search;
+pub mod solve;
 mod spread;
+pub mod table;
 mod worker;
 
-pub(crate) use puzzle::Puzzle;
-pub(crate) use worker::Worker;
+pub use lanedoku_formats::write::{Columns, Heading, Holds, Value};
+pub use puzzle::Puzzle;
+pub use worker::Worker;
 
 use crate::error::Error;
+use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
+use lanedoku_core::status::Status;
 use std::ops::Range;
 
-/// One operation with its options. It is for ordinary puzzles, unless it is a job for every [`Puzzle`].
-pub(crate) trait Job<P = Grid>: Sync {
-    /// What it gives for consecutive puzzles.
-    type Results: Default + Send;
+/// One operation with its options.
+pub trait Job: Sync {
+    /// Whether it takes other sizes and pencilmarks.
+    const ANY_KIND: bool = true;
 
-    fn chunk_sizes(&self) -> ChunkSizes {
+    /// Whether its results depend on [`Puzzles::number`].
+    const NUMBERED: bool = false;
+
+    /// Whether it judges answers. One that is missing or unreadable is then an empty grid, and a failure. For other
+    /// jobs, a missing one is an empty grid and an unreadable one breaks the rules.
+    const JUDGES: bool = false;
+
+    fn columns(&self) -> Columns;
+
+    fn chunk_sizes(&self, _kind: Kind) -> ChunkSizes {
         ChunkSizes::QUICK
     }
 
-    /// Replaces `results` with those of the first puzzles, and returns how many those are. That is all of
-    /// them, unless the job stops at [`Worker::deadline`]. It always finishes the first.
-    fn run(
+    /// The rows that a puzzle usually gets.
+    fn rows_each(&self) -> usize {
+        1
+    }
+
+    /// Gives `out` the rows of the first puzzles, and returns how many puzzles those are. That is all of them, unless
+    /// the job stops at the worker's deadline. It always finishes the first.
+    fn run<P: Puzzle, R: Rows>(
         &self,
         worker: &mut Worker<'_>,
         puzzles: Puzzles<'_, P>,
-        results: &mut Self::Results,
-    ) -> Result<usize, Error>;
+        out: &mut R,
+    ) -> Result<usize, R::Error>;
+}
+
+/// Takes a job's rows, for a file or for arrays. `at` is a place among the puzzles that the job was given.
+pub trait Rows {
+    type Error: From<Error>;
+
+    /// Whether the record was a puzzle. If not, the job has a grid in its place that breaks the rules.
+    fn is_readable(&self, at: usize) -> bool;
+
+    /// The same for its answer, if there are answers.
+    fn has_answer(&self, at: usize) -> bool;
+
+    /// Says how a puzzle fared, once for each. Returns the status, or `Malformed` if the record could not be read.
+    fn count(&mut self, at: usize, status: Status) -> Status;
+
+    /// Adds a row. `fields` are the values of [`Columns::fields`], and `line` is the row in formats without columns.
+    fn row(&mut self, at: usize, status: Status, line: Value<'_>, fields: &[Value<'_>]);
+
+    /// Shows a row that the job's filter leaves out. Arrays keep it, so that their rows stay beside the puzzles.
+    fn left_out(&mut self, _at: usize, _status: Status, _fields: &[Value<'_>]) {}
+
+    /// Counts and adds all the rows at once, if each is just its solution and that is quicker. Returns whether it did.
+    fn all_solved(&mut self, _solutions: &[Grid], _statuses: &[Status]) -> bool {
+        false
+    }
+
+    /// Says that a limit has cut a puzzle's results short.
+    fn cut(&mut self, at: usize, warning: impl FnOnce() -> String);
+
+    /// The job's own counts, for the summary.
+    fn totals(&mut self) -> &mut Totals;
+
+    /// A job that multiplies its input calls this between rows, which bounds the memory.
+    fn hand_on(&mut self) -> Result<(), Self::Error>;
+}
+
+/// Counts by name.
+#[derive(Default)]
+pub struct Totals(pub Vec<(&'static str, u64)>);
+
+impl Totals {
+    pub fn add(&mut self, name: &'static str, count: u64) {
+        match self.0.iter_mut().find(|total| total.0 == name) {
+            Some(total) => total.1 += count,
+            None => self.0.push((name, count)),
+        }
+    }
+
+    pub fn get(&self, name: &str) -> u64 {
+        self.0.iter().find(|total| total.0 == name).map_or(0, |total| total.1)
+    }
+
+    pub fn absorb(&mut self, other: Totals) {
+        other.0.into_iter().for_each(|(name, count)| self.add(name, count));
+    }
 }
 
 /// Consecutive puzzles of a run.
 #[derive(Clone, Copy)]
-pub(crate) struct Puzzles<'a, P = Grid> {
+pub struct Puzzles<'a, P = Grid> {
     pub grids: &'a [P],
     /// An answer or a solution for each, if the caller has them.
     pub answers: Option<&'a [P]>,
@@ -58,7 +131,19 @@ pub(crate) struct Puzzles<'a, P = Grid> {
     pub first: u64,
 }
 
-impl<'a, P> Puzzles<'a, P> {
+impl<'a, P: Puzzle> Puzzles<'a, P> {
+    /// The puzzles, for a job that takes no other kind.
+    pub fn ordinary(&self) -> Result<Puzzles<'a>, Error> {
+        let refusal = || Error::Impossible("this is for ordinary 9x9 puzzles only".into());
+        let grids = P::ordinary(self.grids).ok_or_else(refusal)?;
+        Ok(Puzzles {
+            grids,
+            answers: self.answers.and_then(P::ordinary),
+            numbers: self.numbers,
+            first: self.first,
+        })
+    }
+
     pub fn new(grids: &'a [P]) -> Puzzles<'a, P> {
         Puzzles { grids, answers: None, numbers: &[], first: 0 }
     }
@@ -72,7 +157,7 @@ impl<'a, P> Puzzles<'a, P> {
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.grids.len()
     }
 

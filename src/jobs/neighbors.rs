@@ -1,7 +1,8 @@
 //! Listing the puzzles that lie a few clues away from given ones.
 
-use super::{Job, Puzzles, Worker};
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
 use crate::error::Error;
+use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::search::{self, Neighborhood};
@@ -24,29 +25,21 @@ pub struct Neighbors {
     pub statuses: Vec<Status>,
 }
 
-pub(crate) struct ListNeighbors(Neighborhood);
+pub struct ListNeighbors(Neighborhood);
 
 impl ListNeighbors {
     pub fn new(neighborhood: Neighborhood) -> Result<ListNeighbors, Error> {
         search::refusal(neighborhood)
             .map_or(Ok(ListNeighbors(neighborhood)), |why| Err(Error::Impossible(why)))
     }
-}
 
-impl Job for ListNeighbors {
-    type Results = Neighbors;
-
-    fn chunk_sizes(&self) -> ChunkSizes {
-        ChunkSizes::SLOW
-    }
-
-    fn run(
+    /// The neighbors of the first puzzles: all, unless the worker's deadline passes.
+    pub(crate) fn neighbors(
         &self,
         worker: &mut Worker<'_>,
         puzzles: Puzzles<'_>,
-        results: &mut Neighbors,
-    ) -> Result<usize, Error> {
-        *results = Neighbors::default();
+    ) -> Result<Neighbors, Error> {
+        let mut results = Neighbors::default();
         for some in puzzles.grids.chunks(TOGETHER) {
             for near in search::neighbors(&mut worker.solvers.planes, some, self.0)? {
                 results.puzzles.push(near.puzzle);
@@ -59,6 +52,43 @@ impl Job for ListNeighbors {
                 break;
             }
         }
-        Ok(results.statuses.len())
+        Ok(results)
+    }
+}
+
+impl Job for ListNeighbors {
+    const ANY_KIND: bool = false;
+    const NUMBERED: bool = true;
+
+    fn columns(&self) -> Columns {
+        Columns::new(Holds::Puzzle, &[("record", Holds::Record), ("puzzle", Holds::Puzzle)])
+            .and(false, &[("solution", Holds::Solution)])
+            .and(true, &[("clues", Holds::Integer)])
+    }
+
+    fn chunk_sizes(&self, _: Kind) -> ChunkSizes {
+        ChunkSizes::SLOW
+    }
+
+    fn run<P: Puzzle, R: Rows>(
+        &self,
+        worker: &mut Worker<'_>,
+        puzzles: Puzzles<'_, P>,
+        out: &mut R,
+    ) -> Result<usize, R::Error> {
+        let found = self.neighbors(worker, puzzles.ordinary()?)?;
+        let mut neighbors = found.puzzles.iter().zip(&found.solutions).zip(&found.sources).peekable();
+        for (at, &status) in found.statuses.iter().enumerate() {
+            let status = out.count(at, status);
+            while let Some(((puzzle, solution), _)) = neighbors.next_if(|near| *near.1 == puzzles.number(at))
+            {
+                let fields =
+                    [Value::Grid(puzzle), Value::Grid(solution), Value::count(puzzle.clues() as u64)];
+                out.row(at, status, fields[0], &fields);
+                out.hand_on()?;
+            }
+        }
+        out.totals().add("neighbors", found.puzzles.len() as u64);
+        Ok(found.statuses.len())
     }
 }

@@ -21,18 +21,14 @@ use lanedoku_formats::write::Value;
 
 /// Which clues to drop from a puzzle.
 #[derive(Clone, Copy)]
-pub(crate) enum Dropping<'a> {
+pub enum Dropping<'a> {
     /// As many as can go, in the order that this gives for the puzzle's place.
     Most(&'a dyn Fn(usize) -> Random),
     /// One, if any can go.
     One,
 }
 
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only commands take puzzles from records and write them")
-)]
-pub(crate) trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
+pub trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
     fn kind(&self) -> Kind;
 
     /// The digit of each cell, or 0.

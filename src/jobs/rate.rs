@@ -1,18 +1,25 @@
 //! Rating.
 
 use super::solve::only_solutions;
-use super::{Job, Puzzles, Worker};
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
 use crate::error::Error;
+use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
+use lanedoku_core::grid::Grid;
 use lanedoku_core::rating::{self, Grade, Rating};
 use lanedoku_core::status::Status;
 use lanedoku_core::steps::{FullRating, RatingRange};
+use std::fmt::{self, Display};
+
+/// The columns that a full rating adds.
+pub(super) const FULL: [(&str, Holds); 3] =
+    [("pearl", Holds::Float), ("diamond", Holds::Float), ("technique", Holds::Word)];
 
 /// Gives each puzzle its ratings, or the status that says why it has not exactly one solution.
 #[derive(Default)]
-pub(crate) struct Rate<'a> {
+pub struct Rate {
     /// The grades to keep. With none, all are kept.
-    pub grades: &'a [Grade],
+    pub grades: Vec<Grade>,
     /// The full ratings to keep, if full ratings are wanted at all.
     pub full: Option<RatingRange>,
     /// The limit of work for one full rating; 0 for none.
@@ -27,34 +34,23 @@ pub(crate) struct Rated {
     pub full: Option<FullRating>,
     /// The number of clues and the resistance, if that was asked for.
     pub resistance: Option<(u8, u16)>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library keeps every row"))]
     pub is_kept: bool,
 }
 
-impl Rate<'_> {
+impl Rate {
     /// Whether it leaves any puzzles out. A puzzle that cannot be rated is then left out too.
-    #[cfg(feature = "cli")]
-    pub fn filters(&self) -> bool {
+    fn filters(&self) -> bool {
         !self.grades.is_empty() || self.full.is_some_and(|range| range != RatingRange::ALL)
     }
-}
 
-impl Job for Rate<'_> {
-    type Results = Vec<Result<Rated, Status>>;
-
-    fn chunk_sizes(&self) -> ChunkSizes {
-        if self.full.is_some() { ChunkSizes::SLOW } else { ChunkSizes::QUICK }
-    }
-
-    fn run(
+    /// The results of the first puzzles: all, unless the worker's deadline passes.
+    pub(crate) fn ratings(
         &self,
         worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_>,
-        results: &mut Self::Results,
-    ) -> Result<usize, Error> {
-        let solutions = only_solutions(worker, puzzles.grids)?;
-        results.clear();
-        for (puzzle, solution) in puzzles.grids.iter().zip(solutions.iter()) {
+        puzzles: &[Grid],
+    ) -> Result<Vec<Result<Rated, Status>>, Error> {
+        let (solutions, mut results) = (only_solutions(worker, puzzles)?, Vec::new());
+        for (puzzle, solution) in puzzles.iter().zip(solutions.iter()) {
             worker.cancel.check()?;
             results.push(match solution {
                 Ok(solution) => {
@@ -78,6 +74,93 @@ impl Job for Rate<'_> {
                 break;
             }
         }
-        Ok(results.len())
+        Ok(results)
+    }
+}
+
+impl Job for Rate {
+    const ANY_KIND: bool = false;
+
+    fn columns(&self) -> Columns {
+        use Holds::{Float, Given, Integer, Status, Text, Word};
+        let columns =
+            Columns::new(Text, &[("puzzle", Given), ("grade", Word), ("rating", Float), ("depth", Integer)])
+                .and_if(self.full.is_some(), &FULL)
+                .and_if(self.resistance, &[("clues", Integer), ("resistance", Integer)]);
+        Columns { filters: self.filters(), ..columns.and(true, &[("status", Status)]) }
+    }
+
+    fn chunk_sizes(&self, _: Kind) -> ChunkSizes {
+        if self.full.is_some() { ChunkSizes::SLOW } else { ChunkSizes::QUICK }
+    }
+
+    fn run<P: Puzzle, R: Rows>(
+        &self,
+        worker: &mut Worker<'_>,
+        puzzles: Puzzles<'_, P>,
+        out: &mut R,
+    ) -> Result<usize, R::Error> {
+        let (ratings, mut fields) = (self.ratings(worker, puzzles.ordinary()?.grids)?, Vec::new());
+        let mut grades = [0; Grade::ALL.len()];
+        for (at, rated) in ratings.iter().enumerate() {
+            let (status, rated) = (out.count(at, rated.err().unwrap_or(Status::Ok)), rated.as_ref().ok());
+            let full = rated.and_then(|rated| rated.full);
+            fields.clear();
+            fields.extend(rated.map_or([Value::Missing; 3], |&Rated { quick, .. }| {
+                grades[quick.grade() as usize] += 1;
+                let rating = rating_value(quick, full).only_if(full.is_some() == self.full.is_some());
+                [Value::Word(quick.grade().word()), rating, Value::count(quick.depth())]
+            }));
+            if self.full.is_some() {
+                fields.extend(full.map_or([Value::Missing; 3], full_values));
+            }
+            if self.resistance {
+                let numbers = rated.and_then(|rated| rated.resistance);
+                fields.extend(
+                    numbers.map_or([Value::Missing; 2], |it| [Value::count(it.0), Value::count(it.1)]),
+                );
+            }
+            if full.is_some_and(FullRating::or_more) {
+                out.cut(at, || super::explain::UNFINISHED.into());
+            }
+            match rated {
+                Some(rated) if rated.is_kept => out.row(at, status, Value::Shown(rated), &fields),
+                None if !self.filters() => out.row(at, status, Value::Missing, &fields),
+                _ => out.left_out(at, status, &fields),
+            }
+        }
+        Grade::ALL.into_iter().zip(grades).for_each(|(grade, count)| out.totals().add(grade.word(), count));
+        Ok(ratings.len())
+    }
+}
+
+/// The column `rating`. It is empty where only a lower bound is known, which would pass for the true number.
+pub(super) fn rating_value(quick: Rating, full: Option<FullRating>) -> Value<'static> {
+    match full {
+        Some(full) => Value::Tenths(full.tenths()).only_if(!full.or_more()),
+        None => Value::Tenths(quick.tenths()).only_if(!quick.or_more()),
+    }
+}
+
+/// The columns of [`FULL`]. Of an unfinished rating, only what lies below its lower bound is known.
+pub(super) fn full_values<'a>(full: FullRating) -> [Value<'a>; 3] {
+    let known = |tenths| Value::Tenths(tenths).only_if(!full.or_more() || tenths < full.tenths());
+    [known(full.pearl()), known(full.diamond()), Value::Word(full.technique_name())]
+}
+
+/// A row in `lines`, with the values in the order of the columns.
+impl Display for Rated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(full) = self.full {
+            let plus = |or_more| if or_more { "+" } else { "" };
+            let [rating, pearl, diamond] =
+                [full.tenths(), full.pearl(), full.diamond()].map(|it| f32::from(it) / 10.0);
+            let (grade, depth) = (self.quick.grade(), self.quick.depth());
+            write!(f, "{grade} {rating:.1}{} {depth}{}", plus(full.or_more()), plus(depth == 3))?;
+            write!(f, " {pearl:.1} {diamond:.1} {}", full.technique_name())?;
+        } else {
+            self.quick.fmt(f)?;
+        }
+        self.resistance.map_or(Ok(()), |(clues, resistance)| write!(f, " {clues} {resistance}"))
     }
 }

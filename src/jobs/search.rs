@@ -1,7 +1,7 @@
 //! A search from its start to its end, on every thread and against the clock.
 
-use super::Worker;
 use super::spread::Spread;
+use super::{Columns, Holds, Value, Worker};
 use crate::error::Error;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::search::{Kept, Search, SearchEnd, SearchProgress, Searcher};
@@ -9,6 +9,21 @@ use std::time::Instant;
 
 /// Starting puzzles are queued in lots of this size, so that nothing depends on how the input was cut.
 const LOT: usize = 4096;
+
+/// The columns of a search's rows.
+pub fn columns() -> Columns {
+    use Holds::{Integer, Puzzle, Solution};
+    Columns::new(
+        Puzzle,
+        &[("puzzle", Puzzle), ("solution", Solution), ("clues", Integer), ("resistance", Integer)],
+    )
+}
+
+/// The values of those columns.
+pub(crate) fn fields(kept: &Kept) -> [Value<'_>; 4] {
+    let clues = Value::count(kept.puzzle.clues() as u64);
+    [Value::Grid(&kept.puzzle), Value::Grid(&kept.solution), clues, Value::count(kept.resistance)]
+}
 
 pub(crate) struct SearchRun {
     searcher: Searcher,

@@ -1,13 +1,10 @@
 //! Solving.
 
-use super::{Job, Puzzle, Puzzles, Worker};
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Worker};
 use crate::error::Error;
+use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::{ChunkSizes, Engine, Goal, Solvers};
-use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
-
-/// A grid and a status for each ordinary puzzle, in the puzzles' order.
-pub type Grids = GridsOf<Grid>;
 
 /// A grid and a status for each puzzle, in the puzzles' order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,26 +30,49 @@ impl<P> GridsOf<P> {
     }
 }
 
-pub(crate) struct Solve {
+pub struct Solve {
     pub engine: Engine,
     pub goal: Goal,
 }
 
-impl<P: Puzzle> Job<P> for Solve {
-    type Results = GridsOf<P>;
-
-    fn chunk_sizes(&self) -> ChunkSizes {
-        if P::ordinary(&[]).is_some() { Solvers::chunk_sizes(self.engine) } else { ChunkSizes::QUICK }
+impl Job for Solve {
+    fn columns(&self) -> Columns {
+        Columns::new(
+            Holds::Solution,
+            &[("puzzle", Holds::Given), ("solution", Holds::Solution), ("status", Holds::Status)],
+        )
     }
 
-    fn run(
+    fn chunk_sizes(&self, kind: Kind) -> ChunkSizes {
+        if kind.is_ordinary() { Solvers::chunk_sizes(self.engine) } else { ChunkSizes::QUICK }
+    }
+
+    fn run<P: Puzzle, R: Rows>(
         &self,
         worker: &mut Worker<'_>,
         puzzles: Puzzles<'_, P>,
-        results: &mut GridsOf<P>,
-    ) -> Result<usize, Error> {
-        solve(worker, self.engine, self.goal, puzzles.grids, results)?;
+        out: &mut R,
+    ) -> Result<usize, R::Error> {
+        let mut solved = GridsOf::default();
+        solve(worker, self.engine, self.goal, puzzles.grids, &mut solved)?;
+        if !P::ordinary(&solved.grids).is_some_and(|solutions| out.all_solved(solutions, &solved.statuses)) {
+            solved.rows(out);
+        }
         Ok(puzzles.len())
+    }
+}
+
+impl<P> GridsOf<P> {
+    /// Gives each puzzle a row whose one field is its grid.
+    pub(super) fn rows(&self, out: &mut impl Rows)
+    where
+        P: Puzzle,
+    {
+        for (at, (grid, &status)) in self.grids.iter().zip(&self.statuses).enumerate() {
+            let status = out.count(at, status);
+            let grid = grid.value().only_if(status.is_success());
+            out.row(at, status, grid, &[grid]);
+        }
     }
 }
 

@@ -11,29 +11,34 @@ use lanedoku_formats::threads::Threads;
 use std::time::Instant;
 
 /// One thread's engines and scratch memory, and the settings of its run.
-pub(crate) struct Worker<'a> {
-    pub level: Level,
-    pub cancel: &'a Cancel,
-    pub solvers: Solvers,
-    pub threads: &'a Threads,
-    pub gpu: Option<&'a Gpu>,
+pub struct Worker<'a> {
+    pub(crate) level: Level,
+    pub(crate) cancel: &'a Cancel,
+    pub(crate) solvers: Solvers,
+    pub(crate) threads: &'a Threads,
+    pub(crate) gpu: Option<&'a Gpu>,
     minlex: Option<Minlex>,
     step_solver: Option<Box<StepSolver>>,
-    pub deadline: Deadline,
+    pub(crate) deadline: Deadline,
 }
 
 /// When a chunk has taken so long that its other puzzles are better shared among the threads.
 #[derive(Clone, Copy)]
-pub(crate) struct Deadline(Option<Instant>);
+pub struct Deadline(Option<Instant>);
 
 impl Deadline {
-    pub fn has_passed(self) -> bool {
+    pub(crate) fn has_passed(self) -> bool {
         self.0.is_some_and(|deadline| Instant::now() > deadline)
     }
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(level: Level, cancel: &'a Cancel, threads: &'a Threads, gpu: Option<&'a Gpu>) -> Worker<'a> {
+    pub(crate) fn new(
+        level: Level,
+        cancel: &'a Cancel,
+        threads: &'a Threads,
+        gpu: Option<&'a Gpu>,
+    ) -> Worker<'a> {
         let mut solvers = Solvers::new(level, cancel);
         solvers.planes.set_accelerator(gpu.map(|gpu| gpu.accelerator(level, cancel)));
         Worker {
@@ -49,7 +54,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Sets the deadline. The caller must hand on what a job then leaves undone.
-    pub fn begin_chunk(&mut self) {
+    pub(crate) fn begin_chunk(&mut self) {
         // A chunk that takes twice its time holds harder puzzles than those before it.
         let overdue = 2 * pipeline::Worker::pace(self).chunk_time(ChunkSizes::QUICK);
         self.deadline = Deadline((self.threads.count() > 1).then(|| Instant::now() + overdue));

@@ -8,6 +8,7 @@
 //! that is far too large. A job then stops early, and the rest of the chunk is shared out in small parts.
 
 mod pace;
+pub(crate) mod ranges;
 
 #[cfg(feature = "cli")]
 pub(crate) use pace::GPU_RECORDS;

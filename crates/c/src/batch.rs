@@ -74,7 +74,7 @@ pub unsafe extern "C" fn lanedoku_count(
             )
         };
         let (batch, Puzzles { grids, malformed }) = (batch(threads)?, Puzzles::parse(&puzzles)?);
-        counts.write(batch.count(&grids, (limit > 0).then_some(limit))?.into_iter());
+        counts.write(batch.count_up_to(&grids, limit)?.counts.into_iter());
         statuses.write(iter::repeat(Status::Ok).zip(&malformed).map(LanedokuStatus::of));
         Ok(())
     })

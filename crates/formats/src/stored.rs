@@ -24,6 +24,33 @@ pub struct StoredColumns {
     pub notes: Option<Vec<KeyValue>>,
 }
 
+impl StoredColumns {
+    /// The notes for a file of some of the rows. We write no dictionaries and may leave out rows, so pandas' note must
+    /// not promise categories, nor an index that counts the rows.
+    pub fn notes_for_copy(&self) -> Option<Vec<KeyValue>> {
+        let mut notes = self.notes.clone()?;
+        for text in
+            notes.iter_mut().filter(|note| note.key == "pandas").filter_map(|note| note.value.as_mut())
+        {
+            let Ok(mut note) = serde_json::from_str::<serde_json::Value>(text) else { continue };
+            for (list, key, promise) in
+                [("columns", "pandas_type", "categorical"), ("index_columns", "kind", "range")]
+            {
+                if let Some(items) = note.get_mut(list).and_then(|list| list.as_array_mut()) {
+                    items.retain(|item| item[key] != promise);
+                }
+            }
+            *text = note.to_string();
+        }
+        Some(notes)
+    }
+}
+
+/// The number of leaves of a column.
+pub fn count_leaves(column: &TypePtr) -> usize {
+    if column.is_primitive() { 1 } else { column.get_fields().iter().map(count_leaves).sum() }
+}
+
 /// Rows of equal types fit into one file, whatever was noted about them.
 impl PartialEq for StoredColumns {
     fn eq(&self, other: &StoredColumns) -> bool {

@@ -65,7 +65,11 @@ pub struct NoSuchDevice {
 fn list(devices: &[String]) -> String {
     match devices {
         [] => Failure::NotFound.to_string(),
-        _ => format!("the devices are: {}", devices.join("; ")),
+        _ => {
+            let numbered: Vec<_> =
+                devices.iter().enumerate().map(|(number, name)| format!("{number}: {name}")).collect();
+            format!("the devices are: {}", numbered.join("; "))
+        }
     }
 }
 
@@ -79,14 +83,18 @@ impl Gpu {
         })
     }
 
-    /// The best device whose name contains `name`, in either case. The first run waits for it to open.
+    /// The best device whose name contains `name`, in either case, or the one with this number in the list of
+    /// [`Gpu::devices`]. The first run waits for it to open.
     pub fn named(name: &str) -> Result<Gpu, NoSuchDevice> {
         if !claim_drivers() {
             return Ok(Gpu::best());
         }
         let mut all = Adapter::all();
         let wanted = name.to_lowercase();
-        let Some(at) = all.iter().position(|adapter| adapter.name().to_lowercase().contains(&wanted)) else {
+        let by_name = || all.iter().position(|adapter| adapter.name().to_lowercase().contains(&wanted));
+        // A longer number is part of a name, such as 4090.
+        let number = name.parse::<usize>().ok().filter(|_| name.len() <= 2);
+        let Some(at) = number.or_else(by_name).filter(|&at| at < all.len()) else {
             let devices = all.iter().map(|adapter| adapter.name().to_owned()).collect();
             return Err(NoSuchDevice { name: name.to_owned(), devices });
         };
@@ -96,6 +104,12 @@ impl Gpu {
         gpu.shared.name.get_or_init(|| name);
         gpu.insist(JOBS_FOR_A_NAMED_DEVICE);
         Ok(gpu)
+    }
+
+    /// The name of each device, the best first, and whether it is a software driver.
+    pub fn devices() -> Vec<(String, bool)> {
+        let all = if claim_drivers() { Adapter::all() } else { Vec::new() };
+        all.iter().map(|adapter| (adapter.name().to_owned(), adapter.is_software())).collect()
     }
 
     /// The device that `open` gives, when it is told which kernel is needed first.

@@ -1,4 +1,4 @@
-"""Generate, solve, rate and dedupe on a Dask cluster, into a folder of numbered parts.
+"""Runs lanedoku's commands on a Dask cluster, into a folder of numbered parts.
 
 The parts in order equal one machine's output. A second run redoes only what is missing or damaged.
 """
@@ -14,7 +14,7 @@ if _missing := [name for name in ("distributed", "fsspec", "pyarrow", "tqdm") if
         sys.exit(2)
     raise ModuleNotFoundError(_message, name=_missing[0])
 
-from lanedoku.cluster._calls import dedupe, generate, rate, solve
+from lanedoku.cluster._calls import dedupe, generate, rate, run, solve
 from lanedoku.cluster._run import Run
 
-__all__ = ["Run", "dedupe", "generate", "rate", "solve"]
+__all__ = ["Run", "dedupe", "generate", "rate", "run", "solve"]

@@ -6,12 +6,12 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable
+from typing import Any
 
-from lanedoku import __version__
-from lanedoku.cluster import Run, dedupe, generate, rate, solve
+from lanedoku import __version__, _native
+from lanedoku.cluster import Run, generate, run
+from lanedoku.cluster._calls import JOBS, NOT_OFFERED
 from lanedoku.cluster._parts import FORMATS
-from lanedoku.cluster._shuffle import FORMS
 
 PROGRAM = "python -m lanedoku.cluster"
 
@@ -19,12 +19,9 @@ WITH_FAILURES = 1
 COULD_NOT_FINISH = 2
 INTERRUPTED = 130
 
-_COMMANDS: dict[str, tuple[Callable[..., Run], str]] = {
-    "generate": (generate, "generated"),
-    "solve": (solve, "solved"),
-    "rate": (rate, "rated"),
-    "dedupe": (dedupe, "compared"),
-}
+_VERBS = {"generate": "generated", "solve": "solved", "rate": "rated", "dedupe": "compared"}
+# The cluster has options of its own for these.
+_OWN = ("format", "threads")
 
 _EXIT_CODES = """Exit codes:
   0    every record succeeded
@@ -38,12 +35,12 @@ def main() -> int:
     # As on the command line, a name follows an `=`, so a bare `--gpu` does not take an input for one.
     options = vars(_parser().parse_args(["--gpu=" if word == "--gpu" else word for word in sys.argv[1:]]))
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
-    command, verb = _COMMANDS[options.pop("command")]
+    command = options.pop("command")
     # A batch system stops a job with SIGTERM, and that too should save the manifest.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     began = time.monotonic()
     try:
-        run = command(**options)
+        done = generate(**options) if command == "generate" else run(command, **options)
     except KeyboardInterrupt:
         print("lanedoku: interrupted; the same command goes on from here", file=sys.stderr)
         return INTERRUPTED
@@ -52,8 +49,8 @@ def main() -> int:
         print(f"lanedoku: {error}", file=sys.stderr)
         return COULD_NOT_FINISH
     if options["progress"]:
-        print(_summary(verb, run, time.monotonic() - began), file=sys.stderr)
-    return WITH_FAILURES if run.failed or run.against_failures else 0
+        print(_summary(_VERBS.get(command, "finished"), done, time.monotonic() - began), file=sys.stderr)
+    return WITH_FAILURES if done.failed or done.against_failures else 0
 
 
 def _summary(verb: str, run: Run, seconds: float) -> str:
@@ -82,73 +79,31 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"lanedoku {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(name: str, purpose: str, example: str) -> argparse.ArgumentParser:
-        return commands.add_parser(
-            name,
-            help=purpose,
-            description=purpose,
-            epilog=f"Example:\n  {PROGRAM} {name} {example}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-
-    generating = command("generate", "Make puzzles", "-n 1000000 --seed 1 --grade hard -o corpus")
-    solving = command("solve", "Find a solution of each puzzle", "corpus -o solved")
-    rating = command("rate", "Grade each puzzle", "puzzles-*.txt -f csv -o rated")
-    deduping = command("dedupe", "Keep the first puzzle of each class", "corpus --against test.csv -o clean")
-    _add_request(generating)
-    solving.add_argument("--unique", action="store_true", help="Also prove that there is no second solution")
-    rating.add_argument(
-        "--full", action="store_true", help="Rate past 4.4; adds pearl, diamond and technique"
-    )
-    rating.add_argument("--rating", metavar="MIN..MAX", help="Keep only these full ratings; implies --full")
-    rating.add_argument("--max-work", type=int, metavar="N", help="Give up a full rating after so much work")
-    add = deduping.add_argument
-    add("--by", choices=FORMS, default="puzzle", help="What makes two records one [default: puzzle]")
-    add("--against", action="append", default=[], metavar="FILE", help="Also drop what occurs in this file")
-    for each in (generating, solving):
-        what = "Use each worker's best GPU, or with --gpu=NAME the one whose name contains NAME"
-        each.add_argument("--gpu", type=lambda name: name or True, default=False, metavar="", help=what)
-    for each in (solving, rating):
-        each.add_argument("--keep", action="store_true", help="Start each row with the input's own columns")
-    for each in (solving, rating, deduping):
-        _add_input(each)
-    for each in (generating, solving, rating, deduping):
-        _add_output(each)
-        _add_cluster(each)
+    for name in ("generate", *JOBS, "dedupe"):
+        purpose, options = _native.options_of(name)
+        command = commands.add_parser(name, help=purpose, description=purpose, argument_default=argparse.SUPPRESS)
+        add = command.add_argument
+        if name == "generate":
+            add("-n", type=_native.count, default=1, help="The number of puzzles [default: 1]")
+        else:
+            add("inputs", nargs="+", metavar="INPUT", help="Files that lanedoku reads, or folders of them; paths or URLs")
+        for option, value, meaning in options:
+            if option.replace("-", "_") not in (*NOT_OFFERED, *_OWN, *["simd", "verbatim"] * (name == "generate")):
+                add(f"--{option}", help=meaning.replace("%", "%%"), **_takes(option, value))
+        _add_output(command)
+        _add_cluster(command)
     return parser
 
 
-def _add_request(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("-n", type=int, default=1, help="The number of puzzles [default: 1]")
-    add("--seed", type=int, metavar="S", help="Fixes every puzzle [default: the folder's, or a fresh one]")
-    add("--start", type=int, metavar="I", default=0, help="The index of the first puzzle [default: 0]")
-    add("--clues", metavar="N|MIN..MAX", help="The number of clues [default: a minimal puzzle]")
-    add("--symmetry", help="Such as rotate180 or mirror, as for lanedoku generate")
-    add("--grade", metavar="LIST", help="Make only these grades: easy, medium, hard, fiendish, extreme")
-    add("--max-attempts", type=int, metavar="N", help="Give up after so many attempts at one puzzle")
-    add("--rating", metavar="MIN..MAX", help="Make only these full ratings")
-    add("--pattern", metavar="P", help="Clues in just these cells: 81 characters, a blank or anything else")
-    add("--uniform", action="store_true", help="Draw every filled grid equally often")
-    add("--climb", action="store_true", help="Reach a rare request by a search of its own for each puzzle")
-    add("--shard-size", type=int, metavar="N", help="Puzzles in a part [default: n/100, at most a million]")
-
-
-def _add_input(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("input").add_argument
-    add(
-        "inputs",
-        nargs="+",
-        metavar="INPUT",
-        help="Files that lanedoku reads, or folders of them; paths or URLs",
-    )
-    add("--shard-size", type=int, metavar="N", help="Cut a file of lines into shards of about so many")
-    add("--input-format", metavar="FORMAT", help="The layout, where the content does not tell")
-    add("--column", metavar="NAME|N", type=_column, help="The puzzle's column, by name or from 1")
-    add("--header", type=int, metavar="N", help="The number of header lines")
-    add("--extract", action="store_true", help="Take every grid found in free text, and pass over the rest")
-    add("--pairs", action="store_true", help="Every second grid is the solution of the one before")
-    add("--tokens", action="store_true", help="The numbers in arrays and lists are digit + 1, as in HRM")
+def _takes(option: str, value: str | None) -> dict[str, Any]:
+    """How `argparse` is to read the value of one of the command's options."""
+    if value is None:
+        return {"action": "store_true"}
+    if option == "gpu":
+        return {"type": lambda name: name or True, "metavar": ""}
+    is_count = option in ("seed", "start", "max-attempts", "max-work", "header")
+    action = "append" if option == "against" else "store"
+    return {"metavar": value, "type": _native.count if is_count else str, "action": action}
 
 
 def _add_output(parser: argparse.ArgumentParser) -> None:
@@ -156,18 +111,15 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, metavar="DIR", help="The folder for the parts; a path or a URL")
     add("--storage-options", type=json.loads, metavar="JSON", help="fsspec's options for the URLs")
     add("-f", "--format", choices=FORMATS, default="parquet", help="The parts' format [default: parquet]")
-    add("-q", "--quiet", dest="progress", action="store_false", help="No progress bar and no summary")
+    add("-q", "--quiet", dest="progress", action="store_false", default=True, help="No progress bar and no summary")
 
 
 def _add_cluster(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("cluster").add_argument
+    add("--shard-size", type=_native.count, metavar="N", help="The puzzles or lines in a shard")
     add("--scheduler", metavar="ADDRESS", help="A Dask scheduler [default: start a local cluster]")
     add("--workers", type=int, metavar="N", help="The processes of a local cluster [default: one a core]")
     add("-j", "--threads", type=int, metavar="N", help="Threads for each shard")
-
-
-def _column(text: str) -> str | int:
-    return int(text) if text.isdecimal() else text
 
 
 if __name__ == "__main__":

@@ -1,23 +1,38 @@
 """The commands, as functions."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from functools import partial
+from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 from distributed import Client
 from numpy.typing import ArrayLike
 
 import lanedoku
-from lanedoku._options import Clues, Grades, Ratings, Request, index_range, rating_range, whole
-from lanedoku.cluster._client import Cluster
+from lanedoku import _native
+from lanedoku._options import Clues, Grades, Ratings, Request, index_range, rating_range, seed_or_fresh, whole
+from lanedoku._records import Layout
+from lanedoku.cluster._client import Cluster, Tasks
+from lanedoku.cluster import _command
 from lanedoku.cluster._command import flags
+from lanedoku.cluster._parts import Work
 from lanedoku.cluster._inputs import LINE, cut, list_files
 from lanedoku.cluster._manifest import Manifest
 from lanedoku.cluster._run import Plan, Run, fill
-from lanedoku.cluster._shards import Indices, Layout
+from lanedoku.cluster._shards import Indices, Numbered, Shard
 from lanedoku.cluster._shuffle import FORMS, shuffle
 from lanedoku.cluster._storage import Location, StrPath
+
+# The commands that go record by record.
+JOBS = ("solve", "count", "enumerate", "check", "convert", "rate", "explain", "minimize", "canon", "augment", "neighbors")
+# Those whose rows depend on a record's number, and on a seed.
+_NUMBERED = ("enumerate", "minimize", "augment", "neighbors")
+_SEEDED = ("minimize", "augment")
+# The options that need all the records in one place, or that the cluster sets itself.
+NOT_OFFERED = ("sample", "answers", "group_by", "dropped", "output", "report", "quiet", "sync", "excel", "help")
 
 # By default, enough shards to keep a cluster busy, and none so large that losing it hurts.
 _DEFAULT_SHARDS = 100
@@ -40,7 +55,12 @@ def generate(
     climb: bool = False,
     uniform: bool = False,
     max_attempts: int | None = None,
-    gpu: bool | str = False,
+    size: int | str | None = None,
+    symbols: str | None = None,
+    pencilmarks: bool = False,
+    columns: str | Sequence[str] | None = None,
+    blank: str | None = None,
+    gpu: bool | int | str = False,
     shard_size: int | None = None,
     format: str = "parquet",
     storage_options: Mapping[str, Any] | None = None,
@@ -55,7 +75,7 @@ def generate(
 
     `output` is a path or a URL, and `storage_options` go to fsspec. `format` is `parquet` or `csv`.
     `scheduler` is an address or a client; without it, a local cluster of `workers` processes is started.
-    Each shard runs on `threads` threads, and with `gpu` on its worker's GPU. `progress` draws a progress bar.
+    Each shard runs on `threads` threads, and with `gpu` on a GPU of its own. `progress` draws a progress bar.
 
     Raises `ValueError` if the folder was made with other options.
     """
@@ -72,36 +92,33 @@ def generate(
         "pattern": request.pattern,
         "climb": bool(climb),
         "uniform": bool(uniform),
+        "size": None if str(size) == "9" else size,
+        "symbols": symbols,
+        "pencilmarks": bool(pencilmarks),
     }
     # Making no puzzles shows whether any could meet the request.
-    lanedoku.generate(0, threads=1, **asked)
+    lanedoku.generate(0, threads=1, **asked | {"size": size or 9})
+    asked |= {"columns": columns, "blank": blank}
 
-    size = _default_shard_size(stop - start, 1) if shard_size is None else whole("shard_size", shard_size, 1)
+    each = _default_shard_size(stop - start, 1) if shard_size is None else whole("shard_size", shard_size, 1)
     # `max_attempts` and `gpu` change no puzzle, so a later run may differ in them.
-    options = {"n": stop - start, "start": start, **asked, "shard_size": size, "format": format}
+    options = {"n": stop - start, "start": start, **asked, "shard_size": each, "format": format}
     spelled = {
         "clues": request.clues and "..".join(map(str, request.clues)),
         "grade": ",".join(request.grades) or None,
     }
-    words = flags(**asked | spelled, seed=request.seed, max_attempts=request.max_attempts, gpu=gpu)
-    shards = [Indices(at, min(at + size, stop)) for at in range(start, stop, size)] or [Indices(start, stop)]
-    plan = Plan(Manifest("generate", options, request.seed), ["generate", *words], shards)
+    words = flags(**asked | spelled, seed=request.seed, max_attempts=request.max_attempts)
+    shards = [Indices(at, min(at + each, stop)) for at in range(start, stop, each)] or [Indices(start, stop)]
+    plan = Plan(Manifest("generate", options, request.seed), ["generate", *words], shards, gpu=gpu)
     return fill(folder, plan, cluster, progress)
 
 
-def solve(
+def run(
+    command: str,
     inputs: StrPath | Iterable[StrPath],
     output: StrPath,
     *,
-    unique: bool = False,
-    keep: bool = False,
-    gpu: bool | str = False,
-    input_format: str | None = None,
-    column: str | int | None = None,
-    header: int | None = None,
-    tokens: bool = False,
-    extract: bool = False,
-    pairs: bool = False,
+    gpu: bool | int | str = False,
     shard_size: int | None = None,
     format: str = "parquet",
     storage_options: Mapping[str, Any] | None = None,
@@ -109,97 +126,87 @@ def solve(
     workers: int | None = None,
     threads: int | None = None,
     progress: bool = True,
+    **options: Any,
 ) -> Run:
-    """Solve the puzzles of files and folders into the folder `output`.
+    """Run `lanedoku COMMAND` on files and folders, into the folder `output`.
 
-    There is a part for each file, each Parquet row group, and about every `shard_size` lines of a file of
-    lines. With `keep`, a row starts with the input's own columns. The other options are those of
-    `lanedoku.solve`, `lanedoku.read` and `lanedoku.cluster.generate`.
+    `command` is `dedupe`, or one that goes record by record, such as `solve` or `explain`. `options` are its
+    own, as keywords: `run("count", "puzzles.txt", "counted", limit=10, keep=True)`. The others are those of
+    `lanedoku.cluster.generate`.
+
+    There is a part for each file, each Parquet row group, and about every `shard_size` lines of a file of lines.
 
     Raises `ValueError` if the folder was made with other options or from other puzzles.
     """
+    if command not in (*JOBS, "dedupe"):
+        raise ValueError(f"command must be one of {', '.join(JOBS)} or dedupe, not {command!r}")
+    offered = {name.replace("-", "_") for name, *_ in _native.options_of(command)[1]}.difference(NOT_OFFERED)
+    if unknown := [name for name in options if name not in offered] + ["gpu"] * (gpu is not False and "gpu" not in offered):
+        raise TypeError(f"{command} on a cluster has no option {unknown[0]!r}")
     cluster = Cluster(scheduler, workers, threads)
-    layout = Layout(input_format, column, header, bool(tokens), bool(extract), bool(pairs))
-    files = _Files.of(inputs, output, layout, shard_size, storage_options)
-    plan = files.plan("solve", {"unique": bool(unique), "keep": bool(keep)}, format)
-    return fill(files.folder, replace(plan, words=plan.words + flags(gpu=gpu)), cluster, progress)
+    reading = {it.name: options.pop(it.name, None) for it in fields(Layout)}
+    texts = {name: str(reading[name]) for name in ("column", "answer_column", "size") if reading[name] is not None}
+    switches = {name: bool(reading[name]) for name in ("tokens", "extract", "pairs")}
+    layout = Layout(**reading | texts | switches | {"answer_column": None})
+    options |= {"answer_column": texts.get("answer_column")}
+    keeps = command in ("convert", "dedupe") or bool(options.get("keep"))
+    files = _Files.of(list_files(inputs, storage_options, keeps_columns=keeps), Location.of(output, storage_options), layout, shard_size)
+    if options.get("rating") is not None:
+        options["rating"] = rating_range(options["rating"])
+    if command == "dedupe":
+        return fill(files.folder, _dedupe_plan(files, options, format, storage_options), cluster, progress)
+
+    seed = options.pop("seed", None)
+    if command in _SEEDED:
+        earlier = Manifest.load(files.folder)
+        seed = seed_or_fresh(earlier.seed if seed is None and earlier else seed)
+    plan = files.plan(command, options, format)
+    plan.manifest.seed = seed
+    prepare = _numbered if command in _NUMBERED else None
+    return fill(files.folder, replace(plan, words=plan.words + flags(seed=seed), prepare=prepare, gpu=gpu), cluster, progress)
 
 
-def rate(
-    inputs: StrPath | Iterable[StrPath],
-    output: StrPath,
-    *,
-    full: bool = False,
-    rating: Ratings | None = None,
-    max_work: int | None = None,
-    keep: bool = False,
-    input_format: str | None = None,
-    column: str | int | None = None,
-    header: int | None = None,
-    tokens: bool = False,
-    extract: bool = False,
-    pairs: bool = False,
-    shard_size: int | None = None,
-    format: str = "parquet",
-    storage_options: Mapping[str, Any] | None = None,
-    scheduler: str | Client | None = None,
-    workers: int | None = None,
-    threads: int | None = None,
-    progress: bool = True,
-) -> Run:
-    """Grade the puzzles into the folder `output`. The options are those of `lanedoku.rate` and `solve`."""
-    cluster = Cluster(scheduler, workers, threads)
-    layout = Layout(input_format, column, header, bool(tokens), bool(extract), bool(pairs))
-    files = _Files.of(inputs, output, layout, shard_size, storage_options)
-    # Rating no puzzles shows whether the options are sound.
-    lanedoku.rate([], full=full, rating=rating, max_work=max_work, threads=1)
-    options = {
-        "full": bool(full),
-        "rating": None if rating is None else rating_range(rating),
-        "max_work": None if max_work is None else whole("max_work", max_work),
-        "keep": bool(keep),
-    }
-    return fill(files.folder, files.plan("rate", options, format), cluster, progress)
+def solve(inputs: StrPath | Iterable[StrPath], output: StrPath, **options: Any) -> Run:
+    """`run` for the command `solve`."""
+    return run("solve", inputs, output, **options)
 
 
-def dedupe(
-    inputs: StrPath | Iterable[StrPath],
-    output: StrPath,
-    *,
-    by: str = "puzzle",
-    against: StrPath | Iterable[StrPath] | None = None,
-    input_format: str | None = None,
-    column: str | int | None = None,
-    header: int | None = None,
-    tokens: bool = False,
-    extract: bool = False,
-    pairs: bool = False,
-    shard_size: int | None = None,
-    format: str = "parquet",
-    storage_options: Mapping[str, Any] | None = None,
-    scheduler: str | Client | None = None,
-    workers: int | None = None,
-    threads: int | None = None,
-    progress: bool = True,
-) -> Run:
-    """Keep the first record of each class, with all its columns, unless the class occurs in `against`.
+def rate(inputs: StrPath | Iterable[StrPath], output: StrPath, **options: Any) -> Run:
+    """`run` for the command `rate`."""
+    return run("rate", inputs, output, **options)
 
-    Two records are of one class `by` their `text`, an equivalent `puzzle`, or an equivalent `solution`.
-    A record without a class is kept, and counts as a failure. All else is as for `solve`.
-    """
-    if by not in FORMS:
-        raise ValueError(f"by must be one of {', '.join(FORMS)}, not {by!r}")
-    cluster = Cluster(scheduler, workers, threads)
-    layout = Layout(input_format, column, header, bool(tokens), bool(extract), bool(pairs))
-    files = _Files.of(inputs, output, layout, shard_size, storage_options)
-    plan, others = files.plan("dedupe", {"by": by}, format), list_files(against or [], storage_options)
-    plan.manifest.options["against"] = len(others)
+
+def dedupe(inputs: StrPath | Iterable[StrPath], output: StrPath, **options: Any) -> Run:
+    """`run` for the command `dedupe`. `against` is a file or folder, or a list of them."""
+    return run("dedupe", inputs, output, **options)
+
+
+def _numbered(tasks: Tasks, work: Work, shards: Sequence[Shard]) -> tuple[Sequence[Shard], int]:
+    """The shards, each with the number of records before it."""
+    counts = tasks.in_order("records", [partial(_count_records, work, shard) for shard in shards[:-1]])
+    return [Numbered(*pair) for pair in zip(shards, accumulate(counts, initial=0), strict=True)], 0
+
+
+def _count_records(work: Work, shard: Shard) -> int:
+    with shard.staged() as (arguments, _):
+        return sum(_command.run(["convert", *arguments], Path(os.devnull), work.threads).statuses.values())
+
+
+def _dedupe_plan(files: "_Files", options: dict[str, Any], format: str, storage_options: Mapping[str, Any] | None) -> Plan:
+    others, by = list_files(options.pop("against", None) or [], storage_options), options.pop("by", None) or "auto"
+    if by not in ("auto", *FORMS):
+        raise ValueError(f"by must be one of auto, {', '.join(FORMS)}, not {by!r}")
+    by = "puzzle" if by == "auto" and not others else by
+    # A shard is told which of its classes are known, so it compares just those.
+    plan = files.plan("dedupe", {"by": "puzzle" if by == "auto" else by, **options}, format)
+    plan.manifest.options |= {"by": by, "against": len(others)}
     # As on the command line: by the column's name if the file has it, or unaided, or else like the input.
+    layout = files.layout
     unaided = Layout(tokens=layout.tokens, extract=layout.extract)
-    layouts = [replace(unaided, column=column)] * isinstance(column, str) + [unaided, layout]
+    is_named = layout.column is not None and not layout.column.isdecimal()
+    layouts = [replace(unaided, column=layout.column)] * is_named + [unaided, layout]
     shards = [shard for file in others for shard in cut(file, layouts, files.shard_size)]
-    plan = replace(plan, inputs=[*plan.inputs, *others], prepare=partial(shuffle, by, shards))
-    return fill(files.folder, plan, cluster, progress)
+    return replace(plan, inputs=[*plan.inputs, *others], prepare=partial(shuffle, by, shards))
 
 
 @dataclass(frozen=True)
@@ -212,15 +219,7 @@ class _Files:
     shard_size: int | None
 
     @classmethod
-    def of(
-        cls,
-        inputs: StrPath | Iterable[StrPath],
-        output: StrPath,
-        layout: Layout,
-        shard_size: int | None,
-        storage_options: Mapping[str, Any] | None,
-    ) -> "_Files":
-        files, folder = list_files(inputs, storage_options), Location.of(output, storage_options)
+    def of(cls, files: list[Location], folder: Location, layout: Layout, shard_size: int | None) -> "_Files":
         if not files:
             raise ValueError("there is no input file")
         if shard_size is not None:
@@ -236,8 +235,10 @@ class _Files:
 
     def plan(self, command: str, options: dict[str, Any], format: str) -> Plan:
         """`options` are the command's own that decide its rows."""
+        # A run on no puzzles shows whether the options are sound. Columns need an input to choose from.
+        _command.run([command, os.devnull, *flags(**options | {"columns": None, "answer_column": None})], Path(os.devnull))
         shards = [shard for file in self.inputs for shard in cut(file, [self.layout], self.shard_size)]
-        recorded = {**options, "format": format, **asdict(self.layout), "shard_size": self.shard_size}
+        recorded = {**asdict(self.layout), **options, "format": format, "shard_size": self.shard_size}
         return Plan(Manifest(command, recorded), [command, *flags(**options)], shards, self.inputs)
 
 

@@ -28,12 +28,16 @@ class Report:
 
 def flags(**options: object) -> list[str]:
     """Keywords as the command line takes them. `None` and `False` are left out."""
-    given = {name.replace("_", "-"): value for name, value in options.items()}
+    given = {name.replace("_", "-"): _spelled(value) for name, value in options.items()}
     return [
         f"--{name}" if value is True else f"--{name}={value}"
         for name, value in given.items()
         if value is not None and value is not False
     ]
+
+
+def _spelled(value: object) -> object:
+    return ",".join(map(str, value)) or None if isinstance(value, list | tuple) else value
 
 
 def run(words: Iterable[str | Path], output: Path, threads: int = 1) -> Report:
@@ -49,8 +53,8 @@ def run(words: Iterable[str | Path], output: Path, threads: int = 1) -> Report:
             code = child.wait()
         said = log.read_text(errors="replace").splitlines()
         if code in (0, 1) and report.exists():
-            warnings = [line.replace("warning: ", "", 1) for line in said if "warning: " in line]
-            return Report(json.loads(report.read_bytes())["statuses"], warnings)
+            summary = json.loads(report.read_bytes())
+            return Report(summary["statuses"], summary["warnings"])
     if causes := [line.removeprefix(_PREFIX) for line in said if line.startswith((_PREFIX, "error: "))]:
         raise RefusedError(causes[-1])
     raise RuntimeError(f"lanedoku ended with code {code}: {' '.join(said[-3:])}")

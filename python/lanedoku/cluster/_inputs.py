@@ -3,17 +3,17 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
 from typing import Any
 
-from lanedoku._native import parts_among
-from lanedoku._records import take
-from lanedoku.cluster._command import RefusedError, run
+from lanedoku._native import Reader, parts_among
+from lanedoku._records import Layout, take
+from lanedoku.cluster._command import RefusedError, flags, run
 from lanedoku.cluster._manifest import Manifest
-from lanedoku.cluster._shards import Layout, Lines, RowGroup, Shard, WholeFile, copy_rows, open_parquet
+from lanedoku.cluster._shards import Lines, RowGroup, Shard, WholeFile, copy_rows, open_parquet
 from lanedoku.cluster._storage import Extent, Location, StrPath, scratch_folder
 
 # So many bytes at the start of a file, or rows of a Parquet file, are taken to show what it is.
@@ -24,12 +24,9 @@ _DEEPEST_FOLDER = 8
 # A puzzle and its line end.
 LINE = 82
 
-# A later shard has no header, and a malformed line at its start must not be taken for one.
-_LATER_LINES = Layout(input_format="lines", header=0)
-
 
 def list_files(
-    inputs: StrPath | Iterable[StrPath], storage_options: Mapping[str, Any] | None
+    inputs: StrPath | Iterable[StrPath], storage_options: Mapping[str, Any] | None, *, keeps_columns: bool = False
 ) -> list[Location]:
     """The files that are named, with each folder's files in its place."""
     files = []
@@ -38,7 +35,7 @@ def list_files(
         if location.is_file():
             files.append(location)
         elif location.is_folder():
-            files += _parts(location)
+            files += _parts(location, keeps_columns)
         elif location.local and location.local.exists():
             raise ValueError(f"{location} is not a regular file")
         else:
@@ -46,7 +43,7 @@ def list_files(
     return files
 
 
-def _parts(folder: Location) -> list[Location]:
+def _parts(folder: Location, keeps_columns: bool) -> list[Location]:
     """The files that the command line would read of such a folder."""
     manifest = Manifest.file_of(folder)
     try:
@@ -55,6 +52,8 @@ def _parts(folder: Location) -> list[Location]:
         raise ValueError(f"{folder}: {error}") from None
     if not names:
         raise ValueError(f"{folder} holds no file")
+    if keeps_columns and (named := next((name for name in names if "=" in name.rpartition("/")[0]), None)):
+        raise ValueError(f"{folder}: the column in the path {named} would be lost: `lanedoku convert` the folder first")
     return [folder / name for name in names]
 
 
@@ -88,18 +87,30 @@ def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> li
             return [WholeFile(file, layouts[-1])]
         lines = head.splitlines(keepends=True)
         step = shard_size * median_low(map(len, lines)) if shard_size and lines else size
-        if size <= step or not _has_a_record_a_line(lines, layout, scratch):
+        # A later shard has no header, and a malformed line at its start must not be taken for one.
+        later = _with_its_kind(file.local or scratch / "head", layout, input_format="lines", header=0, column=None)
+        if size <= step or not _has_a_record_a_line(lines, layout, later, scratch):
             return [WholeFile(file, layout)]
     cuts = sorted({0, size, *(_line_start(file, at, size) for at in range(step, size, step))})
-    return [Lines(Extent(file, *ends), _LATER_LINES if ends[0] else layout) for ends in pairwise(cuts)]
+    return [Lines(Extent(file, *ends), later if ends[0] else layout) for ends in pairwise(cuts)]
+
+
+def _open(path: Path, layout: Layout) -> Reader:
+    return Reader(str(path), layout, False)
+
+
+def _with_its_kind(path: Path, layout: Layout, **changes: Any) -> Layout:
+    """Name the size and symbols that the start of the file shows. A later shard alone might suggest others."""
+    size, symbols, _ = _open(path, layout).kind.__getnewargs__()
+    return replace(layout, **changes) if size == "9" else replace(layout, size=size, symbols=symbols, **changes)
 
 
 def _first_that_opens(path: Path, layouts: Sequence[Layout]) -> Layout:
     for layout in layouts[:-1]:
         with suppress(ValueError):
-            layout.open(path)
+            _open(path, layout)
             return layout
-    layouts[-1].open(path)
+    _open(path, layouts[-1])
     return layouts[-1]
 
 
@@ -117,25 +128,26 @@ def _row_groups(file: Location, layouts: Sequence[Layout], head: Path) -> list[S
         return [WholeFile(file, layout)]
     if layout.column is None and columns > 1:
         layout = _with_its_column(sample, layout, columns)
+    layout = _with_its_kind(sample, layout)
     return [RowGroup(file, group, layout) for group in range(groups)]
 
 
 def _with_its_column(path: Path, layout: Layout, columns: int) -> Layout:
     """Name the column that the reader chose. By itself, a row group full of nulls might get another."""
-    chosen = take(layout.open(path), _HEAD_ROWS).puzzles.tobytes()
-    for named in (replace(layout, column=number + 1) for number in range(columns)):
+    chosen = take(_open(path, layout), _HEAD_ROWS).puzzles.tobytes()
+    for named in (replace(layout, column=str(number + 1)) for number in range(columns)):
         with suppress(ValueError):
-            if take(named.open(path), _HEAD_ROWS).puzzles.tobytes() == chosen:
+            if take(_open(path, named), _HEAD_ROWS).puzzles.tobytes() == chosen:
                 return named
     return layout
 
 
-def _has_a_record_a_line(lines: list[bytes], layout: Layout, scratch: Path) -> bool:
+def _has_a_record_a_line(lines: list[bytes], layout: Layout, later_layout: Layout, scratch: Path) -> bool:
     """Try it: cut the head in two, and see that the halves give the rows and columns of the whole."""
 
     def table(some: list[bytes], layout: Layout) -> tuple[bytes, bytes]:
         (scratch / "lines").write_bytes(b"".join(some))
-        run(["convert", scratch / "lines", "--keep", "-f", "csv", *layout.flags()], scratch / "table")
+        run(["convert", scratch / "lines", "--keep", "-f", "csv", *flags(**asdict(layout))], scratch / "table")
         header, _, rows = (scratch / "table").read_bytes().partition(b"\n")
         return header, rows
 
@@ -145,7 +157,7 @@ def _has_a_record_a_line(lines: list[bytes], layout: Layout, scratch: Path) -> b
     try:
         half = len(lines) // 2
         (header, rows), (_, first) = table(lines, layout), table(lines[:half], layout)
-        later_header, later = table(lines[half:], _LATER_LINES)
+        later_header, later = table(lines[half:], later_layout)
     except RefusedError:
         return False
     return (later_header, first + later) == (header, rows)

@@ -6,6 +6,7 @@ beside it: Polars and `datasets` read a folder only if it holds nothing but part
 
 import json
 import warnings
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -17,6 +18,9 @@ _BESIDE = ".manifest.json"
 
 # The versions whose rows are those of this one.
 _RESUMABLE = ("0.1.0", lanedoku.__version__)
+
+# Parts of edition 1 may repeat the puzzle under `keep`, and have the rating 4.5 for any over 4.4.
+EDITION = 2
 
 _ADVICE = "choose another folder, or remove this one"
 
@@ -42,6 +46,8 @@ class Part:
     sha256: str
     columns: list[str] | None = None
     """Those of a Parquet part, with their types."""
+    edition: int = 1
+    """Which rules its rows follow. See `EDITION`."""
 
     @property
     def fingerprint(self) -> Fingerprint:
@@ -82,14 +88,19 @@ class Manifest:
     @staticmethod
     def file_of(folder: Location) -> Location | None:
         """Where the folder's manifest is, if it has one."""
-        return next((file for file in (folder / INSIDE, _beside(folder)) if file and file.is_file()), None)
+        if (folder / INSIDE).is_file():
+            return folder / INSIDE
+        # Someone who may touch only the folder has no manifest beside it.
+        with suppress(PermissionError):
+            return beside if (beside := _beside(folder)) and beside.is_file() else None
+        return None
 
     def begin(self, folder: Location) -> None:
         """Mark the folder as unfinished."""
-        folder.make_folder()
         self.save(folder)
         if beside := _beside(folder):
-            beside.remove()
+            with suppress(PermissionError):
+                beside.remove()
 
     def save(self, folder: Location) -> None:
         self._write(folder / INSIDE)
@@ -126,12 +137,12 @@ class Manifest:
             raise ValueError(
                 f'{folder} was made with version "{earlier.version}", not "{self.version}": {_ADVICE}'
             )
-        before = earlier._settings()
-        for name, now in self._settings().items():
-            # An option that is newer than the folder was off. As JSON, a tuple equals a list.
-            old, new = json.dumps(before.get(name, False if isinstance(now, bool) else None)), json.dumps(now)
-            if old != new:
-                raise ValueError(f"{folder} was made with {name} {old}, not {new}: {_ADVICE}")
+        before, now = earlier._settings(), self._settings()
+        for name in now | before:
+            old, new = before.get(name), now.get(name)
+            if _compared(old) != _compared(new):
+                old, new = (False if it is None and True in (old, new) else it for it in (old, new))
+                raise ValueError(f"{folder} was made with {name} {json.dumps(old)}, not {json.dumps(new)}: {_ADVICE}")
 
     def require_inputs_of(self, earlier: "Manifest", folder: Location) -> None:
         """Refuse to go on with a folder that was made from other puzzles."""
@@ -144,6 +155,11 @@ class Manifest:
 
     def _settings(self) -> dict[str, Any]:
         return {"command": self.command, "seed": self.seed, **self.options}
+
+
+def _compared(value: object) -> str:
+    """An option that is not given is off, a tuple equals a list, and a number equals its text."""
+    return "null" if value is False else json.dumps(str(value) if type(value) is int else value)
 
 
 def _beside(folder: Location) -> Location | None:

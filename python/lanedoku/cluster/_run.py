@@ -36,7 +36,7 @@ class Run:
     reused: int
     """How many parts an earlier run had left whole."""
     seed: int | None
-    """For `generate`, the seed that was given, drawn or found in the manifest."""
+    """The seed that was given, drawn or found in the manifest."""
     against_failures: int = 0
     """For `dedupe`, the records of `against` that have no class, and so may hide a leak."""
 
@@ -58,6 +58,7 @@ class Plan:
     inputs: Sequence[Location] = ()
     prepare: Callable[[Tasks, Work, Sequence[Shard]], tuple[Sequence[Shard], int]] | None = None
     """Work across the shards before any part is made. It gives them anew, and `Run.against_failures`."""
+    gpu: bool | int | str = False
 
 
 def fill(folder: Location, plan: Plan, cluster: Cluster, progress: bool) -> Run:
@@ -69,7 +70,7 @@ def fill(folder: Location, plan: Plan, cluster: Cluster, progress: bool) -> Run:
         manifest.require_options_of(earlier, folder)
 
     with ExitStack() as afterwards, cluster.connect(len(shards)) as (client, threads):
-        tasks, work = Tasks(client, progress), Work(plan.words, manifest.options["format"], folder, threads)
+        tasks, work = Tasks(client, progress), Work(plan.words, manifest.options["format"], folder, threads, plan.gpu)
         manifest.inputs = tasks.in_order("inputs", [partial(_describe, file) for file in plan.inputs])
         if earlier is not None:
             manifest.require_inputs_of(earlier, folder)

@@ -10,8 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lanedoku import _native
-from lanedoku._records import open_reader
+from lanedoku._records import Layout
 from lanedoku.cluster._command import RefusedError, flags
 from lanedoku.cluster._storage import Extent, Location, scratch_folder
 
@@ -67,23 +66,17 @@ class Indices(Shard):
 
 
 @dataclass(frozen=True)
-class Layout:
-    """The options of `lanedoku.read`."""
+class Numbered(Shard):
+    """A shard for a command whose rows depend on each record's number in the whole run."""
 
-    input_format: str | None = None
-    column: str | int | None = None
-    header: int | None = None
-    tokens: bool = False
-    extract: bool = False
-    pairs: bool = False
+    shard: Shard
+    before: int
 
-    def flags(self) -> list[str]:
-        return flags(**asdict(self))
+    def __str__(self) -> str:
+        return str(self.shard)
 
-    def open(self, path: Path) -> _native.Reader:
-        return open_reader(
-            path, self.input_format, self.column, self.header, self.tokens, self.extract, self.pairs
-        )
+    def arguments(self, scratch: Path) -> list[str]:
+        return self.shard.arguments(scratch) + flags(records_before=self.before)
 
 
 @dataclass(frozen=True)
@@ -99,7 +92,7 @@ class WholeFile(Shard):
     def arguments(self, scratch: Path) -> list[str]:
         if self.file.local is None:
             self.file.copy_to(scratch / _COPY)
-        return [str(self.file.local or scratch / _COPY), *self.layout.flags()]
+        return [str(self.file.local or scratch / _COPY), *flags(**asdict(self.layout))]
 
 
 @dataclass(frozen=True)
@@ -114,7 +107,7 @@ class Lines(Shard):
 
     def arguments(self, scratch: Path) -> list[str]:
         self.extent.file.copy_to(scratch / _COPY, self.extent.start, self.extent.stop)
-        return [str(scratch / _COPY), *self.layout.flags()]
+        return [str(scratch / _COPY), *flags(**asdict(self.layout))]
 
 
 @dataclass(frozen=True)
@@ -130,7 +123,7 @@ class RowGroup(Shard):
 
     def arguments(self, scratch: Path) -> list[str]:
         copy_rows(self.file, scratch / _COPY, [self.group])
-        return [str(scratch / _COPY), *self.layout.flags()]
+        return [str(scratch / _COPY), *flags(**asdict(self.layout))]
 
 
 @contextmanager

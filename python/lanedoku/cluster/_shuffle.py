@@ -18,6 +18,9 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+import csv
+import os
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -75,10 +78,39 @@ class Deduped(Shard):
         return statuses | {"duplicate": dropped - self.leaked, "leaked": self.leaked}
 
 
+@dataclass(frozen=True)
+class _SharingSolutions(Shard):
+    """The puzzles of a shard whose solutions have forms that occur in `against`."""
+
+    shard: Deduped
+
+    def __str__(self) -> str:
+        return str(self.shard)
+
+    def arguments(self, scratch: Path) -> list[str]:
+        dropped, leaked = scratch / "dropped.csv", scratch / "leaked"
+        run(["dedupe", *self.shard.arguments(scratch), *flags(by="solution", dropped=dropped), "-f", "lines"], Path(os.devnull))
+        with dropped.open(errors="replace", newline="") as rows, leaked.open("w") as puzzles:
+            puzzles.writelines(f"{row['puzzle']}\n" for row in csv.DictReader(rows) if row["status"] == "leaked")
+        return [str(leaked)]
+
+
 def shuffle(
     by: str, against: Sequence[Shard], tasks: Tasks, work: Work, shards: Sequence[Shard]
-) -> tuple[list[Shard], int]:
-    """The shards with what is known to each, and the number of records of `against` that have no class."""
+) -> tuple[Sequence[Shard], int]:
+    """The shards with what is known to each, and the number of records of `against` that have no class.
+
+    For `auto`, a first pass finds the puzzles that share a solution with `against`. They then join it.
+    """
+    if by == "auto":
+        by_solution, _ = _known("solution", against, tasks, work, shards, among_shards=False)
+        by, against = "puzzle", [*against, *(_SharingSolutions(shard) for shard in by_solution if shard.known)]
+    return _known(by, against, tasks, work, shards, among_shards=True)
+
+
+def _known(
+    by: str, against: Sequence[Shard], tasks: Tasks, work: Work, shards: Sequence[Shard], *, among_shards: bool
+) -> tuple[list[Deduped], int]:
     sources = tasks.in_order("forms", [partial(_spread, work, by, shard) for shard in [*against, *shards]])
     total = sum(int(source.starts[-1][-1]) // LINE for source in sources if source.starts)
     count = min(max(-(-total // _PARTITION), min(len(shards), _FEWEST_PARTITIONS)), _BUCKETS)
@@ -89,9 +121,9 @@ def shuffle(
 
     ranges = pairwise(_BUCKETS * number // count for number in range(count + 1))
     found = tasks.in_order(
-        "partitions", [partial(_find_known, work, partition(*it), len(against)) for it in ranges]
+        "partitions", [partial(_find_known, work, partition(*it), len(against), among_shards) for it in ranges]
     )
-    deduped: list[Shard] = []
+    deduped = []
     for shard, results in zip(shards, zip(*found, strict=True), strict=True):
         known = [extent for extent, _ in results if extent.stop > extent.start]
         deduped.append(Deduped(shard, known, sum(leaked for _, leaked in results)))
@@ -128,7 +160,7 @@ def _buckets(lines: NDArray[np.uint8]) -> NDArray[np.uint16]:
     return (hashes >> np.uint64(64 - _BUCKET_BITS)).astype(np.uint16)
 
 
-def _find_known(work: Work, sources: list[list[Extent]], against: int) -> list[tuple[Extent, int]]:
+def _find_known(work: Work, sources: list[list[Extent]], against: int, among_shards: bool) -> list[tuple[Extent, int]]:
     """For each source after the first `against`: its known forms in this partition, and how many leak."""
     text = b"".join(extent.read() for extents in sources for extent in extents)
     sizes = [sum(extent.stop - extent.start for extent in extents) // LINE for extents in sources]
@@ -136,7 +168,7 @@ def _find_known(work: Work, sources: list[list[Extent]], against: int) -> list[t
     classes = np.asarray(forms.dictionary_encode().indices)
     source = np.repeat(np.arange(len(sources)), sizes)
     first_source = source[np.unique(classes, return_index=True)[1]][classes]
-    known = (first_source < source) & (source >= against)
+    known = (first_source < (source if among_shards else against)) & (source >= against)
 
     file = work.folder / temporary_name()
     with file.replacing() as temporary:

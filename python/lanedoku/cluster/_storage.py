@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -81,7 +82,11 @@ class Location:
         # fsspec's own `isfile` takes any error, such as a wrong password, for a no.
         system, path = self._resolve()
         with suppress(FileNotFoundError):
-            return str(system.info(path)["type"])
+            try:
+                return str(system.info(path)["type"])
+            except PermissionError:
+                # Access may be granted below a prefix, and not to the object that has the prefix for its name.
+                return "directory" if system.ls(f"{path}/") else None
         return None
 
     def size(self) -> int:
@@ -96,10 +101,6 @@ class Location:
         except FileNotFoundError:
             return []
         return [entry.rpartition("/")[2] for entry in entries if entry != path]
-
-    def make_folder(self) -> None:
-        system, path = self._resolve()
-        system.makedirs(path, exist_ok=True)
 
     def remove(self) -> None:
         """Remove the file, if there is one."""
@@ -144,8 +145,16 @@ class Location:
             with scratch_folder() as scratch:
                 yield scratch / "upload"
                 system, path = self._resolve()
-                system.put_file(str(scratch / "upload"), path)
+                try:
+                    system.put_file(str(scratch / "upload"), path)
+                except FileNotFoundError:
+                    # Some stores have real folders. The first of a path may be a bucket, which is never made.
+                    if not system.exists(re.sub(r"(?<=.)/.*", "", path)):
+                        raise
+                    system.makedirs(path.rpartition("/")[0], exist_ok=True)
+                    system.put_file(str(scratch / "upload"), path)
             return
+        self.local.parent.mkdir(parents=True, exist_ok=True)
         temporary = self.local.with_name(temporary_name())
         try:
             yield temporary

@@ -18,12 +18,8 @@ mod search;
 mod solve;
 
 use super::Ended;
-use crate::jobs::Puzzle;
 use anyhow::Result;
 use clap::Subcommand;
-use lanedoku_core::status::Status;
-use lanedoku_formats::record::Column;
-use lanedoku_formats::write::Value;
 use std::ffi::OsString;
 
 // Building every command's options would take longer than solving a small file.
@@ -103,22 +99,4 @@ impl Command {
             Command::Completions(args) => completions::run(&args),
         }
     }
-}
-
-/// A record's grid as it was read, if it was.
-#[inline(always)]
-fn as_read(column: &Column, at: usize) -> Value<'_> {
-    Value::of_record(column, at)
-}
-
-/// A result's grid, if there is one.
-#[inline(always)]
-fn if_success(status: Status, grid: &impl Puzzle) -> Value<'_> {
-    if status.is_success() { grid.value() } else { Value::Missing }
-}
-
-/// `Ok` for any record that could be read.
-#[inline(always)]
-fn readable(column: &Column, at: usize) -> Status {
-    if column.fault(at).is_none() { Status::Ok } else { Status::Malformed }
 }

@@ -2,32 +2,39 @@
 
 use crate::cli::console::{self, counted, thousands};
 use crate::cli::files::create_partial_output;
-use crate::cli::flow::{self, RecordCommand, RowWriter};
+use crate::cli::flow::{Chunks, Done};
 use crate::cli::gpu::GpuArgs;
-use crate::cli::inputs::{InputFiles, RecordChunk, RecordSource};
-use crate::cli::options::{Common, one_of, seed_or_fresh};
-use crate::cli::results::{CORPUS_FORMATS, ResultTable};
+use crate::cli::inputs::InputFiles;
+use crate::cli::options::{Common, count, hidden, one_of, seed_or_fresh};
+use crate::cli::results::{CORPUS_FORMATS, Results};
+use crate::cli::rows::RowWriter;
 use crate::cli::session::Session;
 use crate::cli::summary::{Summary, Tally};
 use crate::cli::{Ended, is_closed_pipe};
-use crate::jobs::Worker;
-use crate::jobs::search::SearchRun;
-use crate::jobs::solve::{Grids, only_solutions};
+use crate::jobs::search::{SearchRun, columns, fields};
+use crate::jobs::solve::only_solutions;
+use crate::jobs::{Rows, Worker};
 use crate::os::signals;
 use crate::pipeline::lock;
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::search::{Kept, MOST_KEPT, Search, SearchEnd, SearchGoal, SearchProgress};
+use lanedoku_core::search::{MOST_KEPT, Search, SearchEnd, SearchGoal, SearchProgress};
 use lanedoku_core::status::Status;
 use lanedoku_core::symmetry::Symmetry;
 use lanedoku_formats::record::Schema;
-use lanedoku_formats::write::{EncodedRows, Output, ResultRow, RowEncoder, Value};
+use lanedoku_formats::write::{EncodedRows, Output, ResultRow, RowEncoder};
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
-#[command(mut_arg("keep", |keep| keep.hide(true)), mut_arg("drop_failed", |drop| drop.hide(true)))]
+#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(
+    mut_arg("size", hidden),
+    mut_arg("symbols", hidden),
+    mut_arg("keep", hidden),
+    mut_arg("drop_failed", hidden)
+)]
 #[command(mut_arg("inputs", |inputs| {
     inputs.help("Puzzles to start from; `-` is standard input [default: random puzzles]")
 }))]
@@ -36,7 +43,7 @@ pub(crate) struct Args {
     #[arg(long, default_value = "hard", value_parser = one_of(&SearchGoal::ALL, SearchGoal::name))]
     goal: SearchGoal,
     /// Stop after listing the neighbors of N puzzles; the output is then the same on every machine
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
     steps: Option<u64>,
     /// Stop after T seconds [default: go on until Ctrl-C]
     #[arg(long, value_name = "T", value_parser = seconds)]
@@ -64,12 +71,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.ok_or("expected a number of seconds, such as 60 or 0.5")
 }
 
-const RESULTS: ResultTable = ResultTable {
-    command: "search",
-    verb: "found",
-    columns: &["puzzle", "solution", "clues", "resistance"],
-    formats: CORPUS_FORMATS,
-};
+const RESULTS: Results = Results { command: "search", verb: "found", formats: CORPUS_FORMATS };
 
 /// The length of the progress bar.
 const WHOLE: u64 = 1000;
@@ -79,10 +81,10 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     if to.keep {
         bail!("search writes new puzzles, so there is nothing for --keep to keep");
     }
-    let (format, seed) = (RESULTS.format(to)?, seed_or_fresh(args.seed));
+    let (style, seed) = (RESULTS.style(to)?, seed_or_fresh(args.seed));
     let session = Session::new(run, &[&input.inputs[..], &args.against].concat(), &[&to.output])?
         .with_gpu(&args.gpu)?;
-    let encoder = RESULTS.encoder(to, format, &Schema::default());
+    let encoder = RowEncoder::new(style, &columns(), &Schema::default()).map_err(|cause| anyhow!(cause))?;
     let mut worker = session.worker();
     let mut search = SearchRun::new(&args.search(seed), &worker, !input.inputs.is_empty())?;
     let passed_over = args.read(&session, &encoder, &mut search)?;
@@ -93,24 +95,18 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     session.progress.start((args.steps.is_some() || args.seconds.is_some()).then_some(WHOLE));
     let ended = search.run(&mut worker, |kept, progress| {
         rows.clear();
-        kept.iter().for_each(|kept| push_row(&encoder, &mut rows, kept));
+        kept.iter().for_each(|kept| encoder.push(&mut rows, ResultRow::new(&fields(kept))));
         let note = format!("{}, {}", counted(progress.kept, "puzzle"), args.findings(progress));
         session.progress.announce(args.position(progress, started), &note);
         session.write(&mut output, &rows)
     });
     let progress = search.progress();
-    let ended = ended
-        .and_then(|end| session.end(&args.summary(seed, progress, end, passed_over), &mut [&mut output]));
+    let ended =
+        ended.and_then(|end| session.end(args.summary(seed, progress, end, passed_over), &mut [&mut output]));
     if ended.as_ref().is_err_and(|error| !is_closed_pipe(error, &to.output)) {
         args.save_work(&session, &mut output, progress);
     }
     ended.map(|ended| if passed_over > 0 { Ended::WithFailures } else { ended })
-}
-
-fn push_row(encoder: &RowEncoder, rows: &mut EncodedRows, kept: &Kept) {
-    let (puzzle, clues) = (Value::Grid(&kept.puzzle), Value::Number(kept.puzzle.clues() as u64));
-    let fields = &[puzzle, Value::Grid(&kept.solution), clues, Value::Number(kept.resistance.into())];
-    encoder.push(rows, ResultRow { origin: None, status: Status::Ok, line: puzzle, fields });
 }
 
 impl Args {
@@ -124,12 +120,36 @@ impl Args {
         let input = &self.common.input;
         let mut files = vec![(&self.against, input.side_options(), false)];
         files.push((&input.inputs, input.read_options(), true));
-        let (search, mut failures) = (Mutex::new(search), 0);
+        let (search, mut failures) = (&Mutex::new(search), 0);
         for (paths, options, are_starts) in files.into_iter().filter(|(paths, ..)| !paths.is_empty()) {
-            let source: &mut dyn RecordSource =
-                &mut InputFiles::open(paths.clone(), options, &session.progress)?;
-            let command = Intake { session, search: &search, are_starts };
-            failures += flow::run(session, source, &command, encoder, None)?.failures;
+            let work = |worker: &mut Worker<'_>, out: &mut RowWriter<'_>| {
+                let solutions = only_solutions(
+                    worker,
+                    if are_starts { &out.chunk.records.puzzles.grids } else { &[][..] },
+                )?;
+                Ok(Done::InOrder(Box::new(move |_, out| {
+                    let (mut search, puzzles) = (lock(search), &out.chunk.records.puzzles.grids);
+                    if are_starts {
+                        let mut worker = session.worker();
+                        for (at, solution) in solutions.iter().enumerate() {
+                            out.count(at, solution.err().unwrap_or(Status::Ok));
+                            solution
+                                .iter()
+                                .for_each(|solution| search.start_from(&mut worker, &puzzles[at], solution));
+                        }
+                    } else {
+                        search.exclude(puzzles);
+                        for (at, puzzle) in puzzles.iter().enumerate() {
+                            out.count(at, if puzzle.has_conflict() { Status::Conflict } else { Status::Ok });
+                        }
+                    }
+                    Ok(())
+                })))
+            };
+            let mut source = InputFiles::open(paths.clone(), options, &session.progress)?;
+            failures += Chunks { session, sizes: ChunkSizes::QUICK, work: &work, encoder }
+                .run(&mut source, None)?
+                .failures;
         }
         Ok(failures)
     }
@@ -193,50 +213,5 @@ impl Args {
             None if rows > 0 => console::say(&format!("wrote {found}")),
             None => {}
         }
-    }
-}
-
-/// Hands records to a search, as puzzles to start from or as puzzles not to keep.
-struct Intake<'a, 'r> {
-    session: &'a Session,
-    search: &'a Mutex<&'r mut SearchRun>,
-    are_starts: bool,
-}
-
-impl RecordCommand for Intake<'_, '_> {
-    type Scratch = Grids;
-
-    fn chunk_sizes(&self) -> ChunkSizes {
-        ChunkSizes::QUICK
-    }
-
-    fn work(
-        &self,
-        worker: &mut Worker<'_>,
-        chunk: &RecordChunk,
-        solutions: &mut Grids,
-        _: &mut RowWriter<'_>,
-    ) -> Result<()> {
-        if self.are_starts {
-            *solutions = only_solutions(worker, &chunk.records.puzzles.grids)?;
-        }
-        Ok(())
-    }
-
-    fn in_order(&self, _: u64, solutions: &mut Grids, out: &mut RowWriter<'_>) -> Result<()> {
-        let (mut search, puzzles) = (lock(self.search), &out.records.puzzles.grids);
-        if self.are_starts {
-            let mut worker = self.session.worker();
-            for (at, solution) in solutions.iter().enumerate() {
-                out.count(at, solution.err().unwrap_or(Status::Ok));
-                solution.iter().for_each(|solution| search.start_from(&mut worker, &puzzles[at], solution));
-            }
-        } else {
-            search.exclude(puzzles);
-            for (at, puzzle) in puzzles.iter().enumerate() {
-                out.count(at, if puzzle.has_conflict() { Status::Conflict } else { Status::Ok });
-            }
-        }
-        Ok(())
     }
 }

@@ -3,32 +3,37 @@
 mod seen;
 
 use super::solve::only_solutions;
-use super::{Job, Puzzle, Puzzles, Worker};
+use super::{Puzzle, Worker};
 use crate::error::Error;
+use lanedoku_core::any_grid::Kind;
 use lanedoku_core::status::Status;
-pub(crate) use seen::Key;
+pub use seen::Key;
 use seen::Seen;
 
-/// What makes two records one. Grids over 6x6 other than 9x9, and pencilmarks, are equivalent only if equal.
+/// What makes two records one. Equivalence cannot be told for 12x12, 16x16 and pencilmarks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DedupeBy {
     /// The same cells.
     Text,
     /// Equivalent puzzles.
-    #[default]
     Puzzle,
     /// Equivalent solutions.
     Solution,
+    /// Equivalent puzzles. An ordinary 9x9 puzzle has also leaked if one that it is held against has an equivalent
+    /// solution.
+    #[default]
+    Auto,
 }
 
 impl DedupeBy {
     #[doc(hidden)]
-    pub const ALL: [DedupeBy; 3] = [DedupeBy::Text, DedupeBy::Puzzle, DedupeBy::Solution];
+    pub const ALL: [DedupeBy; 4] = [DedupeBy::Auto, DedupeBy::Text, DedupeBy::Puzzle, DedupeBy::Solution];
 
     /// The name that `--by` takes.
     pub const fn name(self) -> &'static str {
         match self {
+            DedupeBy::Auto => "auto",
             DedupeBy::Text => "text",
             DedupeBy::Puzzle => "puzzle",
             DedupeBy::Solution => "solution",
@@ -47,20 +52,40 @@ pub enum Verdict {
     Leaked(u64),
 }
 
-/// The part of `dedupe` that runs on every thread. It gives each puzzle's class, or why it has none.
-pub(crate) struct Classify(pub DedupeBy);
+/// The part of `dedupe` that runs on every thread.
+#[derive(Clone, Copy)]
+pub(crate) struct Classify {
+    by: DedupeBy,
+    /// Whether a puzzle's solution can show a leak too.
+    with_solutions: bool,
+}
 
-impl<P: Puzzle> Job<P> for Classify {
-    type Results = Vec<Result<Key, Status>>;
+/// The classes of some puzzles.
+#[derive(Default)]
+pub(crate) struct Keys {
+    /// Each puzzle's class, or why it has none.
+    pub classes: Vec<Result<Key, Status>>,
+    /// If they count as well: the class of each puzzle's solution, if it has just one.
+    solutions: Vec<Option<Key>>,
+}
 
-    fn run(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        results: &mut Vec<Result<Key, Status>>,
-    ) -> Result<usize, Error> {
-        *results = keys(worker, self.0, puzzles.grids)?;
-        Ok(puzzles.len())
+impl Classify {
+    /// Fails where the classes cannot be told: comparing texts in their place would miss every disguised copy.
+    pub fn new(by: DedupeBy, kind: Kind, has_against: bool) -> Result<Classify, Error> {
+        if by != DedupeBy::Text
+            && !if by == DedupeBy::Solution { kind.of_solutions() } else { kind }.has_minlex()
+        {
+            return Err(Error::Impossible(format!(
+                "disguised copies of {kind} puzzles cannot be found: give --by text to compare just their cells"
+            )));
+        }
+        Ok(Classify { by, with_solutions: by == DedupeBy::Auto && has_against && kind.is_ordinary() })
+    }
+
+    pub fn keys<P: Puzzle>(self, worker: &mut Worker<'_>, puzzles: &[P]) -> Result<Keys, Error> {
+        let classes = keys(worker, self.by, puzzles)?;
+        let solutions = keys(worker, DedupeBy::Solution, if self.with_solutions { puzzles } else { &[] })?;
+        Ok(Keys { classes, solutions: solutions.into_iter().map(Result::ok).collect() })
     }
 }
 
@@ -70,6 +95,8 @@ impl<P: Puzzle> Job<P> for Classify {
 #[derive(Default)]
 pub(crate) struct Classes {
     seen: Seen,
+    /// Those of the solutions of the puzzles to hold the input against.
+    solutions: Seen,
     /// The input's first place, once the input has begun.
     input_place: Option<u64>,
 }
@@ -83,7 +110,7 @@ impl Classes {
     #[inline]
     pub fn judge(
         &mut self,
-        keys: &[Result<Key, Status>],
+        Keys { classes: keys, solutions }: &Keys,
         at: usize,
         place: u64,
     ) -> Result<Result<Verdict, Status>, Error> {
@@ -94,10 +121,16 @@ impl Classes {
             Ok(key) => key,
             Err(status) => return Ok(Err(*status)),
         };
-        Ok(Ok(match self.seen.add(key, place)? {
-            None => Verdict::Kept,
-            Some(twin) if self.input_place.is_some_and(|first| twin >= first) => Verdict::Duplicate(twin),
-            Some(twin) => Verdict::Leaked(twin),
+        let same_solution = match solutions.get(at) {
+            Some(Some(key)) if self.input_place.is_none() => self.solutions.add(key, place)?,
+            Some(Some(key)) => self.solutions.find(key),
+            _ => None,
+        };
+        Ok(Ok(match (self.seen.add(key, place)?, same_solution) {
+            (Some(twin), _) if self.input_place.is_none_or(|first| twin < first) => Verdict::Leaked(twin),
+            (_, Some(twin)) => Verdict::Leaked(twin),
+            (Some(twin), None) => Verdict::Duplicate(twin),
+            (None, None) => Verdict::Kept,
         }))
     }
 }
@@ -107,7 +140,11 @@ fn keys<P: Puzzle>(
     by: DedupeBy,
     puzzles: &[P],
 ) -> Result<Vec<Result<Key, Status>>, Error> {
-    let solved = if by == DedupeBy::Solution { Some(only_solutions(worker, puzzles)?) } else { None };
+    let solved = if by == DedupeBy::Solution && !puzzles.is_empty() {
+        Some(only_solutions(worker, puzzles)?)
+    } else {
+        None
+    };
     let mut keys = Vec::with_capacity(puzzles.len());
     for (at, puzzle) in puzzles.iter().enumerate() {
         worker.cancel.check()?;

@@ -17,7 +17,7 @@ use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher};
 
 /// A grid in 34 bytes. Different ordinary grids never share a key.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Key {
+pub struct Key {
     packed: [u8; 34],
     /// Two parts of its hash, worked out where the work is not serial. No tag is 0.
     shard: u8,
@@ -78,6 +78,18 @@ impl Seen {
         std::hint::black_box(slots.fold(0, |all, slot| all | slot));
     }
 
+    /// The place that a class was added with, if it was.
+    pub fn find(&self, key: &Key) -> Option<u64> {
+        let shard = &self.shards[usize::from(key.shard)];
+        let twin = shard.find(key.tag, |old| self.classes[old as usize].0 == key.packed).ok()?;
+        Some(self.place_of(twin))
+    }
+
+    fn place_of(&self, index: u32) -> u64 {
+        let [a, b, c, d, e, f] = self.classes[index as usize].1;
+        u64::from_le_bytes([a, b, c, d, e, f, 0, 0])
+    }
+
     /// Adds a class, or returns the place that it was added with. A place has at most 48 bits.
     pub fn add(&mut self, key: &Key, place: u64) -> Result<Option<u64>, Error> {
         let too_many = |_| Error::Impossible("more than 4,294,967,296 classes: split the input".into());
@@ -86,8 +98,7 @@ impl Seen {
         if let Some(twin) =
             shard.find_or_insert(key.tag, index, |old| self.classes[old as usize].0 == key.packed)
         {
-            let [a, b, c, d, e, f] = self.classes[twin as usize].1;
-            return Ok(Some(u64::from_le_bytes([a, b, c, d, e, f, 0, 0])));
+            return Ok(Some(self.place_of(twin)));
         }
         let grown = if shard.is_crowded() { shard.grow() } else { Ok(()) };
         let reserved = grown.and_then(|()| self.classes.try_reserve(1));
@@ -131,26 +142,36 @@ impl Shard {
         ((u64::from(tag) * self.buckets.len() as u64) >> 32) as usize
     }
 
-    /// Returns the index that has this tag and `matches`, or else stores `index`.
+    /// The index that has this tag and `matches`, or else the bucket and the slot where it would go.
     #[inline(always)]
-    fn find_or_insert(&mut self, tag: u32, index: u32, matches: impl Fn(u32) -> bool) -> Option<u32> {
+    fn find(&self, tag: u32, matches: impl Fn(u32) -> bool) -> Result<u32, (usize, usize)> {
         let mut at = self.home(tag);
         loop {
-            let bucket = &mut self.buckets[at];
+            let bucket = &self.buckets[at];
             if bucket.count(tag) > 0 {
                 let mut slots = bucket.tags.into_iter().zip(bucket.indices);
                 if let Some((_, found)) = slots.find(|&(other, index)| other == tag && matches(index)) {
-                    return Some(found);
+                    return Ok(found);
                 }
             }
             let slot = 8 - bucket.count(0);
             if slot < 8 {
-                (bucket.tags[slot], bucket.indices[slot]) = (tag, index);
-                self.used += 1;
-                return None;
+                return Err((at, slot));
             }
             at = (at + 1) % self.buckets.len();
         }
+    }
+
+    /// Returns the index that has this tag and `matches`, or else stores `index`.
+    #[inline(always)]
+    fn find_or_insert(&mut self, tag: u32, index: u32, matches: impl Fn(u32) -> bool) -> Option<u32> {
+        let (at, slot) = match self.find(tag, matches) {
+            Ok(found) => return Some(found),
+            Err(free) => free,
+        };
+        (self.buckets[at].tags[slot], self.buckets[at].indices[slot]) = (tag, index);
+        self.used += 1;
+        None
     }
 
     fn is_crowded(&self) -> bool {

@@ -91,15 +91,17 @@ fn all_lines(size: Size) -> Vec<Lines> {
 }
 
 /// The orders of the rows of the sizes that have forms. The columns of a size are the rows of the turned one.
-static ORDERS: LazyLock<[(Size, Vec<Lines>); 3]> =
-    LazyLock::new(|| [Size::FOUR, Size::SIX, Size::SIX.turned()].map(|size| (size, all_lines(size))));
+static ORDERS: LazyLock<[(Size, Vec<Lines>); 5]> = LazyLock::new(|| {
+    [Size::FOUR, Size::SIX, Size::SIX.turned(), Size::EIGHT, Size::EIGHT.turned()]
+        .map(|size| (size, all_lines(size)))
+});
 
 impl Kind {
-    /// Whether its grids have minlex forms. [`AnyGrid::minlex`] tries every arrangement, and 6x6 has 3,456 where
-    /// 8x8 has 442,368.
+    /// Whether its grids have minlex forms. [`AnyGrid::minlex`] tries every order of the columns, and 8x8 has 1,152
+    /// where 12x12 has 82,944.
     #[doc(hidden)]
     pub fn has_minlex(self) -> bool {
-        self.size().side() <= 6 || self.is_ordinary()
+        self.size().side() <= 8 || self.is_ordinary()
     }
 }
 
@@ -107,52 +109,69 @@ impl AnyGrid {
     /// The least of the grid's equivalents, and the number of arrangements that give it.
     #[doc(hidden)]
     pub fn minlex(&self) -> Option<(AnyGrid, u32)> {
-        let orders = |size| ORDERS.iter().find(|orders| orders.0 == size).map(|orders| &orders.1);
         let (size, side) = (self.size(), self.size().side());
-        let (all_rows, all_columns) = (orders(size)?, orders(size.turned())?);
-        let (mut least, mut ties) = (*self, 0);
-        least.bytes[0] = u8::MAX;
-        for steps in &[(side, 1), (1, side)][..if size == size.turned() { 2 } else { 1 }] {
-            for rows in all_rows {
-                for columns in all_columns {
-                    let rows = rows[..side].iter().map(|&row| usize::from(row) * steps.0);
-                    let columns = columns[..side].iter().map(|&column| usize::from(column) * steps.1);
-                    match self.lower(&mut least, rows, columns) {
-                        Ordering::Less => ties = 1,
-                        Ordering::Equal => ties += 1,
-                        Ordering::Greater => {}
+        let (_, orders) = ORDERS.iter().find(|orders| orders.0 == size.turned())?;
+        let mut search = Least { size, rows: [[0; 8]; 8], least: [[u8::MAX; 8]; 9], ties: 0 };
+        for (down, across) in
+            [(side, 1), (1, side)].into_iter().take(if size == size.turned() { 2 } else { 1 })
+        {
+            for columns in orders {
+                for (row, cells) in search.rows[..side].iter_mut().enumerate() {
+                    for (cell, &column) in cells.iter_mut().zip(&columns[..side]) {
+                        *cell = self.bytes[row * down + usize::from(column) * across];
                     }
                 }
+                search.place(0, 0, [0; 9], 0);
             }
         }
-        Some((least, ties))
+        let mut least = *self;
+        for (row, cells) in least.bytes[..side * side].chunks_mut(side).zip(search.least) {
+            row.copy_from_slice(&cells[..side]);
+        }
+        Some((least, search.ties))
     }
+}
 
-    /// Compares an arrangement with `least`, and replaces that if it is less.
-    /// Digits are labelled in the order in which they appear.
-    #[inline]
-    fn lower(
-        &self,
-        least: &mut AnyGrid,
-        rows: impl Iterator<Item = usize>,
-        columns: impl Iterator<Item = usize> + Clone,
-    ) -> Ordering {
-        let (mut labels, mut used, mut order, mut at) = ([0; 8], 0, Ordering::Equal, 0);
-        for row in rows {
-            for column in columns.clone() {
-                let digit = usize::from(self.bytes[row + column]);
-                if digit != 0 && labels[digit] == 0 {
-                    used += 1;
-                    labels[digit] = used;
-                }
-                order = order.then(labels[digit].cmp(&least.bytes[at]));
-                if order == Ordering::Greater {
-                    return order;
-                }
-                least.bytes[at] = labels[digit];
-                at += 1;
-            }
+/// The search for the least order of some rows. Digits are labelled in the order in which they appear.
+struct Least {
+    size: Size,
+    rows: [[u8; 8]; 8],
+    /// The least rows so far. When one is lowered, the next becomes greater than any.
+    least: [[u8; 8]; 9],
+    ties: u32,
+}
+
+impl Least {
+    /// Tries each row that may follow the `depth` rows in the set `taken`, which gave out so many `labels`.
+    fn place(&mut self, depth: usize, taken: u16, labels: [u8; 9], given: u8) {
+        let (side, height) = (self.size.side(), self.size.box_rows());
+        if depth == side {
+            self.ties += 1;
+            return;
         }
-        order
+        for row in Ones(!taken & ((1 << side) - 1)) {
+            // A band that is begun must be finished first.
+            let is_begun = (taken >> (row / height * height)) & ((1 << height) - 1) != 0;
+            if !is_begun && !depth.is_multiple_of(height) {
+                continue;
+            }
+            let (mut labels, mut given) = (labels, given);
+            let labelled = self.rows[row].map(|digit| {
+                let label = &mut labels[usize::from(digit)];
+                if digit != 0 && *label == 0 {
+                    given += 1;
+                    *label = given;
+                }
+                *label
+            });
+            match u64::from_be_bytes(labelled).cmp(&u64::from_be_bytes(self.least[depth])) {
+                Ordering::Greater => continue,
+                Ordering::Less => {
+                    (self.least[depth], self.least[depth + 1], self.ties) = (labelled, [u8::MAX; 8], 0)
+                }
+                Ordering::Equal => {}
+            }
+            self.place(depth + 1, taken | 1 << row, labels, given);
+        }
     }
 }

@@ -4,6 +4,12 @@ use super::{GenerateError, Recipe};
 use crate::any_grid::{AnyGenerator, Kind};
 
 impl Recipe {
+    /// Whether its corpus has ratings, and whether it has full ratings.
+    #[doc(hidden)]
+    pub fn gives_ratings(&self) -> (bool, bool) {
+        (!self.grades.is_empty() || self.rating.is_some(), self.rating.is_some())
+    }
+
     /// Of a recipe, these kinds take the seed, the clues, the symmetry and the attempts.
     #[doc(hidden)]
     pub fn for_kind(&self, kind: Kind) -> Result<AnyGenerator, GenerateError> {

@@ -13,16 +13,17 @@
 //! steps at once, and the quickest technique go first among those that the puzzle is known to need.
 
 use super::board::Board;
+use super::techniques::RUNGS;
 use super::techniques::Technique::{self, *};
 use crate::grid::Grid;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 /// Every technique, the quickest to look for first, with the harder one that makes all of its placements.
-const QUICKEST_FIRST: [(Technique, Option<Technique>); Technique::ALL.len()] = [
-    (HiddenSingle, Some(NakedSingle)),
-    (HiddenSingleInBox, Some(HiddenSingle)),
-    (LastCell, Some(HiddenSingle)),
+const QUICKEST_FIRST: [(Technique, Option<Technique>); RUNGS.len()] = [
+    (HiddenSingleInLine, Some(NakedSingle)),
+    (HiddenSingleInBox, Some(HiddenSingleInLine)),
+    (LastCell, Some(HiddenSingleInLine)),
     (NakedSingle, None),
     (DirectPointing, Some(Pointing)),
     (Pointing, None),
@@ -53,12 +54,7 @@ pub(super) struct Ladder<S: Simd> {
 impl<S: Simd> Ladder<S> {
     #[inline(always)]
     pub fn new(simd: S, puzzle: &Grid) -> Ladder<S> {
-        Ladder {
-            board: Board::new(simd, puzzle),
-            rungs: &Technique::ALL,
-            hardest: None,
-            before_triples: None,
-        }
+        Ladder { board: Board::new(simd, puzzle), rungs: RUNGS, hardest: None, before_triples: None }
     }
 
     /// Goes on with the techniques up to `top`, and says whether they solve the puzzle.

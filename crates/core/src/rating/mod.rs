@@ -55,6 +55,11 @@ impl Rating {
         self.tenths
     }
 
+    /// Whether [`Rating::tenths`] is only a lower bound. A full rating tells the true number.
+    pub fn or_more(self) -> bool {
+        self.tenths == BEYOND
+    }
+
     /// How deeply trials must be nested when singles are the only technique. It is 0 if singles alone solve
     /// the puzzle, and 3 means 3 or more.
     pub fn depth(self) -> u8 {
@@ -90,7 +95,8 @@ fn measure<S: Simd>(simd: S, puzzle: &Grid, solution: &Grid, grades: &[Grade]) -
     let highest = *grades.iter().max()?;
     let mut ladder = Ladder::new(simd, puzzle);
 
-    let top = if highest == Grade::Easy { Technique::HiddenSingleInBox } else { Technique::HiddenSingle };
+    let top =
+        if highest == Grade::Easy { Technique::HiddenSingleInBox } else { Technique::HiddenSingleInLine };
     if ladder.climb(simd, top) {
         return Some(Rating { tenths: ladder.tenths(), depth: 0 });
     }

@@ -82,8 +82,15 @@ impl Destination {
         if self.synced { self.file.sync_all().map_err(|cause| self.error(cause)) } else { Ok(()) }
     }
 
+    /// Syncs a file that is to replace another. Otherwise a power cut could lose both versions.
+    pub(super) fn sync_if_replacing(&mut self) -> Result<(), WriteError> {
+        let replaces = self.staged.as_ref().is_some_and(|staged| staged.target.exists());
+        if replaces && !self.synced { self.sync() } else { Ok(()) }
+    }
+
     /// Gives the file its name.
     pub fn commit(&mut self) -> Result<(), WriteError> {
+        self.sync_if_replacing()?;
         match &self.staged {
             Some(staged) => self.commit_as(&staged.target.clone()),
             None => Ok(()),

@@ -14,6 +14,18 @@ pub fn delimited(out: &mut Vec<u8>, text: &[u8], delimiter: u8) {
     out.push(b'"');
 }
 
+/// As [`delimited`], for users' text: what [is like a formula](is_like_formula) gets an apostrophe. Returns whether it did.
+#[inline]
+pub fn guarded(out: &mut Vec<u8>, text: &[u8], delimiter: u8) -> bool {
+    let is_at_risk = is_like_formula(text);
+    if is_at_risk {
+        delimited(out, &[b"'", text].concat(), delimiter)
+    } else {
+        delimited(out, text, delimiter)
+    }
+    is_at_risk
+}
+
 /// Whether a spreadsheet would run this text as a formula, once any apostrophes at its start are gone. Such a field is
 /// written after one more apostrophe, and read without it. A number or a grid is harmless.
 pub fn is_like_formula(text: &[u8]) -> bool {

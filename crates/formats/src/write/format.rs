@@ -33,19 +33,9 @@ pub enum OutputFormat {
     Sdm,
 }
 
-/// What a file's extension says.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Named {
-    Format(OutputFormat),
-    /// A format that people expect of this extension, and that we do not write.
-    Refused(String),
-    /// The same, but such a file gets the default format. Programs may rely on that, so it only earns a warning.
-    Misleading(String),
-    Nothing,
-}
-
-const MISLEADING: &str = "sdm sdk sdx ss opensudoku pdf svg png jpg jpeg html htm xml md tex rtf doc docx odt xls ods \
-    ndjson yaml yml toml arrow feather orc avro h5 hdf5 pkl pickle pt mat db sqlite tar tgz 7z lz4";
+/// The extensions of well-known formats that we do not write.
+const FOREIGN: &str = "json xlsx bz2 xz zip zstd sdk sdx ss opensudoku pdf svg png jpg jpeg html htm xml md tex rtf doc docx \
+    odt xls ods yaml yml toml arrow feather orc avro h5 hdf5 pkl pickle pt mat db sqlite tar tgz 7z lz4";
 
 impl OutputFormat {
     /// Those that `--format` takes.
@@ -83,6 +73,17 @@ impl OutputFormat {
         }
     }
 
+    /// The format of this name.
+    ///
+    /// # Errors
+    /// If there is none. The message lists the names.
+    pub fn named(name: &str) -> Result<OutputFormat, String> {
+        OutputFormat::CHOICES.into_iter().find(|format| format.name() == name).ok_or_else(|| {
+            let names = OutputFormat::CHOICES.map(OutputFormat::name).join(", ");
+            format!("{name:?} is not an output format; the formats are {names}")
+        })
+    }
+
     /// Whether it has named columns.
     pub fn is_table(self) -> bool {
         matches!(self, OutputFormat::Csv | OutputFormat::Tsv | OutputFormat::Jsonl) || self.is_columnar()
@@ -98,31 +99,29 @@ impl OutputFormat {
         matches!(self, OutputFormat::Npz | OutputFormat::Parquet)
     }
 
-    /// Reads the extension, or the one before `.gz` or `.zst`.
-    pub fn named_by(path: &Path) -> Named {
+    /// A file's extension in lower case, or the one before `.gz` or `.zst`.
+    pub fn extension_of(path: &Path) -> String {
         let plain = if Compression::of(path).is_some() { path.with_extension("") } else { path.to_owned() };
-        let extension = plain.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        match extension.as_str() {
-            "csv" => Named::Format(OutputFormat::Csv),
-            "tsv" => Named::Format(OutputFormat::Tsv),
-            "jsonl" => Named::Format(OutputFormat::Jsonl),
-            "npy" => Named::Format(OutputFormat::Npy),
-            "npz" => Named::Format(OutputFormat::Npz),
-            "parquet" => Named::Format(OutputFormat::Parquet),
-            "json" | "xlsx" | "bz2" | "xz" | "zip" | "zstd" => Named::Refused(extension),
-            _ if MISLEADING.split(' ').any(|known| known == extension) => Named::Misleading(extension),
-            _ => Named::Nothing,
-        }
+        plain.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
     }
 
     /// The format that a file's name asks for, if any. The error says that we do not write that format.
     pub fn of_file(path: &Path) -> Result<Option<OutputFormat>, String> {
-        match OutputFormat::named_by(path) {
-            Named::Format(format) => Ok(Some(format)),
-            Named::Refused(extension) => Err(format!(
-                ".{extension} is not written; use .csv, .tsv, .jsonl, .parquet, .npy or .npz, and .gz or .zst to compress"
-            )),
-            Named::Misleading(_) | Named::Nothing => Ok(None),
-        }
+        Ok(Some(match OutputFormat::extension_of(path).as_str() {
+            "csv" => OutputFormat::Csv,
+            "tsv" => OutputFormat::Tsv,
+            "jsonl" | "ndjson" => OutputFormat::Jsonl,
+            "npy" => OutputFormat::Npy,
+            "npz" => OutputFormat::Npz,
+            "parquet" => OutputFormat::Parquet,
+            "sdm" => OutputFormat::Sdm,
+            extension if FOREIGN.split(' ').any(|known| known == extension) => {
+                return Err(format!(
+                    ".{extension} is not written; use .txt, .csv, .tsv, .jsonl, .parquet, .npy, .npz or .sdm, and .gz or .zst \
+                     to compress, or name the format"
+                ));
+            }
+            _ => return Ok(None),
+        }))
     }
 }

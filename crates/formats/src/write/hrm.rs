@@ -97,6 +97,7 @@ impl Split {
     }
 
     pub fn commit(&mut self) -> Result<(), WriteError> {
+        self.destinations().try_for_each(Destination::sync_if_replacing)?;
         // Should a rename fail, a loader finds no dataset instead of a mixed one.
         if self.others[3].folder().is_some() && !self.folder.path.join(FILES[5]).is_symlink() {
             let _ = fs::remove_file(self.folder.path.join(FILES[5]));

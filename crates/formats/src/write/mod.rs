@@ -1,6 +1,7 @@
 //! Formats and sinks: rows in, files out.
 
 mod columnar;
+mod columns;
 mod compress;
 mod destination;
 mod drawing;
@@ -9,16 +10,18 @@ mod file;
 mod format;
 mod hrm;
 mod identity;
+mod join;
 mod npy;
 mod rows;
 
+pub use columns::{Columns, Heading, Holds, Value};
 pub use compress::Compression;
 pub use destination::Destination;
 pub use file::Opening;
-pub use format::Named;
 pub use format::OutputFormat;
 pub use identity::Identity;
-pub use rows::{EncodedRows, ResultRow, RowEncoder, Value};
+pub use join::{Keep, Origin, join};
+pub use rows::{EncodedRows, ResultRow, RowEncoder, Style};
 
 use crate::threads::Threads;
 use file::FileWriter;
@@ -71,9 +74,9 @@ impl Output {
         own_opening: &[u8],
         group: u64,
     ) -> Result<Output, WriteError> {
-        match encoder.format {
+        match encoder.format() {
             OutputFormat::Hrm => {
-                Ok(Output::Split(Box::new(Split::create(path, group, encoder.notation.kind())?)))
+                Ok(Output::Split(Box::new(Split::create(path, group, encoder.notation().kind())?)))
             }
             _ => {
                 Output::file(Destination::create(path)?, Compression::of(path), encoder.opening(own_opening))

@@ -6,9 +6,9 @@
 use crate::cli::inputs::{InputFiles, RecordChunk, RecordSource};
 use crate::cli::session::Session;
 use crate::error::check_headroom;
+use crate::jobs::augment::{Ticket, ticket};
 use crate::pipeline::Taken;
 use anyhow::{Context, Result};
-use lanedoku_core::random::{Purpose, Random};
 use lanedoku_formats::record::Records;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -16,9 +16,6 @@ use std::sync::Arc;
 /// Records are held in blocks of so many, so that clearing out needs no second copy of them all.
 const BLOCK: usize = 1024;
 const NO_MEMORY: &str = "out of memory: the sample is held in memory, so ask for a smaller one";
-
-/// A random number, and the record's own to break a tie.
-type Ticket = (u64, u64);
 
 /// The records drawn, in the input's order.
 #[derive(Default)]
@@ -43,7 +40,7 @@ struct Block {
 impl Sample {
     /// `inputs` numbers its records.
     pub fn draw(session: &Session, inputs: &mut InputFiles<'_>, size: usize, seed: u64) -> Result<Sample> {
-        let ticket = |number| (Random::new(Purpose::Sample, seed, number, 0).bits(), number);
+        let ticket = |number| ticket(seed, number);
         let (mut sample, mut chunk, mut lowest_loser) = (Sample::default(), RecordChunk::default(), None);
         session.progress.start(inputs.total());
         while let Some(first_line) = inputs.read(&mut chunk)? {

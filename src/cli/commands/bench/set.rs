@@ -34,7 +34,10 @@ pub(super) fn built_in(session: &Session, index: usize) -> Result<(String, Vec<G
     let recipes = [recipe.clone().clues(40..=40), recipe.clone(), recipe.grades([Grade::Fiendish])];
     let puzzles = match recipes.get(index) {
         Some(recipe) => {
-            Generate::new(recipe)?.generate(&mut session.worker(), 0..5000, &|_, _| ())?.0.puzzles
+            Generate::new(Default::default(), recipe)?
+                .make(&mut session.worker(), 0..5000, &|_, _| ())?
+                .ordinary
+                .puzzles
         }
         None => EXTREME.lines().skip(1).map(|row| row[..81].parse()).collect::<Result<_, _>>()?,
     };

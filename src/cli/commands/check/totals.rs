@@ -1,9 +1,10 @@
 //! The accuracy of all the answers, and of each group of them.
 
 use crate::cli::console::{counted, thousands};
+use crate::cli::inputs::RecordChunk;
 use crate::cli::summary::Summary;
 use crate::jobs::check::{Mark, Score};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use lanedoku_formats::read::{ColumnRef, printable};
 use lanedoku_formats::record::{Records, Schema, Texts};
 use serde_json::{Map, Value};
@@ -33,28 +34,44 @@ impl GroupColumn<'_> {
 }
 
 #[derive(Default)]
-pub(super) struct Totals {
-    pub all: Score,
+pub(super) struct Groups {
     groups: HashMap<Vec<u8>, Score>,
 }
 
-impl Totals {
-    /// Adds each mark to the group that has its place in `groups`.
-    pub fn add_to_groups(&mut self, groups: &Texts, marks: &[Mark]) {
+impl Groups {
+    /// Adds each record's mark to its group. That is named in `column`, or else beside its answer.
+    pub fn add(
+        &mut self,
+        chunk: &RecordChunk,
+        column: Option<&GroupColumn<'_>>,
+        marks: &[Mark],
+    ) -> Result<()> {
+        let (records, mut own) = (&chunk.records, Texts::default());
+        ensure!(
+            marks.len() == records.len(),
+            "{}: --group-by needs answers: give --answers or --answer-column",
+            records.schema.name
+        );
+        if let Some(column) = column {
+            (0..records.len()).try_for_each(|at| column.copy(records, at, &mut own))?;
+        }
+        let groups = if column.is_some() { &own } else { &chunk.groups };
         for (at, &mark) in marks.iter().enumerate() {
             match self.groups.get_mut(groups.get(at)) {
                 Some(score) => *score += mark,
                 None => *self.groups.entry(groups.get(at).to_vec()).or_default() += mark,
             }
         }
+        Ok(())
     }
 
     pub fn summarize(&self, summary: &mut Summary) {
-        if self.all.answers == 0 {
+        let all = Score::of(&summary.tally.totals);
+        if all.answers == 0 {
             return summary.notes.push("no answers, so the puzzles were solved".into());
         }
-        summary.notes.extend(in_words(self.all));
-        summary.figures.extend(figures(self.all));
+        summary.notes.extend(in_words(all));
+        summary.figures.extend(figures(all));
         if self.groups.is_empty() {
             return;
         }

@@ -2,47 +2,48 @@
 //! is asked for.
 
 use super::RESULTS;
-use crate::cli::inputs::InputFiles;
+use crate::cli::inputs::{Alike, InputFiles};
 use crate::cli::options::Common;
 use crate::cli::session::Session;
-use anyhow::Result;
+use anyhow::{Result, anyhow, bail};
 use lanedoku_formats::read::{ColumnRef, ReadOptions};
 use lanedoku_formats::record::{Layout, Wanted};
-use lanedoku_formats::write::{Named, OutputFormat, RowEncoder};
+use lanedoku_formats::write::{Columns, Holds, Keep, OutputFormat, RowEncoder, Style};
 use std::path::Path;
 
 /// Opens the input, and settles whether its records are written as they came.
 pub(super) fn open<'a>(session: &'a Session, common: &Common) -> Result<(InputFiles<'a>, RowEncoder)> {
     let args = &common.output;
-    let to_json =
-        args.format.is_none() && OutputFormat::named_by(&args.output) == Named::Refused("json".into());
-    let asked = if to_json || args.asked_format()?.is_none() { None } else { Some(RESULTS.format(args)?) };
-    args.check_excel(asked)?;
-    if asked.is_none() && common.input.inputs.iter().all(|input| input.extension() != args.output.extension())
-    {
-        args.warn_of_name("the input is");
-    }
+    // A name of a format that we do not write is right for records that are copied from such a file.
+    let extension = OutputFormat::extension_of(&args.output);
+    let is_foreign = args.format.is_none() && args.asked_format().is_err();
+    let asked =
+        if is_foreign || args.asked_format()?.is_none() { None } else { Some(RESULTS.style(args)?.format) };
+    Style { keep: Keep::None, ..args.style(asked.unwrap_or(OutputFormat::Lines)) }
+        .check()
+        .map_err(|cause| anyhow!(cause))?;
     let mut options = common.input.read_options();
     options.any_kind = true;
     let (fields, typed) = (asked.is_some_and(OutputFormat::is_table), asked == Some(OutputFormat::Parquet));
     // JSON Lines go to JSON Lines as they came, with all their keys.
-    let keeps_fields = fields && asked != Some(OutputFormat::Jsonl);
+    let keeps_fields = fields && args.columns.is_empty() && asked != Some(OutputFormat::Jsonl);
     let unicode = asked.is_some_and(OutputFormat::is_unicode);
     options.wanted = Wanted { texts: true, fields, typed, keeps_fields, unicode, ..Wanted::default() };
 
     let mut inputs = InputFiles::open(common.input.paths(), options, &session.progress)?;
     let schema = inputs.schema();
+    let is_named_alike =
+        args.format.is_none() && OutputFormat::extension_of(Path::new(&schema.name)) == extension;
     let own_kind = match (schema.layout, asked) {
-        _ if args.excel => false,
-        (Layout::Json { .. }, None) => true,
-        (_, None) if to_json => return Err(args.asked_format().expect_err("the extension is refused")),
+        _ if args.excel || !args.columns.is_empty() => false,
+        (Layout::Json { .. }, None) if extension == "json" => true,
+        (_, None) if is_foreign && (extension == "json" || !is_named_alike) => {
+            return Err(args.asked_format().expect_err("the extension is refused"));
+        }
         (_, None) => true,
         (Layout::Table(b'\t'), Some(format)) => format == OutputFormat::Tsv,
         (Layout::Table(delimiter), Some(OutputFormat::Csv)) => delimiter == b',' || args.format.is_none(),
-        (Layout::Lines, Some(OutputFormat::Csv | OutputFormat::Tsv)) => {
-            args.format.is_none()
-                && OutputFormat::named_by(Path::new(&schema.name)) == OutputFormat::named_by(&args.output)
-        }
+        (Layout::Lines, Some(OutputFormat::Csv | OutputFormat::Tsv | OutputFormat::Sdm)) => is_named_alike,
         (Layout::JsonLines, Some(OutputFormat::Jsonl))
         | (Layout::Npy, Some(OutputFormat::Npy))
         | (Layout::Npz, Some(OutputFormat::Npz))
@@ -54,22 +55,17 @@ pub(super) fn open<'a>(session: &'a Session, common: &Common) -> Result<(InputFi
     let own_lines = matches!(schema.layout, Layout::Lines | Layout::Counted | Layout::Table(_));
     let keep = table || (format == Some(OutputFormat::Lines) && own_lines);
     if own_kind || table {
-        inputs.require_same_columns(own_kind);
+        inputs.require(if own_kind { Alike::Layout } else { Alike::Columns });
     }
-    let blank = args.blank.as_bytes()[0];
-    let mut encoder = match format {
-        Some(format) => RowEncoder::new(format, &[], keep.then_some(&schema), blank),
-        None => RowEncoder::verbatim(&schema, blank),
+    let keeping = |format| Style { keep: if keep { Keep::All } else { Keep::None }, ..args.style(format) };
+    let encoder = match format {
+        Some(format) => RowEncoder::new(keeping(format), &Columns::new(Holds::Given, &[]), &schema),
+        None => RowEncoder::copying(keeping(OutputFormat::Lines), &schema, common.input.tokens),
     };
-    (encoder.drop_failed, encoder.excel) = (args.drop_failed, args.excel);
-    encoder.notation = schema.notation;
-    if own_kind && common.input.tokens {
-        encoder.use_tokens();
-    }
     if args.blank != "." && (keep || (own_kind && schema.layout != Layout::Npy)) {
-        session.progress.say("warning: dedupe keeps records as they came, so --blank changes nothing");
+        session.progress.warn(None, "dedupe keeps records as they came, so --blank changes nothing");
     }
-    Ok((inputs, encoder))
+    Ok((inputs, encoder.map_err(|cause| anyhow!(cause))?))
 }
 
 /// Opens a file of `--against`. It is read like the input if it has the column that `--column` names,
@@ -89,9 +85,11 @@ pub(super) fn open_against<'a>(
     // A pipe can be opened only once.
     if !path.is_file() && !path.is_dir() {
         let inputs = open(unaided)?;
-        if let Some(name) = named.filter(|_| inputs.schema().columns.len() > 1) {
-            let file = &inputs.schema().name;
-            session.progress.say(&format!("{file}: warning: --column {name} does not apply to a pipe"));
+        // Comparing another column than the one that is meant would hide every leak.
+        let schema = inputs.schema();
+        let place = named.and_then(|name| name.place_among(&schema.columns, schema.columns.len()));
+        if let Some((name, _)) = named.zip(place).filter(|&(_, place)| place != schema.grids.puzzle.start) {
+            bail!("{}: --column {name} does not apply to a pipe: save it as a file first", schema.name);
         }
         return Ok(inputs);
     }

@@ -1,48 +1,56 @@
 //! `lanedoku generate`
 
 mod grades;
-mod kind;
 mod resume;
 
 use crate::cli::files::create_partial_output;
 use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{OutputArgs, RunArgs, one_of, seed_or_fresh};
-use crate::cli::results::{CORPUS_FORMATS, ResultTable};
+use crate::cli::options::{OutputArgs, RunArgs, count, hidden, one_of, seed_or_fresh};
+use crate::cli::results::{CORPUS_FORMATS, Results};
 use crate::cli::session::Session;
 use crate::cli::summary::{Summary, Tally};
 use crate::cli::{Ended, is_closed_pipe};
 use crate::error::Error;
 use crate::jobs::Worker;
-use crate::pipeline::{self, Deliver, Flow, Taken};
-use anyhow::{Context, Result, bail};
+use crate::jobs::generate::Generate;
+use crate::pipeline::ranges::Ranges;
+use anyhow::{Context, Result, anyhow, bail};
 use grades::{GradeParser, GradeShare, with_grades};
-use kind::{KindArgs, KindJob};
-use lanedoku_core::engine::ChunkSizes;
+use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
 use lanedoku_core::generate::{Pattern, Recipe};
 use lanedoku_core::status::Status;
 use lanedoku_core::steps::RatingRange;
 use lanedoku_core::symmetry::Symmetry;
-use lanedoku_formats::write::{EncodedRows, Output, ResultRow, RowEncoder, Value};
+use lanedoku_formats::record::Schema;
+use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder};
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(clap::Args)]
-#[command(mut_arg("keep", |keep| keep.hide(true)), mut_arg("drop_failed", |drop| drop.hide(true)))]
+#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_arg("keep", hidden), mut_arg("drop_failed", hidden))]
 pub(crate) struct Args {
     // This comes first, since each other field takes its values out of what was parsed.
     #[command(flatten)]
     given: resume::Given,
     /// The number of puzzles
-    #[arg(short = 'n', value_name = "N", default_value_t = 1)]
+    #[arg(short = 'n', value_name = "N", default_value_t = 1, value_parser = count::<u64>)]
     number: u64,
     /// Fixes every puzzle [default: a fresh one, which the summary gives]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// The index of the first puzzle, to make a slice of a larger run
-    #[arg(long, value_name = "I", default_value_t = 0)]
+    #[arg(long, value_name = "I", default_value_t = 0, value_parser = count::<u64>)]
     start: u64,
-    #[command(flatten)]
-    kind: KindArgs,
+    /// The side of the grid: 4, 6, 8, 9, 12 or 16. For upright boxes: 3x2, 4x2 or 4x3
+    #[arg(long, value_name = "N", default_value = "9")]
+    size: Size,
+    /// The digits of 12x12 and 16x16 grids
+    #[arg(long, default_value = "1-G", value_parser = one_of(&Symbols::ALL, Symbols::name))]
+    symbols: Symbols,
+    /// Make 9x9 puzzles that give each cell's candidates in place of clues
+    #[arg(long, conflicts_with = "size")]
+    pencilmarks: bool,
     /// The number of clues [default: as few as leave the puzzle minimal]
     #[arg(long, value_name = "N|MIN..MAX", value_parser = clue_range)]
     clues: Option<RangeInclusive<u8>>,
@@ -65,7 +73,7 @@ pub(crate) struct Args {
     #[arg(long)]
     uniform: bool,
     /// Give up after so many attempts at one puzzle
-    #[arg(long, value_name = "N", default_value_t = Recipe::MAX_ATTEMPTS)]
+    #[arg(long, value_name = "N", default_value_t = Recipe::MAX_ATTEMPTS, value_parser = count::<u64>)]
     max_attempts: u64,
     #[command(flatten)]
     output: OutputArgs,
@@ -82,46 +90,48 @@ fn clue_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
     Ok(number(least)?..=number(most)?)
 }
 
-const PLAIN: ResultTable = ResultTable {
-    command: "generate",
-    verb: "generated",
-    columns: &["puzzle", "solution"],
-    formats: CORPUS_FORMATS,
-};
-const GRADED: ResultTable = ResultTable { columns: &["puzzle", "solution", "grade", "rating"], ..PLAIN };
-const RATED: ResultTable = ResultTable {
-    columns: &["puzzle", "solution", "grade", "rating", "pearl", "diamond", "technique"],
-    ..PLAIN
-};
+const RESULTS: Results = Results { command: "generate", verb: "generated", formats: CORPUS_FORMATS };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     if args.output.keep {
         bail!("generate has no input for --keep to keep");
     }
-    let results = match args.rating {
-        Some(_) => RATED,
-        None if args.grade.is_empty() => PLAIN,
-        None => GRADED,
-    };
-    let format = results.format(&args.output)?;
+    let style = RESULTS.style(&args.output)?;
     let seed = seed_or_fresh(args.seed);
     let recipe = args.recipe(seed)?;
-    let generator = KindJob::new(args.kind.kind(), &recipe)?;
+    let kind = if args.pencilmarks { Kind::Pencilmarks } else { Kind::Clues(args.size) };
+    let job = Generate::new(kind, &recipe)?;
     let end =
         args.start.checked_add(args.number).context("--start and -n reach past the last index, 2^64 - 1")?;
     let path = &args.output.output;
     let session = Session::new(&args.run, &[], &[path])?.with_gpu(&args.gpu)?;
-    let encoder = results.encoder(&args.output, format, &args.kind.schema());
+    let schema = Schema { notation: Notation::new(kind, args.symbols), ..Schema::default() };
+    let encoder =
+        RowEncoder::new(style, &Generate::columns(&recipe), &schema).map_err(|cause| anyhow!(cause))?;
     let mut output = create_partial_output(path, &encoder)?;
-    if args.kind.kind().is_ordinary() && recipe.needs_climb() {
-        session.progress.say("warning: chance hardly ever gives such a puzzle; --climb searches for one");
+    if kind.is_ordinary() && recipe.needs_climb() {
+        session.progress.warn(None, "chance hardly ever gives such a puzzle; --climb searches for one");
     }
 
-    let (made, attempts, accepted) = Default::default();
-    let flow = GenerateFlow { session: &session, generator, encoder, made, attempts, accepted };
+    let counts = Counts::default();
+    let work = |worker: &mut Worker<'_>, indices: Range<u64>| {
+        let attempted = |attempts, accepted| counts.add(&session, [0, attempts, accepted]);
+        let (made, mut rows) = (job.make(worker, indices.clone(), &attempted)?, EncodedRows::default());
+        made.rows(|fields| encoder.push(&mut rows, ResultRow::new(fields)));
+        anyhow::Ok(((rows, made.gave_up), (indices.end - indices.start) as usize))
+    };
     session.progress.start(Some(args.number));
-    let ran = pipeline::run(&flow, &mut (args.start..end), &mut output, &session.threads, &session.cancel);
-    ran.and_then(|()| session.end(&flow.summary(args, seed), &mut [&mut output])).inspect_err(|error| {
+    let Session { level, cancel, threads, gpu, .. } = &session;
+    let (gpu, sizes) = (gpu.as_ref().map(|run| &run.gpu), job.chunk_sizes());
+    let ran = Ranges { level: *level, cancel, threads, gpu, sizes, work: &work }.run(
+        args.start..end,
+        &mut |(rows, gave_up): (EncodedRows, Option<Error>)| {
+            session.write(&mut output, &rows)?;
+            counts.add(&session, [rows.count(), 0, 0]);
+            gave_up.map_or(Ok(()), |error| Err(error.into()))
+        },
+    );
+    ran.and_then(|()| session.end(counts.summary(args, seed), &mut [&mut output])).inspect_err(|error| {
         if !is_closed_pipe(error, path) {
             args.save_work(&session, &mut output, seed, error);
         }
@@ -141,25 +151,17 @@ impl Args {
     }
 }
 
-struct GenerateFlow<'a> {
-    session: &'a Session,
-    generator: KindJob,
-    encoder: RowEncoder,
+/// How far a run has come.
+#[derive(Default)]
+struct Counts {
     made: AtomicU64,
     attempts: AtomicU64,
     accepted: AtomicU64,
 }
 
-#[derive(Default)]
-struct Task {
-    indices: Range<u64>,
-    rows: EncodedRows,
-    gave_up: Option<Error>,
-}
-
-impl GenerateFlow<'_> {
+impl Counts {
     fn summary(&self, args: &Args, seed: u64) -> Summary {
-        let mut summary = Summary::new(PLAIN.verb, Tally::default(), 0);
+        let mut summary = Summary::new(RESULTS.verb, Tally::default(), 0);
         summary.tally.add_successes(Status::Ok, args.number);
         summary.seed = Some(seed);
         summary.figure("start", args.start);
@@ -180,81 +182,11 @@ impl GenerateFlow<'_> {
         format!("{percent:.*}% accepted", if percent < 1.0 { 4 } else { 1 })
     }
 
-    fn show_progress(&self) {
-        let made = self.made.load(Ordering::Relaxed);
-        self.session.progress.advance(made, made, || format!(", {}", self.accepted_share()));
-    }
-}
-
-impl<'a> Flow for GenerateFlow<'a> {
-    type Task = Task;
-    type Worker = Worker<'a>;
-    type Source = Range<u64>;
-    type Sink = Output;
-    type Error = anyhow::Error;
-
-    fn chunk_sizes(&self) -> ChunkSizes {
-        self.generator.chunk_sizes()
-    }
-
-    fn take(&self, left: &mut Range<u64>, size: usize, task: &mut Task) -> Result<Taken> {
-        Ok(Taken::from_range(left, size, &mut task.indices))
-    }
-
-    fn worker(&self) -> Worker<'a> {
-        self.session.worker()
-    }
-
-    fn work(
-        &self,
-        worker: &mut Worker<'a>,
-        task: &mut Task,
-        _: &mut Deliver<'_, Task, anyhow::Error>,
-    ) -> Result<()> {
-        let attempted = |attempts, accepted| {
-            self.attempts.fetch_add(attempts, Ordering::Relaxed);
-            self.accepted.fetch_add(accepted, Ordering::Relaxed);
-            self.show_progress();
-        };
-        let job = match &self.generator {
-            KindJob::Ordinary(job) => job,
-            KindJob::Other(job) => {
-                let corpus;
-                (corpus, task.gave_up) = job.generate(worker, task.indices.clone(), &attempted)?;
-                kind::push_rows(&self.encoder, &corpus, &mut task.rows);
-                return Ok(());
-            }
-        };
-        let (corpus, gave_up) = job.generate(worker, task.indices.clone(), &attempted)?;
-        task.gave_up = gave_up;
-        for (at, (puzzle, solution)) in corpus.puzzles.iter().zip(&corpus.solutions).enumerate() {
-            let (puzzle, solution) = (Value::Grid(puzzle), Value::Grid(solution));
-            let fields: &[Value<'_>] = match (corpus.ratings.get(at), corpus.full_ratings.get(at)) {
-                (Some(rating), Some(full)) => &[
-                    puzzle,
-                    solution,
-                    Value::Text(rating.grade().word()),
-                    Value::Tenths(full.tenths()),
-                    Value::Tenths(full.pearl()),
-                    Value::Tenths(full.diamond()),
-                    Value::Text(full.technique_name()),
-                ],
-                (Some(rating), None) => {
-                    &[puzzle, solution, Value::Text(rating.grade().word()), Value::Tenths(rating.tenths())]
-                }
-                (None, _) => &[puzzle, solution],
-            };
-            self.encoder
-                .push(&mut task.rows, ResultRow { origin: None, status: Status::Ok, line: puzzle, fields });
-        }
-        Ok(())
-    }
-
-    fn deliver(&self, output: &mut Output, task: &mut Task) -> Result<()> {
-        self.session.write(output, &task.rows)?;
-        task.rows.clear();
-        self.made.fetch_add(task.indices.end - task.indices.start, Ordering::Relaxed);
-        self.show_progress();
-        task.gave_up.take().map_or(Ok(()), |error| Err(error.into()))
+    /// Adds to the three counts, and shows them.
+    fn add(&self, session: &Session, [made, attempts, accepted]: [u64; 3]) {
+        self.attempts.fetch_add(attempts, Ordering::Relaxed);
+        self.accepted.fetch_add(accepted, Ordering::Relaxed);
+        let made = self.made.fetch_add(made, Ordering::Relaxed) + made;
+        session.progress.advance(made, made, || format!(", {}", self.accepted_share()));
     }
 }

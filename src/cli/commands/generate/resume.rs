@@ -1,17 +1,16 @@
 //! What is kept of a run that was cut short, and the command that goes on from there.
 
 use super::Args;
-use crate::cli::console::{self, counted};
+use crate::cli::console::{self, counted, quoted};
 use crate::cli::session::Session;
 use crate::error::Error;
 use crate::os::signals;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
 use lanedoku_core::generate::Recipe;
-use lanedoku_formats::read::printable;
 use lanedoku_formats::write::{Output, WriteError, labelled};
-use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 /// The options that say how a run is carried out, and not what it makes.
 const NOT_REPEATED: [&str; 4] = ["threads", "simd", "report", "quiet"];
@@ -71,10 +70,20 @@ impl Args {
         if rows < self.number {
             let gave_up = matches!(error.downcast_ref(), Some(Error::GaveUp { .. }));
             let attempts = self.max_attempts.saturating_mul(if gave_up { 10 } else { 1 });
-            let rest = labelled(&self.output.output, &format!("from-{}", self.start + rows));
+            let rest = self.rest_name(self.start + rows);
             let command = self.command(seed, rows, attempts, kept.map(|_| rest).as_deref());
             console::say(&format!("to go on: {command}"));
         }
+    }
+
+    /// The name for the puzzles from this index on: `corpus.rest-04200.csv`. It sorts after `corpus.partial.csv`, and
+    /// among the names of earlier and later rests by its index.
+    fn rest_name(&self, index: u64) -> PathBuf {
+        let width = (self.start + self.number).to_string().len();
+        let (path, earlier) = (&self.output.output, format!(".rest-{:0width$}", self.start));
+        let name = path.file_name().and_then(|name| name.to_str()).filter(|name| name.contains(&earlier));
+        let first = name.map_or(path.clone(), |name| path.with_file_name(name.replacen(&earlier, "", 1)));
+        labelled(&first, &format!("rest-{index:0width$}"))
     }
 
     /// The command that makes the puzzles after the first `done`.
@@ -105,16 +114,5 @@ impl Args {
             };
         }
         line
-    }
-}
-
-/// A word as a shell reads it back. Bytes that a terminal cannot show are spelled out in `$'...'`.
-fn quoted(word: &OsStr) -> String {
-    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"+,-./:=_".contains(byte);
-    let bytes = word.as_encoded_bytes();
-    match word.to_str().filter(|text| printable(text) == *text) {
-        Some(text) if !text.is_empty() && bytes.iter().all(is_plain) => text.into(),
-        Some(text) => format!("'{}'", text.replace('\'', r"'\''")),
-        None => format!("$'{}'", bytes.escape_ascii()),
     }
 }

@@ -9,69 +9,25 @@ mod wings;
 use super::board::{ALL_UNITS, BOXES, Board};
 use fearless_simd::Simd;
 
-/// A technique. Its number is its rating in tenths.
-///
-/// Direct claiming (1.9) is absent because direct pointing makes all of its placements: see [`locked`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(u8)]
-pub(super) enum Technique {
-    LastCell = 10,
-    HiddenSingleInBox = 12,
-    HiddenSingle = 15,
-    DirectPointing = 17,
-    DirectHiddenPair = 20,
-    NakedSingle = 23,
-    DirectHiddenTriple = 25,
-    Pointing = 26,
-    Claiming = 28,
-    NakedPair = 30,
-    XWing = 32,
-    HiddenPair = 34,
-    NakedTriple = 36,
-    Swordfish = 38,
-    HiddenTriple = 40,
-    XyWing = 42,
-    XyzWing = 44,
-}
-
+pub(super) use crate::steps::Technique;
 use Technique::*;
 
+/// The techniques that this rater knows, the easiest first: those up to 4.4.
+///
+/// Direct claiming (1.9) is absent because direct pointing makes all of its placements: see [`locked`].
+pub(super) const RUNGS: &[Technique] = Technique::ALL.split_at(XyzWing as usize + 1).0;
+
 impl Technique {
-    /// Every technique, the easiest first.
-    pub const ALL: [Technique; 17] = [
-        LastCell,
-        HiddenSingleInBox,
-        HiddenSingle,
-        DirectPointing,
-        DirectHiddenPair,
-        NakedSingle,
-        DirectHiddenTriple,
-        Pointing,
-        Claiming,
-        NakedPair,
-        XWing,
-        HiddenPair,
-        NakedTriple,
-        Swordfish,
-        HiddenTriple,
-        XyWing,
-        XyzWing,
-    ];
-
-    pub const fn tenths(self) -> u8 {
-        self as u8
-    }
-
     /// Whether it is a single. [`Technique::apply`] leaves none of that kind.
-    pub const fn is_single(self) -> bool {
-        matches!(self, LastCell | HiddenSingleInBox | HiddenSingle | NakedSingle)
+    pub(super) const fn is_single(self) -> bool {
+        matches!(self, LastCell | HiddenSingleInBox | HiddenSingleInLine | NakedSingle)
     }
 
     /// Whether trials with singles are sure to find whatever this technique finds.
     ///
     /// Trying a candidate that a triple forbids can leave three cells with the same two digits, where
     /// singles see nothing wrong. Against every other technique the trial ends in a contradiction.
-    pub const fn follows_from_trials(self) -> bool {
+    pub(super) const fn follows_from_trials(self) -> bool {
         !matches!(self, DirectHiddenTriple | NakedTriple | Swordfish | HiddenTriple)
     }
 
@@ -79,11 +35,11 @@ impl Technique {
     ///
     /// A direct hidden subset counts on hidden singles and smaller hidden subsets having nothing to place.
     #[inline(always)]
-    pub fn apply<S: Simd>(self, simd: S, board: &mut Board<S>) -> bool {
+    pub(super) fn apply<S: Simd>(self, simd: S, board: &mut Board<S>) -> bool {
         match self {
             LastCell => singles::last_cells(simd, board),
             HiddenSingleInBox => singles::hidden(simd, board, BOXES),
-            HiddenSingle => singles::hidden(simd, board, ALL_UNITS),
+            HiddenSingleInLine => singles::hidden(simd, board, ALL_UNITS),
             DirectPointing => locked::direct_pointing(simd, board),
             DirectHiddenPair => subsets::direct_hidden::<S, 2>(simd, board),
             NakedSingle => singles::all(simd, board),
@@ -98,6 +54,7 @@ impl Technique {
             HiddenTriple => subsets::hidden::<S, 3>(simd, board),
             XyWing => wings::xy(simd, board),
             XyzWing => wings::xyz(simd, board),
+            _ => unreachable!("{self:?} is past the last rung"),
         }
     }
 }

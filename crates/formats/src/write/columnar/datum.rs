@@ -1,7 +1,6 @@
 //! One value on its way into a typed column.
 
 use crate::stored::{put_sized, take, take_sized};
-use lanedoku_core::grid::Grid;
 use std::io::Write;
 
 #[derive(Clone, Copy, Debug)]
@@ -17,10 +16,6 @@ pub(in crate::write) enum Datum<'a> {
 }
 
 impl<'a> Datum<'a> {
-    pub fn grid(grid: &'a Grid) -> Datum<'a> {
-        Datum::Grid(grid.cells())
-    }
-
     /// The value of a kept field that is no string. A list, or a number that would lose digits, stays text.
     pub fn of_literal(literal: &'a str) -> Datum<'a> {
         let is_integer = literal.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
@@ -28,7 +23,7 @@ impl<'a> Datum<'a> {
             "" => Some(Datum::Null),
             "true" | "false" => Some(Datum::Flag(literal == "true")),
             _ if is_integer => literal.parse().ok().map(Datum::Integer),
-            _ => literal.parse().ok().map(Datum::Float),
+            _ => literal.parse().ok().filter(|&number| is_exact(literal, number)).map(Datum::Float),
         };
         typed.unwrap_or(Datum::Text(literal.as_bytes()))
     }
@@ -54,7 +49,7 @@ impl<'a> Datum<'a> {
         match take(row, 1).first().and_then(|&tag| ColumnType::ALL.get(usize::from(tag))) {
             None => Datum::Null,
             Some(ColumnType::Flag) => Datum::Flag(take(row, 1) == [1]),
-            Some(ColumnType::Integer) => Datum::Integer(i64::from_le_bytes(eight(row))),
+            Some(ColumnType::Integer | ColumnType::Long) => Datum::Integer(i64::from_le_bytes(eight(row))),
             Some(ColumnType::Float) => Datum::Float(f64::from_le_bytes(eight(row))),
             Some(ColumnType::Grid) => Datum::Grid(take(row, 81)),
             Some(ColumnType::Text) => Datum::Text(take_sized(row)),
@@ -65,6 +60,7 @@ impl<'a> Datum<'a> {
         match self {
             Datum::Null => None,
             Datum::Flag(_) => Some(ColumnType::Flag),
+            Datum::Integer(number) if number.unsigned_abs() > 1 << 53 => Some(ColumnType::Long),
             Datum::Integer(_) => Some(ColumnType::Integer),
             Datum::Float(_) => Some(ColumnType::Float),
             Datum::Grid(_) => Some(ColumnType::Grid),
@@ -89,12 +85,29 @@ impl<'a> Datum<'a> {
     }
 }
 
+/// Whether a float has all the digits of the number that it was read from. Any 15 fit, and up to 17 if they were
+/// printed from a float.
+fn is_exact(literal: &str, number: f64) -> bool {
+    let digits = |text: &str| {
+        let before_exponent = text.split(['e', 'E']).next().unwrap_or_default();
+        before_exponent.replace(['.', '-', '+'], "").trim_matches('0').to_owned()
+    };
+    let given = || digits(literal);
+    let is_short = literal.len() <= 15 && !literal.contains(['e', 'E']);
+    is_short
+        || number.is_nan()
+        || digits(&format!("{number:.*e}", given().len().clamp(1, 17) - 1)) == given()
+        || digits(&format!("{number:e}")) == given()
+}
+
 const NULL: u8 = u8::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum ColumnType {
+pub(in crate::write) enum ColumnType {
     Flag,
     Integer,
+    /// An integer that a float could not hold.
+    Long,
     Float,
     Grid,
     Text,
@@ -102,28 +115,23 @@ pub(super) enum ColumnType {
 
 impl ColumnType {
     /// In order of declaration.
-    const ALL: [ColumnType; 5] =
-        [ColumnType::Flag, ColumnType::Integer, ColumnType::Float, ColumnType::Grid, ColumnType::Text];
-
-    /// The type of a command's column, so that a file without rows, or with only failures, has it too.
-    pub fn of_result(name: &str) -> ColumnType {
-        match name {
-            "puzzle" | "solution" | "answer" | "original" => ColumnType::Grid,
-            "capped" | "unfinished" | "correct" | "found" => ColumnType::Flag,
-            "rating" | "pearl" | "diamond" | "cell_accuracy" => ColumnType::Float,
-            "record" | "count" | "depth" | "automorphisms" | "clues" | "resistance" | "clues_changed"
-            | "line" | "twin_line" => ColumnType::Integer,
-            _ => ColumnType::Text,
-        }
-    }
+    const ALL: [ColumnType; 6] = [
+        ColumnType::Flag,
+        ColumnType::Integer,
+        ColumnType::Long,
+        ColumnType::Float,
+        ColumnType::Grid,
+        ColumnType::Text,
+    ];
 
     /// Makes a column's type so far one that holds a value of another type too.
     pub fn widen(column: &mut Option<ColumnType>, value: Option<ColumnType>) {
-        use ColumnType::{Float, Integer, Text};
+        use ColumnType::{Float, Integer, Long, Text};
         *column = match (*column, value) {
             (only, None) | (None, only) => only,
             (same, other) if same == other => same,
             (Some(Integer | Float), Some(Integer | Float)) => Some(Float),
+            (Some(Integer | Long), Some(Integer | Long)) => Some(Long),
             _ => Some(Text),
         };
     }

@@ -1,7 +1,7 @@
 //! The formats that store a table column by column, with types: Parquet and NumPy's `.npz`.
 //!
 //! Rows reach an output in order, as bytes. For these formats a row is its values one after another, each
-//! a [`Datum`]. Columns that are kept from Parquet for Parquet come first, just as they were stored. An
+//! a [`Datum`]. A column that is kept from Parquet for Parquet is there just as it was stored. An
 //! [`Encoder`] collects the rows and turns them into columns.
 
 mod datum;
@@ -9,41 +9,49 @@ mod npz;
 mod pages;
 mod parquet;
 
-pub(super) use datum::Datum;
+pub(super) use datum::{ColumnType, Datum};
 
-use crate::stored::StoredColumns;
 use crate::threads::Threads;
-use datum::ColumnType;
+use ::parquet::file::metadata::KeyValue;
+use ::parquet::schema::types::TypePtr;
 use std::io;
 use std::path::Path;
 
 /// The columns of one output.
 #[derive(Clone)]
 pub struct Table {
-    /// The columns that are copied from a Parquet input.
-    stored: Option<StoredColumns>,
-    /// The columns after those, with the type that each has if no row tells.
-    columns: Vec<(String, ColumnType)>,
+    pub(super) columns: Vec<(String, Content)>,
+    /// For the footer of a Parquet file.
+    pub(super) notes: Option<Vec<KeyValue>>,
     /// How a blank is written in a string.
-    blank: u8,
+    pub(super) blank: u8,
     /// What is added to each digit in an array.
-    offset: u8,
+    pub(super) offset: u8,
+}
+
+/// What a column is made of.
+#[derive(Clone)]
+pub(super) enum Content {
+    /// The entries of a column of a Parquet input.
+    Stored(TypePtr),
+    /// The fields of any other input. Their values tell their type.
+    Kept,
+    /// A job's results, which have this type even if all are missing.
+    Result(ColumnType),
+}
+
+impl Content {
+    /// The type, given the one that holds the values `seen`.
+    fn column_type(&self, seen: Option<ColumnType>) -> ColumnType {
+        match (self, seen) {
+            (_, Some(ColumnType::Long)) => ColumnType::Integer,
+            (_, Some(column_type)) | (&Content::Result(column_type), None) => column_type,
+            _ => ColumnType::Text,
+        }
+    }
 }
 
 impl Table {
-    /// The last of the `names` are those that the `results` got.
-    pub(super) fn new(
-        stored: Option<StoredColumns>,
-        names: &[String],
-        results: &[String],
-        blank: u8,
-        offset: u8,
-    ) -> Table {
-        let kept = std::iter::repeat_n(ColumnType::Text, names.len() - results.len());
-        let types = kept.chain(results.iter().map(|name| ColumnType::of_result(name)));
-        Table { stored, columns: names.iter().cloned().zip(types).collect(), blank, offset }
-    }
-
     pub(super) fn parquet(self) -> Box<dyn Encoder> {
         Box::new(parquet::ParquetEncoder::new(self))
     }

@@ -4,7 +4,7 @@
 //! file is then read once for each column.
 
 use super::datum::{ColumnType, Datum};
-use super::{Emit, Encoder, Table};
+use super::{Content, Emit, Encoder, Table};
 use crate::stored::put_sized;
 use crate::threads::Threads;
 use crate::write::npy;
@@ -26,6 +26,8 @@ pub(super) struct NpzEncoder {
     rows: u64,
     /// For each column, the type that holds its values so far, and the most characters that one has.
     seen: Vec<(Option<ColumnType>, usize)>,
+    /// For each column, whether it has a null.
+    has_nulls: Vec<bool>,
     buffer: Vec<u8>,
 }
 
@@ -35,6 +37,7 @@ impl NpzEncoder {
             folder.map_or_else(|| SpooledTempFile::new(SPOOL), |it| SpooledTempFile::new_in(SPOOL, it));
         NpzEncoder {
             seen: vec![(None, 1); table.columns.len()],
+            has_nulls: vec![false; table.columns.len()],
             table,
             spool,
             blocks: 0,
@@ -46,12 +49,12 @@ impl NpzEncoder {
     /// Emits one column as an `.npy` file.
     fn write_array(&mut self, column: usize, emit: Emit<'_>) -> io::Result<()> {
         let (seen, characters) = self.seen[column];
-        let column_type = seen.unwrap_or(self.table.columns[column].1);
+        let column_type = self.table.columns[column].1.column_type(seen);
         let length = format!("{},", self.rows);
         emit(&match column_type {
             ColumnType::Grid => npy::Array::Grids(81).header(self.rows),
             ColumnType::Flag => npy::header("|b1", &length),
-            ColumnType::Integer => npy::header("<i8", &length),
+            ColumnType::Integer | ColumnType::Long => npy::header("<i8", &length),
             ColumnType::Float => npy::header("<f8", &length),
             ColumnType::Text => npy::header(&format!("<U{characters}"), &length),
         })?;
@@ -95,8 +98,8 @@ fn put_item(datum: Datum<'_>, column_type: ColumnType, characters: usize, table:
         }
         (ColumnType::Grid, _) => out.extend([0; 81]),
         (ColumnType::Flag, _) => out.push(matches!(datum, Datum::Flag(true)).into()),
-        (ColumnType::Integer, Datum::Integer(number)) => out.extend(number.to_le_bytes()),
-        (ColumnType::Integer, _) => out.extend((-1i64).to_le_bytes()),
+        (ColumnType::Integer | ColumnType::Long, Datum::Integer(number)) => out.extend(number.to_le_bytes()),
+        (ColumnType::Integer | ColumnType::Long, _) => out.extend((-1i64).to_le_bytes()),
         (ColumnType::Float, Datum::Integer(number)) => out.extend((number as f64).to_le_bytes()),
         (ColumnType::Float, Datum::Float(number)) => out.extend(number.to_le_bytes()),
         (ColumnType::Float, _) => out.extend(f64::NAN.to_le_bytes()),
@@ -113,8 +116,10 @@ impl Encoder for NpzEncoder {
     fn write(&mut self, rows: &[u8], ends: &[usize], _: &Threads, _: Emit<'_>) -> io::Result<()> {
         let mut rest = rows;
         for _ in ends {
-            for (seen, characters) in &mut self.seen {
-                let (column_type, len) = match Datum::take(&mut rest) {
+            for ((seen, characters), has_nulls) in self.seen.iter_mut().zip(&mut self.has_nulls) {
+                let datum = Datum::take(&mut rest);
+                *has_nulls |= matches!(datum, Datum::Null);
+                let (column_type, len) = match datum {
                     // That is how a reader shows a row of an array that is no grid.
                     Datum::Text(text @ (b"" | b"malformed")) => (None, text.len()),
                     Datum::Text(text) if as_grid(text).is_some() => (Some(ColumnType::Grid), 81),
@@ -137,6 +142,16 @@ impl Encoder for NpzEncoder {
     }
 
     fn finish(&mut self, _: &Threads, emit: Emit<'_>) -> io::Result<()> {
+        // Among a job's results, the status tells a missing value from a real one. A kept column has no such help.
+        for (at, (name, content)) in self.table.columns.iter().enumerate() {
+            let has_no_null = !matches!(self.seen[at].0, Some(ColumnType::Float | ColumnType::Grid));
+            if matches!(content, Content::Kept) && self.has_nulls[at] && has_no_null {
+                let cause = format!(
+                    "the column {name:?} has nulls, and a NumPy array has none: leave it out with --columns, or write .parquet"
+                );
+                return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+            }
+        }
         // A stream needs no seeking: each member's size and checksum follow it.
         let mut archive = ZipWriter::new_stream(Emitter(emit));
         let options =

@@ -41,7 +41,7 @@ impl PageBuilder {
             (_, Datum::Null) => {}
             (ColumnType::Flag, Datum::Flag(flag)) => values.push(flag.into()),
             (ColumnType::Integer, Datum::Integer(number)) => values.extend_from_slice(&number.to_le_bytes()),
-            (ColumnType::Float, Datum::Integer(number)) => {
+            (ColumnType::Float, Datum::Integer(number)) if datum.column_type() != Some(ColumnType::Long) => {
                 values.extend_from_slice(&(number as f64).to_le_bytes())
             }
             (ColumnType::Float, Datum::Float(number)) => values.extend_from_slice(&number.to_le_bytes()),

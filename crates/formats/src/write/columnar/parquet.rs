@@ -5,8 +5,8 @@
 
 use super::datum::{ColumnType, Datum};
 use super::pages::PageBuilder;
-use super::{Emit, Encoder, Table};
-use crate::stored::Entries;
+use super::{Content, Emit, Encoder, Table};
+use crate::stored::{Entries, count_leaves};
 use crate::threads::Threads;
 use parquet::basic::{Compression, Encoding, LogicalType, Repetition, Type as PhysicalType};
 use parquet::column::page::{CompressedPage, PageWriter};
@@ -15,7 +15,7 @@ use parquet::errors::ParquetError;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
-use parquet::schema::types::{ColumnDescPtr, Type};
+use parquet::schema::types::{ColumnDescPtr, Type, TypePtr};
 use rayon::prelude::*;
 use std::io;
 use std::sync::Arc;
@@ -53,10 +53,10 @@ struct OpenFile {
     rows: u64,
 }
 
-/// What a row holds: the entries of the first leaves, and then a datum for each of the `types`.
+/// What a row holds for each leaf: a datum if it has a type here, and otherwise entries as they were stored.
 struct Columns {
     leaves: Vec<ColumnDescPtr>,
-    types: Vec<ColumnType>,
+    types: Vec<Option<ColumnType>>,
     blank: u8,
 }
 
@@ -115,8 +115,9 @@ impl Encoder for ParquetEncoder {
                 self.start_run();
             }
         }
-        // The types go by a whole row group, whatever the number of threads.
-        let needed = if self.file.is_some() { threads.count() } else { RUNS_PER_GROUP };
+        // The types of kept fields go by a whole row group, whatever the number of threads.
+        let is_typed = self.table.columns.iter().all(|column| !matches!(column.1, Content::Kept));
+        let needed = if self.file.is_some() || is_typed { threads.count() } else { RUNS_PER_GROUP };
         if self.runs.len() > needed {
             self.encode(threads, emit)?;
             self.spare.truncate(threads.count() + 1);
@@ -140,26 +141,32 @@ impl Encoder for ParquetEncoder {
 impl OpenFile {
     /// Each column gets the narrowest type that holds its values in `first`.
     fn new(table: &Table, first: &[Run]) -> Result<OpenFile, ParquetError> {
-        let mut fields = table.stored.as_ref().map_or(Vec::new(), |stored| stored.types.clone());
-        let stored_leaves: usize = fields.iter().map(|field| count_leaves(field)).sum();
         let mut seen = vec![None; table.columns.len()];
-        for Run { rows, len, .. } in first {
+        let has_kept = table.columns.iter().any(|column| matches!(column.1, Content::Kept));
+        for Run { rows, len, .. } in first.iter().filter(|_| has_kept) {
             let mut rest = &rows[..];
             for _ in 0..*len {
-                (0..stored_leaves).for_each(|_| _ = Entries::take(&mut rest));
-                seen.iter_mut()
-                    .for_each(|seen| ColumnType::widen(seen, Datum::take(&mut rest).column_type()));
+                for (seen, (_, content)) in seen.iter_mut().zip(&table.columns) {
+                    match content {
+                        Content::Stored(column) => {
+                            (0..count_leaves(column)).for_each(|_| _ = Entries::take(&mut rest))
+                        }
+                        _ => ColumnType::widen(seen, Datum::take(&mut rest).column_type()),
+                    }
+                }
             }
         }
-        let types: Vec<_> =
-            seen.iter().zip(&table.columns).map(|(seen, column)| seen.unwrap_or(column.1)).collect();
-        for ((name, _), &column_type) in table.columns.iter().zip(&types) {
-            fields.push(Arc::new(field(name, column_type)?));
+        let (mut fields, mut types) = (Vec::new(), Vec::new());
+        for ((name, content), seen) in table.columns.iter().zip(seen) {
+            if let Content::Stored(column) = content {
+                fields.push(renamed(column, name)?);
+                types.resize(types.len() + count_leaves(column), None);
+            } else {
+                fields.push(Arc::new(field(name, content.column_type(seen))?));
+                types.push(Some(content.column_type(seen)));
+            }
         }
-        // Notes that do not cover every column would make some readers fail.
-        let notes =
-            table.stored.as_ref().filter(|_| types.is_empty()).and_then(|stored| stored.notes.clone());
-        let properties = WriterProperties::builder().set_key_value_metadata(notes).build();
+        let properties = WriterProperties::builder().set_key_value_metadata(table.notes.clone()).build();
         let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
         let writer = SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties))?;
         let leaves = writer.schema_descr().columns().to_vec();
@@ -194,12 +201,15 @@ impl Columns {
     fn encode(&self, Run { rows, len, builders, page }: &mut Run) -> io::Result<Vec<CompressedPage>> {
         builders.resize_with(self.leaves.len(), PageBuilder::default);
         builders.iter_mut().for_each(PageBuilder::clear);
-        let (stored, mut rest) = (self.leaves.len() - self.types.len(), &rows[..]);
+        let mut rest = &rows[..];
         for _ in 0..*len {
-            builders[..stored].iter_mut().for_each(|builder| builder.push_entries(Entries::take(&mut rest)));
-            for (at, &column_type) in (stored..).zip(&self.types) {
+            for (at, (builder, column_type)) in builders.iter_mut().zip(&self.types).enumerate() {
+                let Some(column_type) = column_type else {
+                    builder.push_entries(Entries::take(&mut rest));
+                    continue;
+                };
                 let datum = Datum::take(&mut rest);
-                if !builders[at].push(datum, column_type, self.blank) {
+                if !builder.push(datum, *column_type, self.blank) {
                     return Err(misfit(self.leaves[at].name(), datum));
                 }
             }
@@ -217,14 +227,29 @@ fn misfit(column: &str, datum: Datum<'_>) -> io::Error {
     ))
 }
 
-fn count_leaves(field: &Type) -> usize {
-    if field.is_primitive() { 1 } else { field.get_fields().iter().map(|field| count_leaves(field)).sum() }
+/// The same type of column under this name.
+fn renamed(column: &TypePtr, name: &str) -> Result<TypePtr, ParquetError> {
+    let info = column.get_basic_info();
+    let (converted, logical) = (info.converted_type(), info.logical_type_ref().cloned());
+    Ok(Arc::new(match &**column {
+        _ if column.name() == name => return Ok(column.clone()),
+        &Type::PrimitiveType { physical_type, type_length, scale, precision, .. } => {
+            let sized = Type::primitive_type_builder(name, physical_type).with_length(type_length);
+            let typed = sized.with_converted_type(converted).with_logical_type(logical);
+            typed.with_scale(scale).with_precision(precision).with_repetition(info.repetition()).build()?
+        }
+        Type::GroupType { fields, .. } => {
+            let typed =
+                Type::group_type_builder(name).with_converted_type(converted).with_logical_type(logical);
+            typed.with_fields(fields.clone()).with_repetition(info.repetition()).build()?
+        }
+    }))
 }
 
 fn field(name: &str, column_type: ColumnType) -> Result<Type, ParquetError> {
     let (physical, logical) = match column_type {
         ColumnType::Flag => (PhysicalType::BOOLEAN, None),
-        ColumnType::Integer => (PhysicalType::INT64, None),
+        ColumnType::Integer | ColumnType::Long => (PhysicalType::INT64, None),
         ColumnType::Float => (PhysicalType::DOUBLE, None),
         ColumnType::Grid | ColumnType::Text => (PhysicalType::BYTE_ARRAY, Some(LogicalType::String)),
     };

@@ -1,41 +1,89 @@
 //! The rows of the formats whose columns have types. See [`columnar`](crate::write::columnar).
 
-use super::{ResultRow, RowEncoder, Value};
-use crate::write::columnar::{Datum, Table};
+use super::{Holds, Place, ResultRow, RowEncoder, Value, input_field, own_text};
+use crate::stored::{Entries, StoredColumns, count_leaves};
+use crate::write::columnar::{ColumnType, Content, Datum, Table};
+
+/// The columns, and for each the number of leaves up to its end.
+pub(super) fn with_leaves(stored: StoredColumns) -> (StoredColumns, Vec<usize>) {
+    let mut leaves = 0;
+    let end = |column: &_| {
+        leaves += count_leaves(column);
+        leaves
+    };
+    let ends = stored.types.iter().map(end).collect();
+    (stored, ends)
+}
 
 impl RowEncoder {
     pub(super) fn table(&self) -> Table {
-        let names = &self.columns[self.stored.as_ref().map_or(0, |stored| stored.types.len())..];
-        Table::new(self.stored.clone(), names, &self.results, self.blank, self.offset)
+        let content = |place| match (place, &self.stored) {
+            (Place::Input(at), Some((stored, _))) => Content::Stored(stored.types[at].clone()),
+            (Place::Input(_), None) => Content::Kept,
+            (Place::Status, _) => Content::Result(ColumnType::Text),
+            (Place::Record | Place::Field(_, Holds::Integer), _) => Content::Result(ColumnType::Integer),
+            (Place::Field(_, Holds::Float), _) => Content::Result(ColumnType::Float),
+            (Place::Field(_, Holds::Flag), _) => Content::Result(ColumnType::Flag),
+            (Place::Given | Place::Field(_, Holds::Puzzle | Holds::Solution | Holds::Answer), _) => {
+                Content::Result(ColumnType::Grid)
+            }
+            (Place::Field(..), _) => Content::Result(ColumnType::Text),
+        };
+        // Notes that do not fit the columns would make some readers fail.
+        let is_as_stored = |stored: &StoredColumns| {
+            let same = |(at, (name, place)): (usize, &(String, Place))| {
+                matches!(place, &Place::Input(from) if from == at) && stored.types[at].name() == name
+            };
+            stored.types.len() == self.columns.len() && self.columns.iter().enumerate().all(same)
+        };
+        Table {
+            columns: self.columns.iter().map(|(name, place)| (name.clone(), content(*place))).collect(),
+            notes: self.stored.as_ref().filter(|it| is_as_stored(&it.0)).and_then(|it| it.0.notes_for_copy()),
+            blank: self.style.blank,
+            offset: self.offset,
+        }
     }
 
-    pub(super) fn typed(&self, out: &mut Vec<u8>, row: ResultRow<'_>) {
-        match row.origin.filter(|_| self.keep) {
-            Some((records, at)) if self.stored.is_some() => out.extend_from_slice(records.texts.get(at)),
-            Some((records, at)) => {
-                let literals = records.literals_of(at);
-                for (column, field) in records.fields_of(at).enumerate() {
+    pub(super) fn typed(&self, out: &mut Vec<u8>, row: &ResultRow<'_>) {
+        // The entries of the record that are still ahead, and the leaf that they start with.
+        let (mut ahead, mut leaf) = (&[][..], usize::MAX);
+        for &(_, place) in &self.columns {
+            match (place, &self.stored) {
+                (Place::Input(at), Some((_, ends))) => {
+                    let first = at.checked_sub(1).map_or(0, |before| ends[before]);
+                    if first < leaf {
+                        (ahead, leaf) = (own_text(row), 0);
+                    }
+                    (leaf..first).for_each(|_| _ = Entries::take(&mut ahead));
+                    let start = ahead;
+                    (first..ends[at]).for_each(|_| _ = Entries::take(&mut ahead));
+                    out.extend_from_slice(&start[..start.len() - ahead.len()]);
+                    leaf = ends[at];
+                }
+                (Place::Input(at), None) => {
+                    let (field, is_literal) = input_field(row, at);
                     let text = String::from_utf8_lossy(field);
-                    let is_literal = literals.get(column) == Some(&true);
                     if is_literal { Datum::of_literal(&text) } else { Datum::Text(text.as_bytes()) }.put(out);
                 }
+                _ => self.datum(out, self.value(row, place)),
             }
-            None => {}
         }
-        for &value in row.fields {
-            match value {
-                Value::Grid(grid) => Datum::grid(grid).put(out),
-                Value::Text(text) => Datum::Text(text.as_bytes()).put(out),
-                Value::Number(number) => Datum::Integer(number.try_into().unwrap_or(i64::MAX)).put(out),
-                Value::Tenths(tenths) => Datum::Float(f64::from(tenths) / 10.0).put(out),
-                Value::Share(share) => Datum::Float(share).put(out),
-                Value::Flag(flag) => Datum::Flag(flag).put(out),
-                Value::Missing => Datum::Null.put(out),
-                _ => {
-                    let mut text = Vec::new();
-                    self.plain(&mut text, value);
-                    Datum::Text(&text).put(out);
-                }
+    }
+
+    #[inline(always)]
+    fn datum(&self, out: &mut Vec<u8>, value: Value<'_>) {
+        match value {
+            Value::Grid(grid) => Datum::Grid(grid.cells()).put(out),
+            Value::Word(text) | Value::Text(text) => Datum::Text(text.as_bytes()).put(out),
+            Value::Integer(number) => Datum::Integer(number).put(out),
+            Value::Tenths(tenths) => Datum::Float(f64::from(tenths) / 10.0).put(out),
+            Value::Float(number) => Datum::Float(number).put(out),
+            Value::Flag(flag) => Datum::Flag(flag).put(out),
+            Value::Missing => Datum::Null.put(out),
+            _ => {
+                let mut text = Vec::new();
+                self.plain(&mut text, value);
+                Datum::Text(&text).put(out);
             }
         }
     }

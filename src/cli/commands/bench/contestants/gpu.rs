@@ -10,7 +10,7 @@ use crate::cli::commands::bench::set::Set;
 use crate::error::Error;
 use crate::gpu::Gpu;
 use crate::jobs::Worker;
-use crate::jobs::solve::{Grids, solve};
+use crate::jobs::solve::{GridsOf, solve};
 use crate::pipeline::{GPU_RECORDS, lock};
 use anyhow::Result;
 use lanedoku_core::engine::Engine;
@@ -29,13 +29,13 @@ pub(super) fn enter<'a>(arena: &'a Arena<'a>) -> Result<Option<Entry<'a>>> {
     gpu.insist();
     // The first job waits for the device to open.
     let mut opener = session.worker();
-    solve(&mut opener, Engine::Planes, arena.method.goal, &[Grid::UNREADABLE], &mut Grids::default())?;
+    solve(&mut opener, Engine::Planes, arena.method.goal, &[Grid::UNREADABLE], &mut GridsOf::default())?;
     session.warn_of_gpu();
     let report = gpu.report();
     if report.failure.is_some() {
         return Ok(None);
     }
-    let threads = (0..session.threads.count()).map(|_| Mutex::new((session.worker(), Grids::default())));
+    let threads = (0..session.threads.count()).map(|_| Mutex::new((session.worker(), GridsOf::default())));
     let contestant =
         OnGpu { gpu, pool: session.threads.pool()?, threads: threads.collect(), list: Vec::new(), rounds: 1 };
     let mut measurement = Measurement::new("gpu");
@@ -52,7 +52,7 @@ struct OnGpu<'a> {
     gpu: &'a Gpu,
     pool: Option<&'a ThreadPool>,
     /// Each one's worker, and its answers to its share of the list.
-    threads: Vec<Mutex<(Worker<'a>, Grids)>>,
+    threads: Vec<Mutex<(Worker<'a>, GridsOf<Grid>)>>,
     /// Copies of the set, one after the other.
     list: Vec<Grid>,
     /// How often a pass goes through the list.

@@ -33,7 +33,7 @@ impl Probes {
                 (0..81).partition(|&cell| puzzle.cells()[cell] != 0);
 
             let fewer: Vec<Grid> = clues.iter().map(|&cell| with(cell, 0)).collect();
-            let counted = batch.count(&fewer, Some(100))?.into_iter().zip(fewer);
+            let counted = batch.count_up_to(&fewer, 100)?.counts.into_iter().zip(fewer);
             several.push(counted.min().context("a puzzle has clues")?.1);
 
             let digits = blanks.iter().flat_map(|&cell| (1..=9).map(move |digit| (cell, digit)));

@@ -4,7 +4,7 @@ use super::{BUILD, Group, Run, VERSION};
 use crate::cli::commands::bench::measurement::Measurement;
 use lanedoku_core::engine::Goal;
 use lanedoku_core::simd::SimdLevel;
-use lanedoku_formats::write::escape::delimited;
+use lanedoku_formats::write::escape::guarded;
 use serde_json::{Map, Value, json};
 
 pub(crate) fn json(run: &Run) -> String {
@@ -33,7 +33,7 @@ pub(super) fn csv(run: &Run) -> String {
         for (column, value) in fields.values().enumerate() {
             match value {
                 Value::Null => {}
-                Value::String(text) => delimited(&mut out, text.as_bytes(), b','),
+                Value::String(text) => _ = guarded(&mut out, text.as_bytes(), b','),
                 other => out.extend(other.to_string().bytes()),
             }
             out.push(if column + 1 < fields.len() { b',' } else { b'\n' });

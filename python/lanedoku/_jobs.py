@@ -1,0 +1,80 @@
+"""Running a job that goes record by record, and making a table of its rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lanedoku import _native
+from lanedoku._gpu import Hardware, using
+from lanedoku._inputs import Settings, rows_of
+from lanedoku._rows import Cells, Mask, Rows
+from lanedoku._table import Table
+from lanedoku._values import Column
+
+# The jobs that may give a puzzle several rows.
+_LISTS = ("enumerate", "augment", "neighbors")
+
+
+@dataclass(frozen=True)
+class Call:
+    """What the extension runs a job on."""
+
+    kind: _native.Kind
+    puzzles: Cells
+    answers: Cells | None
+    malformed: tuple[Mask, Mask]
+    numbers: Sequence[int]
+    wanted: list[str]
+    hardware: Hardware
+
+
+@dataclass(frozen=True)
+class Ran:
+    """The rows of a job, as the extension gave them."""
+
+    job: str
+    given: Table
+    settings: Settings
+    found: "_native._Table"
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        return {name: Column(*column) for name, column in self.found["columns"].items()}
+
+    def table(self, columns: dict[str, Column] | None = None, **totals: Any) -> Table:
+        """The result, with these columns in place of the job's own."""
+        given = self.given._take(self.found["sources"]) if self.job in _LISTS else self.given
+        (words, ok), columns = self.found["statuses"], self.columns if columns is None else columns
+        puzzles = given._holding("puzzle", "given")
+        if puzzles is not None and "puzzle" not in columns:
+            columns = {"puzzle": replace(puzzles, holds="given"), **columns}
+        if "status" not in totals:
+            columns["status"] = Column.whole("status", words)
+        keeps = self.settings.keep
+        return Table(columns, given._shape, ok, totals=totals, index=given._index, given=given, keeps=keeps, job=self.job)
+
+
+def run(
+    job: str,
+    given: Table,
+    settings: Settings,
+    wanted: str,
+    answers: Rows | None = None,
+    numbers: Sequence[int] = (),
+    **options: Any,
+) -> Ran:
+    """Run the job with these options, for the columns that `wanted` names."""
+    rows = rows_of(given)
+    if answers is not None and len(answers.cells) != len(given):
+        raise ValueError(f"{len(given)} puzzles but {len(answers.cells)} {'solutions' if job == 'augment' else 'answers'}")
+    cells, malformed = (None, rows.malformed[:0]) if answers is None else (answers.cells, answers.malformed)
+    with using(settings.threads, settings.gpu, settings.simd) as hardware:
+        call = Call(rows.shape.kind, rows.cells, cells, (rows.malformed, malformed), numbers, wanted.split(), hardware)
+        return Ran(job, given, settings, _native.job(job, options, call))
+
+
+def with_zeros(column: Column) -> Column:
+    """A column of counts, in which a missing one is 0."""
+    return replace(column, values=np.maximum(column.values, 0))

@@ -1,0 +1,153 @@
+"""The calls that make new puzzles: `generate` and `search`."""
+
+from __future__ import annotations
+
+import warnings
+from numbers import Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lanedoku import _native
+from lanedoku._dedupe import Against
+from lanedoku._gpu import GpuLike, using
+from lanedoku._inputs import GridsLike, Options, Settings, rows_of
+from lanedoku._options import Clues, Grades, Ratings, Request, SearchRequest, index_range, seed_or_fresh, whole
+from lanedoku._rows import ORDINARY, Shape
+from lanedoku._table import Table
+from lanedoku._values import Column
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def generate(
+    n: int = 1,
+    *,
+    seed: int | None = None,
+    start: int = 0,
+    clues: Clues | None = None,
+    symmetry: str | None = None,
+    grade: Grades | None = None,
+    rating: Ratings | None = None,
+    pattern: ArrayLike | None = None,
+    climb: bool = False,
+    uniform: bool = False,
+    max_attempts: int | None = None,
+    size: int | str = 9,
+    symbols: str | None = None,
+    pencilmarks: bool = False,
+    strings: bool = False,
+    threads: int | None = None,
+    simd: str | None = None,
+    gpu: GpuLike = False,
+) -> Table:
+    """Make the `n` puzzles from index `start`: the very ones that the command line gives.
+
+    `clues` is a number or a range such as `(24, 30)`, both ends included; without it, puzzles are minimal.
+    `symmetry` is `rotate180`, `rotate90`, `mirror`, `flip`, `diagonal`, `anti-diagonal` or `dihedral`.
+    `grade` is one or more of `easy`, `medium`, `hard`, `fiendish` and `extreme`, or a mix in shares such as
+    `{"easy": 9, "hard": 1}`. `pattern` gives the cells that hold clues, as a string or an array of 81.
+    `rating` is a range of full ratings, such as `(7.0, 8.5)` or `(9, None)`.
+
+    `climb` searches for what chance does not give, such as extreme puzzles or those with 17 to 20 clues.
+    `uniform` gives every filled grid the same chance. With `strings`, each grid is a `str` of 81 cells.
+
+    `size` is 4, 6, 8, 9, 12 or 16, and `symbols` says how strings write the digits over 9.
+    With `pencilmarks`, a puzzle is 729 candidates. Those kinds have no grades.
+
+    Raises `ValueError` if no puzzle can meet the request, and `RuntimeError` if `max_attempts` at one
+    puzzle (by default a million) all miss.
+    """
+    request = Request.of(
+        seed,
+        clues,
+        symmetry,
+        grade,
+        max_attempts,
+        pattern=pattern,
+        climb=climb,
+        uniform=uniform,
+        rating=rating,
+    )
+    start, stop = index_range(n, start)
+    if pencilmarks and str(size) != "9":
+        raise ValueError("pencilmarks are for 9x9 puzzles only")
+    kind = _native.Kind(str(size), symbols, bool(pencilmarks))
+    with using(threads, gpu, simd) as hardware:
+        made = _native.generate(kind, request, start, stop, hardware)
+    columns = {name: Column(*column) for name, column in made["columns"].items()}
+    shape = Shape(None if strings else (kind.values,), kind=kind)
+    return Table(columns, shape, made["statuses"][1], totals={"seed": request.seed}, job="generate")
+
+
+def search(
+    puzzles: GridsLike | None = None,
+    *,
+    goal: str = "hard",
+    steps: int | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    keep_pattern: bool = False,
+    symmetry: str | None = None,
+    against: Against = None,
+    strings: bool = False,
+    **options: Unpack[Options],
+) -> Table:
+    """Climb from `puzzles`, or from random ones, towards the `goal`: `hard`, `few-clues` or `many-clues`.
+
+    It ends after so many `steps` or `seconds`; one of them is needed. With `steps` alone, it finds the very
+    puzzles that the command line does. None is equivalent to one of `puzzles` or `against`.
+
+    The result has `puzzles`, `solutions`, `clues` and `resistance`, the `steps` taken, and the number of
+    `solution_classes`; few of those mean that the puzzles are closely related.
+
+    After Ctrl-C, the `KeyboardInterrupt` has the result so far as its attribute `found`.
+    """
+    request, settings = _request(goal, seed, steps, seconds, keep_pattern, symmetry), Settings(**options)
+    starts = rows_of(settings.table(np.zeros((0, 81), dtype=np.uint8) if puzzles is None else puzzles))
+    if puzzles is not None and not len(starts.cells):
+        raise ValueError("puzzles is empty: leave it out to start from random puzzles")
+    if starts.shape.kind.name != ORDINARY.name:
+        raise ValueError(f"puzzles are {starts.shape.kind.name} puzzles, and this is for ordinary 9x9 puzzles only")
+    known = settings.joined(against, starts.shape)
+    if known.malformed.any():
+        warnings.warn(f"against: {known.malformed.sum()} malformed rows were passed over", stacklevel=2)
+    with using(settings.threads, settings.gpu, settings.simd) as hardware:
+        searched, interrupt = _native.search(request, starts.cells, known.cells, hardware)
+    found, solutions, resistance, (classes, taken), passed_over = searched
+    columns = {
+        "puzzle": Column.whole("puzzle", found),
+        "solution": Column.whole("solution", solutions),
+        "clues": Column.whole("integer", np.asarray(np.count_nonzero(found, axis=1), dtype=np.int64)),
+        "resistance": Column.whole("integer", resistance.astype(np.int64)),
+    }
+    totals = {"solution_classes": classes, "steps": taken, "seed": request.seed}
+    shape, ok = Shape(None if strings else starts.shape.grid), np.ones(len(found), dtype=np.bool_)
+    result = Table(columns, shape, ok, totals=totals, job="search")
+    if interrupt is not None:
+        vars(interrupt)["found"] = result
+        raise interrupt
+    if passed_over:
+        warnings.warn(f"puzzles: {passed_over} without exactly one solution were passed over", stacklevel=2)
+    return result
+
+
+def _request(
+    goal: str,
+    seed: int | None,
+    steps: int | None,
+    seconds: float | None,
+    keep_pattern: bool,
+    symmetry: str | None,
+) -> SearchRequest:
+    if steps is None and seconds is None:
+        raise ValueError("a search needs steps or seconds, to know when to end")
+    if seconds is not None and (isinstance(seconds, bool) or not isinstance(seconds, Real)):
+        raise TypeError(f"seconds must be a number, not {type(seconds).__name__}")
+    for name, word in [("goal", goal), ("symmetry", symmetry or "none")]:
+        if not isinstance(word, str):
+            raise TypeError(f"{name} must be a string, not {type(word).__name__}")
+    steps = None if steps is None else whole("steps", steps)
+    return SearchRequest(goal, seed_or_fresh(seed), steps, seconds, bool(keep_pattern), symmetry or "none")

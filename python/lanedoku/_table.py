@@ -1,0 +1,210 @@
+"""What every call returns."""
+
+import importlib
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lanedoku import _native
+from lanedoku._rows import Mask, Shape
+from lanedoku._values import GRIDS, Column
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+# The attributes that give a column of grids, and the types of column that they take, the better first.
+_GRID_ATTRIBUTES = {"puzzles": ("puzzle", "given"), "solutions": ("solution",), "answers": ("answer",)}
+
+
+class Table:
+    """The result of a call: named columns, with a row for each puzzle or for each thing found.
+
+    A column is an attribute, as in `result.rating`, and also `result["rating"]`. One that the call does not
+    make is `None`. For a single puzzle, each is a plain Python value. A slice, a mask or a list of indices
+    selects rows, as in `result[result.ok]`. Every call, and `write`, takes a table in place of puzzles.
+    """
+
+    puzzles: Any
+    """The puzzles that the call made, or else those that it was given."""
+    solutions: Any
+    """All zeros, or `None` for a string, where a row has none."""
+    answers: Any
+    """The grids that `score` judged."""
+    status: Any
+    """How each row fared, as a word such as `solved` or `conflict`."""
+    ok: Any
+    """Whether each row succeeded."""
+    source: Any
+    """Where a puzzle may have several rows: the index of each row's puzzle."""
+    seed: Any
+    """The seed that was given or drawn."""
+    grade: Any
+    """From `easy` to `extreme`."""
+    rating: Any
+    """The hardest technique needed. It is NaN over 4.4, unless full ratings were asked for."""
+    depth: Any
+    """The depth of trials, where 3 means 3 or more."""
+    pearl: Any
+    """The rating of the hardest step up to the first digit placed."""
+    diamond: Any
+    """The rating of the first step."""
+    technique: Any
+    """That of the hardest step, or `unfinished` at the limit of work."""
+    clues: Any
+    resistance: Any
+    """How long each puzzle holds out against trials."""
+    automorphisms: Any
+    """How many arrangements leave each puzzle as it is."""
+    answer_accuracy: Any
+    """The share of answers that fill the grid, keep the clues and obey the rules."""
+    cell_accuracy: Any
+    """The share of blank cells that are filled rightly: in all for `check`, and in each row for `score`."""
+
+    def __init__(
+        self,
+        columns: dict[str, Column],
+        shape: Shape,
+        ok: Mask,
+        *,
+        totals: dict[str, Any] | None = None,
+        index: Any = None,
+        given: "Table | None" = None,
+        keeps: bool = False,
+        job: str = "",
+    ) -> None:
+        self._columns, self._shape, self._ok, self._job = columns, shape, ok, job
+        self._totals = totals or {}
+        """What describes the whole result, such as its seed."""
+        self._index = index
+        """The pandas index of each row's puzzle, if the puzzles had one."""
+        self._given, self._keeps = given, keeps
+        """The row of the input that each row came from, and whether its columns are shown."""
+
+    @classmethod
+    def _deferred(cls, make: Callable[[], "Table"], **known: Any) -> "Table":
+        """A table of which some attributes are known, and that is made only if others are asked for."""
+        table = cls.__new__(cls)
+        vars(table).update(known, _make=make)
+        return table
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("__") and "_make" in vars(self):
+            vars(self).update(vars(vars(self).pop("_make")()))
+            return getattr(self, name)
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in self._totals:
+            return self._totals[name]
+        if name == "ok":
+            return self._ok.item() if self._shape.single else self._ok
+        column = self._holding(*_GRID_ATTRIBUTES[name]) if name in _GRID_ATTRIBUTES else self._columns.get(name)
+        if column is None and name not in Table.__annotations__:
+            raise AttributeError(f"this result has no {name!r}; its columns are {', '.join(self._columns)}")
+        return vars(self).setdefault(name, None if column is None else self._presented(column))
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._columns, *self._totals, "puzzles", "ok"]
+
+    def __len__(self) -> int:
+        return len(self._ok)
+
+    def __repr__(self) -> str:
+        return f"<lanedoku.Table: {len(self)} rows of {', '.join(self._shown())}>"
+
+    def __getitem__(self, key: Any) -> Any:
+        """A column by its name, one row by its index, or a table of the rows that `key` selects."""
+        if isinstance(key, str):
+            return self._presented((self._columns | self._shown())[key])
+        is_single = isinstance(key, int | np.integer)
+        rows = np.arange(len(self))[key if isinstance(key, slice) else np.atleast_1d(np.asarray(key)) if np.size(key) else []]
+        return self._take(rows, single=is_single)
+
+    def _take(self, rows: Any, *, single: bool = False) -> "Table":
+        totals = {name: value for name, value in self._totals.items() if not name.endswith(("accuracy", "groups"))}
+        if errors := totals.get("errors"):
+            totals["errors"] = {new: errors[old] for new, old in enumerate(rows.tolist()) if old in errors}
+        return Table(
+            {name: column.take(rows) for name, column in self._columns.items()},
+            replace(self._shape, single=single),
+            self._ok[rows],
+            totals=totals,
+            index=None if self._index is None else self._index[rows],
+            given=None if self._given is None else self._given._take(rows),
+            keeps=self._keeps,
+            job=self._job,
+        )
+
+    def _holding(self, *types: str) -> Column | None:
+        """The first column of the first of these types that is there."""
+        return next((it for holds in types for it in self._columns.values() if it.holds == holds), None)
+
+    def _presented(self, column: Column) -> Any:
+        if column.holds in GRIDS:
+            return self._shape.grids(column.values, column.missing)
+        values = column.values
+        if column.holds == "json":
+            values = np.full(len(values), None)
+            for row in np.flatnonzero(~column.missing):
+                values[row] = json.loads(column.values[row])
+        if not self._shape.single:
+            return values
+        return values[0] if column.holds == "order" else values.item()
+
+    def _shown(self) -> dict[str, Column]:
+        """The columns of a frame: the results, and with `keep` the input's own before them."""
+        if self._given is None or not self._keeps:
+            return {name: column for name, column in self._columns.items() if column.holds != "given"}
+        given, results = self._given._columns, list(self._columns.values())
+        places = [next((at for at, it in enumerate(given.values()) if it is column), None) for column in
+                  (self._given._holding("puzzle", "given"), self._given._holding("solution"))]
+        headings = [(name, column.holds) for name, column in self._columns.items()]
+        joined = _native.join(headings, self._job == "minimize", list(given), (places[0], places[1]))
+        own = list(given.values())
+        return {name: (own if is_own else results)[at] for name, is_own, at in joined}
+
+    def _plain(self, column: Column) -> Any:
+        """A column's values for a frame, where a grid is a string."""
+        return self._shape.kind.strings(column.values) if column.holds in GRIDS else column.values
+
+    def to_arrow(self) -> "pa.Table":
+        """The rows as a `pyarrow.Table`, with nulls where a row has no value."""
+        _require("pyarrow", "to_arrow")
+        import pyarrow as pa
+
+        def array(column: Column) -> Any:
+            values = self._plain(column)
+            if column.holds == "order":
+                return pa.FixedSizeListArray.from_arrays(values.ravel(), 81, mask=pa.array(column.missing))
+            return pa.array(values, pa.string() if values.dtype == object else None, mask=column.missing)
+
+        return pa.table({name: array(column) for name, column in self._shown().items()})
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """The rows as a `pandas.DataFrame` of nullable types. It has the index of the puzzles, if they had one."""
+        _require("pandas", "to_pandas")
+        import pandas as pd
+
+        arrays: dict[str, Any] = {}
+        for name, column in self._shown().items():
+            values = self._plain(column)
+            if column.holds == "order":
+                arrays[name] = np.fromiter(values, dtype=object, count=len(values))
+            else:
+                arrays[name] = pd.array(values, dtype="string") if values.dtype == object else pd.array(values)
+            arrays[name][column.missing] = pd.NA
+        return pd.DataFrame(arrays, index=self._index)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Lets Polars and DuckDB take the result as it is."""
+        return self.to_arrow().__arrow_c_stream__(requested_schema)  # type: ignore[no-untyped-call]
+
+
+def _require(package: str, method: str) -> None:
+    try:
+        importlib.import_module(package)
+    except ImportError:
+        raise ImportError(f"{method}() needs {package}: pip install {package}") from None

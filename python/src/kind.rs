@@ -1,0 +1,156 @@
+//! A kind of puzzle, and the way between its texts and rows of cells.
+
+use crate::arrays::{Column, GridsIn, GridsOut, cells_out, grids_in, parsed};
+use crate::gpu::Hardware;
+use crate::interrupt::run;
+use lanedoku::{AnyGrid, Grid, Notation, Size};
+use lanedoku_core::any_grid::{Stated, recognise};
+use numpy::{IntoPyArray, PyArray1, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList, PyString};
+use std::borrow::Cow;
+
+/// Objects can be touched only under the GIL. Between so many, other threads and signals get a turn.
+const TURN: usize = 1 << 16;
+
+/// A size, or pencilmarks, with its symbols.
+#[pyclass(frozen, module = "lanedoku._native")]
+pub struct Kind(pub Notation);
+
+#[pymethods]
+impl Kind {
+    #[new]
+    #[pyo3(signature = (size, symbols=None, pencilmarks=false))]
+    fn new(size: &str, symbols: Option<&str>, pencilmarks: bool) -> PyResult<Kind> {
+        let kind = if pencilmarks {
+            lanedoku::Kind::Pencilmarks
+        } else {
+            lanedoku::Kind::Clues(parsed::<Size>(size)?)
+        };
+        Ok(Kind(Notation::new(kind, symbols.map(parsed).transpose()?.unwrap_or_default())))
+    }
+
+    /// The kind of most of these texts, unless they are ordinary puzzles or nothing known, and any warnings.
+    #[staticmethod]
+    fn recognise(
+        items: Vec<Bound<'_, PyAny>>,
+        size: Option<&str>,
+        symbols: Option<&str>,
+    ) -> PyResult<(Option<Kind>, Vec<String>)> {
+        let held: Vec<_> = items.iter().map(bytes_of).collect();
+        let texts: Vec<_> =
+            held.iter().map(|text| text.trim_ascii()).filter(|text| !text.is_empty()).collect();
+        let (size, symbols) = (size.map(parsed).transpose()?, symbols.map(parsed).transpose()?);
+        Ok(match recognise(&texts, Stated { size, symbols, ..Stated::default() }) {
+            Ok(Some(known)) => (Some(Kind(known.notation)), known.notes),
+            Ok(None) => (None, Vec::new()),
+            Err(doubt) => (None, vec![doubt.to_string()]),
+        })
+    }
+
+    /// For `pickle`.
+    fn __getnewargs__(&self) -> (String, &'static str, bool) {
+        (
+            self.0.kind().size().to_string(),
+            self.0.symbols().name(),
+            self.0.kind() == lanedoku::Kind::Pencilmarks,
+        )
+    }
+
+    /// The kind of its solutions.
+    fn of_solutions(&self) -> Kind {
+        Kind(self.0.of_solutions())
+    }
+
+    #[getter]
+    fn name(&self) -> String {
+        self.0.kind().to_string()
+    }
+
+    #[getter]
+    fn side(&self) -> usize {
+        self.0.kind().size().side()
+    }
+
+    /// The length of a row of an array.
+    #[getter]
+    fn values(&self) -> usize {
+        self.0.kind().values()
+    }
+
+    /// The cells of each text, and which texts are no grid. Their cells are blank.
+    fn parse<'py>(&self, items: &Bound<'py, PyList>) -> PyResult<(GridsOut<'py>, Column<'py, bool>)> {
+        let (py, width) = (items.py(), self.values());
+        let (mut cells, mut malformed) = (Vec::with_capacity(items.len() * width), Vec::new());
+        for (at, item) in items.iter().enumerate() {
+            give_way(py, at)?;
+            let text = bytes_of(&item);
+            let text = str::from_utf8(&text).map_or(&text[..], |text| text.trim().as_bytes());
+            let read = if self.0.kind().is_ordinary() {
+                lanedoku::plain_grid(text).map(|grid: Grid| cells.extend(grid.cells()))
+            } else {
+                lanedoku::read_grid(self.0, text).map(|grid| grid.write_values(&mut cells))
+            };
+            malformed.push(read.is_none());
+            cells.resize((at + 1) * width, 0);
+        }
+        Ok((cells_out(py, cells, width), malformed.into_pyarray(py)))
+    }
+
+    /// The same for a model's replies, which may hold an answer among other words.
+    fn extract<'py>(
+        &self,
+        py: Python<'py>,
+        items: Vec<Bound<'py, PyAny>>,
+        hardware: Hardware,
+    ) -> PyResult<(GridsOut<'py>, Column<'py, bool>)> {
+        let held: Vec<_> = items.iter().map(bytes_of).collect();
+        let texts: Vec<&[u8]> = held.iter().map(AsRef::as_ref).collect();
+        // Searching 2 KB takes about as long as solving one hard puzzle.
+        let size = texts.iter().map(|text| 1 + text.len() as u64 / 2048).sum();
+        let found = run(py, &hardware, size, |batch| batch.extract_any(self.0, &texts))?;
+        let mut cells = Vec::new();
+        found.iter().for_each(|grid| grid.unwrap_or(AnyGrid::empty(self.0.kind())).write_values(&mut cells));
+        Ok((cells_out(py, cells, self.values()), PyArray1::from_iter(py, found.iter().map(Option::is_none))))
+    }
+
+    /// An array of objects, with a `str` for each grid. The grids are puzzles or their solutions.
+    fn strings<'py>(&self, py: Python<'py>, grids: GridsIn<'py>) -> PyResult<Column<'py, Py<PyAny>>> {
+        let kind =
+            if grids.shape()[1] == self.values() { self.0.kind() } else { self.0.kind().of_solutions() };
+        let (mut strings, mut text) = (Vec::new(), Vec::new());
+        let mut push = |write: &dyn Fn(&mut Vec<u8>)| {
+            text.clear();
+            write(&mut text);
+            strings.push(PyString::new(py, &String::from_utf8_lossy(&text)).into_any().unbind());
+            give_way(py, strings.len())
+        };
+        if kind.is_ordinary() {
+            grids_in::<Grid>(kind, &grids, "grids")?
+                .iter()
+                .try_for_each(|grid| push(&|text| grid.write_text(b'.', text)))?;
+        } else {
+            grids_in::<AnyGrid>(kind, &grids, "grids")?
+                .iter()
+                .try_for_each(|grid| push(&|text| self.0.write(grid, b'.', text)))?;
+        }
+        Ok(PyArray1::from_vec(py, strings))
+    }
+}
+
+/// Half a surrogate pair, as a reply that was cut off may hold, is replaced. What is no text is empty.
+fn bytes_of<'a>(item: &'a Bound<'_, PyAny>) -> Cow<'a, [u8]> {
+    match item.cast::<PyString>().map(PyStringMethods::to_string_lossy) {
+        Ok(Cow::Borrowed(text)) => text.as_bytes().into(),
+        Ok(Cow::Owned(text)) => text.into_bytes().into(),
+        Err(_) => item.cast::<PyBytes>().map_or(&[][..], PyBytesMethods::as_bytes).into(),
+    }
+}
+
+fn give_way(py: Python<'_>, at: usize) -> PyResult<()> {
+    if at % TURN == TURN - 1 {
+        py.detach(|| ());
+        py.check_signals()?;
+    }
+    Ok(())
+}

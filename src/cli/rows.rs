@@ -1,0 +1,169 @@
+//! Takes a job's rows for one chunk of records: formats them, counts them, and words their failures.
+
+use super::inputs::RecordChunk;
+use super::summary::Tally;
+use crate::jobs::{Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
+use crate::pipeline::Deliver;
+use anyhow::Result;
+use lanedoku_core::any_grid::AnyGrid;
+use lanedoku_core::grid::Grid;
+use lanedoku_core::status::Status;
+use lanedoku_formats::record::{Column, Fault};
+use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder};
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// A job that multiplies its input tries to deliver its rows whenever they have grown by this many bytes.
+const OFFER_ROWS: usize = 1 << 20;
+/// With this many, it waits for its chunk's turn. That bounds the memory.
+const MOST_ROWS_HELD: usize = 10 << 20;
+
+/// What a chunk has produced and not yet delivered.
+#[derive(Default)]
+pub(super) struct ChunkOutput {
+    pub rows: EncodedRows,
+    pub tally: Tally,
+    /// Whether nothing of its chunk has been delivered yet.
+    pub opens_chunk: bool,
+    /// The size of the rows at the last try to deliver them, which failed because earlier chunks were not done.
+    pub offered: usize,
+}
+
+pub(super) struct RowWriter<'a> {
+    pub chunk: &'a RecordChunk,
+    /// The records to work on: all of the chunk, unless a job has stopped early in it before. A place `at` counts
+    /// from the first of these.
+    pub to_do: Range<usize>,
+    /// Whether a missing answer is a failure.
+    pub needs_answers: bool,
+    pub encoder: &'a RowEncoder,
+    pub pending: &'a mut ChunkOutput,
+    pub deliver: Option<&'a mut Deliver<'a, ChunkOutput, anyhow::Error>>,
+}
+
+impl<'a> RowWriter<'a> {
+    /// Runs a job on the records to do, and returns how many it has finished.
+    pub fn run<J: Job>(&mut self, worker: &mut Worker<'_>, job: &J) -> Result<usize> {
+        if J::ANY_KIND && !self.chunk.is_ordinary() {
+            self.with_puzzles::<AnyGrid, _>(J::JUDGES, |puzzles, out| job.run(worker, puzzles, out))
+        } else {
+            self.with_puzzles::<Grid, _>(J::JUDGES, |puzzles, out| job.run(worker, puzzles, out))
+        }
+    }
+
+    /// Gives `work` the puzzles to do, and their answers as [`Job::JUDGES`] describes them.
+    pub fn with_puzzles<P: Puzzle, T>(
+        &mut self,
+        judges: bool,
+        work: impl FnOnce(Puzzles<'_, P>, &mut Self) -> T,
+    ) -> T {
+        self.needs_answers = judges;
+        let answers = self.chunk.answers().map(|answers| {
+            let mut grids = Cow::from(P::all_in(answers));
+            for &(at, _) in answers.faults.iter().filter(|(_, fault)| judges || *fault == Fault::Missing) {
+                grids.to_mut()[at] = grids[at].no_solution();
+            }
+            grids
+        });
+        let (grids, numbers) = (P::all_in(&self.chunk.records.puzzles), &self.chunk.numbers);
+        let puzzles = Puzzles { answers: answers.as_deref(), numbers, ..Puzzles::new(grids) };
+        work(puzzles.slice(self.to_do.clone()), self)
+    }
+
+    /// Counts a record that has an answer, and says what is wrong with the answer if that is the cause.
+    fn count_with_answer(&mut self, at: usize, status: Status, answers: &Column) -> Status {
+        let (records, tally) = (&self.chunk.records, &mut self.pending.tally);
+        match answers.fault(at) {
+            Some(Fault::Missing) if self.needs_answers => {
+                tally.add(records, at, Status::Malformed, || Some("there is no answer".into()))
+            }
+            None | Some(Fault::Missing) => tally.add(records, at, status, || {
+                cause(status, &records.puzzles.get_any(at).ok()?, &answers.get_any(at).ok()?)
+            }),
+            Some(fault) => {
+                tally.add(records, at, Status::Malformed, || Some(format!("the answer: {}", fault.cause())))
+            }
+        }
+    }
+}
+
+impl Rows for RowWriter<'_> {
+    type Error = anyhow::Error;
+
+    #[inline]
+    fn is_readable(&self, at: usize) -> bool {
+        self.chunk.records.puzzles.fault(self.to_do.start + at).is_none()
+    }
+
+    #[inline]
+    fn has_answer(&self, at: usize) -> bool {
+        self.chunk.answers().is_none_or(|answers| answers.fault(self.to_do.start + at).is_none())
+    }
+
+    #[inline(always)]
+    fn count(&mut self, at: usize, status: Status) -> Status {
+        let at = self.to_do.start + at;
+        match self.chunk.answers() {
+            Some(answers) => self.count_with_answer(at, status, answers),
+            None => self.pending.tally.add(&self.chunk.records, at, status, || None),
+        }
+    }
+
+    #[inline(always)]
+    fn row(&mut self, at: usize, status: Status, line: Value<'_>, fields: &[Value<'_>]) {
+        let at = self.to_do.start + at;
+        let (origin, record) =
+            (Some((&self.chunk.records, at)), self.chunk.numbers.get(at).map_or(0, |it| it + 1));
+        self.encoder.push(&mut self.pending.rows, ResultRow { origin, record, status, line, fields });
+    }
+
+    fn all_solved(&mut self, solutions: &[Grid], statuses: &[Status]) -> bool {
+        let Some(&status) = statuses.first().filter(|status| status.is_success()) else { return false };
+        let all_alike = statuses.iter().fold(true, |alike, &other| alike & (other == status));
+        let written = all_alike && self.encoder.push_filled(&mut self.pending.rows, solutions);
+        if written {
+            self.pending.tally.add_successes(status, statuses.len() as u64);
+        }
+        written
+    }
+
+    fn cut(&mut self, at: usize, warning: impl FnOnce() -> String) {
+        self.pending.tally.warn(self.chunk.records.lines[self.to_do.start + at], warning);
+    }
+
+    fn totals(&mut self) -> &mut Totals {
+        &mut self.pending.tally.totals
+    }
+
+    #[inline]
+    fn hand_on(&mut self) -> Result<()> {
+        let size = self.pending.rows.size();
+        match &mut self.deliver {
+            Some(deliver) if size >= self.pending.offered + OFFER_ROWS => {
+                self.pending.offered = size;
+                deliver(self.pending, size >= MOST_ROWS_HELD)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn cause(status: Status, puzzle: &AnyGrid, answer: &AnyGrid) -> Option<String> {
+    let (size, digits) = (puzzle.size(), answer.cells());
+    match status {
+        Status::Incomplete => {
+            Some(format!("{} is blank", size.cell_name(digits.iter().position(|&digit| digit == 0)?)))
+        }
+        Status::ChangesClue => {
+            let cell =
+                (0..size.cells()).find(|&cell| puzzle.candidates(cell) & answer.candidates(cell) == 0)?;
+            let (name, digit) = (size.cell_name(cell), digits[cell]);
+            Some(match puzzle.cells()[cell] {
+                0 => format!("{name} is {digit}, which is none of its candidates"),
+                clue => format!("{name} is {digit}, but its clue is {clue}"),
+            })
+        }
+        Status::BreaksRules => answer.conflict(),
+        _ => None,
+    }
+}
