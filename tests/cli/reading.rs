@@ -55,6 +55,60 @@ fn a_folder_of_csv_parts_is_an_input() {
     }
 }
 
+/// A workspace with the folder `parts`.
+fn folder(files: &[(&str, &str)]) -> Workspace {
+    let here = Workspace::new();
+    fs::create_dir(here.path("parts")).unwrap();
+    files.iter().for_each(|(name, text)| here.put(&format!("parts/{name}"), text));
+    here
+}
+
+#[test]
+fn the_columns_of_a_later_part_are_judged_too() {
+    let (bare, solved) =
+        (format!("puzzle\n{}", "<e>\n".repeat(20)), format!("puzzle,solution\n{}", "<e>,<E>\n".repeat(20)));
+    for (first, later, command, cause) in [
+        (&solved, "puzzle,solution,prediction\n<h>,<H>,<E>\n", "check", "--answer-column"),
+        (&bare, "puzzle,solution\n<h>,<E>\n", "check", "other columns"),
+        (&bare, "puzzle,cages\n<h>,a b c\n", "solve", "holds rules"),
+        (&solved, "<h>\n", "check", "other columns"),
+    ] {
+        stops(&folder(&[("a.csv", first), ("b.csv", later)]), &format!("{command} parts"), cause);
+    }
+    for first in [&solved, "puzzle,solution\n<e>,<E>\n"] {
+        let here = folder(&[("a.csv", first), ("b.csv", "<h>,<H>\n"), ("c.csv", "")]);
+        here.run("check parts").exits(0).says("answers right (100.00%)").has_lines(first.lines().count());
+    }
+}
+
+#[test]
+fn no_file_of_a_folder_is_passed_over_unless_it_is_known_to_hold_no_data() {
+    stops(
+        &folder(&[("17clue.csv", "<e>\n"), ("hard.sdm", "<h>\n")]),
+        "convert parts",
+        "not parts of one table",
+    );
+    stops(
+        &folder(&[("part-00000.csv", "<e>\n"), ("part-00002.csv", "<h>\n")]),
+        "convert parts",
+        "1 is missing",
+    );
+    let here =
+        folder(&[("2023.csv", "<e>\n"), ("latest.csv", "<h>\n"), ("README.md", "Hi"), ("LICENSE", "MIT")]);
+    here.run("solve parts").exits(0).prints("<E>\n<H>\n");
+}
+
+#[test]
+fn the_shape_of_an_array_is_held_against_its_own_size() {
+    let (here, header) =
+        (Workspace::new(), b"{'descr': '|u1', 'fortran_order': False, 'shape': (1, 2, 36), }\n");
+    here.put_bytes(
+        "in.npy",
+        [&b"\x93NUMPY\x01\x00"[..], &[header.len() as u8, 0], header, &[0; 72]].concat(),
+    );
+    stops(&here, "convert in.npy", "expected (N, 36) or (N, 6, 6)");
+}
+
 #[test]
 fn no_row_is_lost_or_doubled() {
     let here = Workspace::of_defaults();

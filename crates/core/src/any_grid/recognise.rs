@@ -23,7 +23,7 @@ pub struct Stated {
     pub are_whole: bool,
 }
 
-/// Puzzles other than the ordinary one.
+/// The size and symbols that a sample was found to have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recognised {
     pub notation: Notation,

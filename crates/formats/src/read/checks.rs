@@ -1,14 +1,17 @@
-//! What only a whole run of records, or the use that is made of it, shows to be wrong.
+//! Checks on a chunk of parsed records: arrays' rows of zeros, puzzles of two kinds, and text that is not UTF-8.
 
 use super::error::excerpt;
 use crate::record::{Fault, Layout, Records};
 use lanedoku_core::any_grid::Kind;
 
-/// What the records are for. See [`ReadOptions`](super::ReadOptions) and [`Wanted`](crate::record::Wanted).
+/// Which checks apply to an input.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Checks {
+    /// The input holds answers, among which a row of zeros is a wrong answer and no failed record.
     pub answers: bool,
+    /// Answers are scored, and one score must not mix two kinds of puzzle.
     pub scored: bool,
+    /// The fields go to an output that holds only Unicode.
     pub unicode: bool,
 }
 

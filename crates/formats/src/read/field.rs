@@ -4,13 +4,16 @@ use super::cells::{self, trim};
 use super::numbers::Coding;
 use super::{ReadOptions, account, drawing, extract, unsupported};
 use crate::record::{Fault, Records};
-use lanedoku_core::any_grid::{AnyGrid, Kind, Notation};
+use lanedoku_core::any_grid::{AnyGrid, Kind, Notation, Size};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
 use memchr::{memchr3, memmem};
 
 /// A grid, or why there is none.
 pub(super) type Reading = Result<AnyGrid, Fault>;
+
+/// How the cause of a fault opens if the field is a status, such as `unsolvable`.
+pub(super) const STATUS_CAUSE: &str = "the status";
 
 /// Reads text that is one grid and nothing else: its cells in a run, over several lines, or as a list.
 /// To find a grid among other text, use [`find_answer`](super::find_answer).
@@ -36,13 +39,14 @@ fn set_out(notation: Notation, text: &[u8]) -> Option<AnyGrid> {
     }
 }
 
-/// The text with dots for the blanks that only their neighbours show to be blanks, if it has such.
+/// Rewrites three spellings that [`Notation`] does not read: `?` for a blank, `+` before a placed digit, and an empty
+/// string for a blank in a list. Gives `None` if the text has none of them.
 pub(super) fn respelled(notation: Notation, text: &[u8]) -> Option<Vec<u8>> {
     memchr3(b'?', b'+', b'"', text)?;
     let placed = text.windows(2).filter(|two| matches!(two, [b'+', b'1'..=b'9' | b'A'..=b'P'])).count();
     if cells::has_question_blanks(notation, text) {
         Some(text.iter().map(|&byte| if byte == b'?' { b'.' } else { byte }).collect())
-    } else if placed > 0 && text.len() - placed == notation.kind().values() {
+    } else if placed > 0 && Size::ALL.iter().any(|size| size.cells() == text.len() - placed) {
         // HoDoKu writes a plus before each digit that a player has placed.
         Some(text.iter().copied().filter(|&byte| byte != b'+').collect())
     } else if text.starts_with(b"[")
@@ -84,7 +88,7 @@ fn fault_of(notation: Notation, text: &[u8]) -> Fault {
     let kind = notation.kind();
     let cause = match (Status::from_word(text), unsupported::kind_of(notation, text), notation.parse(text)) {
         _ if text.is_empty() => return Fault::Missing,
-        (Some(status), ..) => format!("the status '{status}' in place of a grid"),
+        (Some(status), ..) => format!("{STATUS_CAUSE} '{status}' in place of a grid"),
         (_, Some(cause), _) => cause,
         (.., Ok(_)) => "the grid stands among other marks".to_owned(),
         (.., Err(error)) => {
@@ -113,7 +117,7 @@ pub(super) struct FieldReader {
     /// Whether to look inside a field that is more than a grid.
     pub extracts: bool,
     holds_answers: bool,
-    /// Solutions stand among the puzzles.
+    /// Under `--pairs`, an answer with blanks may stand among pencilmarks. A filled grid always may.
     is_mixed: bool,
 }
 
@@ -133,10 +137,9 @@ impl FieldReader {
 
     fn look_inside(&self, text: &[u8]) -> Reading {
         let notation = self.notation;
-        if let Some(grid) = read_grid(notation, text) {
-            return Ok(grid);
-        } else if let Some(grid) = self.is_mixed.then(|| puzzle_or_solution(notation, text)).flatten() {
-            return Ok(grid.as_kind(notation.kind()));
+        let fits = |grid: &AnyGrid| grid.kind() == notation.kind() || grid.is_filled() || self.is_mixed;
+        if let Some(grid) = puzzle_or_solution(notation, text).filter(fits) {
+            return Ok(if grid.kind() == notation.kind() { grid } else { grid.as_kind(notation.kind()) });
         } else if let Some(answer) =
             (self.extracts && self.holds_answers).then(|| extract::find_answer(notation, text)).flatten()
         {
@@ -198,15 +201,20 @@ impl RecordReader {
         self.wants_solutions || puzzle.as_ref().is_ok_and(AnyGrid::is_filled)
     }
 
+    /// Whether the solution's field holds a grid with blanks, or pencilmarks. An answer that is scored fails by its blanks.
+    fn may_be_puzzle(&self, solution: &Reading) -> bool {
+        match solution {
+            Ok(grid) => !self.is_scored && !grid.is_filled(),
+            Err(fault) => *fault != Fault::Missing && self.puzzle.notation.kind() == Kind::Pencilmarks,
+        }
+    }
+
     /// Appends a record that starts on this line.
     #[inline(always)]
     pub fn push(&self, records: &mut Records, line: u64, puzzle: &Reading, solution: Option<&Reading>) {
         records.lines.push(line);
         match (puzzle, solution) {
-            // An answer that is scored fails by its blanks.
-            (Ok(puzzle), Some(Ok(solution)))
-                if !self.is_scored && puzzle.is_filled() && !solution.is_filled() =>
-            {
+            (Ok(puzzle), Some(solution)) if puzzle.is_filled() && self.may_be_puzzle(solution) => {
                 let cause =
                     "the puzzle is filled and its solution has blanks: the two may have swapped places";
                 records.push_puzzle(&Err(Fault::Malformed(cause.to_owned())));

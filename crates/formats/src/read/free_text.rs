@@ -18,7 +18,7 @@ pub(super) fn open(notation: Notation, preamble: &Preamble, options: &ReadOption
     let header_lines = options.header.unwrap_or(0).min(preamble.lines);
     let grids = GridColumns::at(Some(0), None, false);
     let schema = Schema { notation, columns, grids, header_lines, ..Schema::default() };
-    let (finder, wanted) = (Finder::new(notation), options.wanted);
+    let (finder, wanted) = (Finder::with_solutions(notation), options.wanted);
     OpenLayout {
         splitter: Box::new(FreeText {
             schema: Arc::new(schema.clone()),

@@ -64,11 +64,6 @@ impl Coding {
     }
 }
 
-/// The value of a 16-bit float.
-pub(super) fn from_half(bits: u16) -> f32 {
-    half::f16::from_bits(bits).to_f32()
-}
-
 /// Appends formatted text to a field.
 pub(super) fn show(out: &mut Vec<u8>, text: std::fmt::Arguments<'_>) {
     out.write_fmt(text).expect("memory can be written to");

@@ -130,7 +130,12 @@ impl FromStr for Encoding {
     type Err = ReadError;
 
     fn from_str(label: &str) -> Result<Encoding, ReadError> {
-        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
+        // Python spells some labels with further hyphens or underscores, and `-sig` means a byte-order mark.
+        let dashed = label.to_ascii_lowercase().replace('_', "-").replace("-sig", "").replace("16-", "16");
+        let known = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known(label)
+            .or(known(&dashed))
+            .or(known(&dashed.replace('-', "")))
             .map(Encoding)
             .ok_or(ReadError::Encoding)
     }

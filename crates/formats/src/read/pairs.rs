@@ -6,7 +6,7 @@
 use super::layout::{AlreadyParsed, OpenLayout, Parser, RawChunk, Splitter};
 use super::schema::columns;
 use super::source::Source;
-use super::{ReadError, account};
+use super::{ReadError, account, field};
 use crate::record::{Fault, GridColumns, Layout, Records, Schema, Wanted};
 use lanedoku_core::any_grid::{AnyGrid, Kind};
 use std::collections::VecDeque;
@@ -129,7 +129,9 @@ impl Splitter for Pairs {
         for at in 0..self.singles.len() {
             let next = self.half(at);
             match self.puzzle.take() {
-                Some(puzzle) if is_answer(&next.grid, &puzzle.grid) => self.push(puzzle, Some(next), pairs),
+                Some(puzzle) if is_answer(&next.grid, &puzzle.grid, self.wanted) => {
+                    self.push(puzzle, Some(next), pairs)
+                }
                 waiting => {
                     waiting.into_iter().for_each(|puzzle| self.push(puzzle, None, pairs));
                     self.puzzle = Some(next);
@@ -194,11 +196,14 @@ impl Pairs {
 }
 
 /// Whether the record after a puzzle is its answer, right or wrong, and not the next puzzle.
-fn is_answer(next: &Result<AnyGrid, Fault>, puzzle: &Result<AnyGrid, Fault>) -> bool {
+fn is_answer(next: &Result<AnyGrid, Fault>, puzzle: &Result<AnyGrid, Fault>, wanted: Wanted) -> bool {
     match (next, puzzle) {
         // A filled grid is a puzzle only if it is its own solution.
         (next, Ok(puzzle)) if puzzle.is_filled() => next.as_ref() == Ok(puzzle),
-        (Err(_), _) => true,
+        // A damaged grid may be the next puzzle. Where answers are not read, it needs a row of its own to be reported.
+        (Err(fault), _) => {
+            wanted.solutions || *fault == Fault::Missing || fault.cause().starts_with(field::STATUS_CAUSE)
+        }
         (Ok(next), _) if next.is_filled() => true,
         (Ok(_), Err(_)) => false,
         // An unfinished answer keeps the clues, and adds to them. Puzzles of one family only share most.

@@ -111,7 +111,11 @@ impl Line<'_> {
             Line::Record
         } else if is_drawing && !is_blank_row && !is_short_row {
             Line::Rule
-        } else if others > 2 || 2 * cells <= side + 2 * others || cells::is_date(text) {
+        } else if others > 2
+            || 2 * cells <= side + 2 * others
+            || cells::is_date(text)
+            || is_heading(notation, text)
+        {
             Line::Title
         } else if let Some(found) = first_other {
             Line::Row(Err(format!("has {found:?}, which is neither a digit nor a blank")))
@@ -121,6 +125,22 @@ impl Line<'_> {
             Line::Row(Ok(row))
         }
     }
+}
+
+/// Whether a line is a title with a long number, as in `No. 1231`, or names the columns, as in `C1 C2 C3 C4`.
+/// Both have enough digits to pass for a damaged row.
+pub(in crate::read) fn is_heading(notation: Notation, text: &[u8]) -> bool {
+    let side = notation.kind().size().side();
+    let number = |word: &[u8]| {
+        let stem = word.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        str::from_utf8(&word[stem..]).ok().filter(|_| stem > 0)?.parse::<usize>().ok()
+    };
+    let names_columns = |first| cells::groups(text).map(number).eq((first..first + side).map(Some));
+    let mut numbers = text.split(|byte| !byte.is_ascii_digit()).filter(|number| !number.is_empty());
+    let is_numbered = matches!((numbers.next(), numbers.next()), (Some([_, _, _, ..]), None));
+    let opens_with_word =
+        text.first().is_some_and(|&it| it.is_ascii_alphabetic() && notation.symbol(it).is_none());
+    (opens_with_word && is_numbered && text.len() > side) || names_columns(0) || names_columns(1)
 }
 
 /// A tally of the characters of a line, other than spacing and bars. Where a cell is a word, it counts words.

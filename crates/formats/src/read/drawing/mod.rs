@@ -16,5 +16,7 @@ mod row;
 mod unseparated;
 
 pub(super) use frame::{Content, Frame, GridRow, lookahead};
-pub(super) use line::{Line, Style, announces_solution, grid, is_any_row, is_row, opens_with_pair, sample};
+pub(super) use line::{
+    Line, Style, announces_solution, grid, is_any_row, is_heading, is_row, opens_with_pair, sample,
+};
 pub(super) use row::{Row, by_count, by_position, is_column_labels};

@@ -1,61 +1,119 @@
 //! An HTML table of cells, as the rows of a drawn grid.
 
+use lanedoku_core::any_grid::Size;
 use std::borrow::Cow;
 
-/// The text with each table of cells replaced by its rows. They end in the `\n` of a string literal, which does not
-/// count as a line, and the table's own line ends follow them.
-pub(super) fn with_plain_tables(text: &[u8]) -> Cow<'_, [u8]> {
-    let (mut plain, mut rest) = (Vec::new(), text);
-    while let Some(start) = find(rest, b"<table")
-        && let Some(len) = find(&rest[start..], b"</table")
+/// The line that stands for a table that has the shape of a grid, and cells that cannot be read.
+pub(super) const UNREADABLE: &[u8] = b"\0table";
+
+/// What stands for a picture in the text of a cell.
+const PICTURE: u8 = 0;
+
+/// The texts of a table's cells, row by row.
+type Table = Vec<Vec<Vec<u8>>>;
+
+/// Replaces each table of cells by plain rows. Tables that each hold one box, inside another table, make one grid.
+///
+/// Line numbers must not change. So the rows end in the two characters `\n`, which the scanner takes for a line end
+/// but does not count, and the table's real line ends are put after them.
+pub(super) fn with_plain_tables(size: Size, text: &[u8]) -> Cow<'_, [u8]> {
+    let (mut plain, mut rest, mut boxes) = (Vec::new(), text, Vec::new());
+    while let Some(mut start) = find(rest, b"<table")
+        && let Some(end) = find(&rest[start..], b"</table").map(|len| start + len)
     {
-        let table = &rest[start..start + len];
-        plain.extend_from_slice(&rest[..start]);
-        match rows_of(table) {
-            Some(rows) => plain.extend(rows.iter().chain(table.iter().filter(|&&byte| byte == b'\n'))),
-            None => plain.extend_from_slice(table),
+        while let Some(inner) = find(&rest[start + 1..end], b"<table") {
+            start += inner + 1;
         }
-        rest = &rest[start + len..];
+        let (before, own) = (&rest[..start], &rest[start..end]);
+        let mut table = cells_of(own);
+        let is_box =
+            table.len() == size.box_rows() && table.iter().all(|row| row.len() == size.box_columns());
+        if is_box && find(before, b"<td").is_some() {
+            boxes.push(std::mem::take(&mut table));
+        } else {
+            boxes.clear();
+        }
+        if boxes.len() == size.side() {
+            let rows = |band: &[Table]| {
+                Vec::from_iter(
+                    (0..size.box_rows()).map(|row| band.iter().flat_map(|it| it[row].clone()).collect()),
+                )
+            };
+            table = std::mem::take(&mut boxes).chunks(size.box_rows()).flat_map(rows).collect();
+        }
+        plain.extend_from_slice(before);
+        match plain_rows(size, &table) {
+            Some(rows) => plain.extend(rows.iter().chain(own.iter().filter(|&&byte| byte == b'\n'))),
+            None => plain.extend_from_slice(own),
+        }
+        rest = &rest[end..];
     }
     if rest.len() == text.len() { text.into() } else { [&plain, rest].concat().into() }
 }
 
-/// Whether a text ends inside a table, given whether it starts in one.
-pub(super) fn ends_in_table(text: &[u8], starts_in_one: bool) -> bool {
-    tags(text).fold(starts_in_one, |is_in, (tag, _)| {
-        is_named(tag, b"table") || (is_in && !is_named(tag, b"/table"))
+/// How many tables are open after a text, given how many were before it.
+pub(super) fn depth_after(text: &[u8], depth: usize) -> usize {
+    tags(text).fold(depth, |depth, (tag, _)| {
+        (depth + usize::from(is_named(tag, b"table"))).saturating_sub(is_named(tag, b"/table").into())
     })
 }
 
-/// `None` unless every `<td>` holds one cell or nothing, and some hold one. A `<th>` is a label.
-fn rows_of(table: &[u8]) -> Option<Vec<u8>> {
-    let (mut rows, mut cell) = (br"\n".to_vec(), None::<Vec<u8>>);
+/// `None` if the table is not meant as a grid, or has no clue.
+fn plain_rows(size: Size, table: &Table) -> Option<Vec<u8>> {
+    let cells = || table.iter().flatten();
+    let is_short = |cell: &Vec<u8>| cell.len() <= 2;
+    if cells().all(|cell| is_short(cell) && !cell.contains(&PICTURE)) {
+        let rows = table.iter().flat_map(|row| [row.join(&b' '), br"\n".to_vec()].concat());
+        let has_clue = cells().flatten().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase());
+        return has_clue.then(|| br"\n".iter().copied().chain(rows).collect());
+    }
+    // Rows and columns may have labels.
+    let is_shaped = (size.cells()..=(size.side() + 1).pow(2)).contains(&cells().count());
+    let has_long_text = cells().any(|cell| cell.len() >= size.cells());
+    let is_plain = |cell: &&Vec<u8>| is_short(cell) || cell.starts_with(b"&");
+    (is_shaped && !has_long_text && 2 * cells().filter(is_plain).count() > size.cells())
+        .then(|| [br"\n", UNREADABLE, br"\n"].concat())
+}
+
+/// The `<td>` cells of a table, with a dot for an empty one. A `<th>` is a label.
+fn cells_of(table: &[u8]) -> Table {
+    let (mut rows, mut row, mut cell) = (Vec::new(), Vec::new(), None::<Vec<u8>>);
     for (tag, text) in tags(table).chain([(&b"tr"[..], &b""[..])]) {
-        if [&b"td"[..], b"th", b"tr", b"/td"].iter().any(|name| is_named(tag, name)) {
-            match cell.take().as_deref().map(<[u8]>::trim_ascii) {
-                Some(b"" | b"&nbsp;" | b"\xc2\xa0") => rows.extend_from_slice(b". "),
-                Some(symbol @ ([_] | [_, _])) => rows.extend(symbol.iter().chain(b" ")),
-                Some(_) => return None,
-                None => {}
+        let is_among = |names: &[&str]| names.iter().any(|name| is_named(tag, name.as_bytes()));
+        if is_among(&["td", "th", "tr", "/td"]) {
+            let spaces = ["", "&nbsp;", "&#160;", "&#xa0;", "\u{a0}", "&ensp;", "&emsp;"];
+            let is_space =
+                |text: &[u8]| spaces.iter().any(|space| text.eq_ignore_ascii_case(space.as_bytes()));
+            row.extend(cell.take().map(|text| if is_space(&text) { b".".to_vec() } else { text }));
+            if is_named(tag, b"tr") && !row.is_empty() {
+                rows.push(std::mem::take(&mut row));
             }
-            rows.extend(
-                br"\n".iter().filter(|_| is_named(tag, b"tr") && rows.ends_with(b" ")).collect::<Vec<_>>(),
-            );
             cell = is_named(tag, b"td").then(Vec::new);
         }
         if let Some(cell) = &mut cell {
-            // A form has its clues in `<input value="5">`.
-            let value = find(tag, b" value=")
-                .filter(|_| is_named(tag, b"input"))
-                .map_or(&[][..], |at| &tag[at + 7..]);
-            let value = value.strip_prefix(b"\\").unwrap_or(value);
-            let value = value.strip_prefix(b"\"").or(value.strip_prefix(b"'")).unwrap_or(value);
-            cell.extend(
-                value.iter().take_while(|byte| byte.is_ascii_alphanumeric()).chain(text.trim_ascii()),
-            );
+            cell.extend(is_among(&["img", "svg", "canvas", "object"]).then_some(PICTURE));
+            cell.extend(value_of(tag).filter(|_| is_named(tag, b"input")).into_iter().flatten());
+            cell.extend(text.trim_ascii());
         }
     }
-    rows.iter().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase()).then_some(rows)
+    rows
+}
+
+/// The clue in a form's `<input value="5">`. Inside a string literal, its quotes are escaped.
+fn value_of(tag: &[u8]) -> Option<&[u8]> {
+    let is_value = |&at: &usize| {
+        let name = tag[..at]
+            .trim_ascii_end()
+            .rsplit(|byte| byte.is_ascii_whitespace() || b"\"'".contains(byte))
+            .next();
+        name.is_some_and(|name| {
+            name.eq_ignore_ascii_case(b"value") || name.ends_with(br"\nvalue") || name.ends_with(br"\tvalue")
+        })
+    };
+    let value = tag[memchr::memchr_iter(b'=', tag).take(64).find(is_value)? + 1..].trim_ascii_start();
+    let value = value.strip_prefix(b"\\").unwrap_or(value);
+    let value = value.strip_prefix(b"\"").or(value.strip_prefix(b"'")).unwrap_or(value);
+    value.trim_ascii_start().split(|byte| !byte.is_ascii_alphanumeric()).next()
 }
 
 /// Each tag without its angle brackets, and the text after it.
@@ -67,7 +125,10 @@ fn tags(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
 }
 
 fn is_named(tag: &[u8], name: &[u8]) -> bool {
-    tag.split(u8::is_ascii_whitespace).next().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    let tag = tag.strip_suffix(b"/").unwrap_or(tag);
+    tag.split(|byte| byte.is_ascii_whitespace() || *byte == b'\\')
+        .next()
+        .is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
 /// Where a word stands, in either case. Its first byte is no letter.

@@ -56,31 +56,49 @@ pub(super) struct Finder {
     scanner: Scanner,
     /// The frame of the last grid.
     frame: Frame,
-    /// The lines since an HTML table began, while it is open.
+    /// The lines since an HTML table began, while it is open, and how many tables are open.
     table: Vec<u8>,
+    depth: usize,
 }
 
 impl Finder {
-    pub fn new(notation: Notation) -> Finder {
+    fn new(notation: Notation) -> Finder {
         Finder { scanner: Scanner::new(notation), ..Finder::default() }
+    }
+
+    /// For a text in which solutions may stand among the puzzles. Only those of pencilmarks look different.
+    pub fn with_solutions(notation: Notation) -> Finder {
+        let mut finder = Finder::new(notation);
+        finder.scanner.takes_solutions = true;
+        finder
     }
 
     /// Takes in whole lines.
     pub fn feed(&mut self, text: &[u8]) {
-        if html::ends_in_table(text, !self.table.is_empty()) && self.table.len() < super::MAX_LINE {
-            self.table.extend_from_slice(text);
-        } else if self.table.is_empty() {
-            self.scanner.scan(&html::with_plain_tables(text));
-        } else {
-            self.table.extend_from_slice(text);
-            self.scanner.scan(&html::with_plain_tables(&std::mem::take(&mut self.table)));
+        self.depth = html::depth_after(text, self.depth);
+        if self.depth == 0 && self.table.is_empty() {
+            return self.scan(text);
+        }
+        self.table.extend_from_slice(text);
+        if self.depth == 0 || self.table.len() >= super::MAX_LINE {
+            self.end_table();
         }
     }
 
     /// Ends the text.
     pub fn finish(&mut self) {
-        self.scanner.scan(&html::with_plain_tables(&std::mem::take(&mut self.table)));
+        self.end_table();
         self.scanner.end_run();
+    }
+
+    fn end_table(&mut self) {
+        let table = std::mem::take(&mut self.table);
+        self.depth = 0;
+        self.scan(&table);
+    }
+
+    fn scan(&mut self, text: &[u8]) {
+        self.scanner.scan(&html::with_plain_tables(self.scanner.notation.kind().size(), text));
     }
 
     /// Whether no row is waiting.
@@ -96,7 +114,7 @@ impl Finder {
             let reach =
                 if self.frame.rows_left > 0 { 2 * rows[0].side() } else { drawing::lookahead(rows[0].kind) };
             let rows = &rows[..rows.iter().take(reach).skip(1).take_while(|row| !row.ends_run()).count() + 1];
-            if self.frame.rows_left == 0 && opens_with_column_labels(rows) {
+            if self.frame.rows_left == 0 && opens_with_heading(rows) {
                 self.scanner.rows.pop_front();
                 continue;
             }
@@ -125,11 +143,12 @@ fn unless_side_by_side(grid: AnyGrid, rows: &[GridRow]) -> Reading {
     Ok(grid)
 }
 
-/// Whether the first row numbers the columns, and a paragraph of just one grid follows it.
-fn opens_with_column_labels(rows: &[GridRow]) -> bool {
+/// Whether the first row numbers the columns or is a title such as `No. 1231`, and a paragraph of just one grid follows it.
+fn opens_with_heading(rows: &[GridRow]) -> bool {
     let side = rows[0].side();
     let opens_paragraph = |row: &GridRow| row.gap >= 2;
-    matches!(&rows[0].content, Content::Cells(Ok(cells)) if drawing::is_column_labels(rows[0].kind, cells))
+    let is_title = || rows[0].title_holds_row && rows.get(1).is_some_and(|row| !row.title_holds_row);
+    matches!(&rows[0].content, Content::Cells(Ok(cells)) if drawing::is_column_labels(rows[0].kind, cells) || is_title())
         && rows.get(2..=side).is_some_and(|others| !others.iter().any(opens_paragraph))
         && rows.get(side + 1).is_none_or(opens_paragraph)
 }

@@ -10,6 +10,7 @@
 //! between them. A word, a bracket, a colon or a line end ends a run. Only a flat list that a bracket has
 //! opened goes on in the next line, as NumPy prints one.
 
+use super::html;
 use crate::read::cells;
 use crate::read::drawing::{self, Content, GridRow, Row};
 use crate::record::Fault;
@@ -25,7 +26,9 @@ const LONGEST_RUN: usize = 81 << 10;
 
 #[derive(Default)]
 pub(super) struct Scanner {
-    notation: Notation,
+    pub notation: Notation,
+    /// Among pencilmarks, 81 digits are a grid too.
+    pub takes_solutions: bool,
     /// What was found, and is not yet part of a grid.
     pub rows: VecDeque<GridRow>,
     /// The line that is being scanned, from 0.
@@ -76,6 +79,10 @@ impl Scanner {
         let text = cells::trim(line);
         if text.is_empty() {
             self.gap = self.gap.saturating_add(2);
+        } else if text == html::UNREADABLE {
+            let cause = "a cell of the table holds a picture, or more than a digit".to_owned();
+            self.run_line = self.line;
+            self.push(Content::Record(Box::new(Err(Fault::Malformed(cause)))));
         } else if is_rule(text) {
             self.end_run();
             self.gap = self.gap.saturating_add(1);
@@ -89,6 +96,9 @@ impl Scanner {
         }
         if !self.is_in_list {
             self.end_run();
+        }
+        if self.rows.len() == rows_before + 1 && drawing::is_heading(self.notation, text) {
+            self.rows[rows_before].title_holds_row = true;
         }
         if self.rows.len() == rows_before && self.letters > letters_before {
             self.titles = 1;
@@ -146,7 +156,11 @@ impl Scanner {
                 && is_marks
                 && (!is_numbers || group.len() == 1)
         };
-        let one_cell = |word: &[u8]| self.notation.cell(word).filter(|_| word[0].is_ascii_digit());
+        // A digit that is too high stays in its run, or the rows of a 9x9 grid would fall apart into smaller rows.
+        let one_cell = |word: &[u8]| match word {
+            [digit @ b'1'..=b'9'] if side < 9 => Some(u16::from(digit - b'0')),
+            _ => self.notation.cell(word).filter(|_| word[0].is_ascii_digit()),
+        };
         // Stars around digits are Markdown's emphasis, and a dot after one ends a sentence or a float.
         match trim_stars(word) {
             // Lists of candidates are only read where they make up a line.
@@ -207,8 +221,13 @@ impl Scanner {
             // Without a clue, it is a rule of dots or zeros.
             let has_clue = cells.iter().any(|&byte| notation.symbol(byte).is_some_and(|digit| digit > 0));
             let is_solution = notation.kind() == Kind::Pencilmarks && cells.len() == 81;
-            if has_clue
-                && !is_solution
+            if is_solution {
+                let solution = cells::exact(cells).map(AnyGrid::from).filter(AnyGrid::is_filled);
+                if let Some(solution) = solution.filter(|_| self.takes_solutions) {
+                    self.run_line = self.line;
+                    self.push(Content::Record(Box::new(Ok(solution.as_kind(Kind::Pencilmarks)))));
+                }
+            } else if has_clue
                 && (cells.len() == values || (count_digits(cells) > 3 && cells::is_damaged(notation, cells)))
             {
                 self.run_line = self.line;
@@ -270,6 +289,9 @@ impl Scanner {
 
     /// A label and a row may as well be a row with a cell too many. They count only beside a row with the next label.
     fn push_row(&mut self, label: Option<u16>, row: Row) {
+        if self.side() < 9 && row.iter().any(|&digit| usize::from(digit) > self.side()) {
+            return self.push(Content::Cells(Err(format!("has a digit over {}", self.side()))));
+        }
         let above = self.labelled.filter(|&(above, _)| label == Some(above + 1));
         if let (Some((_, cells)), Some(last)) = (above, self.rows.back_mut()) {
             last.content = Content::Cells(Ok(cells));

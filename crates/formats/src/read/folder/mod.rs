@@ -13,8 +13,12 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 use walkdir::WalkDir;
 
-/// The extensions of files that hold a table, or an array. Dask's parts of CSV end in `.part`.
-const TABLES: [&str; 8] = ["parquet", "csv", "tsv", "jsonl", "ndjson", "npy", "npz", "part"];
+/// The names, up to their first dot, of files that describe a data set.
+const ABOUT_DATA: [&str; 8] =
+    ["readme", "license", "licence", "notice", "citation", "changelog", "dataset_info", "dataset_infos"];
+
+/// The ends of the names of checksums, manifests and pictures.
+const NO_DATA: [&str; 6] = [".crc", ".md5", ".sha256", ".manifest.json", ".png", ".jpg"];
 
 /// The files that an input stands for: a folder's parts in order, and otherwise the path itself.
 pub fn parts(path: &Path) -> Result<Vec<PathBuf>, ReadError> {
@@ -53,18 +57,12 @@ pub fn parts(path: &Path) -> Result<Vec<PathBuf>, ReadError> {
 /// # Errors
 /// With the cause and the way out, unless the files are one whole table.
 pub fn parts_among(mut files: Vec<PathBuf>, manifest: &[u8]) -> Result<Vec<PathBuf>, String> {
-    files.retain(|file| !file.ancestors().any(is_hidden));
+    files.retain(|file| !file.ancestors().any(is_hidden) && may_hold_data(file));
     files.sort_by_cached_key(|file| {
         (Vec::from_iter(file.iter().map(|name| sort_key(&name.to_string_lossy()))), file.clone())
     });
     if files.iter().any(|file| name_of(file) == "all__inputs.npy") {
         return Err("this is a folder for HRM: read its all__inputs.npy with --tokens".to_owned());
-    }
-    // Beside parts, a README or a licence is no data.
-    if files.iter().any(|file| is_part(file)) {
-        files.retain(|file| {
-            is_part(file) || is_table(file) || (is_numbered(file) && format_of(file).starts_with("txt"))
-        });
     }
     whole::why_unfinished(&files, manifest)
         .or_else(|| whole::why_not_one_table(&files))
@@ -86,18 +84,10 @@ fn format_of(file: &Path) -> String {
     name[unpacked.rfind('.').map_or(unpacked.len(), |dot| dot + 1)..].to_owned()
 }
 
-fn is_table(file: &Path) -> bool {
-    format_of(file).split('.').next().is_some_and(|extension| TABLES.contains(&extension))
-}
-
-/// Whether a file is named as a part of a larger table.
-fn is_part(file: &Path) -> bool {
+fn may_hold_data(file: &Path) -> bool {
     let name = name_of(file);
-    name.starts_with("part-") || name.ends_with(".parquet") || (is_numbered(file) && is_table(file))
-}
-
-fn is_numbered(file: &Path) -> bool {
-    name_of(file).contains(|mark: char| mark.is_ascii_digit())
+    !ABOUT_DATA.contains(&name.split('.').next().unwrap_or_default())
+        && !NO_DATA.iter().any(|end| name.ends_with(end))
 }
 
 /// A name with every number in it made equally long, so that `part-9` comes before `part-10`.

@@ -26,6 +26,8 @@ pub(super) fn why_unfinished(files: &[PathBuf], manifest: &[u8]) -> Option<Strin
         ))
     } else if let Some(file) = files.iter().find(|file| name_of(file).contains(".partial.")) {
         Some(format!("{} is from a run that did not finish: remove it, {WAY_OUT}", shown(file)))
+    } else if let Some(number) = first_missing(files) {
+        Some(format!("the parts are numbered, but number {number} is missing: get it, {WAY_OUT}"))
     } else {
         let mut shards: BTreeMap<_, Vec<_>> = BTreeMap::new();
         files
@@ -60,7 +62,17 @@ pub(super) fn why_not_one_table(files: &[PathBuf]) -> Option<String> {
     })
 }
 
-/// For a file named like `train-00002-of-00004.parquet`: its folder, `train`, and 4.
+/// The first gap among parts named like `part-00002.csv`. Spark's names go on after the number, and may leave gaps.
+fn first_missing(files: &[PathBuf]) -> Option<u64> {
+    let number = |file: &PathBuf| {
+        name_of(file).strip_prefix("part-")?.split('.').next().filter(|it| it.starts_with('0'))?.parse().ok()
+    };
+    let numbers: BTreeSet<u64> = files.iter().filter_map(number).collect();
+    (0..).zip(numbers).find(|(expected, number)| expected != number).map(|(expected, _)| expected)
+}
+
+/// What the parts of one series have in common. For `data/train-00002-of-00004.parquet`, that is the folder `data`,
+/// the stem `train-` and the total 4.
 fn series_of(file: &Path) -> Option<(Option<&Path>, String, usize)> {
     let name = name_of(file);
     let (before, after) = name.rsplit_once("-of-")?;

@@ -141,13 +141,17 @@ impl DocumentSplitter {
         }
     }
 
-    /// Warns of a key beside the path whose value the user may expect in the results.
+    /// Warns of a key beside the path whose value the user may expect in the results. Rules and answers are errors.
     fn remark_if_beside(&mut self, source: &mut Source, key: &str) -> Result<(), ReadError> {
         if self.key_at(self.open.len() - 1).is_none_or(|on_path| on_path == key) {
             return Ok(());
         }
         let is_list = self.next_byte(source)?.and_then(scan::closer_of).is_some();
-        if self.wanted.solutions
+        let value = source.peek(16)?;
+        let value = &value[..scan::value_end(value, 0).unwrap_or(value.len())];
+        if self.choice == ListChoice::Puzzles && columns::is_rule(key, value) {
+            return Err(source.needs_option(columns::other_rules(key)));
+        } else if self.wanted.solutions
             && is_list
             && columns::hints_at_answer(key)
             && self.choice == ListChoice::Puzzles

@@ -91,7 +91,7 @@ pub(super) fn open(
     options: &ReadOptions,
 ) -> Result<OpenLayout, ReadError> {
     let mut beside = Vec::new();
-    if let Some(rows) = rows_of_lists(source, &mut beside)? {
+    if let Some(rows) = rows_of_lists(source, options, &mut beside)? {
         *source = Source::stream(source.name().to_owned(), std::io::Cursor::new(rows));
     }
     let head_len = gather(source, options)?;
@@ -199,40 +199,71 @@ pub(super) fn open(
     })
 }
 
-/// If a document is an object of lists, with grids in one and as many answers in another: a list of their rows.
-/// The keys that are no column go to `beside`.
-fn rows_of_lists(source: &mut Source, beside: &mut Vec<String>) -> Result<Option<Vec<u8>>, ReadError> {
-    let is_list = |value: &[u8]| value.starts_with(b"[") && !value::is_attempt(value);
-    let opens_with_grid =
-        |list: &[u8]| Members::of(list).next().is_some_and(|(_, first)| value::is_attempt(first));
+/// Turns a document of columns, such as `{"puzzles": [...], "solutions": [...]}`, into a list of its rows.
+/// The keys that are no column go to `beside`, or are an error if they hold puzzles, answers or rules.
+fn rows_of_lists(
+    source: &mut Source,
+    options: &ReadOptions,
+    beside: &mut Vec<String>,
+) -> Result<Option<Vec<u8>>, ReadError> {
+    let is_list = |value: &[u8]| {
+        value.starts_with(b"[")
+            || (value.starts_with(b"{") && Members::of(value).all(|(key, _)| is_index(&name_of(key))))
+    };
+    let lists_grids = |value: &[u8]| {
+        is_list(value)
+            && !value::is_attempt(value)
+            && Members::of(value).next().is_some_and(|(_, first)| value::is_attempt(first))
+    };
     let start = cells::trim(source.peek(FIRST_HEAD)?);
-    if !start.starts_with(b"{")
-        || !Members::of(start).any(|(_, value)| is_list(value) && opens_with_grid(value))
-    {
+    if !start.starts_with(b"{") || !Members::of(start).any(|(_, value)| lists_grids(value)) {
         return Ok(None);
     }
     let head = source.peek(MAX_HEAD + 1)?;
     if head.len() > MAX_HEAD || !is_whole(cells::trim(head)) {
         return Ok(None);
     }
-    let lists = Members::of(cells::trim(head)).filter(|(_, value)| value.starts_with(b"["));
-    let mut lists: Vec<(&[u8], Vec<_>)> =
-        lists.map(|(key, list)| (key, Members::of(list).map(|(_, value)| value).collect())).collect();
+    let members = Members::of(cells::trim(head));
     let is_answers = |key: &[u8]| columns::hints_at_answer(&name_of(key));
-    let puzzles = lists
-        .iter()
-        .find(|(key, list)| !is_answers(key) && list.first().is_some_and(|first| value::is_attempt(first)));
-    let len = puzzles.map_or(0, |(_, list)| list.len());
-    lists.retain(|(_, list)| list.len() == len);
-    if len == 0 || !lists.iter().any(|(key, _)| is_answers(key)) {
+    let puzzles = members.clone().filter(|(key, value)| !is_answers(key) && lists_grids(value));
+    let Some((_, puzzles)) = puzzles.min_by_key(|(key, _)| !columns::is_asked_for(&name_of(key), options))
+    else {
+        return Ok(None);
+    };
+    // The elements of an array have empty keys, so this compares lengths too.
+    let indexes = |list| Members::of(list).map(|(index, _)| index);
+    let (lists, others): (Vec<_>, Vec<_>) =
+        members.partition(|&(_, value)| is_list(value) && indexes(value).eq(indexes(puzzles)));
+    // With a grid of its own, the document may be one record.
+    if !lists.iter().any(|(key, _)| is_answers(key)) || others.iter().any(|(_, it)| value::is_attempt(it)) {
         return Ok(None);
     }
-    let keys = Members::of(cells::trim(head)).map(|(key, _)| key);
-    beside.extend(keys.filter(|key| lists.iter().all(|(listed, _)| listed != key)).take(10).map(name_of));
-    let row = |at: usize| {
-        lists.iter().map(|(key, list)| [key, &b":"[..], list[at]].concat()).collect::<Vec<_>>().join(&b',')
-    };
-    Ok(Some([b"[{", &(0..len).map(row).collect::<Vec<_>>().join(&b"},\n{"[..])[..], b"}]"].concat()))
+    let (is_guess, reads_answers) =
+        (options.column.is_none() && !options.answers, options.wanted.solutions || options.answers);
+    for (key, value) in others {
+        let is_lost = match is_answers(key) {
+            true => reads_answers && options.answer_column.is_none() && matches!(value, [b'[' | b'{', ..]),
+            false => is_guess && holds_grid(value),
+        };
+        let key = name_of(key);
+        if is_guess && columns::is_rule(&key, value) {
+            return Err(source.needs_option(columns::other_rules(&key)));
+        } else if is_lost {
+            return Err(source.needs_option(format!(
+                "{} cannot be read beside the puzzles, as that takes lists of one length: choose the lists with \
+                 --column and --answer-column",
+                excerpt(&key)
+            )));
+        }
+        beside.extend((beside.len() < 10).then_some(key));
+    }
+    let mut rows = vec![Vec::new(); indexes(puzzles).count()];
+    for (key, list) in lists {
+        for (row, (_, value)) in rows.iter_mut().zip(Members::of(list)) {
+            row.extend([if row.is_empty() { &b"{"[..] } else { b"," }, key, b":", value].concat());
+        }
+    }
+    Ok(Some([b"[", &rows.join(&b"},\n"[..])[..], b"}]"].concat()))
 }
 
 /// Looks ever further ahead until some whole records show. Gives the length of that head.
@@ -315,6 +346,11 @@ fn sample<'a>(values: impl Iterator<Item = &'a [u8]>) -> Vec<&'a [u8]> {
         sample.extend(values.filter(|value| value::is_record(value)).take(SAMPLE));
     }
     sample
+}
+
+/// Whether there is a grid anywhere inside a whole value, whose nesting is therefore limited.
+fn holds_grid(value: &[u8]) -> bool {
+    Members::of(value).any(|(_, member)| value::is_attempt(member) || holds_grid(member))
 }
 
 fn is_whole(value: &[u8]) -> bool {

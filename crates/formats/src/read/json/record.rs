@@ -235,9 +235,10 @@ impl JsonParser {
             let is_column = |path: &Path| path.first().is_some_and(|step| step.leads_to(index, key));
             !key.is_empty() && value != b"null" && !self.fields.iter().any(is_column)
         };
-        let mut keys = members.iter().enumerate().filter(is_late).map(|(_, (key, _))| name_of(key));
-        keys.find_map(|key| match excerpt(&key) {
-            _ if self.refuses_rules && columns::is_rule_name(&key) => Some(columns::other_rules(&key)),
+        let mut keys =
+            members.iter().enumerate().filter(is_late).map(|(_, (key, value))| (name_of(key), value));
+        keys.find_map(|(key, value)| match excerpt(&key) {
+            _ if self.refuses_rules && columns::is_rule(&key, value) => Some(columns::other_rules(&key)),
             shown if self.keeps_keys || (lacks_solutions && columns::is_answer_name(&key)) => Some(format!(
                 "the key {shown} would be lost, since the first {SAMPLE} records lack it: add it to the first record, as null"
             )),

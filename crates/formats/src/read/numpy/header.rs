@@ -5,8 +5,9 @@
 
 use crate::read::ReadError;
 use crate::read::error::excerpt;
-use crate::read::numbers::{from_half, show};
+use crate::read::numbers::show;
 use crate::read::source::Source;
+use lanedoku_core::any_grid::Size;
 
 pub(in crate::read) const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -93,7 +94,15 @@ impl Header {
             _ => "",
         };
         let sides: Vec<_> = self.shape.iter().take(8).map(u64::to_string).collect();
-        format!("the .npy shape is ({}){kind}: expected (N, 81) or (N, 9, 9)", sides.join(", "))
+        let fits = |size: &Size| {
+            [size.cells(), size.side()].iter().any(|&len| self.shape.last() == Some(&(len as u64)))
+        };
+        let size = Size::ALL.into_iter().find(fits).unwrap_or(Size::NINE);
+        let (cells, side) = (size.cells(), size.side());
+        format!(
+            "the .npy shape is ({}){kind}: expected (N, {cells}) or (N, {side}, {side})",
+            sides.join(", ")
+        )
     }
 }
 
@@ -131,7 +140,7 @@ impl ItemType {
     pub fn number(self, item: &[u8]) -> f64 {
         let bits = self.bits(item);
         match (self.kind, self.size) {
-            (Kind::Float, 2) => from_half(bits as u16).into(),
+            (Kind::Float, 2) => half::f16::from_bits(bits as u16).into(),
             (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
             (Kind::Float, _) => f64::from_bits(bits),
             (Kind::Signed, _) => self.signed(bits) as f64,

@@ -1,6 +1,6 @@
 //! What the bytes of one stored value mean.
 
-use crate::read::numbers::{from_half, show};
+use crate::read::numbers::show;
 use chrono::{DateTime, NaiveTime};
 use num_bigint::BigInt;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as PhysicalType};
@@ -86,7 +86,7 @@ impl ValueType {
     #[inline]
     pub fn number(self, bytes: &[u8]) -> f64 {
         match (self, bytes) {
-            (ValueType::Float, &[a, b]) => from_half(u16::from_le_bytes([a, b])).into(),
+            (ValueType::Float, &[a, b]) => half::f16::from_le_bytes([a, b]).into(),
             (ValueType::Float, &[a, b, c, d]) => f32::from_le_bytes([a, b, c, d]).into(),
             (ValueType::Float, _) => bytes.try_into().map_or(f64::NAN, f64::from_le_bytes),
             (_, &[a, b, c, d]) => i32::from_le_bytes([a, b, c, d]).into(),

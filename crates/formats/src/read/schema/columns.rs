@@ -2,7 +2,7 @@
 //!
 //! Content decides, and names settle what content leaves open. What neither settles is an error.
 
-use super::survey::Survey;
+use super::survey::{Survey, says_no};
 use crate::read::error::excerpt;
 use crate::read::{ColumnRef, ReadOptions, account};
 use lanedoku_core::any_grid::AnyGrid;
@@ -19,6 +19,9 @@ const ANSWER_NAMES: [&str; 6] = ["solution", "solutions", "answer", "answers", "
 const ANSWER_HINTS: [&str; 9] =
     ["sol", "answer", "pred", "output", "response", "completion", "label", "target", "guess"];
 
+/// Last words of names that mean a model's answers, even if none of them is a grid.
+const REPLY_NAMES: [&str; 7] = ["output", "response", "completion", "reply", "generation", "pred", "guess"];
+
 /// Names of columns that hold the rules of a variant, such as killer or jigsaw Sudoku.
 const RULE_NAMES: &str = "cages cage killer regions jigsaw rules constraints visual_elements thermos thermometers arrows \
                           kropki inequalities sandwich diagonal diagonals antiknight anti_knight";
@@ -32,6 +35,14 @@ impl Survey {
         self.is_named("original")
             || self.name.to_ascii_lowercase().contains("puzzle")
             || is_puzzle_name(&self.name)
+    }
+
+    fn is_named_for_replies(&self) -> bool {
+        let name = self.name.to_ascii_lowercase();
+        let last = name.rsplit(|mark: char| !mark.is_alphabetic()).find(|word| !word.is_empty());
+        REPLY_NAMES.iter().any(|known| {
+            last.is_some_and(|last| last.strip_prefix(known).is_some_and(|end| matches!(end, "" | "s")))
+        })
     }
 
     fn is_answer(&self) -> bool {
@@ -53,7 +64,12 @@ pub(in crate::read) fn is_answer_name(name: &str) -> bool {
     !is_flag && ANSWER_NAMES.contains(&name.rsplit(['_', '.', '-']).next().unwrap_or_default())
 }
 
-pub(in crate::read) fn is_rule_name(name: &str) -> bool {
+/// Whether a key and its JSON value switch on the rules of a variant.
+pub(in crate::read) fn is_rule(key: &str, value: &[u8]) -> bool {
+    is_rule_name(key) && !says_no(value)
+}
+
+fn is_rule_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     RULE_NAMES.split(' ').any(|known| known == name) || name.ends_with("cages") || name.ends_with("_regions")
 }
@@ -121,6 +137,9 @@ impl FolderSurvey {
 
     fn add(&self, columns: &[Survey]) {
         let mut all = self.gathered();
+        if is_unlike(columns, &all) || columns.iter().all(|column| column.values() == 0) {
+            return;
+        }
         for column in columns {
             match all.iter_mut().find(|known| known.name == column.name) {
                 Some(known) => known.join(column),
@@ -140,15 +159,35 @@ impl FolderSurvey {
     }
 }
 
+/// Whether a part has no header, and other columns than its folder. Names such as `field2` then say nothing.
+fn is_unlike(part: &[Survey], folder: &[Survey]) -> bool {
+    let names = |columns: &[Survey]| Vec::from_iter(columns.iter().map(|column| column.name.clone()));
+    !folder.is_empty() && names(part) == unique_names(Vec::new(), part.len()) && names(part) != names(folder)
+}
+
 /// Picks the columns, or says what is unclear and which flag settles it. The parts of a folder all get one choice.
 pub(in crate::read) fn choose(columns: &[Survey], options: &ReadOptions) -> Result<Choice, String> {
-    let Some(all) =
+    let Some(known) =
         options.folder.as_ref().and_then(|folder| folder.settled.get()).filter(|all| !all.is_empty())
     else {
         options.folder.iter().for_each(|folder| folder.add(columns));
         return choose_among(columns, options);
     };
-    let Choice { puzzle, solution, notes } = choose_among(all, options)?;
+    let differs = "this part has other columns of grids than the first of its folder: name the files to read";
+    let first = choose_among(known, options)?;
+    if is_unlike(columns, known) {
+        let own = choose_among(columns, options)?;
+        let is_empty = columns.iter().all(|column| column.values() == 0);
+        let agrees = !options.wanted.solutions || own.solution.is_some() == first.solution.is_some();
+        return if agrees || is_empty { Ok(own) } else { Err(differs.to_owned()) };
+    }
+    // The survey stops early, so this part may have columns that it never saw. They must not change the choice.
+    let unseen = columns.iter().filter(|column| known.iter().all(|known| known.name != column.name));
+    let all: Vec<_> = known.iter().chain(unseen).cloned().collect();
+    let Choice { puzzle, solution, notes } = choose_among(&all, options)?;
+    if puzzle != first.puzzle || (options.wanted.solutions && solution != first.solution) {
+        return Err(differs.to_owned());
+    }
     let here = |at: usize| {
         let lacks = || {
             format!("this part lacks the column {}, which others of its folder have", excerpt(&all[at].name))
@@ -166,7 +205,7 @@ fn choose_among(columns: &[Survey], options: &ReadOptions) -> Result<Choice, Str
         let notes = is_guess.then(|| other_answers(columns, None, puzzle, true)).transpose()?.flatten();
         return Ok(Choice { puzzle, solution: None, notes: notes.into_iter().collect() });
     }
-    let is_rules = |column: &&Survey| is_rule_name(&column.name) && column.values() > column.numbers;
+    let is_rules = |column: &&Survey| is_rule_name(&column.name) && column.set + column.attempts() > 0;
     if let Some(rules) = columns.iter().find(is_rules).filter(|_| options.column.is_none()) {
         return Err(other_rules(&rules.name));
     }
@@ -200,7 +239,8 @@ fn choose_among(columns: &[Survey], options: &ReadOptions) -> Result<Choice, Str
     Ok(Choice { puzzle, solution, notes: notes.into_iter().flatten().collect() })
 }
 
-/// A warning if the puzzles were kept by `--keep`, and other ones stand beside them as its result.
+/// A warning if `puzzle` is read while `puzzle_2` holds other grids. With `--keep`, a command that changes puzzles
+/// writes its input under the first name and its result under the second.
 fn kept_result(columns: &[Survey], puzzle: usize) -> Option<String> {
     let Survey { name, grids, .. } = &columns[puzzle];
     let result = columns.iter().position(|column| column.name.strip_suffix("_2") == Some(name))?;
@@ -220,10 +260,16 @@ fn other_answers(
     let is_rival = |&at: &usize| {
         let column = &columns[at];
         let is_copy = |of: usize| column.damaged == 0 && columns[of].grids == column.grids;
-        let looks_like =
-            (column.filled + column.damaged + column.replies) * 2 > most && !column.is_named_for_puzzles();
-        Some(at) != puzzle
-            && (column.is_answer() || (looks_like && !puzzle.into_iter().chain(read).any(is_copy)))
+        let grids = column.filled + column.damaged + column.replies;
+        let looks_like = grids * 2 > most && !puzzle.into_iter().chain(read).any(is_copy);
+        // A weak model gives few grids or none, or only repeats the puzzle.
+        let is_prompt =
+            ["prompt", "input"].iter().any(|word| column.name.to_ascii_lowercase().contains(word));
+        let may_be = (column.is_named_for_replies() && column.numbers < column.values().max(1))
+            || (puzzle.is_some() && grids + column.open > 0 && !is_prompt);
+        let is_suspect = looks_like
+            || (scored && may_be && read.is_some_and(|read| column.grids.is_empty() || !is_copy(read)));
+        Some(at) != puzzle && (column.is_answer() || (is_suspect && !column.is_named_for_puzzles()))
     };
     let found: Vec<_> = (0..columns.len()).filter(|at| Some(*at) == read || is_rival(at)).collect();
     match (read, &found[..]) {

@@ -26,6 +26,7 @@ pub(in crate::read) fn of_columns(
     decide(options, |stated| match in_columns(&columns, Stated { are_whole, ..stated }) {
         Ok(None) if options.extract => {
             let texts: Vec<_> = columns.iter().flat_map(|column| column.iter().take(16)).cloned().collect();
+            // Words between the fields keep the rows of two fields from making one grid.
             in_text(&texts.join(&b"\n:end of a field\n"[..]), stated, true)
         }
         found => found,
@@ -109,7 +110,7 @@ fn in_columns(columns: &[Vec<Vec<u8>>], stated: Stated) -> Finding {
     let (mut found, mut doubt) = (Vec::new(), None);
     let any_letters = Notation::new(Kind::Clues(Size::SIXTEEN), Symbols::Hex);
     for column in columns {
-        // Our own output has a status for a record that failed, and `--pairs` a solution after each puzzle.
+        // Status words and 9x9 solutions may stand among puzzles of another kind, so they are no evidence.
         let says_nothing = |text: &[u8]| {
             text.is_empty()
                 || Status::from_word(text).is_some()
@@ -136,7 +137,8 @@ fn in_columns(columns: &[Vec<Vec<u8>>], stated: Stated) -> Finding {
     doubt.filter(|_| best.is_none()).map_or(Ok(best), Err)
 }
 
-/// Goes by the notation in which a text holds the most cells of whole grids: drawn ones, or any in `free` text.
+/// Reads a text in each notation, and takes the one whose whole grids cover the most cells. If the text `is_free`,
+/// grids are looked for as under `--extract`. Otherwise only drawn grids count.
 fn in_text(text: &[u8], stated: Stated, is_free: bool) -> Finding {
     let grids_in = |notation| match is_free {
         true => extract::runs(notation, text).filter_map(|run| Some((run.grid.ok()?, run.line))).collect(),
@@ -150,7 +152,7 @@ fn in_text(text: &[u8], stated: Stated, is_free: bool) -> Finding {
     let mut readings = Vec::new();
     for size in stated.size.map_or(Size::ALL.to_vec(), |size| vec![size]) {
         let kind = if size == Size::NINE { Kind::Pencilmarks } else { Kind::Clues(size) };
-        // Where two fit, the first is the one that writes back what it read.
+        // A tie goes to the first: `1 2 3` set apart must be written back as numbers, though other symbols read it too.
         let all = [Symbols::Numbers, Symbols::Hex, Symbols::DigitsAndLetters, Symbols::Letters];
         for &symbols in &all[..if size.side() > 9 { 4 } else { 1 }] {
             let notation = Notation::new(kind, symbols);

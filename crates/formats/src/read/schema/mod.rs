@@ -29,9 +29,10 @@ pub(super) enum Value {
 }
 
 impl Value {
-    /// The text of a value that has a type. The digits of a score such as 0.333… must not pass for cells.
+    /// A value of JSON or Parquet, given as text. A long fraction such as 0.333… is sampled as `0.5`, since its digits
+    /// and its dot could pass for the cells of a grid.
     pub fn typed(text: Vec<u8>, is_string: bool) -> Value {
-        let is_fraction = !is_string && text.contains(&b'.') && survey::is_number(&text);
+        let is_fraction = !is_string && text.len() > 3 && text.contains(&b'.') && survey::is_number(&text);
         Value::Text(if is_fraction { b"0.5".into() } else { text })
     }
 }

@@ -65,7 +65,7 @@ pub(in crate::read) fn find(
         .into_iter()
         .filter(|run| run.len() >= count)
     {
-        // Pencilmarks and 25x25 puzzles are refused by name, later.
+        // 625 or 729 such columns are a 25x25 puzzle or pencilmarks, and must not be cut into smaller grids.
         let is_empty =
             wide.iter().all(|row| row.iter().take(run.end).skip(run.start).all(|value| value.is_empty()));
         if !is_empty && !matches!(run.len(), 625 | 729) {

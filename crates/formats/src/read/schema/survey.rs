@@ -20,6 +20,8 @@ pub struct Survey {
     pub replies: usize,
     /// Values that are no grid, yet hold something like a puzzle: among words, or with unknown blanks.
     pub unread: usize,
+    /// Values that do not [say no](says_no).
+    pub set: usize,
     pub grids: Vec<AnyGrid>,
     /// How many values are a known thing other than a puzzle, and what the first one is.
     foreign: Option<(usize, String)>,
@@ -40,6 +42,7 @@ impl Survey {
 
     /// Counts a value, given as text and as the grid that it is, if any.
     pub fn add(&mut self, text: &[u8], grid: Option<AnyGrid>) {
+        self.set += usize::from(!says_no(text));
         if let Some(grid) = grid {
             *(if grid.is_filled() { &mut self.filled } else { &mut self.open }) += 1;
             self.grids.push(grid);
@@ -68,6 +71,7 @@ impl Survey {
             (self.open + other.open, self.filled + other.filled, self.damaged + other.damaged);
         (self.numbers, self.words) = (self.numbers + other.numbers, self.words + other.words);
         (self.replies, self.unread) = (self.replies + other.replies, self.unread + other.unread);
+        self.set += other.set;
         self.grids.extend(other.grids.iter().take(SAMPLE.saturating_sub(self.grids.len())));
     }
 
@@ -94,6 +98,12 @@ impl Survey {
     pub fn label(&self, at: usize) -> String {
         format!("{} {}", at + 1, excerpt(&self.name))
     }
+}
+
+/// Whether a value is empty, or a flag that is off.
+pub(super) fn says_no(text: &[u8]) -> bool {
+    let words = ["", "\"\"", "[]", "{}", "0", "0.0", "false", "no", "none", "null", "nan", "na"];
+    words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 pub(in crate::read) fn is_number(text: &[u8]) -> bool {

@@ -197,3 +197,47 @@ fn rows_and_columns_may_have_labels() {
         check(&text.repeat(2), "p1 p1");
     }
 }
+
+#[test]
+fn a_damaged_puzzle_does_not_vanish_as_an_answer_that_is_not_read() {
+    let contents = read_with(fill("<p1>\n<b2>\n<p3>\nunsolvable\n<p4>\n<s4>\n"), &pairing());
+    assert_eq!(contents.unwrap().summary(), "p1 ! p3 p4");
+}
+
+/// An HTML table of these cells, each written by `cell`.
+fn html(cells: &str, width: usize, cell: &dyn Fn(char) -> String) -> String {
+    let cells: Vec<_> = cells.chars().map(cell).collect();
+    let rows: String = cells.chunks(width).map(|row| format!("<tr>{}</tr>\n", row.concat())).collect();
+    format!("<table>{rows}</table>\n")
+}
+
+#[test]
+fn an_html_table_is_read_or_reported() {
+    let table = |cells: &str, width, clue: &str, blank: &str| {
+        html(cells, width, &|it| {
+            if it == '.' { blank.to_owned() } else { clue.replace('@', &it.to_string()) }
+        })
+    };
+    for (clue, blank) in [
+        ("<td><input\nvalue=\"@\"></td>", "<td><input data-value=7></td>"),
+        ("<td><input\tVALUE = '@'/></td>", "<td><input value=\"\"></td>"),
+        ("<td>@</td>", "<td>&#160;</td>"),
+        ("<td>@</td>", "<td/>"),
+    ] {
+        let grid = table(&puzzle(1), 9, clue, blank);
+        check_with(&grid, &extracting(), "p1");
+        check_with(&format!("<table><tr><td>Menu</td><td>{grid}</td></tr></table>"), &extracting(), "p1");
+    }
+    let boxes = html("012345678", 3, &|at| {
+        let at = at as usize - '0' as usize;
+        let cells: String =
+            (0..3).map(|row| puzzle(1)[at / 3 * 27 + at % 3 * 3 + 9 * row..][..3].to_owned()).collect();
+        format!("<td>{}</td>", table(&cells, 3, "<td>@</td>", "<td></td>"))
+    });
+    check_with(&boxes, &extracting(), "p1");
+
+    let pictured = table(&puzzle(1), 9, "<td>@</td>", "<td></td>").replace(">1<", "><img src=1.png><");
+    let contents = read_with(pictured + &puzzle(2), &extracting()).unwrap();
+    assert_eq!(contents.summary(), "p2");
+    assert!(contents.notes[0].contains("picture"), "{:?}", contents.notes);
+}

@@ -48,3 +48,22 @@ fn answers_beside_the_puzzles_may_be_anything() {
     check_with("<p3>,<p1>\n", &options, "p1+p3");
     refuses_with(grids::rows(1).join("\n"), &options, "--answers");
 }
+
+#[test]
+fn a_weak_model_is_not_scored_by_the_true_solutions() {
+    let scored = ReadOptions { scored: true, ..wanting(true, false, false) };
+    let table = |name: &str, [a, b, c]: [&str; 3]| {
+        format!("puzzle,solution,{name}\n<p1>,<s1>,{a}\n<p2>,<s2>,{b}\n<p3>,<s3>,{c}\n")
+    };
+    for (name, values) in [
+        ("output", ["I give up"; 3]),
+        ("model_responses", [""; 3]),
+        ("gpt4", ["<s4>", "no idea", "no idea"]),
+        ("gpt4", ["<p1>", "<p2>", "<p3>"]),
+    ] {
+        refuses_with(fill(&table(name, values)), &scored, "--answer-column");
+    }
+    for (name, value) in [("solver", "dlx"), ("label", "easy"), ("output", "17")] {
+        check_with(&table(name, [value; 3]), &scored, "p1+s1 p2+s2 p3+s3");
+    }
+}

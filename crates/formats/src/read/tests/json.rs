@@ -121,3 +121,23 @@ fn a_broken_document_is_an_error() {
     check("[]", "");
     check(r#"{"puzzles": []}"#, "");
 }
+
+#[test]
+fn nothing_beside_the_columns_of_a_document_is_lost() {
+    let with = |other: &str| format!(r#"{{"puzzles":["<p1>","<p2>"],"solutions":["<s1>","<s2>"],{other}}}"#);
+    for other in [r#""hard":["<p3>"]"#, r#""test":{"rows":[{"puzzle":"<p3>"}]}"#, r#""cages":{"a":[1,2]}"#] {
+        refuses(&with(other), "--column");
+        check_with(&with(other), &column("puzzles"), "p1+s1 p2+s2");
+    }
+    check_with(&with(r#""hard":["<p3>"]"#), &column("hard"), "p3");
+    refuses(&with(r#""predictions":["<s3>"]"#), "--answer-column");
+    check(&with(r#""tags":["a"],"diagonal":false"#), "p1+s1 p2+s2");
+    refuses(r#"{"puzzles":["<p1>"],"diagonal":true}"#, "holds rules");
+    check(r#"{"diagonal":false,"puzzles":["<p1>"]}"#, "p1");
+}
+
+#[test]
+fn the_columns_that_pandas_writes_are_a_table() {
+    check(r#"{"puzzle":{"0":"<p1>","7":"<p2>"},"solution":{"0":"<s1>","7":"<s2>"}}"#, "p1+s1 p2+s2");
+    refuses(r#"{"puzzle":{"0":"<p1>","7":"<p2>"},"solution":{"7":"<s2>","0":"<s1>"}}"#, "--column");
+}

@@ -152,3 +152,57 @@ fn an_answer_is_found_however_it_is_set_out() {
     }
     assert_eq!(find_answer(four, b"1 2 4 3\n3 4 2 1\n4 3 1 2\n2 1 3, or so"), None);
 }
+
+/// The puzzles and solutions of a text of any kind.
+fn pairs_in(text: &str, options: ReadOptions) -> Vec<(AnyGrid, Option<AnyGrid>)> {
+    let options = ReadOptions { any_kind: true, wanted: wanting(true, false, false).wanted, ..options };
+    let records = read_with(text, &options).unwrap().records.into_iter();
+    records.map(|record| (record.puzzle.unwrap(), record.solution.map(Result::unwrap))).collect()
+}
+
+#[test]
+fn solutions_under_their_puzzles_are_paired_in_every_kind() {
+    for notation in NOTATIONS {
+        let grids = generated(notation.kind(), 3);
+        let text: String = grids.iter().map(|pair| write(notation, "{p}\n{s}\n", 0, pair)).collect();
+        let expected: Vec<_> = grids.iter().map(|pair| (pair[0], Some(pair[1]))).collect();
+        for (extract, pairs) in [(false, false), (true, false), (true, true)] {
+            let read = pairs_in(&text, ReadOptions { extract, pairs, ..ReadOptions::default() });
+            assert_eq!(read, expected, "{notation:?} {extract} {pairs}");
+        }
+    }
+}
+
+#[test]
+fn headings_and_placed_digits_are_read_at_every_size() {
+    for &notation in &NOTATIONS[..6] {
+        let (grids, side) = (generated(notation.kind(), 4), notation.kind().size().side());
+        let expected: Vec<_> = grids.iter().map(|pair| (pair[0], None)).collect();
+        let lines = || grids.iter().map(|pair| write(notation, "{p}", 0, pair));
+        let names: String = (1..=side).map(|column| format!("| C{column} ")).collect();
+        for heading in ["No. 1231", "ID: 10010", &names] {
+            let drawn = |line: String| {
+                let rows = (0..side).map(|row| spread(&line[side * row..][..side], " ") + "\n");
+                format!("{heading}\n{}\n", rows.collect::<String>())
+            };
+            let text: String = lines().map(drawn).collect();
+            for extract in [false, true] {
+                assert_eq!(
+                    pairs_in(&text, ReadOptions { extract, ..ReadOptions::default() }),
+                    expected,
+                    "{text}"
+                );
+            }
+        }
+        let placed: String = lines().map(|line| line.replace('1', "+1") + "\n").collect();
+        assert_eq!(pairs_in(&placed, ReadOptions::default()), expected, "{placed}");
+    }
+}
+
+#[test]
+fn no_small_grid_is_cut_from_the_rows_of_a_larger_one() {
+    let text = "9 . 2 . . 5 7\n8 . . . 2 6 5\n7 4 . . 1 9 6\n6 4 . . . 8 9\n";
+    let stated = lanedoku_core::any_grid::Stated { size: Some(Size::FOUR), ..Default::default() };
+    let options = ReadOptions { extract: true, any_kind: true, stated, ..ReadOptions::default() };
+    assert!(!read_with(text, &options).is_ok_and(|contents| !contents.records.is_empty()));
+}

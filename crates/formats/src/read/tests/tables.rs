@@ -278,3 +278,21 @@ fn a_line_over_the_limit_is_one_record_unless_it_is_the_first() {
     check(&padded(MAX_LINE), "p1 p2 p3");
     check(&padded(MAX_LINE + 1), "p1 ! p3");
 }
+
+#[test]
+fn a_rule_counts_if_its_flag_is_on() {
+    for on in ["1", "TRUE", "yes"] {
+        refuses(&format!("puzzle,diagonal\n<p1>,0\n<p2>,{on}\n"), "holds rules");
+    }
+    for off in ["0", "FALSE", "no", ""] {
+        check(&format!("puzzle,diagonal\n<p1>,{off}\n"), "p1");
+    }
+}
+
+#[test]
+fn encodings_may_be_spelled_as_in_python() {
+    let named = |label: &str| label.parse::<crate::read::Encoding>().unwrap();
+    for (python, label) in [("latin-1", "latin1"), ("utf-8-sig", "utf-8"), ("UTF_16_BE", "utf-16be")] {
+        assert_eq!(named(python), named(label));
+    }
+}
