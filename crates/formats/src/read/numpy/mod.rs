@@ -18,7 +18,7 @@ use super::{ReadError, ReadOptions, SAMPLE};
 use crate::record::{GridColumns, Layout, Records, Schema, Wanted};
 use array::{Array, Blocks, Scratch};
 use header::Header;
-use lanedoku_core::any_grid::{Notation, Symbols};
+use lanedoku_core::any_grid::Notation;
 use std::sync::Arc;
 
 const ARCHIVE: &str = ".npz archive";
@@ -120,7 +120,7 @@ fn open(
     others.for_each(|(column, _)| *column = Sampled::default());
     let Plan { mut notation, choice, surveys, mut reader } = Plan::new(source, &sampled, are_whole, options)?;
     if arrays[puzzle].holds_numbers_of_cells() {
-        notation = Notation::new(notation.kind(), options.stated.symbols.unwrap_or(Symbols::default()));
+        notation = Notation::new(notation.kind(), options.stated.symbols.unwrap_or_default());
         reader = RecordReader::new(notation, options);
     }
 
