@@ -45,9 +45,9 @@ fn jobs(criterion: &mut Criterion) {
     group.bench_function("rate", |timer| timer.iter(|| batch.rate(&puzzles)));
     group.bench_function("canon", |timer| timer.iter(|| batch.canon(&puzzles, false)));
     group.bench_function("canon filled", |timer| timer.iter(|| batch.canon(&filled, false)));
-    group.bench_function("count", |timer| timer.iter(|| batch.count(&[Grid::EMPTY], Some(PUZZLES as u64))));
+    group.bench_function("count", |timer| timer.iter(|| batch.count_up_to(&[Grid::EMPTY], PUZZLES as u64)));
     group.bench_function("augment", |timer| {
-        timer.iter(|| batch.augment(&puzzles[..4], None, PUZZLES / 4 - 1, 1))
+        timer.iter(|| batch.augment_rows(&puzzles[..4], None, PUZZLES / 4 - 1, 1))
     });
 }
 

@@ -13,7 +13,18 @@ A bad puzzle raises nothing: it gets its status.
 Every call releases the GIL, obeys Ctrl-C, and uses all cores unless `threads` says otherwise.
 """
 
-from lanedoku._calls import TECHNIQUES, augment, canon, count, explain, minimize, neighbors, rate, solve, solving_order
+from lanedoku._calls import (
+    TECHNIQUES,
+    augment,
+    canon,
+    count,
+    explain,
+    minimize,
+    neighbors,
+    rate,
+    solve,
+    solving_order,
+)
 from lanedoku._calls import enumerate as enumerate
 from lanedoku._dedupe import dedupe
 from lanedoku._gpu import Gpu
@@ -22,8 +33,8 @@ from lanedoku._make import generate, search
 from lanedoku._native import VERSION as _VERSION
 from lanedoku._records import read
 from lanedoku._score import check, score
-from lanedoku._table import Table
 from lanedoku._stream import Stream, StreamBatch, stream
+from lanedoku._table import Table
 from lanedoku._write import write
 
 __version__: str = _VERSION

@@ -10,7 +10,7 @@ import numpy as np
 
 from lanedoku import _native
 from lanedoku._inputs import GridsLike, Options, Settings, beside
-from lanedoku._jobs import run, with_zeros
+from lanedoku._jobs import run
 from lanedoku._options import Grades, Ratings, grade_words, rating_range, seed_or_fresh, thread_count, whole
 from lanedoku._rows import UNREADABLE, Converter, Rows
 from lanedoku._table import Table
@@ -23,10 +23,12 @@ TECHNIQUES: tuple[str, ...] = tuple(_native.techniques())
 """The name of each technique. Its place here is its code in the `techniques` of `solving_order`."""
 
 
-def solve(puzzles: GridsLike, *, unique: bool = False, engine: str = "planes", **options: Unpack[Options]) -> Table:
+def solve(
+    puzzles: GridsLike, *, unique: bool = False, engine: str = "planes", **options: Unpack[Options]
+) -> Table:
     """Find `solutions`: one of each puzzle. With `unique`, also prove that there is no second one."""
     general = partial(_solve, puzzles, unique, engine, options)
-    # For one string, arrays would take many times as long as solving. A bad number of threads is still an error.
+    # For one string, arrays would take many times as long as solving. Bad `threads` are still an error.
     thread_count(options.get("threads"))
     is_plain = engine == "planes" and options.keys() <= {"threads"}
     if is_plain and isinstance(puzzles, str) and (answer := _native.solve_text(puzzles, bool(unique))):
@@ -40,10 +42,10 @@ def _solve(puzzles: GridsLike, unique: bool, engine: str, options: Options) -> T
 
 
 def count(puzzles: GridsLike, *, limit: int | None = 1000, **options: Unpack[Options]) -> Table:
-    """Give each puzzle's `count` of solutions, and whether it is `capped` at `limit`. `None` or 0 is no limit."""
+    """Give each puzzle's `count` of solutions, and if it is `capped` at `limit`. `None` or 0 is none."""
     settings = Settings(**options)
     ran = run("count", settings.table(puzzles), settings, "count capped", limit=_limit(limit))
-    return ran.table(ran.columns | {"count": with_zeros(ran.columns["count"])})
+    return ran.table()
 
 
 def enumerate(puzzles: GridsLike, *, limit: int | None = 1000, **options: Unpack[Options]) -> Table:
@@ -70,8 +72,8 @@ def rate(
 ) -> Table:
     """Give the `grade`, `rating` and `depth` of each puzzle that has exactly one solution.
 
-    With `full`, ratings go on past 4.4, and the result also has `pearl`, `diamond` and `technique`. `max_work`
-    limits the trials spent on one: 20 million by default, and 0 for no limit.
+    With `full`, ratings go on past 4.4, and the result also has `pearl`, `diamond` and `technique`.
+    `max_work` limits the trials spent on one: 20 million by default, and 0 for no limit.
 
     `grade` is one or more grades, and `rating` a range such as `(7.0, 8.5)` or `(9, None)`, which implies
     `full`. The result's `kept` tells which puzzles fit them, and `write` saves just those.
@@ -87,26 +89,35 @@ def rate(
     return ran.table(ran.columns | ({"kept": kept} if grades or within is not None else {}))
 
 
-def explain(puzzles: GridsLike, *, next: bool = False, max_work: int | None = None, **options: Unpack[Options]) -> Table:
+def explain(
+    puzzles: GridsLike, *, next: bool = False, max_work: int | None = None, **options: Unpack[Options]
+) -> Table:
     """Give the `steps` that a person would take, each with its reason. With `next`, only the first: a hint.
 
     `unfinished` says that the limit of work cut them short. In a frame or a file, the steps are JSON text.
     """
     settings = Settings(**options)
-    return run("explain", settings.table(puzzles), settings, "steps unfinished", next=next, max_work=_work(max_work)).table()
+    return run(
+        "explain", settings.table(puzzles), settings, "steps unfinished", next=next, max_work=_work(max_work)
+    ).table()
 
 
 def solving_order(puzzles: GridsLike, *, max_work: int | None = None, **options: Unpack[Options]) -> Table:
     """Give the `cells`, each 0 to 80, in the order in which `explain` fills them.
 
-    `digits` are what they get, and `techniques` the hardest since the cell before, as places in `TECHNIQUES`.
-    The three have shape (N, 81), and -1 after the last placement.
+    `digits` are what they get, and `techniques` the hardest since the cell before, as places in
+    `TECHNIQUES`. The three have shape (N, 81), and -1 after the last placement.
     """
     settings = Settings(**options)
-    ran = run("explain", settings.table(puzzles), settings, "order unfinished", next=False, max_work=_work(max_work))
+    ran = run(
+        "explain", settings.table(puzzles), settings, "order unfinished", next=False, max_work=_work(max_work)
+    )
     order = ran.columns["order"]
     parts = np.moveaxis(order.values.view(np.int8).reshape(-1, 81, 3), -1, 0).copy()
-    columns = {name: replace(order, values=it) for name, it in zip(("cells", "digits", "techniques"), parts, strict=True)}
+    columns = {
+        name: replace(order, values=it)
+        for name, it in zip(("cells", "digits", "techniques"), parts, strict=True)
+    }
     return ran.table(columns | {"unfinished": ran.columns["unfinished"]})
 
 
@@ -122,7 +133,7 @@ def canon(puzzles: GridsLike, *, automorphisms: bool = False, **options: Unpack[
     settings = Settings(**options)
     given = settings.table(puzzles, solutions=settings.keep)
     ran = run("canon", given, settings, "puzzle automorphisms", automorphisms=automorphisms)
-    return ran.table({name: it if name == "puzzle" else with_zeros(it) for name, it in ran.columns.items()})
+    return ran.table()
 
 
 def augment(
@@ -145,7 +156,10 @@ def augment(
     known, numbers = beside(given, solutions, Converter("solutions")), []
     if sample is not None and (known is None or len(known.cells) == len(given)):
         numbers = _native.sample(len(given), whole("sample", sample), seed)
-        given, known = given[numbers], known and Rows(known.cells[numbers], known.shape, known.malformed[numbers])
+        given, known = (
+            given[numbers],
+            known and Rows(known.cells[numbers], known.shape, known.malformed[numbers]),
+        )
     copies = whole("copies", copies, most=2**32 - 1)
     ran = run("augment", given, settings, "puzzle solution", known, numbers, copies=copies, seed=seed)
     made, source = ran.columns["puzzle"], ran.found["sources"]
@@ -168,13 +182,28 @@ def neighbors(
     Each puzzle gets one neighbor of each class, and none that is equivalent to itself. With `minimal`, only
     those from which no clue can go are listed. With `keep_pattern`, only the digits change.
 
-    The result has `puzzles`, `solutions`, `clues` and `source`. Its `status` and `ok` go with the puzzles given.
+    The result has `puzzles`, `solutions`, `clues` and `source`. Its `status` and `ok` go with the
+    puzzles given.
     """
     settings, off, on = Settings(**options), whole("off", off, most=81), whole("on", on, most=81)
     given = settings.table(puzzles, solutions=settings.keep)
-    ran = run("neighbors", given, settings, "puzzle solution clues", off=off, on=on, minimal=minimal, keep_pattern=keep_pattern)
-    status, ok = (it.item() if given._shape.single else it for it in ran.found["puzzle_statuses"] or ran.found["statuses"])
-    return ran.table({"source": Column.whole("integer", ran.found["sources"]), **ran.columns}, status=status, ok=ok)
+    ran = run(
+        "neighbors",
+        given,
+        settings,
+        "puzzle solution clues",
+        off=off,
+        on=on,
+        minimal=minimal,
+        keep_pattern=keep_pattern,
+    )
+    status, ok = (
+        it.item() if given._shape.single else it
+        for it in ran.found["puzzle_statuses"] or ran.found["statuses"]
+    )
+    return ran.table(
+        {"source": Column.whole("integer", ran.found["sources"]), **ran.columns}, status=status, ok=ok
+    )
 
 
 def _limit(limit: int | None) -> int:

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 Against: TypeAlias = GridsLike | PathLike[str] | Sequence[GridsLike | PathLike[str]] | None
 
 
-def dedupe(puzzles: GridsLike, *, against: Against = None, by: str = "auto", **options: Unpack[Options]) -> Table:
+def dedupe(
+    puzzles: GridsLike, *, against: Against = None, by: str = "auto", **options: Unpack[Options]
+) -> Table:
     """Find the puzzles that repeat an earlier one, or that occur in `against`: one set, or a list of them.
 
     `by` says what makes two puzzles one: `text` is the same cells, `puzzle` equivalent puzzles, and
@@ -34,11 +36,13 @@ def dedupe(puzzles: GridsLike, *, against: Against = None, by: str = "auto", **o
     """
     settings = Settings(**options)
     # The records that are kept are saved with all their columns.
-    given = Settings(**(options | {"keep": True})).table(puzzles)  # type: ignore[arg-type]
+    given = Settings(**(options | {"keep": True})).table(puzzles)
     rows, known = rows_of(given), settings.joined(against, given._shape)
     with using(settings.threads, settings.gpu, settings.simd) as hardware:
         # The stand-ins of malformed rows are all alike, so by `text` they would match each other.
-        twin, words, ok, unclassed = _native.dedupe(rows.shape.kind, rows.cells, known.cells[~known.malformed], by, hardware)
+        twin, words, ok, unclassed = _native.dedupe(
+            rows.shape.kind, rows.cells, known.cells[~known.malformed], by, hardware
+        )
     leaked = np.flatnonzero(words == "leaked")
     twin[leaked] = np.flatnonzero(~known.malformed)[twin[leaked]]
     if unclassed := unclassed + known.malformed.sum():

@@ -15,9 +15,9 @@ class Gpu:
     """A graphics card that works beside the CPU, and what it has done so far. It changes no result.
 
     Without a name, it is the best one, and is opened in the background once a call is long and hard enough.
-    With a name, it is the device whose name contains that, or with a number from 0 that one in the list. Calls
-    wait for it; if there is none, the `ValueError` lists the devices.
-    `gpu=True` and `gpu="name"` use a `Gpu` that is kept for the process.
+    With a name, it is the device whose name contains that, and with a number from 0 that one in the list.
+    Calls then wait for it; if there is none, the `ValueError` lists the devices. `gpu=True`, `gpu="name"`
+    and `gpu=1` use a `Gpu` that is kept for the process.
     """
 
     def __init__(self, name: str | None = None) -> None:

@@ -62,7 +62,7 @@ class Settings:
     gpu: GpuLike = False
 
     def table(self, grids: Any, converter: Converter | None = None, *, solutions: bool = False) -> Table:
-        """The puzzles of a call. Of a frame, the `solutions` are read if asked, and with `keep` all columns."""
+        """The puzzles of a call. Of a frame, it has the `solutions` if asked, and with `keep` all."""
         converter = replace(converter or Converter("puzzles"), size=self.size, symbols=self.symbols)
         if isinstance(grids, Table):
             if self.size is None:
@@ -71,35 +71,47 @@ class Settings:
             table = grids[:]
             table._shape = replace(grids._shape, kind=kind)
             return table
-        index = grids.index if type(grids).__module__.startswith("pandas") and hasattr(grids, "index") else None
+        index = (
+            grids.index if type(grids).__module__.startswith("pandas") and hasattr(grids, "index") else None
+        )
         names = _names(grids)
         puzzle = names and _choose(grids, names, converter, self.column, are_puzzles=True)
         rows = converter.rows(grids[puzzle] if names else grids)
         columns = {str(puzzle) if names else "puzzle": Column("puzzle", rows.cells, rows.malformed)}
         others = [name for name in names if name != puzzle]
         beside = Converter("solutions", kind=rows.shape.kind.of_solutions(), filler=0)
-        solution = _choose(grids, others, beside, self.answer_column, are_puzzles=False) if solutions else None
+        solution = (
+            _choose(grids, others, beside, self.answer_column, are_puzzles=False) if solutions else None
+        )
         for name in others:
             if name == solution:
                 found = beside.rows(grids[name])
                 columns[str(name)] = Column("solution", found.cells, found.malformed)
             elif self.keep:
                 values = grids[name]
-                columns[str(name)] = Column.of(values.to_pylist() if hasattr(values, "to_pylist") else values.to_list())
+                columns[str(name)] = Column.of(
+                    values.to_pylist() if hasattr(values, "to_pylist") else values.to_list()
+                )
         ordered = {str(name): columns[str(name)] for name in names if str(name) in columns}
-        return Table(ordered or columns, rows.shape, ~rows.malformed, index=None if rows.shape.single else index)
+        return Table(
+            ordered or columns, rows.shape, ~rows.malformed, index=None if rows.shape.single else index
+        )
 
     def joined(self, against: Any, like: Shape) -> Rows:
         """The puzzles of `against`, which may be a list of several sets, and files too."""
         is_list = isinstance(against, list | tuple) and any(map(_is_a_set, against))
         converter, sets = Converter("against", kind=like.kind), []
         for each in against if is_list else [[] if against is None else against]:
-            grids = read(each, keep=False, size=self.size) if isinstance(each, os.PathLike) else each
+            grids = read(each, columns=(), size=self.size) if isinstance(each, os.PathLike) else each
             has_column = self.column in _names(grids)
             sets.append(rows_of(Settings(column=self.column if has_column else None).table(grids, converter)))
             if sets[-1].shape.kind.name != like.kind.name:
-                raise ValueError(f"against holds {sets[-1].shape.kind.name} puzzles, not {like.kind.name} ones")
-        cells, malformed = (np.concatenate([getattr(it, name) for it in sets]) for name in ("cells", "malformed"))
+                raise ValueError(
+                    f"against holds {sets[-1].shape.kind.name} puzzles, not {like.kind.name} ones"
+                )
+        cells, malformed = (
+            np.concatenate([getattr(it, name) for it in sets]) for name in ("cells", "malformed")
+        )
         return Rows(cells, like, malformed)
 
 
@@ -107,7 +119,11 @@ def rows_of(table: Table, *types: str, filler: int = 1) -> Rows:
     """A table's puzzles, or its first column of one of these types. A missing grid is all `filler`."""
     column = table._holding(*types or ("puzzle", "given"))
     assert column is not None, "every table has puzzles"
-    cells = np.where(column.missing[:, None], np.uint8(filler), column.values) if column.missing.any() else column.values
+    cells = (
+        np.where(column.missing[:, None], np.uint8(filler), column.values)
+        if column.missing.any()
+        else column.values
+    )
     return Rows(cells, table._shape, column.missing)
 
 
@@ -117,7 +133,9 @@ def beside(table: Table, grids: Any, converter: Converter) -> Rows | None:
     if grids is None:
         own = table._holding("solution", "answer")
         # An empty grid stands for a solution that is missing.
-        return own and replace(rows_of(table, own.holds, filler=0), malformed=np.zeros_like(own.missing))
+        if own is None:
+            return None
+        return replace(rows_of(table, own.holds, filler=0), malformed=np.zeros_like(own.missing))
     if isinstance(grids, Table):
         # A file of answers is read as puzzles.
         is_file = grids._job == "read" and not grids._holding("solution")
@@ -136,7 +154,9 @@ def _names(grids: Any) -> list[Any]:
     return [] if len(names) in SIDES and np.asarray(grids[:1]).dtype.kind in "iuf" else names
 
 
-def _choose(frame: Any, names: list[Any], converter: Converter, named: str | None, *, are_puzzles: bool) -> Any:
+def _choose(
+    frame: Any, names: list[Any], converter: Converter, named: str | None, *, are_puzzles: bool
+) -> Any:
     """The column of a frame that holds the puzzles, or the solutions if it has any."""
     option, usual = ("column", "puzzle") if are_puzzles else ("answer_column", "solution")
     if named is not None and named not in names:
@@ -148,11 +168,17 @@ def _choose(frame: Any, names: list[Any], converter: Converter, named: str | Non
         with suppress(TypeError, ValueError):
             rows = converter.rows(frame[name][:_SAMPLE])
             cells = rows.cells[~rows.malformed]
-            if len(cells) and not rows.shape.single and (2 * cells.all(axis=1).sum() < len(cells)) == are_puzzles:
+            if (
+                len(cells)
+                and not rows.shape.single
+                and (2 * cells.all(axis=1).sum() < len(cells)) == are_puzzles
+            ):
                 fitting.append(name)
     fitting += [usual] * (usual in names and usual not in fitting)
     if len(fitting) > 1 or (are_puzzles and not fitting):
-        raise ValueError(f"name the column of the {usual}s with {option}=: {', '.join(map(str, fitting or names))}")
+        raise ValueError(
+            f"name the column of the {usual}s with {option}=: {', '.join(map(str, fitting or names))}"
+        )
     return fitting[0] if fitting else None
 
 
@@ -162,5 +188,7 @@ def _is_a_set(item: Any) -> bool:
         return True
     if isinstance(item, str | bytes) or not hasattr(item, "__len__"):
         return False
-    first = first_value(list(item[:_SAMPLE]))
-    return not np.isscalar(first) and not side_of((len(item), *np.shape(first))) or isinstance(first, str | bytes)
+    first: Any = first_value(list(item[:_SAMPLE]))
+    return (not np.isscalar(first) and not side_of((len(item), *np.shape(first)))) or isinstance(
+        first, str | bytes
+    )

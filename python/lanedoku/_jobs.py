@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,9 @@ from lanedoku._values import Column
 
 # The jobs that may give a puzzle several rows.
 _LISTS = ("enumerate", "augment", "neighbors")
+# The columns in which a missing value is 0, not -1, and those of integers that are not `int64`.
+_COUNTS = ("count", "automorphisms")
+_NARROW = {"depth": np.int8, "resistance": np.int16, "automorphisms": np.uint32}
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,9 @@ class Ran:
     settings: Settings
     found: "_native._Table"
 
-    @property
+    @cached_property
     def columns(self) -> dict[str, Column]:
-        return {name: Column(*column) for name, column in self.found["columns"].items()}
+        return {name: _typed(name, Column(*column)) for name, column in self.found["columns"].items()}
 
     def table(self, columns: dict[str, Column] | None = None, **totals: Any) -> Table:
         """The result, with these columns in place of the job's own."""
@@ -51,9 +55,18 @@ class Ran:
         if puzzles is not None and "puzzle" not in columns:
             columns = {"puzzle": replace(puzzles, holds="given"), **columns}
         if "status" not in totals:
-            columns["status"] = Column.whole("status", words)
+            columns = columns | {"status": Column.whole("status", words)}
         keeps = self.settings.keep
-        return Table(columns, given._shape, ok, totals=totals, index=given._index, given=given, keeps=keeps, job=self.job)
+        return Table(
+            columns,
+            given._shape,
+            ok,
+            totals=totals,
+            index=given._index,
+            given=given,
+            keeps=keeps,
+            job=self.job,
+        )
 
 
 def run(
@@ -68,13 +81,17 @@ def run(
     """Run the job with these options, for the columns that `wanted` names."""
     rows = rows_of(given)
     if answers is not None and len(answers.cells) != len(given):
-        raise ValueError(f"{len(given)} puzzles but {len(answers.cells)} {'solutions' if job == 'augment' else 'answers'}")
+        raise ValueError(
+            f"{len(given)} puzzles but {len(answers.cells)} {'solutions' if job == 'augment' else 'answers'}"
+        )
     cells, malformed = (None, rows.malformed[:0]) if answers is None else (answers.cells, answers.malformed)
     with using(settings.threads, settings.gpu, settings.simd) as hardware:
-        call = Call(rows.shape.kind, rows.cells, cells, (rows.malformed, malformed), numbers, wanted.split(), hardware)
+        call = Call(
+            rows.shape.kind, rows.cells, cells, (rows.malformed, malformed), numbers, wanted.split(), hardware
+        )
         return Ran(job, given, settings, _native.job(job, options, call))
 
 
-def with_zeros(column: Column) -> Column:
-    """A column of counts, in which a missing one is 0."""
-    return replace(column, values=np.maximum(column.values, 0))
+def _typed(name: str, column: Column) -> Column:
+    values = np.maximum(column.values, 0) if name in _COUNTS else column.values
+    return replace(column, values=values.astype(_NARROW.get(name, values.dtype), copy=False))

@@ -13,7 +13,16 @@ from lanedoku import _native
 from lanedoku._dedupe import Against
 from lanedoku._gpu import GpuLike, using
 from lanedoku._inputs import GridsLike, Options, Settings, rows_of
-from lanedoku._options import Clues, Grades, Ratings, Request, SearchRequest, index_range, seed_or_fresh, whole
+from lanedoku._options import (
+    Clues,
+    Grades,
+    Ratings,
+    Request,
+    SearchRequest,
+    index_range,
+    seed_or_fresh,
+    whole,
+)
 from lanedoku._rows import ORDINARY, Shape
 from lanedoku._table import Table
 from lanedoku._values import Column
@@ -110,7 +119,9 @@ def search(
     if puzzles is not None and not len(starts.cells):
         raise ValueError("puzzles is empty: leave it out to start from random puzzles")
     if starts.shape.kind.name != ORDINARY.name:
-        raise ValueError(f"puzzles are {starts.shape.kind.name} puzzles, and this is for ordinary 9x9 puzzles only")
+        raise ValueError(
+            f"puzzles are {starts.shape.kind.name} puzzles, and this is for ordinary 9x9 puzzles only"
+        )
     known = settings.joined(against, starts.shape)
     if known.malformed.any():
         warnings.warn(f"against: {known.malformed.sum()} malformed rows were passed over", stacklevel=2)
@@ -121,7 +132,7 @@ def search(
         "puzzle": Column.whole("puzzle", found),
         "solution": Column.whole("solution", solutions),
         "clues": Column.whole("integer", np.asarray(np.count_nonzero(found, axis=1), dtype=np.int64)),
-        "resistance": Column.whole("integer", resistance.astype(np.int64)),
+        "resistance": Column.whole("integer", resistance.view(np.int16)),
     }
     totals = {"solution_classes": classes, "steps": taken, "seed": request.seed}
     shape, ok = Shape(None if strings else starts.shape.grid), np.ones(len(found), dtype=np.bool_)

@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,7 +44,8 @@ def read(
     size: int | str | None = None,
     symbols: str | None = None,
     encoding: str | None = None,
-    keep: bool = True,
+    columns: Sequence[str] | None = None,
+    keep: bool = False,
 ) -> Table:
     """Load any file, or folder of parts, that the command line reads. Layouts are recognised by content.
 
@@ -55,25 +57,34 @@ def read(
     The file may hold another size, or pencilmarks. `size`, `symbols` and `encoding` are the command line's
     options.
 
-    The result has `puzzles`, and `solutions` if the file has any; they are not checked, and a missing one is all
-    zeros. It has the file's other columns too, unless `keep` is false. A malformed record's row is all ones,
-    which no call takes for a valid puzzle, and `errors` maps that row to its line and the cause.
+    The result has `puzzles`, and `solutions` if the file has any; those are not checked, and a missing one
+    is all zeros.
+
+    It has the file's other columns too, or just those named in `columns`. `write` saves them, and with `keep`
+    the result's frame shows them.
+
+    A malformed record's row is all ones, which no call takes for a valid puzzle.
+    `errors` maps that row to its line and the cause.
 
     Raises `OSError` if the file cannot be read, and `ValueError` if it is damaged, ambiguous or holds
     nothing like a puzzle. Raises `MemoryError` if its records do not fit in memory.
     """
-    columns = [it if isinstance(it, str | None) else str(whole("column", it, 1)) for it in (column, answer_column)]
+    named = [
+        it if isinstance(it, str | None) else str(whole("column", it, 1)) for it in (column, answer_column)
+    ]
     lines, side = None if header is None else whole("header", header), None if size is None else str(size)
     switches = bool(tokens), bool(extract), bool(pairs)
-    layout = Layout(input_format, columns[0], columns[1], lines, *switches, side, symbols, encoding)
-    reader = _native.Reader(os.fsdecode(path), layout, bool(keep))
-    records = take(reader, sys.maxsize)
+    layout = Layout(input_format, named[0], named[1], lines, *switches, side, symbols, encoding)
+    reader = _native.Reader(os.fsdecode(path), layout, columns is None or len(columns) > 0)
+    records = take(reader, sys.maxsize, columns, keep)
     for warning in reader.warnings:
         warnings.warn(warning, stacklevel=2)
     return records
 
 
-def take(reader: _native.Reader, limit: int) -> Table:
+def take(
+    reader: _native.Reader, limit: int, wanted: Sequence[str] | None = None, keep: bool = False
+) -> Table:
     """Up to `limit` more records."""
     puzzles, solutions, faults, others = reader.take(limit)
     errors = {row: f"line {line}: {cause}" for row, line, cause in faults}
@@ -81,9 +92,13 @@ def take(reader: _native.Reader, limit: int) -> Table:
     puzzles[list(errors)], malformed[list(errors)] = UNREADABLE, True
     columns = {"puzzle": Column("puzzle", puzzles, malformed)}
     if solutions is not None:
-        columns["solution"] = Column("solution", solutions, ~solutions.any(axis=1))
-    for name, texts, are_json in others:
-        free = next(it for it in (name, *(f"{name}_{n}" for n in range(2, len(columns) + 3))) if it not in columns)
+        columns["solution"] = Column.of_solutions(solutions)
+    if unknown := set(wanted or ()).difference(columns, (name for name, *_ in others)):
+        raise ValueError(f"columns: the file has no {min(unknown)!r}")
+    for name, texts, are_json in (it for it in others if wanted is None or it[0] in wanted):
+        free = next(
+            it for it in (name, *(f"{name}_{n}" for n in range(2, len(columns) + 3))) if it not in columns
+        )
         columns[free] = Column.of_fields(texts, are_json, len(puzzles))
     shape = Shape((reader.kind.values,), kind=reader.kind)
-    return Table(columns, shape, ~malformed, totals={"errors": errors}, job="read")
+    return Table(columns, shape, ~malformed, totals={"errors": errors}, keeps=keep, job="read")

@@ -69,7 +69,9 @@ def _accuracies(totals: dict[str, int]) -> dict[str, float | None]:
     return {"answer_accuracy": totals["right_answers"] / totals["answers"], "cell_accuracy": cells}
 
 
-def score(puzzles: GridsLike, answers: GridsLike, *, tokens: bool = False, **options: Unpack[Options]) -> Table:
+def score(
+    puzzles: GridsLike, answers: GridsLike, *, tokens: bool = False, **options: Unpack[Options]
+) -> Table:
     """Judge a model's answers by the rules and the clues, as `lanedoku check --extract` does.
 
     An answer is numbers, or any text. In a text, the grid in the last `<answer>` tags or box of LaTeX counts,
@@ -77,20 +79,26 @@ def score(puzzles: GridsLike, answers: GridsLike, *, tokens: bool = False, **opt
     padding token, is one wrong cell. With `tokens`, each number of an answer is its digit + 1, and so is
     each number of the puzzles unless they hold a 0.
 
-    Answers go with puzzles row for row, or all with the one puzzle that is given. The result has the `answers`
-    that were judged, whether each was `found` and is `correct`, its `cell_accuracy`, and the `clues_changed`.
+    Answers go with puzzles row for row, or all with the one puzzle that is given. The result has the
+    `answers` that were judged, whether each was `found` and is `correct`, its `cell_accuracy`, and the
+    `clues_changed`.
     """
     settings = Settings(**options)
     given = settings.table(puzzles, Converter("puzzles", digits=partial(_clues, tokens=tokens)))
     with using(settings.threads, False, None) as hardware:
-        extract, digits = lambda kind, texts: kind.extract(texts, hardware), partial(_predicted, tokens=tokens)
+        extract, digits = (
+            lambda kind, texts: kind.extract(texts, hardware),
+            partial(_predicted, tokens=tokens),
+        )
         known = beside(given, answers, Converter("answers", filler=0, parse=extract, digits=digits))
     if known is None:
         raise TypeError("answers must be numbers or texts, not None")
     asked, replies = len(given), len(known.cells)
     if asked not in (1, replies):
         is_padded = known.shape.grid is not None and replies > asked
-        hint = f": if the last {replies - asked} only pad a batch, pass answers[:{asked}]" if is_padded else ""
+        hint = (
+            f": if the last {replies - asked} only pad a batch, pass answers[:{asked}]" if is_padded else ""
+        )
         raise ValueError(f"{asked} puzzles but {replies} answers{hint}")
     each = given[:] if asked == replies else given[np.zeros(replies, dtype=np.intp)]
     each._shape = replace(known.shape, kind=given._shape.kind)
@@ -110,9 +118,13 @@ def _predicted(array: NDArray[Any], kind: Kind, name: str, *, tokens: bool) -> N
         raise TypeError(f"{name} must hold numbers, or one text for each grid, not {array.dtype}")
     shape_of(array, kind, name)
     sample, side = array.reshape(-1, kind.values)[:_SAMPLE], kind.side
-    if tokens and 2 * (np.sort(sample) == np.repeat(np.arange(1, side + 1), side)).all(axis=1).sum() > len(sample):
+    if tokens and 2 * (np.sort(sample) == np.repeat(np.arange(1, side + 1), side)).all(axis=1).sum() > len(
+        sample
+    ):
         raise ValueError(f"{name} hold the digits 1 to {side}, not digit + 1: leave out tokens=True")
-    if not tokens and 2 * (sample.all(axis=1) & (2 * (sample == side + 1).sum(axis=1) > side)).sum() > len(sample):
+    if not tokens and 2 * (sample.all(axis=1) & (2 * (sample == side + 1).sum(axis=1) > side)).sum() > len(
+        sample
+    ):
         raise ValueError(f"{name} look like digit + 1: pass tokens=True")
     blank = int(bool(tokens))
     is_digit = (array > blank) & (array <= blank + side)

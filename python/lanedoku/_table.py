@@ -2,11 +2,12 @@
 
 import importlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lanedoku import _native
 from lanedoku._rows import Mask, Shape
@@ -101,7 +102,9 @@ class Table:
             return self._totals[name]
         if name == "ok":
             return self._ok.item() if self._shape.single else self._ok
-        column = self._holding(*_GRID_ATTRIBUTES[name]) if name in _GRID_ATTRIBUTES else self._columns.get(name)
+        column = (
+            self._holding(*_GRID_ATTRIBUTES[name]) if name in _GRID_ATTRIBUTES else self._columns.get(name)
+        )
         if column is None and name not in Table.__annotations__:
             raise AttributeError(f"this result has no {name!r}; its columns are {', '.join(self._columns)}")
         return vars(self).setdefault(name, None if column is None else self._presented(column))
@@ -115,16 +118,26 @@ class Table:
     def __repr__(self) -> str:
         return f"<lanedoku.Table: {len(self)} rows of {', '.join(self._shown())}>"
 
+    @overload
+    def __getitem__(self, key: str) -> Any: ...
+    @overload
+    def __getitem__(self, key: int | slice | Sequence[int] | NDArray[Any]) -> "Table": ...
     def __getitem__(self, key: Any) -> Any:
         """A column by its name, one row by its index, or a table of the rows that `key` selects."""
         if isinstance(key, str):
             return self._presented((self._columns | self._shown())[key])
-        is_single = isinstance(key, int | np.integer)
-        rows = np.arange(len(self))[key if isinstance(key, slice) else np.atleast_1d(np.asarray(key)) if np.size(key) else []]
-        return self._take(rows, single=is_single)
+        if not isinstance(key, slice):
+            is_single, key = (
+                np.ndim(key) == 0,
+                np.asarray(key) if np.size(key) else np.zeros(0, dtype=np.intp),
+            )
+            return self._take(np.atleast_1d(np.arange(len(self))[key]), single=is_single)
+        return self._take(np.arange(len(self))[key])
 
     def _take(self, rows: Any, *, single: bool = False) -> "Table":
-        totals = {name: value for name, value in self._totals.items() if not name.endswith(("accuracy", "groups"))}
+        totals = {
+            name: value for name, value in self._totals.items() if not name.endswith(("accuracy", "groups"))
+        }
         if errors := totals.get("errors"):
             totals["errors"] = {new: errors[old] for new, old in enumerate(rows.tolist()) if old in errors}
         return Table(
@@ -156,11 +169,15 @@ class Table:
 
     def _shown(self) -> dict[str, Column]:
         """The columns of a frame: the results, and with `keep` the input's own before them."""
+        if self._job == "read" and not self._keeps:
+            return {name: column for name, column in self._columns.items() if column.holds in GRIDS}
         if self._given is None or not self._keeps:
             return {name: column for name, column in self._columns.items() if column.holds != "given"}
         given, results = self._given._columns, list(self._columns.values())
-        places = [next((at for at, it in enumerate(given.values()) if it is column), None) for column in
-                  (self._given._holding("puzzle", "given"), self._given._holding("solution"))]
+        places = [
+            next((at for at, it in enumerate(given.values()) if it is column), None)
+            for column in (self._given._holding("puzzle", "given"), self._given._holding("solution"))
+        ]
         headings = [(name, column.holds) for name, column in self._columns.items()]
         joined = _native.join(headings, self._job == "minimize", list(given), (places[0], places[1]))
         own = list(given.values())
@@ -184,7 +201,7 @@ class Table:
         return pa.table({name: array(column) for name, column in self._shown().items()})
 
     def to_pandas(self) -> "pd.DataFrame":
-        """The rows as a `pandas.DataFrame` of nullable types. It has the index of the puzzles, if they had one."""
+        """The rows as a `pandas.DataFrame` of nullable types, with the index of the puzzles."""
         _require("pandas", "to_pandas")
         import pandas as pd
 
@@ -194,7 +211,9 @@ class Table:
             if column.holds == "order":
                 arrays[name] = np.fromiter(values, dtype=object, count=len(values))
             else:
-                arrays[name] = pd.array(values, dtype="string") if values.dtype == object else pd.array(values)
+                arrays[name] = (
+                    pd.array(values, dtype="string") if values.dtype == object else pd.array(values)
+                )
             arrays[name][column.missing] = pd.NA
         return pd.DataFrame(arrays, index=self._index)
 

@@ -29,6 +29,11 @@ class Column:
     def whole(cls, holds: str, values: NDArray[Any]) -> "Column":
         return cls(holds, values, np.zeros(len(values), dtype=np.bool_))
 
+    @classmethod
+    def of_solutions(cls, cells: NDArray[np.uint8]) -> "Column":
+        """A column in which an empty grid stands for a missing one."""
+        return cls("solution", cells, np.asarray(~cells.any(axis=1)))
+
     def take(self, rows: Any) -> "Column":
         return replace(self, values=np.ascontiguousarray(self.values[rows]), missing=self.missing[rows])
 
@@ -57,7 +62,9 @@ class Column:
     def of_fields(cls, texts: list[str], are_json: list[bool], rows: int) -> "Column":
         """A column of a file. Rows after the last text have no value."""
         pairs = zip(texts, are_json, strict=True)
-        return cls.of([_value(text) if is_json else text for text, is_json in pairs] + [None] * (rows - len(texts)))
+        return cls.of(
+            [_value(text) if is_json else text for text, is_json in pairs] + [None] * (rows - len(texts))
+        )
 
 
 def _text(value: object) -> str:

@@ -58,7 +58,9 @@ def write(
         raise ValueError(f"blank must be '.' or '0', not {blank!r}")
     chosen = columns.split(",") if isinstance(columns, str) else list(columns)
     output = Output(os.fsdecode(path), format, blank, chosen, bool(excel), bool(verbatim), bool(sync))
-    table = Settings(size, symbols, column, answer_column, keep=True).table(puzzles, solutions=solutions is None)
+    table = Settings(size, symbols, column, answer_column, keep=True).table(
+        puzzles, solutions=solutions is None
+    )
     if solutions is not None:
         table = _with_solutions(table, solutions)
     if table._job == "dedupe" and table._given is not None:
@@ -68,7 +70,7 @@ def write(
         del table._columns["kept"]
     table = table[table._ok] if drop_failed else table
 
-    shown, given = table._shown(), table._holding("given")
+    shown, given = table._columns if table._job == "read" else table._shown(), table._holding("given")
     if given is not None and not any(it.holds in ("given", "puzzle") for it in shown.values()):
         shown = {"puzzle": given, **shown}
     _require_room(output, table, shown)
@@ -85,7 +87,7 @@ def _with_solutions(table: Table, solutions: GridsLike) -> Table:
         raise ValueError(f"{len(table)} puzzles but {rows and len(rows.cells)} solutions")
     table = table[:]
     others = {name: it for name, it in table._columns.items() if it.holds != "solution"}
-    table._columns = others | {"solution": Column("solution", rows.cells, ~rows.cells.any(axis=1))}
+    table._columns = others | {"solution": Column.of_solutions(rows.cells)}
     return table
 
 
@@ -106,7 +108,12 @@ def _require_room(output: Output, table: Table, shown: dict[str, Column]) -> Non
 def _written(column: Column) -> tuple[str, Any, Any]:
     """What a column holds, its values and its missing rows, as the extension takes them."""
     if column.holds == "order":
-        column = replace(column, holds="json", values=np.array([*map(json.dumps, column.values.tolist())], dtype=object))
-    values = column.values.tolist() if column.values.dtype == object else np.ascontiguousarray(column.values)
+        column = replace(
+            column, holds="json", values=np.array([*map(json.dumps, column.values.tolist())], dtype=object)
+        )
+    values: Any = (
+        column.values.tolist() if column.values.dtype == object else np.ascontiguousarray(column.values)
+    )
+    values = values.astype(np.int64, copy=False) if column.holds == "integer" else values
     holds = {"given": "puzzle", "status": "word"}.get(column.holds, column.holds)
     return holds, values, np.ascontiguousarray(column.missing)

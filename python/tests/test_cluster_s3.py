@@ -66,6 +66,28 @@ def test_a_corpus_is_made_mended_and_deduped_in_the_store(client, s3, storage_op
     assert pq.read_table("bucket/clean", filesystem=s3)["puzzle"].to_pylist() == corpus["puzzle"][10:]
 
 
+def test_no_bucket_is_made(client, s3, storage_options):
+    with pytest.raises(FileNotFoundError):
+        cluster.generate(1, "s3://absent/corpus", storage_options=storage_options, scheduler=client)
+    assert s3.ls("") == ["bucket"]
+
+
+def test_it_runs_where_it_may_touch_only_its_own_prefix(client, s3, storage_options, monkeypatch):
+    call = type(s3)._call_s3
+
+    async def within_prefix(self, method, *args, **request):
+        if not request.get("Key", request.get("Prefix", "")).startswith("mine/"):
+            raise PermissionError("Access Denied")
+        return await call(self, method, *args, **request)
+
+    there = {"seed": 1, "shard_size": 2, "storage_options": storage_options, "scheduler": client}
+    with monkeypatch.context() as patch:
+        patch.setattr(type(s3), "_call_s3", within_prefix)
+        for reused in (0, 2):
+            with pytest.warns(UserWarning, match="_manifest.json stays"):
+                assert cluster.generate(4, "s3://bucket/mine", **there).reused == reused
+
+
 def test_remote_lines_row_groups_and_archives_are_read(client, s3, storage_options, out, mixed_file):
     command("convert", mixed_file, "-o", out.with_suffix(".csv.gz"))
     command("convert", mixed_file, "-o", out.with_suffix(".parquet"))

@@ -63,10 +63,13 @@ def test_an_array_is_chosen_by_its_name():
 def test_kept_arrays():
     arrays = {"x": ROWS[:2], "n": np.array([-1, 7]), "p": np.array([0.5, 1]), "name": np.array(["é", "ab"])}
     np.savez("in.npz", **arrays, logits=np.full((2, 81), 0.5), seed=np.array(3))
+    for line in (["count", "--keep", "-f", "jsonl"], ["dedupe"]):
+        assert "'seed', 'logits' would be lost" in refusal(*line, "in.npz")
+    assert command("dedupe", "in.npz", "--columns", "n", "-f", "csv") == "n\n-1\n7\n"
+    np.savez("in.npz", **arrays)
     first = json.loads(command("count", "in.npz", "--keep", "-f", "jsonl").splitlines()[0])
     assert list(first.items())[:4] == [("x", PUZZLES[0]), ("n", -1), ("p", 0.5), ("name", "é")]
     done = subprocess.run([COMMAND, "dedupe", "in.npz"], capture_output=True, check=True)
-    assert b"not reading 'seed', 'logits'" in done.stderr
     kept = np.load(io.BytesIO(done.stdout))
     assert list(kept) == list(arrays)
     for name, array in arrays.items():

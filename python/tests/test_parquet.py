@@ -201,9 +201,9 @@ def test_keep_keeps_every_type(writer):
     writer(TYPED.append_column("meta", pa.array([{"a": 1}, None, {"a": None}])), "in.parquet", "zstd")
     command("solve", "in.parquet", "--keep", "-o", "out.parquet")
     before, after = (pq.ParquetFile(f"{name}.parquet").schema for name in ("in", "out"))
-    assert list(after)[:-3] == list(before)
+    assert list(after)[:-2] == list(before)
     for name, reader in READERS.items():
-        added = [{"puzzle_2": PUZZLES[at], "solution": SOLUTIONS[at], "status": "solved"} for at in range(3)]
+        added = [{"solution": SOLUTIONS[at], "status": "solved"} for at in range(3)]
         expected = [row | more for row, more in zip(reader("in.parquet"), added, strict=True)]
         assert reader("out.parquet") == expected, name
 
@@ -241,14 +241,12 @@ def test_dedupe_and_a_sample_keep_rows_as_they_came():
 
 
 def test_a_long_file_has_row_groups_and_the_same_bytes_on_any_threads(in_tmp_path):
-    save(puzzle=PUZZLES * 600, row=range(120_000))
+    save(puzzle=PUZZLES * 1200, row=range(240_000))
     for threads in (1, 3):
         command("convert", "in.parquet", "--keep", "-j", threads, "-o", f"{threads}.parquet")
     assert (in_tmp_path / "1.parquet").read_bytes() == (in_tmp_path / "3.parquet").read_bytes()
     assert pq.ParquetFile("3.parquet").num_row_groups == 2
-    assert pl.read_parquet("3.parquet").rows() == list(
-        zip(PUZZLES * 600, range(120_000), PUZZLES * 600, strict=True)
-    )
+    assert pl.read_parquet("3.parquet").rows() == list(zip(PUZZLES * 1200, range(240_000), strict=True))
 
 
 def test_a_folder_of_parts_is_one_input(in_tmp_path):

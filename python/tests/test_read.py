@@ -1,6 +1,5 @@
 """`read`, and passing its records on."""
 
-
 import numpy as np
 import pytest
 
@@ -70,7 +69,7 @@ def test_a_files_own_solutions_are_checked(tmp_path):
 def test_errors(tmp_path):
     with pytest.raises(FileNotFoundError, match="absent"):
         lanedoku.read(tmp_path / "absent")
-    with pytest.raises(ValueError, match='"xml" is not an input format'):
+    with pytest.raises(ValueError, match=r'input_format must be one of .*, not "xml"'):
         lanedoku.read(DATA / "hard.csv", input_format="xml")
     archive = tmp_path / "cut.gz"
     command("convert", DATA / "puzzles.txt", "-o", archive)

@@ -50,7 +50,7 @@ def test_a_bad_range_is_refused(rating, error):
 
 def test_the_limit_of_work_is_marked():
     rated = lanedoku.rate(MONSTER, rating=(9, None), max_work=2000)
-    assert (rated.rating, rated.technique, rated.kept) == (9.0, "unfinished", True)
+    assert (np.isnan(rated.rating), rated.technique, rated.kept) == (True, "unfinished", True)
     assert lanedoku.explain(MONSTER, max_work=2000).unfinished
     assert lanedoku.solving_order(MONSTER, max_work=2000).unfinished
 

@@ -3,7 +3,7 @@
 use super::console::Progress;
 use super::summary::SHOWN;
 use crate::pipeline::Taken;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use lanedoku_formats::read::{self, Chunk, Guard, InputList, ReadError, ReadOptions};
 use lanedoku_formats::record::{Column, LineCounter, Records, Schema, Texts};
 use std::path::PathBuf;
@@ -24,6 +24,8 @@ pub(super) struct RecordChunk {
     raw: Chunk,
     /// Set while `raw` is still to be parsed.
     guard: Option<Guard>,
+    /// The columns to give the records, if they are not their own.
+    union: Option<Arc<Schema>>,
 }
 
 impl RecordChunk {
@@ -42,6 +44,7 @@ impl RecordChunk {
     pub fn parse(&mut self) -> Result<(), ReadError> {
         let Some(guard) = self.guard.take() else { return Ok(()) };
         let parsed = self.raw.parse(&mut self.records);
+        self.union.iter().filter(|_| parsed.is_ok()).for_each(|union| self.records.widen(union));
         guard.verify().and(parsed)
     }
 }
@@ -77,6 +80,8 @@ pub(super) struct InputFiles<'a> {
     next_number: Option<u64>,
     /// The input that later ones must be like, and in what.
     columns: Option<(Arc<Schema>, Alike)>,
+    /// If the inputs differ in their columns: the present one, as if it had those of all.
+    union: Option<Arc<Schema>>,
     bytes_before: u64,
     total: Option<u64>,
     header_lines: u64,
@@ -100,6 +105,7 @@ impl<'a> InputFiles<'a> {
             progress,
             next_number,
             columns,
+            union: None,
             bytes_before: 0,
             total,
             header_lines: 0,
@@ -111,8 +117,33 @@ impl<'a> InputFiles<'a> {
         Ok(inputs)
     }
 
+    /// As [`InputFiles::open`], but if the files differ in their columns, each record gets those of all.
+    pub fn open_united(
+        paths: Vec<PathBuf>,
+        mut options: ReadOptions,
+        progress: &'a Progress,
+    ) -> Result<InputFiles<'a>> {
+        let mut schemas = Vec::new();
+        // A pipe can be opened only once.
+        for path in paths.iter().filter(|path| paths.len() > 1 && (path.is_file() || path.is_dir())) {
+            let list = InputList::open(std::slice::from_ref(path), &options);
+            schemas.extend(list.ok().map(|list| Arc::clone(list.input().schema())));
+        }
+        let are_alike = schemas.windows(2).all(|two| two[0].columns == two[1].columns);
+        options.wanted.typed &= are_alike;
+        let mut inputs = InputFiles::open(paths, options, progress)?;
+        if are_alike || !schemas.iter().any(|schema| schema.has_other_columns()) {
+            inputs.require(Alike::OtherColumns);
+        } else {
+            schemas.insert(0, inputs.schema());
+            let names: Vec<_> = schemas.iter().flat_map(|schema| schema.other_columns()).collect();
+            inputs.union = Some(Arc::new(inputs.schema().with_other_columns(&names)));
+        }
+        Ok(inputs)
+    }
+
     pub fn schema(&self) -> Arc<Schema> {
-        Arc::clone(self.list.input().schema())
+        Arc::clone(self.union.as_ref().unwrap_or(self.list.input().schema()))
     }
 
     pub fn number_records(&mut self, first: u64) {
@@ -159,6 +190,16 @@ impl<'a> InputFiles<'a> {
         self.bytes_before += consumed;
         self.welcome();
         let next = self.list.input().schema();
+        if let Some(union) = &mut self.union {
+            let names: Vec<_> = union.other_columns().collect();
+            if let Some(name) = next.other_columns().find(|name| !names.contains(name)) {
+                bail!(
+                    "{}: the column {name} would be lost: give this input first, or choose with --columns",
+                    next.name
+                );
+            }
+            *union = Arc::new(next.with_other_columns(&names));
+        }
         let Some((first, alike)) = self.columns.as_ref().filter(|_| !self.list.input().is_exhausted()) else {
             return Ok(true);
         };
@@ -196,6 +237,7 @@ impl RecordSource for InputFiles<'_> {
             }
         }
         chunk.guard = Some(self.list.input().guard());
+        chunk.union.clone_from(&self.union);
         chunk.position = self.bytes_before + self.list.input().progress().0;
         if let Some(next) = &mut self.next_number {
             chunk.parse()?;

@@ -111,9 +111,12 @@ impl Session {
             unicode: are_kept && style.format.is_unicode(),
             ..options.wanted
         };
+        if are_kept && only_others {
+            return InputFiles::open_united(common.input.paths(), options, &self.progress);
+        }
         let mut inputs = InputFiles::open(common.input.paths(), options, &self.progress)?;
         if are_kept {
-            inputs.require(if only_others { Alike::OtherColumns } else { Alike::Columns });
+            inputs.require(Alike::Columns);
         }
         Ok(inputs)
     }

@@ -74,7 +74,7 @@ fn every_command_that_reads_solutions_takes_their_column() {
     let table = "puzzle,first,second\n<e>,<H>,<E>\n";
     for (command, rows) in [
         ("check", "puzzle,answer,status\n<e>,<E>,ok\n"),
-        ("convert", "puzzle,solution\n<e>,<E>\n"),
+        ("convert", "puzzle,first,solution\n<e>,<H>,<E>\n"),
         ("augment --copies 0", "record,puzzle,solution\n1,<e>,<E>\n"),
     ] {
         pipe(table, &format!("{command} -f csv")).exits(2).says("choose one with --answer-column");
@@ -100,6 +100,6 @@ fn long_parallel_lists_are_never_taken_for_each_other() {
 }
 
 #[test]
-fn dropping_failures_from_bare_statuses_names_keep() {
-    pipe("<e>\n", "check --drop-failed").exits(0).prints("ok\n").says("add --keep");
+fn the_rows_that_are_left_start_with_their_puzzles() {
+    pipe("<conflict>\n<e>\n", "check --drop-failed").exits(1).prints("<e>\tok\n").says("1 kept");
 }

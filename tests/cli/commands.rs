@@ -55,7 +55,7 @@ fn convert_changes_the_format_alone() {
     pipe("<e0>\n", "convert -f csv").exits(0).prints("puzzle\n<e>\n");
     pipe("id,solutions,quizzes\n1,<E>,<e0>\n", "convert -f csv")
         .exits(0)
-        .prints("puzzle,solution\n<e>,<E>\n");
+        .prints("id,solution,puzzle\n1,<E>,<e>\n");
 }
 
 #[test]

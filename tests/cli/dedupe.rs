@@ -71,7 +71,9 @@ fn dropped_lists_each_leak_and_duplicate_with_its_twin() {
     let here = Workspace::with("train.csv", "id,puzzle\n1,<two>\n2,<e>\n");
     here.put("a", &format!("# test\n<h>\n{}<t>\n", "\n".repeat(5000)));
     here.put("b", "<E>\n<h>\n");
-    here.run("dedupe a b --against train.csv --dropped d.csv --report r.json").exits(0).prints("<h>\n<E>\n");
+    here.run("dedupe a b --by puzzle --against train.csv --dropped d.csv --report r.json")
+        .exits(0)
+        .prints("<h>\n<E>\n");
     let dropped =
         "file,line,puzzle,status,twin_file,twin_line\na,5003,<t>,leaked,train.csv,3\nb,2,<h>,duplicate,a,2\n";
     assert_eq!(here.text("d.csv"), fill(dropped));

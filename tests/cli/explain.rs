@@ -23,10 +23,13 @@ fn full_ratings_print_and_store_past_ten() {
 }
 
 #[test]
-fn a_filter_warns_when_its_lines_leave_the_puzzles_out() {
+fn the_lines_of_a_filter_start_with_their_puzzles() {
     let here = Workspace::with("in", &format!("<e>\n{CYCLE}\n"));
-    here.run("rate in --rating 7..7.5").exits(0).prints("fiendish 7.1 1 1.2 1.2 cycle\n").says("--keep");
-    here.run("rate in --grade fiendish").exits(0).says("--keep");
+    here.run("rate in --rating 7..7.5")
+        .exits(0)
+        .prints(&format!("{CYCLE}\tfiendish 7.1 1 1.2 1.2 cycle\n"))
+        .says("1 kept");
+    here.run("rate in --grade fiendish").exits(0).prints(&format!("{CYCLE}\tfiendish 4.5+ 1\n"));
     here.run("rate in --rating 7.1 --grade easy").exits(0).prints("");
     for line in ["rate in --full", "rate in --grade hard --keep", "rate in --rating 7.. -o out.csv"] {
         assert!(!here.run(line).exits(0).err.contains("warning"), "{line}");
@@ -85,7 +88,7 @@ fn nested_steps_are_valid_json() {
 #[test]
 fn an_array_holds_the_cells_in_solving_order() {
     let here = Workspace::with("in", "<two>\n<e>\n");
-    here.run("explain in -o order.npz").exits(2).says("use npy");
+    here.run("explain in -o order.npz").exits(2).says("explain cannot write npz");
     here.run("explain in -o order.npy").exits(1);
     let array = here.array("order.npy", "|i1", "2, 81, 3");
     let (failed, rows) = array.as_chunks::<3>().0.split_at(81);

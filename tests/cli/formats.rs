@@ -78,13 +78,11 @@ fn a_format_that_does_not_fit_is_refused() {
 #[test]
 fn keep_starts_each_row_with_the_input() {
     pipe("<e0> 1.2\n<short> ?\n", "solve --keep").prints("<e0> 1.2\t<E>\n<short> ?\tmalformed\n");
-    pipe("7;<e0>\n", "count --keep -f csv")
-        .prints("field1,field2,puzzle,count,capped,status\n7,<e0>,<e>,1,false,ok\n");
+    pipe("7;<e0>\n", "count --keep -f csv").prints("field1,puzzle,count,capped,status\n7,<e0>,1,false,ok\n");
     let table = "note,puzzle\n\"a,\"\"b\"\"\nc\",<e>\n";
     pipe(table, "solve --keep -f csv")
-        .prints("note,puzzle,puzzle_2,solution,status\n\"a,\"\"b\"\"\nc\",<e>,<e>,<E>,solved\n");
-    pipe(table, "convert --keep -f jsonl")
-        .prints("{\"note\":\"a,\\\"b\\\"\\nc\",\"puzzle\":\"<e>\",\"puzzle_2\":\"<e>\"}\n");
+        .prints("note,puzzle,solution,status\n\"a,\"\"b\"\"\nc\",<e>,<E>,solved\n");
+    pipe(table, "convert --keep -f jsonl").prints("{\"note\":\"a,\\\"b\\\"\\nc\",\"puzzle\":\"<e>\"}\n");
 }
 
 #[test]
@@ -141,14 +139,17 @@ fn boxed_and_sdm_are_written_and_read_back() {
 }
 
 #[test]
-fn a_name_that_promises_another_format_earns_a_warning() {
+fn a_name_gets_its_format_or_stops_the_run() {
     let here = Workspace::with("in.sdm", "<e>\n");
-    here.run("convert in.sdm -o out.sdm")
-        .exits(0)
-        .says("out.sdm: warning: this is written as lines, not as .sdm; add -f sdm");
-    assert_eq!(here.text("out.sdm"), here.text("in.sdm"));
-    here.run("generate -o book.PDF").exits(0).says("written as csv, not as .pdf");
-    here.run("dedupe in.sdm -o page.html").exits(0).says("not as .html");
+    here.run("convert in.sdm -o out.sdm").exits(0);
+    here.run("convert in.sdm -o out.ndjson").exits(0);
+    assert_eq!(
+        [here.text("out.sdm"), here.text("out.ndjson")],
+        ["<e0>\n", "{\"puzzle\":\"<e>\"}\n"].map(fill)
+    );
+    here.run("generate -o book.PDF").exits(2).says(".pdf is not written");
+    here.run("dedupe in.sdm -o page.html").exits(2).says(".html is not written");
+    here.run("count in.sdm -o counts.sdm").exits(2).says("count cannot write sdm");
     for line in ["convert in.sdm -f sdm -o out.sdm", "dedupe in.sdm -o out.sdm", "solve in.sdm -o out.dat"] {
         assert_eq!(here.run(&format!("{line} -q")).exits(0).err, "");
     }
@@ -158,8 +159,8 @@ fn a_name_that_promises_another_format_earns_a_warning() {
 fn excel_gets_no_number_and_no_formula() {
     let table = "id,puzzle,=note\n007,<e0>,\"=A1&\"\"x\"\"\"\n";
     pipe(table, "count -f csv --keep --excel").exits(0).prints(concat!(
-        "\u{feff}id,puzzle,\"=\"\"=note\"\"\",puzzle_2,count,capped,status\n",
-        r#""=""007""","=""<e0>""","=""=A1&""""x""""""","=""<e>""",1,false,ok"#,
+        "\u{feff}id,puzzle,\"=\"\"=note\"\"\",count,capped,status\n",
+        r#""=""007""","=""<e0>""","=""=A1&""""x""""""",1,false,ok"#,
         "\n"
     ));
     pipe("<e>\n", "solve --excel").exits(2).says("--excel is for tables");

@@ -103,7 +103,7 @@ fn a_run_that_gave_up_goes_on_with_more_attempts() {
     let (partial, command) = saved(&ran);
     assert_eq!([partial, &here.text("my c.partial.csv")], ["my c.partial-2.csv", "earlier work"]);
     here.run(command).exits(0);
-    let rest = here.text(&here.names()[0]);
+    let rest = here.text(here.names().last().unwrap());
     generate(options).prints(&(here.text(partial) + rest.split_once('\n').unwrap().1));
 }
 
@@ -118,7 +118,7 @@ fn the_command_that_goes_on_has_every_option_and_any_file_name() {
         let bash = |line: &str| here.shell(&format!("bash -c {} \"$0\"", shlex::try_quote(line).unwrap()));
         let ran = bash(&format!("\"$0\" generate {options} --max-attempts 100 --output={name}")).exits(2);
         bash(&format!("\"$0\" {}", saved(&ran).1)).exits(0);
-        bash("cat ./*.partial ./*.from-*").exits(0).prints(&all);
+        bash("cat ./*").exits(0).prints(&all);
     }
 }
 
@@ -145,7 +145,7 @@ fn a_full_disk_leaves_whole_rows_in_every_format() {
         here.run(command).exits(0);
         let inside = if output.ends_with("hrm") { "/all__inputs.npy --tokens" } else { "" };
         let read = |name: &str| here.run(&format!("convert {name}{inside}")).exits(0).out;
-        assert!(read(partial) + &read(&here.names()[0]) == all, "{output}");
+        assert!(read(partial) + &read(&here.names()[1]) == all, "{output}");
     }
 }
 
@@ -171,7 +171,7 @@ fn an_interrupted_run_keeps_its_rows() {
     let kept = here.text("c.partial.csv");
     let rows = kept.lines().count() - 1;
     let command =
-        format!("generate -n {} --seed 1 --start {rows} -o c.from-{rows}.csv", 1_000_000_000 - rows);
+        format!("generate -n {} --seed 1 --start {rows} -o c.rest-{rows:010}.csv", 1_000_000_000 - rows);
     assert_eq!(saved(&ran), ("c.partial.csv", &*command));
     generate(&format!("-n {rows} --seed 1")).prints(&kept);
     assert_eq!(here.text("c.csv"), "older");

@@ -23,6 +23,7 @@ mod messages;
 mod pencilmarks;
 mod reading;
 mod released;
+mod results;
 #[cfg(unix)]
 mod running;
 mod search;

@@ -2,7 +2,8 @@
 //!
 //! `released/6f44348.tsv` holds a command a line, with the exit code and a hash of all that it wrote at that commit.
 //! To add a command, append its line and run this test with `LANEDOKU_RELEASED` naming a build of that commit:
-//! the test then runs that build, and its failure shows the line to store. Never change a stored value.
+//! the test then runs that build, and its failure shows the line to store. Never change a stored value:
+//! remove a line only if it pins a wrong result, and say so in the changelog.
 
 use crate::grids::MIXED;
 use crate::workspace::{PROGRAM, Workspace};
@@ -11,8 +12,9 @@ use sha2::{Digest, Sha256};
 use std::path::Path;
 use std::process::Command;
 
-/// The keys of a report that depend on the clock or the machine.
-const UNSTABLE_KEYS: [&str; 6] = ["seconds", "per_second", "threads", "simd", "version", "acceptance"];
+/// The keys of a report that depend on the clock or the machine, and one that has been added since.
+const UNSTABLE_KEYS: [&str; 7] =
+    ["warnings", "seconds", "per_second", "threads", "simd", "version", "acceptance"];
 
 fn inputs() -> Workspace {
     let here = Workspace::with("mixed.txt", &format!("{MIXED}<empty>\n<t>\n"));

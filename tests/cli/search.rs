@@ -52,7 +52,7 @@ fn a_search_writes_new_classes_and_can_go_on_from_them() {
     assert!(here.run(&format!("{search} --against a.csv")).exits(0).rows().is_empty());
     let next = here.run(&format!("{search} a.csv")).exits(0).out;
     assert!(next.lines().count() > 1);
-    here.pipe(&next, "dedupe --against a.csv").exits(0).prints(&next);
+    here.pipe(&next, "dedupe --by puzzle --against a.csv").exits(0).prints(&next);
 }
 
 #[test]

@@ -163,7 +163,8 @@ fn a_run_has_one_size_and_some_commands_only_9x9() {
     here.run("solve nine --size 6").exits(2).says("--size");
     here.run("rate four").exits(2).says("9x9 puzzles only");
     here.run("solve four --engine dfs").exits(2).says("9x9 puzzles only");
-    here.run("canon eight").exits(2).says("4x4, 6x6 and 9x9 only");
+    here.run("canon eight").exits(0);
+    pipe(&pair(4, 4, DIGITS).0, "canon").exits(2).says("sizes up to 9x9 only");
     pipe(&"1.A..G.4...C..9.N..P.7..3".repeat(25), "solve").exits(2).says("25x25");
 }
 
@@ -185,12 +186,15 @@ fn small_grids_are_deduped_by_class_and_large_ones_by_text() {
     let here = Workspace::with("empty", &".".repeat(16));
     here.run("enumerate empty -o all").exits(0).says("288 solutions");
     assert_eq!(here.run("dedupe all").exits(0).says("286 duplicate").out.lines().count(), 2);
-    for (rows, columns, kept) in [(2, 3, 1), (2, 4, 21), (4, 4, 21)] {
+    for (rows, columns, kept) in [(2, 3, 1), (2, 4, 1), (4, 4, 21)] {
         here.put("in", &format!("{}\n", pair(rows, columns, DIGITS).0).repeat(2));
         here.run("augment in --sample 1 --copies 20 --seed 1 -o copies.csv").exits(0);
         here.run("check copies.csv --unique").exits(0).says("21 of 21 answers right");
-        let ran = here.run("dedupe copies.csv copies.csv").exits(0);
-        assert_eq!((ran.rows().len(), ran.err.contains("by their text")), (kept, kept > 1));
+        if kept > 1 {
+            here.run("dedupe copies.csv").exits(2).says("--by text");
+        }
+        let by = if kept > 1 { "text" } else { "puzzle" };
+        assert_eq!(here.run(&format!("dedupe copies.csv copies.csv --by {by}")).exits(0).rows().len(), kept);
     }
     here.run("augment in -f hrm -o split").exits(0);
     assert_eq!(here.array("split/all__labels.npy", "|u1", "4, 256")[..2], [2, 3]);

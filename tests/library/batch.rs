@@ -17,9 +17,12 @@ fn no_result_depends_on_threads_or_simd_level() {
     puzzles.iter_mut().step_by(4).for_each(|puzzle| *puzzle = with(puzzle, |cells| cells[..9].fill(0)));
     puzzles[7] = conflict();
     let everything = |batch: Batch| {
-        let solved = (batch.solve(&puzzles), batch.solve_unique(&puzzles), batch.count(&puzzles, Some(50)));
-        let made =
-            (batch.minimize(&puzzles, 1), batch.augment(&puzzles, None, 2, 1), batch.canon(&puzzles, true));
+        let solved = (batch.solve(&puzzles), batch.solve_unique(&puzzles), batch.count_up_to(&puzzles, 50));
+        let made = (
+            batch.minimize(&puzzles, 1),
+            batch.augment_rows(&puzzles, None, 2, 1),
+            batch.canon(&puzzles, true),
+        );
         (solved, made, batch.rate(&puzzles), batch.check(&puzzles, None, Standard::Minimal))
     };
     let expected = everything(Batch::new());
@@ -30,11 +33,11 @@ fn no_result_depends_on_threads_or_simd_level() {
 #[test]
 fn a_long_count_is_the_same_when_threads_share_it() {
     let puzzle = with(&corpus(1).solutions[0], |cells| cells[33..].fill(0));
-    let alone = Batch::new().threads(1).count(&[puzzle], None).unwrap()[0];
+    let alone = Batch::new().threads(1).count_up_to(&[puzzle], 0).unwrap().counts[0];
     assert!(alone > 300_000, "{alone} solutions are too few to be shared");
     let batch = Batch::new().threads(3);
-    assert_eq!(batch.count(&[puzzle, conflict()], None).unwrap(), [alone, 0]);
-    assert_eq!(batch.count(&[puzzle], Some(alone - 1)).unwrap(), [alone - 1]);
+    assert_eq!(batch.count_up_to(&[puzzle, conflict()], 0).unwrap().counts, [alone, 0]);
+    assert_eq!(batch.count_up_to(&[puzzle], alone - 1).unwrap().counts, [alone - 1]);
 }
 
 #[test]
@@ -76,7 +79,7 @@ fn minimize_keeps_the_solution_and_leaves_no_spare_clue() {
     let fewer = minimal.iter().flat_map(|puzzle| {
         (0..81).filter(|&cell| puzzle.cells()[cell] != 0).map(|cell| with(puzzle, |cells| cells[cell] = 0))
     });
-    assert!(batch.count(&fewer.collect::<Vec<_>>(), Some(2)).unwrap().iter().all(|&count| count == 2));
+    assert!(batch.count_up_to(&fewer.collect::<Vec<_>>(), 2).unwrap().counts.iter().all(|&count| count == 2));
     assert_eq!(batch.minimize(&minimal, 2).unwrap().grids, minimal);
     assert_ne!(batch.minimize(&solutions, 2).unwrap().grids, minimal);
 }
@@ -86,8 +89,9 @@ fn copies_are_equivalent_and_a_wrong_solution_fails_its_puzzle() {
     let Corpus { puzzles, mut solutions, .. } = corpus(3);
     solutions[1] = solutions[0];
     let batch = Batch::new();
-    let made = batch.augment(&puzzles, Some(&solutions), 4, 9).unwrap();
-    assert_eq!(made.statuses, [Status::Ok, Status::ChangesClue, Status::Ok]);
+    let mut made = batch.augment_rows(&puzzles, Some(&solutions), 4, 9).unwrap();
+    assert_eq!(made.statuses, [&[Status::Ok; 5][..], &[Status::ChangesClue], &[Status::Ok; 5]].concat());
+    assert_eq!((made.puzzles.remove(5), made.solutions.remove(5)), (puzzles[1], Grid::EMPTY));
     assert_eq!((made.puzzles.len(), made.puzzles[0], made.puzzles[5]), (10, puzzles[0], puzzles[2]));
     assert_eq!(batch.solve_unique(&made.puzzles).unwrap().grids, made.solutions);
     let forms = batch.canon(&made.puzzles, false).unwrap().grids;
@@ -102,7 +106,10 @@ fn what_cannot_be_done_is_an_error() {
     assert_eq!(Batch::new().simd(lacking).solve(&[]), Err(Error::Simd(lacking)));
     let uneven = Batch::new().check(&[Grid::EMPTY], Some(&[]), Standard::Solvable);
     assert!(matches!(uneven, Err(Error::Lengths { puzzles: 1, others: 0, .. })));
-    assert!(matches!(Batch::new().augment(&[Grid::EMPTY], None, usize::MAX, 0), Err(Error::Impossible(_))));
+    assert!(matches!(
+        Batch::new().augment_rows(&[Grid::EMPTY], None, usize::MAX, 0),
+        Err(Error::Impossible(_))
+    ));
 }
 
 #[test]
@@ -112,7 +119,7 @@ fn the_cancel_flag_ends_an_endless_count_and_only_the_caller_sets_it() {
     assert!(batch.generate(&Recipe::new(0).clues(17..=17).max_attempts(2), 0..100).is_err());
     assert!(!flag.load(Ordering::Relaxed));
     std::thread::scope(|scope| {
-        let count = scope.spawn(|| batch.count(&[Grid::EMPTY], None));
+        let count = scope.spawn(|| batch.count_up_to(&[Grid::EMPTY], 0));
         std::thread::sleep(std::time::Duration::from_millis(100));
         flag.store(true, Ordering::Relaxed);
         assert_eq!(count.join().unwrap(), Err(Error::Cancelled));
@@ -142,7 +149,6 @@ fn the_calls_that_agree_with_the_command_line_do() {
     for batch in every_batch() {
         let counted = batch.count_up_to(&puzzles, 0).unwrap();
         assert_eq!((counted.counts, counted.capped), (vec![1, 0, 1], vec![false; 3]));
-        assert_eq!(batch.count(&puzzles, Some(0)).unwrap(), [0; 3]);
 
         let listed = batch.enumerate(&puzzles, 0).unwrap();
         assert_eq!((&listed.solutions, &listed.counts), (&corpus.solutions, &vec![1, 0, 1]));

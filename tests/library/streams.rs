@@ -85,7 +85,7 @@ fn minimize_and_augment() {
     let corpus = Batch::new().generate(&Recipe::new(1), 0..100).unwrap();
     for batch in every_batch() {
         let minimal = batch.minimize(&corpus.solutions, 1).unwrap().grids;
-        let copies = batch.augment(&corpus.puzzles, None, 5, 1).unwrap().puzzles;
+        let copies = batch.augment_rows(&corpus.puzzles, None, 5, 1).unwrap().puzzles;
         assert_eq!([digest(&minimal), digest(&copies)], ["dc21efbe27659542", "6a5ff582f79a5916"]);
     }
 }

@@ -53,9 +53,20 @@ impl GridColumns {
 }
 
 impl Schema {
-    /// Whether it has columns besides those of its grids.
+    /// The names of its columns besides those of its grids.
+    pub fn other_columns(&self) -> impl Iterator<Item = &String> {
+        self.grids.others(self.columns.len()).map(|at| &self.columns[at])
+    }
+
     pub fn has_other_columns(&self) -> bool {
-        self.grids.others(self.columns.len()).next().is_some()
+        self.other_columns().next().is_some()
+    }
+
+    /// The same input with these columns, each once, and none for its grids. See [`Records::widen`].
+    pub fn with_other_columns(&self, names: &[&String]) -> Schema {
+        let firsts = names.iter().enumerate().filter(|&(at, name)| !names[..at].contains(name));
+        let columns = firsts.map(|(_, &name)| name.clone()).collect();
+        Schema { columns, grids: GridColumns::default(), stored: None, ..self.clone() }
     }
 
     /// Whether the records of another input can follow this one's as they came.
@@ -258,6 +269,8 @@ pub struct Wanted {
     pub typed: bool,
     /// The fields go to the output, so none may be lost.
     pub keeps_fields: bool,
+    /// The records go to the output as they came.
+    pub copies: bool,
     /// The fields are for an output that holds only Unicode, so other bytes are an error.
     pub unicode: bool,
 }
@@ -341,6 +354,21 @@ impl Records {
             self.is_literal.extend(other.literals_of(record));
         }
         self.lines.push(other.lines[record] + lines_on);
+    }
+
+    /// Gives the records the columns of `wide`. A field that they lack is null.
+    pub fn widen(&mut self, wide: &Arc<Schema>) {
+        let own = std::mem::replace(&mut self.schema, Arc::clone(wide));
+        let (fields, literals) = (std::mem::take(&mut self.fields), std::mem::take(&mut self.is_literal));
+        let width = own.columns.len();
+        let place = |name: &String| own.grids.others(width).find(|&at| own.columns[at] == *name);
+        let places: Vec<_> = wide.columns.iter().map(place).collect();
+        for record in 0..self.len() {
+            for field in places.iter().map(|place| place.map(|column| record * width + column)) {
+                self.fields.push(field.map_or(&[], |at| fields.get(at)));
+                self.is_literal.push(field.is_none_or(|at| literals.get(at) == Some(&true)));
+            }
+        }
     }
 
     /// The fields of one record, if they were wanted.

@@ -81,14 +81,25 @@ def _parser() -> argparse.ArgumentParser:
 
     for name in ("generate", *JOBS, "dedupe"):
         purpose, options = _native.options_of(name)
-        command = commands.add_parser(name, help=purpose, description=purpose, argument_default=argparse.SUPPRESS)
+        command = commands.add_parser(
+            name, help=purpose, description=purpose, argument_default=argparse.SUPPRESS
+        )
         add = command.add_argument
         if name == "generate":
             add("-n", type=_native.count, default=1, help="The number of puzzles [default: 1]")
         else:
-            add("inputs", nargs="+", metavar="INPUT", help="Files that lanedoku reads, or folders of them; paths or URLs")
+            add(
+                "inputs",
+                nargs="+",
+                metavar="INPUT",
+                help="Files that lanedoku reads, or folders of them; paths or URLs",
+            )
         for option, value, meaning in options:
-            if option.replace("-", "_") not in (*NOT_OFFERED, *_OWN, *["simd", "verbatim"] * (name == "generate")):
+            if option.replace("-", "_") not in (
+                *NOT_OFFERED,
+                *_OWN,
+                *["simd", "verbatim"] * (name == "generate"),
+            ):
                 add(f"--{option}", help=meaning.replace("%", "%%"), **_takes(option, value))
         _add_output(command)
         _add_cluster(command)
@@ -111,7 +122,14 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, metavar="DIR", help="The folder for the parts; a path or a URL")
     add("--storage-options", type=json.loads, metavar="JSON", help="fsspec's options for the URLs")
     add("-f", "--format", choices=FORMATS, default="parquet", help="The parts' format [default: parquet]")
-    add("-q", "--quiet", dest="progress", action="store_false", default=True, help="No progress bar and no summary")
+    add(
+        "-q",
+        "--quiet",
+        dest="progress",
+        action="store_false",
+        default=True,
+        help="No progress bar and no summary",
+    )
 
 
 def _add_cluster(parser: argparse.ArgumentParser) -> None:

@@ -15,24 +15,47 @@ import lanedoku
 from lanedoku import _native
 from lanedoku._options import Clues, Grades, Ratings, Request, index_range, rating_range, seed_or_fresh, whole
 from lanedoku._records import Layout
-from lanedoku.cluster._client import Cluster, Tasks
 from lanedoku.cluster import _command
+from lanedoku.cluster._client import Cluster, Tasks
 from lanedoku.cluster._command import flags
-from lanedoku.cluster._parts import Work
 from lanedoku.cluster._inputs import LINE, cut, list_files
 from lanedoku.cluster._manifest import Manifest
+from lanedoku.cluster._parts import Work
 from lanedoku.cluster._run import Plan, Run, fill
 from lanedoku.cluster._shards import Indices, Numbered, Shard
 from lanedoku.cluster._shuffle import FORMS, shuffle
 from lanedoku.cluster._storage import Location, StrPath
 
 # The commands that go record by record.
-JOBS = ("solve", "count", "enumerate", "check", "convert", "rate", "explain", "minimize", "canon", "augment", "neighbors")
+JOBS = (
+    "solve",
+    "count",
+    "enumerate",
+    "check",
+    "convert",
+    "rate",
+    "explain",
+    "minimize",
+    "canon",
+    "augment",
+    "neighbors",
+)
 # Those whose rows depend on a record's number, and on a seed.
 _NUMBERED = ("enumerate", "minimize", "augment", "neighbors")
 _SEEDED = ("minimize", "augment")
 # The options that need all the records in one place, or that the cluster sets itself.
-NOT_OFFERED = ("sample", "answers", "group_by", "dropped", "output", "report", "quiet", "sync", "excel", "help")
+NOT_OFFERED = (
+    "sample",
+    "answers",
+    "group_by",
+    "dropped",
+    "output",
+    "report",
+    "quiet",
+    "sync",
+    "excel",
+    "help",
+)
 
 # By default, enough shards to keep a cluster busy, and none so large that losing it hurts.
 _DEFAULT_SHARDS = 100
@@ -92,13 +115,12 @@ def generate(
         "pattern": request.pattern,
         "climb": bool(climb),
         "uniform": bool(uniform),
-        "size": None if str(size) == "9" else size,
         "symbols": symbols,
         "pencilmarks": bool(pencilmarks),
     }
     # Making no puzzles shows whether any could meet the request.
-    lanedoku.generate(0, threads=1, **asked | {"size": size or 9})
-    asked |= {"columns": columns, "blank": blank}
+    lanedoku.generate(0, threads=1, size=size or 9, **asked)
+    asked |= {"size": None if str(size) == "9" else size, "columns": columns, "blank": blank}
 
     each = _default_shard_size(stop - start, 1) if shard_size is None else whole("shard_size", shard_size, 1)
     # `max_attempts` and `gpu` change no puzzle, so a later run may differ in them.
@@ -134,23 +156,34 @@ def run(
     own, as keywords: `run("count", "puzzles.txt", "counted", limit=10, keep=True)`. The others are those of
     `lanedoku.cluster.generate`.
 
-    There is a part for each file, each Parquet row group, and about every `shard_size` lines of a file of lines.
+    There is a part for each file, each Parquet row group, and about every `shard_size` lines of a file
+    of lines.
 
     Raises `ValueError` if the folder was made with other options or from other puzzles.
     """
     if command not in (*JOBS, "dedupe"):
         raise ValueError(f"command must be one of {', '.join(JOBS)} or dedupe, not {command!r}")
     offered = {name.replace("-", "_") for name, *_ in _native.options_of(command)[1]}.difference(NOT_OFFERED)
-    if unknown := [name for name in options if name not in offered] + ["gpu"] * (gpu is not False and "gpu" not in offered):
+    if unknown := [name for name in options if name not in offered] + ["gpu"] * (
+        gpu is not False and "gpu" not in offered
+    ):
         raise TypeError(f"{command} on a cluster has no option {unknown[0]!r}")
     cluster = Cluster(scheduler, workers, threads)
     reading = {it.name: options.pop(it.name, None) for it in fields(Layout)}
-    texts = {name: str(reading[name]) for name in ("column", "answer_column", "size") if reading[name] is not None}
+    texts = {
+        name: str(reading[name]) for name in ("column", "answer_column", "size") if reading[name] is not None
+    }
     switches = {name: bool(reading[name]) for name in ("tokens", "extract", "pairs")}
-    layout = Layout(**reading | texts | switches | {"answer_column": None})
+    reading |= {**texts, **switches, "answer_column": None}
+    layout = Layout(**reading)
     options |= {"answer_column": texts.get("answer_column")}
     keeps = command in ("convert", "dedupe") or bool(options.get("keep"))
-    files = _Files.of(list_files(inputs, storage_options, keeps_columns=keeps), Location.of(output, storage_options), layout, shard_size)
+    files = _Files.of(
+        list_files(inputs, storage_options, keeps_columns=keeps),
+        Location.of(output, storage_options),
+        layout,
+        shard_size,
+    )
     if options.get("rating") is not None:
         options["rating"] = rating_range(options["rating"])
     if command == "dedupe":
@@ -163,7 +196,12 @@ def run(
     plan = files.plan(command, options, format)
     plan.manifest.seed = seed
     prepare = _numbered if command in _NUMBERED else None
-    return fill(files.folder, replace(plan, words=plan.words + flags(seed=seed), prepare=prepare, gpu=gpu), cluster, progress)
+    return fill(
+        files.folder,
+        replace(plan, words=plan.words + flags(seed=seed), prepare=prepare, gpu=gpu),
+        cluster,
+        progress,
+    )
 
 
 def solve(inputs: StrPath | Iterable[StrPath], output: StrPath, **options: Any) -> Run:
@@ -192,8 +230,13 @@ def _count_records(work: Work, shard: Shard) -> int:
         return sum(_command.run(["convert", *arguments], Path(os.devnull), work.threads).statuses.values())
 
 
-def _dedupe_plan(files: "_Files", options: dict[str, Any], format: str, storage_options: Mapping[str, Any] | None) -> Plan:
-    others, by = list_files(options.pop("against", None) or [], storage_options), options.pop("by", None) or "auto"
+def _dedupe_plan(
+    files: "_Files", options: dict[str, Any], format: str, storage_options: Mapping[str, Any] | None
+) -> Plan:
+    others, by = (
+        list_files(options.pop("against", None) or [], storage_options),
+        options.pop("by", None) or "auto",
+    )
     if by not in ("auto", *FORMS):
         raise ValueError(f"by must be one of auto, {', '.join(FORMS)}, not {by!r}")
     by = "puzzle" if by == "auto" and not others else by
@@ -236,7 +279,10 @@ class _Files:
     def plan(self, command: str, options: dict[str, Any], format: str) -> Plan:
         """`options` are the command's own that decide its rows."""
         # A run on no puzzles shows whether the options are sound. Columns need an input to choose from.
-        _command.run([command, os.devnull, *flags(**options | {"columns": None, "answer_column": None})], Path(os.devnull))
+        _command.run(
+            [command, os.devnull, *flags(**options | {"columns": None, "answer_column": None})],
+            Path(os.devnull),
+        )
         shards = [shard for file in self.inputs for shard in cut(file, [self.layout], self.shard_size)]
         recorded = {**asdict(self.layout), **options, "format": format, "shard_size": self.shard_size}
         return Plan(Manifest(command, recorded), [command, *flags(**options)], shards, self.inputs)

@@ -26,7 +26,10 @@ LINE = 82
 
 
 def list_files(
-    inputs: StrPath | Iterable[StrPath], storage_options: Mapping[str, Any] | None, *, keeps_columns: bool = False
+    inputs: StrPath | Iterable[StrPath],
+    storage_options: Mapping[str, Any] | None,
+    *,
+    keeps_columns: bool = False,
 ) -> list[Location]:
     """The files that are named, with each folder's files in its place."""
     files = []
@@ -53,7 +56,9 @@ def _parts(folder: Location, keeps_columns: bool) -> list[Location]:
     if not names:
         raise ValueError(f"{folder} holds no file")
     if keeps_columns and (named := next((name for name in names if "=" in name.rpartition("/")[0]), None)):
-        raise ValueError(f"{folder}: the column in the path {named} would be lost: `lanedoku convert` the folder first")
+        raise ValueError(
+            f"{folder}: the column in the path {named} would be lost: `lanedoku convert` the folder first"
+        )
     return [folder / name for name in names]
 
 
@@ -88,7 +93,9 @@ def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> li
         lines = head.splitlines(keepends=True)
         step = shard_size * median_low(map(len, lines)) if shard_size and lines else size
         # A later shard has no header, and a malformed line at its start must not be taken for one.
-        later = _with_its_kind(file.local or scratch / "head", layout, input_format="lines", header=0, column=None)
+        later = _with_its_kind(
+            file.local or scratch / "head", layout, input_format="lines", header=0, column=None
+        )
         if size <= step or not _has_a_record_a_line(lines, layout, later, scratch):
             return [WholeFile(file, layout)]
     cuts = sorted({0, size, *(_line_start(file, at, size) for at in range(step, size, step))})
@@ -100,9 +107,11 @@ def _open(path: Path, layout: Layout) -> Reader:
 
 
 def _with_its_kind(path: Path, layout: Layout, **changes: Any) -> Layout:
-    """Name the size and symbols that the start of the file shows. A later shard alone might suggest others."""
+    """Name the size and symbols that the start of the file shows. A later shard might suggest others."""
     size, symbols, _ = _open(path, layout).kind.__getnewargs__()
-    return replace(layout, **changes) if size == "9" else replace(layout, size=size, symbols=symbols, **changes)
+    return (
+        replace(layout, **changes) if size == "9" else replace(layout, size=size, symbols=symbols, **changes)
+    )
 
 
 def _first_that_opens(path: Path, layouts: Sequence[Layout]) -> Layout:
@@ -147,7 +156,9 @@ def _has_a_record_a_line(lines: list[bytes], layout: Layout, later_layout: Layou
 
     def table(some: list[bytes], layout: Layout) -> tuple[bytes, bytes]:
         (scratch / "lines").write_bytes(b"".join(some))
-        run(["convert", scratch / "lines", "--keep", "-f", "csv", *flags(**asdict(layout))], scratch / "table")
+        run(
+            ["convert", scratch / "lines", "--keep", "-f", "csv", *flags(**asdict(layout))], scratch / "table"
+        )
         header, _, rows = (scratch / "table").read_bytes().partition(b"\n")
         return header, rows
 

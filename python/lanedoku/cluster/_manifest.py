@@ -142,7 +142,9 @@ class Manifest:
             old, new = before.get(name), now.get(name)
             if _compared(old) != _compared(new):
                 old, new = (False if it is None and True in (old, new) else it for it in (old, new))
-                raise ValueError(f"{folder} was made with {name} {json.dumps(old)}, not {json.dumps(new)}: {_ADVICE}")
+                raise ValueError(
+                    f"{folder} was made with {name} {json.dumps(old)}, not {json.dumps(new)}: {_ADVICE}"
+                )
 
     def require_inputs_of(self, earlier: "Manifest", folder: Location) -> None:
         """Refuse to go on with a folder that was made from other puzzles."""

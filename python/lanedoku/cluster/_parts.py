@@ -47,7 +47,12 @@ class Work:
         """
         self.require_folder()
         file = self.folder / name
-        if recorded is not None and file.is_file() and file.fingerprint() == recorded.fingerprint and not self._is_outdated(recorded):
+        if (
+            recorded is not None
+            and file.is_file()
+            and file.fingerprint() == recorded.fingerprint
+            and not self._is_outdated(recorded)
+        ):
             return Outcome(recorded, False, [])
 
         is_parquet = self.format == "parquet"
@@ -93,7 +98,7 @@ def _narrow_depth(source: Path, target: Path) -> None:
     """Parts have always had `depth` as int8, and the old and new parts of a folder must be of one type."""
     with pq.ParquetFile(source) as parquet:
         schema = parquet.schema_arrow
-        # The results come after any columns that are kept, so ours is the last `depth`, `depth_2` or the like.
+        # Results come after the columns that are kept, so ours is the last `depth`, `depth_2` or the like.
         if [name for name in schema.names if re.fullmatch(r"depth(_\d+)?", name)][-1] == "depth":
             schema = schema.set(schema.get_field_index("depth"), pa.field("depth", pa.int8()))
         with pq.ParquetWriter(target, schema, compression="zstd") as writer:

@@ -70,7 +70,10 @@ def fill(folder: Location, plan: Plan, cluster: Cluster, progress: bool) -> Run:
         manifest.require_options_of(earlier, folder)
 
     with ExitStack() as afterwards, cluster.connect(len(shards)) as (client, threads):
-        tasks, work = Tasks(client, progress), Work(plan.words, manifest.options["format"], folder, threads, plan.gpu)
+        tasks, work = (
+            Tasks(client, progress),
+            Work(plan.words, manifest.options["format"], folder, threads, plan.gpu),
+        )
         manifest.inputs = tasks.in_order("inputs", [partial(_describe, file) for file in plan.inputs])
         if earlier is not None:
             manifest.require_inputs_of(earlier, folder)

@@ -12,14 +12,13 @@ The hash only deals the forms out; they are compared whole. Forms travel as line
 in the output folder, and never through the client.
 """
 
+import csv
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-
-import csv
-import os
 
 import numpy as np
 import pyarrow as pa
@@ -89,9 +88,14 @@ class _SharingSolutions(Shard):
 
     def arguments(self, scratch: Path) -> list[str]:
         dropped, leaked = scratch / "dropped.csv", scratch / "leaked"
-        run(["dedupe", *self.shard.arguments(scratch), *flags(by="solution", dropped=dropped), "-f", "lines"], Path(os.devnull))
+        run(
+            ["dedupe", *self.shard.arguments(scratch), *flags(by="solution", dropped=dropped), "-f", "lines"],
+            Path(os.devnull),
+        )
         with dropped.open(errors="replace", newline="") as rows, leaked.open("w") as puzzles:
-            puzzles.writelines(f"{row['puzzle']}\n" for row in csv.DictReader(rows) if row["status"] == "leaked")
+            puzzles.writelines(
+                f"{row['puzzle']}\n" for row in csv.DictReader(rows) if row["status"] == "leaked"
+            )
         return [str(leaked)]
 
 
@@ -104,12 +108,21 @@ def shuffle(
     """
     if by == "auto":
         by_solution, _ = _known("solution", against, tasks, work, shards, among_shards=False)
-        by, against = "puzzle", [*against, *(_SharingSolutions(shard) for shard in by_solution if shard.known)]
+        by, against = (
+            "puzzle",
+            [*against, *(_SharingSolutions(shard) for shard in by_solution if shard.known)],
+        )
     return _known(by, against, tasks, work, shards, among_shards=True)
 
 
 def _known(
-    by: str, against: Sequence[Shard], tasks: Tasks, work: Work, shards: Sequence[Shard], *, among_shards: bool
+    by: str,
+    against: Sequence[Shard],
+    tasks: Tasks,
+    work: Work,
+    shards: Sequence[Shard],
+    *,
+    among_shards: bool,
 ) -> tuple[list[Deduped], int]:
     sources = tasks.in_order("forms", [partial(_spread, work, by, shard) for shard in [*against, *shards]])
     total = sum(int(source.starts[-1][-1]) // LINE for source in sources if source.starts)
@@ -121,7 +134,8 @@ def _known(
 
     ranges = pairwise(_BUCKETS * number // count for number in range(count + 1))
     found = tasks.in_order(
-        "partitions", [partial(_find_known, work, partition(*it), len(against), among_shards) for it in ranges]
+        "partitions",
+        [partial(_find_known, work, partition(*it), len(against), among_shards) for it in ranges],
     )
     deduped = []
     for shard, results in zip(shards, zip(*found, strict=True), strict=True):
@@ -160,7 +174,9 @@ def _buckets(lines: NDArray[np.uint8]) -> NDArray[np.uint16]:
     return (hashes >> np.uint64(64 - _BUCKET_BITS)).astype(np.uint16)
 
 
-def _find_known(work: Work, sources: list[list[Extent]], against: int, among_shards: bool) -> list[tuple[Extent, int]]:
+def _find_known(
+    work: Work, sources: list[list[Extent]], against: int, among_shards: bool
+) -> list[tuple[Extent, int]]:
     """For each source after the first `against`: its known forms in this partition, and how many leak."""
     text = b"".join(extent.read() for extents in sources for extent in extents)
     sizes = [sum(extent.stop - extent.start for extent in extents) // LINE for extents in sources]

@@ -85,7 +85,7 @@ class Location:
             try:
                 return str(system.info(path)["type"])
             except PermissionError:
-                # Access may be granted below a prefix, and not to the object that has the prefix for its name.
+                # Access may be granted below a prefix, and not to an object of that very name.
                 return "directory" if system.ls(f"{path}/") else None
         return None
 

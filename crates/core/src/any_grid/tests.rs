@@ -172,7 +172,7 @@ fn transforms_keep_solutions_and_forms() {
         solutions.sort();
         assert_eq!(all_solutions(&copy), solutions);
         assert_eq!(copy.minlex(), puzzle.minlex());
-        assert_eq!(puzzle.minlex().is_some(), kind.size().side() <= 6);
+        assert_eq!(puzzle.minlex().is_some(), kind.size().side() <= 8);
     }
 }
 

@@ -98,7 +98,7 @@ fn known_puzzles_rate_alike_at_every_level() {
 #[test]
 fn every_technique_has_a_known_puzzle() {
     let rated: Vec<_> = known().map(|(puzzle, solution, _)| rate(Level::new(), &puzzle, &solution)).collect();
-    for technique in Technique::ALL {
+    for technique in techniques::RUNGS {
         assert!(rated.iter().any(|rating| rating.tenths() == technique.tenths()), "{technique:?}");
     }
 }

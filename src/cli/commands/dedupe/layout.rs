@@ -28,7 +28,15 @@ pub(super) fn open<'a>(session: &'a Session, common: &Common) -> Result<(InputFi
     // JSON Lines go to JSON Lines as they came, with all their keys.
     let keeps_fields = fields && args.columns.is_empty() && asked != Some(OutputFormat::Jsonl);
     let unicode = asked.is_some_and(OutputFormat::is_unicode);
-    options.wanted = Wanted { texts: true, fields, typed, keeps_fields, unicode, ..Wanted::default() };
+    options.wanted = Wanted {
+        texts: true,
+        fields,
+        typed,
+        keeps_fields,
+        unicode,
+        copies: asked.is_none(),
+        ..Wanted::default()
+    };
 
     let mut inputs = InputFiles::open(common.input.paths(), options, &session.progress)?;
     let schema = inputs.schema();

@@ -146,7 +146,7 @@ fn open(
     let was_chosen = options.column.is_some() || options.answer_column.is_some();
     let has_other_grids = arrays.iter().any(|array| array.rows != rows && array.holds_numbers_of_cells());
     let names = left_out.iter().map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
-    if !left_out.is_empty() && options.wanted.keeps_fields {
+    if !left_out.is_empty() && (options.wanted.keeps_fields || options.wanted.copies) {
         return Err(source.needs_option(format!(
             "{names} would be lost, since an array needs one grid or value for each puzzle: \
              name the arrays to keep with --columns"

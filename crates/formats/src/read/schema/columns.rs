@@ -12,6 +12,9 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 const PUZZLE_NAMES: [&str; 9] =
     ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions", "problem", "sudoku", "board"];
 
+/// With `--keep`, a command that makes new puzzles gives this name to the solutions of the old ones.
+const ORIGINAL_SOLUTION: &str = "original_solution";
+
 /// Names of an answer column whatever it holds, also as the end of a longer name.
 const ANSWER_NAMES: [&str; 6] = ["solution", "solutions", "answer", "answers", "prediction", "predictions"];
 
@@ -239,8 +242,8 @@ fn choose_among(columns: &[Survey], options: &ReadOptions) -> Result<Choice, Str
     Ok(Choice { puzzle, solution, notes: notes.into_iter().flatten().collect() })
 }
 
-/// A warning if `puzzle` is read while `puzzle_2` holds other grids. With `--keep`, a command that changes puzzles
-/// writes its input under the first name and its result under the second.
+/// A warning if `puzzle` is read while `puzzle_2` holds other grids. With `--keep`, the commands of earlier releases
+/// wrote their input under the first name and their result under the second.
 fn kept_result(columns: &[Survey], puzzle: usize) -> Option<String> {
     let Survey { name, grids, .. } = &columns[puzzle];
     let result = columns.iter().position(|column| column.name.strip_suffix("_2") == Some(name))?;
@@ -269,7 +272,9 @@ fn other_answers(
             || (puzzle.is_some() && grids + column.open > 0 && !is_prompt);
         let is_suspect = looks_like
             || (scored && may_be && read.is_some_and(|read| column.grids.is_empty() || !is_copy(read)));
-        Some(at) != puzzle && (column.is_answer() || (is_suspect && !column.is_named_for_puzzles()))
+        Some(at) != puzzle
+            && !column.is_named(ORIGINAL_SOLUTION)
+            && (column.is_answer() || (is_suspect && !column.is_named_for_puzzles()))
     };
     let found: Vec<_> = (0..columns.len()).filter(|at| Some(*at) == read || is_rival(at)).collect();
     match (read, &found[..]) {
@@ -357,8 +362,9 @@ fn solution_columns(columns: &[Survey], puzzle: Option<usize>) -> Vec<usize> {
         // A puzzle here and there is a remark, or a row that lost its line end.
         let is_stray = column.holds_puzzles()
             && puzzle.is_some_and(|puzzle| column.attempts() * 2 < columns[puzzle].attempts());
-        column.is_answer()
-            || (!column.grids.is_empty() && !is_copy && !is_stray && !column.is_named_for_puzzles())
+        !column.is_named(ORIGINAL_SOLUTION)
+            && (column.is_answer()
+                || (!column.grids.is_empty() && !is_copy && !is_stray && !column.is_named_for_puzzles()))
     };
     let mut found: Vec<_> =
         (0..columns.len()).filter(|&at| Some(at) != puzzle && is_eligible(&columns[at])).collect();

@@ -1,0 +1,82 @@
+"""Every command that goes record by record, on the cluster."""
+
+import shutil
+
+import pyarrow.parquet as pq
+import pytest
+
+from lanedoku import cluster
+from lanedoku.cluster import _cards
+from support import PUZZLES, ROOT, SOLUTIONS, command, joined
+
+FAULTS = ROOT / "tests/defaults"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "words"),
+    [
+        ("count", {"limit": 5, "columns": ["count", "puzzle"]}, ["--limit=5", "--columns=count,puzzle"]),
+        ("enumerate", {}, []),
+        ("check", {"minimal": True}, ["--minimal"]),
+        ("convert", {"blank": "0"}, ["--blank=0"]),
+        ("explain", {"next": True}, ["--next"]),
+        ("minimize", {"seed": 3, "keep": True}, ["--seed=3", "--keep"]),
+        ("canon", {}, []),
+        ("augment", {"seed": 3, "copies": 2}, ["--seed=3", "--copies=2"]),
+        ("neighbors", {"off": 0}, ["--off=0"]),
+    ],
+)
+def test_the_parts_equal_one_machines_output(client, out, tmp_path, name, options, words):
+    (tmp_path / "in").write_text("\n".join(PUZZLES[:9]) + "\n")
+    run = cluster.run(name, tmp_path / "in", out, shard_size=3, format="csv", scheduler=client, **options)
+    assert len(run.parts) == 3
+    assert joined(out) == command(name, tmp_path / "in", "-f", "csv", *words)
+
+
+def test_other_sizes(client, out, tmp_path):
+    cluster.generate(8, tmp_path / "made", seed=1, size=6, shard_size=4, scheduler=client)
+    command("convert", tmp_path / "made", "-o", tmp_path / "in")
+    assert len(cluster.solve(tmp_path / "in", out, shard_size=2, format="csv", scheduler=client).parts) == 4
+    assert joined(out) == command("solve", tmp_path / "in", "-f", "csv")
+
+
+def test_an_option_that_needs_all_records_is_refused(out):
+    with pytest.raises(TypeError, match="no option 'sample'"):
+        cluster.run("augment", FAULTS / "depth_big.csv", out, sample=1)
+    with pytest.raises(ValueError, match="would be lost"):
+        cluster.run("convert", FAULTS / "hive", out)
+
+
+def test_a_kept_column_named_depth_is_untouched(client, out):
+    cluster.rate(FAULTS / "depth_big.csv", out, keep=True, scheduler=client)
+    given = command("convert", FAULTS / "depth_big.csv", "-f", "csv", "--columns=depth").split()[1:]
+    assert pq.read_table(out)["depth"].to_pylist() == given
+
+
+def test_a_shared_solution_is_a_leak(client, out, tmp_path):
+    (tmp_path / "solved").write_text(f"{SOLUTIONS[0]}\n{SOLUTIONS[4]}\n")
+    (tmp_path / "train").write_text(command("minimize", tmp_path / "solved", "--seed=1"))
+    (tmp_path / "in").write_text("\n".join(PUZZLES[:6] + PUZZLES[:2]) + "\n")
+    there = {"against": tmp_path / "train", "shard_size": 2, "format": "csv", "scheduler": client}
+    assert cluster.dedupe(tmp_path / "in", out, **there).statuses == {"kept": 4, "duplicate": 1, "leaked": 3}
+    assert joined(out) == command("dedupe", tmp_path / "in", "--against", tmp_path / "train", "-f", "csv")
+    shutil.rmtree(out)
+    assert cluster.dedupe(tmp_path / "in", out, by="puzzle", **there).statuses == {"kept": 6, "duplicate": 2}
+
+
+def test_shards_that_run_at_once_get_a_card_each(monkeypatch, tmp_path):
+    monkeypatch.setattr(
+        _cards, "_devices", lambda: [("A1", False), ("B", False), ("A2", False), ("soft", True)]
+    )
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    card = _cards.own_card
+    with (
+        card(True) as first,
+        card(True) as second,
+        card("a") as named,
+        card(True) as shared,
+        card(1) as fixed,
+    ):
+        assert (first, second, named, shared, fixed) == (0, 1, 2, 0, 1)
+    with card(True) as again:
+        assert again == 0
