@@ -19,7 +19,7 @@ case ${1:-} in
     *) echo "usage: $0 [--release]" >&2 && exit 2 ;;
 esac
 
-cargo package -p lanedoku-core -p lanedoku-gpu -p lanedoku --quiet --locked --allow-dirty --no-verify --target-dir "$work"
+cargo package -p lanedoku-core -p lanedoku-formats -p lanedoku-gpu -p lanedoku --quiet --locked --allow-dirty --no-verify --target-dir "$work"
 maturin build --quiet --locked --release --out "$work/wheel"
 
 # From here on, neither the checkout nor its environment may lend a hand.

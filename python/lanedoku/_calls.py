@@ -129,7 +129,7 @@ def minimize(puzzles: GridsLike, *, seed: int | None = None, **options: Unpack[O
 
 
 def canon(puzzles: GridsLike, *, automorphisms: bool = False, **options: Unpack[Options]) -> Table:
-    """Give as `puzzles` the minlex forms, which equivalent puzzles share, and if asked their `automorphisms`."""
+    """Give as `puzzles` the minlex forms, which equivalents share, and if asked their `automorphisms`."""
     settings = Settings(**options)
     given = settings.table(puzzles, solutions=settings.keep)
     ran = run("canon", given, settings, "puzzle automorphisms", automorphisms=automorphisms)

@@ -73,8 +73,8 @@ def stream(
     `rank` is this training process's place among `world_size`. By default both come from
     `torch.distributed`, or else from the variables `RANK` and `WORLD_SIZE`.
 
-    If PyTorch has been imported, the stream is an `IterableDataset`: give it to a `DataLoader` with
-    `batch_size=None`, and it splits itself among the loader's workers too.
+    If PyTorch 2.2 or later has been imported, the stream is an `IterableDataset`: give it to a `DataLoader`
+    with `batch_size=None`, and it splits itself among the loader's workers too.
     """
     if (rank is None) != (world_size is None):
         raise ValueError("give both rank and world_size, or neither")
@@ -86,7 +86,10 @@ def stream(
     options = {**options, "threads": threads}
     # A bad option fails here, and not in each worker.
     generate(0, seed=seed, **options)
-    if torch_data := sys.modules.get("torch.utils.data"):
+    # Before PyTorch 2.2, a class cannot be registered. The stream can still be iterated there.
+    if (torch_data := sys.modules.get("torch.utils.data")) and hasattr(
+        torch_data.IterableDataset, "register"
+    ):
         torch_data.IterableDataset.register(Stream)
     return Stream(
         batch_size=whole("batch_size", batch_size, 1),

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -69,8 +70,7 @@ def test_a_frame_keeps_its_index():
 def test_write_keeps_the_grades_and_the_columns_of_a_file():
     made = lanedoku.generate(5, seed=1, grade=["hard", "fiendish"])
     lanedoku.write("made.csv", made)
-    with open("made.csv") as file:
-        assert file.read() == command("generate", "-n5", "--seed=1", "--grade=hard,fiendish")
+    assert Path("made.csv").read_text() == command("generate", "-n5", "--seed=1", "--grade=hard,fiendish")
     lanedoku.write("made.parquet", made)
     records = lanedoku.read("made.parquet")
     np.testing.assert_array_equal(records.rating, made.rating)
@@ -85,7 +85,7 @@ def test_write_keeps_the_grades_and_the_columns_of_a_file():
 @pytest.mark.parametrize(
     ("call", "options", "words"),
     [
-        ("solve", {"keep": True, "engine": "masks", "simd": "portable"}, ["--keep"]),
+        ("solve", {"keep": True, "engine": "masks", "simd": "auto"}, ["--keep"]),
         ("rate", {"grade": "hard", "keep": True}, ["--grade=hard", "--keep"]),
         ("minimize", {"seed": 1, "keep": True}, ["--seed=1", "--keep"]),
         ("canon", {"keep": True}, ["--keep"]),

@@ -280,12 +280,16 @@ extern size_t strnlen(const char *string, size_t most);
  * Searches one puzzle on the calling thread, and returns the solutions found, up to `limit`: 1 finds a
  * solution, and 2 also proves that there is no other. This is the signature of tdoku's benchmark.
  *
+ * As in tdoku, `puzzle` may be pencilmarks: 729 characters, nine for each cell, with `.` for a digit that it cannot take.
+ * Their guesses are not counted.
+ *
  * `solution` gets the first solution if there is one, and `guesses` the number of guesses. Either may be
  * NULL. `configuration` is ignored. A puzzle that is NULL or not 81 cells gives 0, and sets
  * `lanedoku_last_error`.
  *
  * # Safety
- * `puzzle` has 81 characters or ends in a NUL, and `solution` has room for 81.
+ * `puzzle` ends in a NUL, or has 729 characters, or has 81 that could not be the start of pencilmarks. `solution` has
+ * room for 81.
  */
 size_t lanedoku_solve_one(const char *puzzle,
                           size_t limit,

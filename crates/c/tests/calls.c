@@ -47,6 +47,19 @@ static void solves_one(void) {
     assert(strcmp(solution, SOLUTION) == 0 && strstr(lanedoku_last_error(), "not 81 cells"));
 }
 
+static void solves_pencilmarks(void) {
+    char marks[730] = {0}, solution[82] = {0};
+    for (int i = 0; i < 729; i++) {
+        char digit = (char)('1' + i % 9), clue = PUZZLE[i / 9];
+        marks[i] = clue == '.' || clue == digit ? digit : '.';
+    }
+    assert(lanedoku_solve_one(marks, 2, 0, solution, NULL) == 1 && strcmp(solution, SOLUTION) == 0);
+    marks[720 + SOLUTION[80] - '1'] = '.';
+    assert(lanedoku_solve_one(marks, 2, 0, NULL, NULL) == 0);
+    for (int i = 0; i < 729; i++) marks[i] = (char)('1' + i % 9);
+    assert(lanedoku_solve_one(marks, 5, 0, NULL, NULL) == 5);
+}
+
 static void each_puzzle_keeps_its_row(void) {
     char lines[sizeof MIXED];
     LanedokuStatus statuses[N];
@@ -111,6 +124,7 @@ static void bad_arguments_give_codes(void) {
 int main(void) {
     assert(*lanedoku_last_error() == 0 && strchr(lanedoku_version(), '.'));
     solves_one();
+    solves_pencilmarks();
     each_puzzle_keeps_its_row();
     generates_by_recipe_and_index();
     bad_arguments_give_codes();

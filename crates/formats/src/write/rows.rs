@@ -166,7 +166,12 @@ impl RowEncoder {
                 ),
             },
         };
-        let joined = join(results, &input.columns, &input.grids, style.keep, &style.columns)?;
+        let stored = input.stored.clone().filter(|_| style.format == OutputFormat::Parquet);
+        let (names, grids) = match &stored {
+            Some(stored) => typed::as_stored(stored, input),
+            None => (input.columns.clone(), input.grids.clone()),
+        };
+        let joined = join(results, &names, &grids, style.keep, &style.columns)?;
         let columns: Vec<_> = joined.into_iter().map(|(name, origin)| (name, place(origin))).collect();
         if style.format.is_table() && columns.iter().any(|it| matches!(it.1, Place::Field(_, Holds::Order))) {
             return Err("a solving order is an array: write it with -f npy".into());
@@ -176,11 +181,7 @@ impl RowEncoder {
         Ok(RowEncoder {
             copies: None,
             notation: input.notation,
-            stored: input
-                .stored
-                .clone()
-                .filter(|_| style.format == OutputFormat::Parquet)
-                .map(typed::with_leaves),
+            stored: stored.map(typed::with_leaves),
             keys: columns
                 .iter()
                 .filter(|_| style.format == OutputFormat::Jsonl)

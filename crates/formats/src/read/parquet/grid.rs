@@ -32,6 +32,12 @@ pub(super) fn sampled(columns: &[Node], row: &[Entries<'_>], blank: u8) -> Value
     if !columns.iter().all(|column| column.is_null(row)) && fill(&mut numbers, columns, row, blank).is_ok() {
         return Value::Numbers(numbers);
     }
+    // Some writers do not mark their strings, so bytes may be a grid.
+    if let [column @ Node { kind: Kind::Value(ValueType::Bytes, size), leaves, .. }] = columns
+        && !column.is_null(row)
+    {
+        return Value::Text(take_value(&mut { row[leaves.start].values }, *size).to_vec());
+    }
     let (text, is_literal) = text(&columns[0], row);
     Value::typed(text, !is_literal)
 }

@@ -1,8 +1,20 @@
 //! The rows of the formats whose columns have types. See [`columnar`](crate::write::columnar).
 
 use super::{Holds, Place, ResultRow, RowEncoder, Value, input_field, own_text};
+use crate::record::{GridColumns, Schema};
 use crate::stored::{Entries, StoredColumns, count_leaves};
 use crate::write::columnar::{ColumnType, Content, Datum, Table};
+
+/// The names of an input's stored columns, and which hold its grids. The reader shows each field of a struct as a column,
+/// but it is copied as one.
+pub(super) fn as_stored(stored: &StoredColumns, input: &Schema) -> (Vec<String>, GridColumns) {
+    let names: Vec<String> = stored.types.iter().map(|column| column.name().into()).collect();
+    let [puzzle, solution] = [&input.grids.puzzle, &input.grids.solution].map(|columns| {
+        let first = input.columns[columns.clone()].first();
+        names.iter().position(|name| Some(name) == first).map_or(0..0, |at| at..at + columns.len())
+    });
+    (names, GridColumns { puzzle, solution, ..input.grids.clone() })
+}
 
 /// The columns, and for each the number of leaves up to its end.
 pub(super) fn with_leaves(stored: StoredColumns) -> (StoredColumns, Vec<usize>) {
