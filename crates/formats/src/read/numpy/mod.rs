@@ -124,8 +124,9 @@ fn open(
         reader = RecordReader::new(notation, options);
     }
 
+    let wanted = options.wanted_of(&GridColumns::at(Some(puzzle), choice.solution, false), arrays.len());
     // A record of an archive, as it came, is its fields.
-    let fields = options.wanted.fields || (options.wanted.texts && layout == Layout::Npz);
+    let fields = wanted.fields || (options.wanted.texts && layout == Layout::Npz);
     let solution = choice.solution.filter(|_| options.wanted.solutions);
     let (mut columns, mut needed, mut grids) = (Vec::new(), Vec::new(), [None; 2]);
     for (at, (member, name)) in members.into_iter().zip(names).enumerate() {
