@@ -206,9 +206,9 @@ pub fn count<T: TryFrom<u128>>(text: &str) -> Result<T, &'static str> {
         .map_err(|_| "that is too many")
 }
 
-/// Takes an option out of the help of a command that has no use for it.
-pub(super) fn hidden(option: clap::Arg) -> clap::Arg {
-    option.hide(true)
+/// Takes these options out of the help of a command that has no use for them.
+pub(super) fn hiding(ids: &[&str]) -> impl FnMut(clap::Arg) -> clap::Arg {
+    |option| if ids.contains(&option.get_id().as_str()) { option.hide(true) } else { option }
 }
 
 /// The seed given, or a fresh one. That has 53 bits, so that every JSON reader gets it right.

@@ -20,7 +20,7 @@ pub fn columns() -> Columns {
 }
 
 /// The values of those columns.
-pub(crate) fn fields(kept: &Kept) -> [Value<'_>; 4] {
+pub fn fields(kept: &Kept) -> [Value<'_>; 4] {
     let clues = Value::count(kept.puzzle.clues() as u64);
     [Value::Grid(&kept.puzzle), Value::Grid(&kept.solution), clues, Value::count(kept.resistance)]
 }

@@ -2,7 +2,7 @@
 
 use crate::cli::Ended;
 use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, count, hidden};
+use crate::cli::options::{Common, count, hiding};
 use crate::cli::results::Results;
 use crate::cli::session::run_plain;
 use crate::jobs::explain::Explain;
@@ -12,7 +12,7 @@ use lanedoku_formats::write::OutputFormat::*;
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |option| RESULTS.format_option(option)))]
-#[command(mut_arg("size", hidden), mut_arg("symbols", hidden))]
+#[command(mut_args(hiding(&["size", "symbols"])))]
 pub(crate) struct Args {
     /// Give only the first step, as a hint
     #[arg(long)]

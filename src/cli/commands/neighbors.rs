@@ -3,7 +3,7 @@
 use crate::cli::Ended;
 use crate::cli::console::counted;
 use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, hidden};
+use crate::cli::options::{Common, hiding};
 use crate::cli::results::{GRID_FORMATS, Results};
 use crate::cli::session::run_plain;
 use crate::jobs::neighbors::ListNeighbors;
@@ -12,7 +12,7 @@ use lanedoku_core::search::Neighborhood;
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |option| RESULTS.format_option(option)))]
-#[command(mut_arg("size", hidden), mut_arg("symbols", hidden), mut_arg("drop_failed", hidden))]
+#[command(mut_args(hiding(&["size", "symbols", "drop_failed"])))]
 pub(crate) struct Args {
     /// Take N clues out, in every way; 0 to 2
     #[arg(long, value_name = "N", default_value_t = 1)]

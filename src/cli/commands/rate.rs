@@ -4,7 +4,7 @@ use super::explain::WorkArgs;
 use crate::cli::Ended;
 use crate::cli::console::thousands;
 use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, hidden, one_of};
+use crate::cli::options::{Common, hiding, one_of};
 use crate::cli::results::{Results, WORD_FORMATS};
 use crate::cli::session::run_plain;
 use crate::cli::summary::Summary;
@@ -15,7 +15,7 @@ use lanedoku_core::steps::RatingRange;
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |option| RESULTS.format_option(option)))]
-#[command(mut_arg("size", hidden), mut_arg("symbols", hidden))]
+#[command(mut_args(hiding(&["size", "symbols"])))]
 pub(crate) struct Args {
     /// Keep only puzzles of these grades
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(&Grade::ALL, Grade::word))]

@@ -5,7 +5,7 @@ use crate::cli::files::create_partial_output;
 use crate::cli::flow::{Chunks, Done};
 use crate::cli::gpu::GpuArgs;
 use crate::cli::inputs::InputFiles;
-use crate::cli::options::{Common, count, hidden, one_of, seed_or_fresh};
+use crate::cli::options::{Common, count, hiding, one_of, seed_or_fresh};
 use crate::cli::results::{CORPUS_FORMATS, Results};
 use crate::cli::rows::RowWriter;
 use crate::cli::session::Session;
@@ -29,12 +29,7 @@ use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |option| RESULTS.format_option(option)))]
-#[command(
-    mut_arg("size", hidden),
-    mut_arg("symbols", hidden),
-    mut_arg("keep", hidden),
-    mut_arg("drop_failed", hidden)
-)]
+#[command(mut_args(hiding(&["size", "symbols", "keep", "drop_failed"])))]
 #[command(mut_arg("inputs", |inputs| {
     inputs.help("Puzzles to start from; `-` is standard input [default: random puzzles]")
 }))]

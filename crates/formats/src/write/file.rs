@@ -19,7 +19,7 @@ pub enum Opening {
     Count(Vec<u8>),
     /// The header of an array.
     Npy(Array),
-    /// For these two, the file is what an [`Encoder`] makes of the rows.
+    /// For these two, the file is what an encoder of columns makes of the rows.
     Npz(Table),
     Parquet(Table),
     /// This text opens an array inside so many objects. Each row starts with a comma, which the first loses.

@@ -79,7 +79,7 @@ impl<'a> WithAnswers<'a> {
             chunk.records.copy_from(only, 0, 0);
             self.pair(answer, chunk)?;
         }
-        Ok(if chunk.records.len() == 0 { Taken::Nothing } else { Taken::Some })
+        Ok(if chunk.records.is_empty() { Taken::Nothing } else { Taken::Some })
     }
 
     /// Counts what is left of both lists, for the message.
@@ -119,7 +119,7 @@ impl RecordSource for WithAnswers<'_> {
         if taken != Taken::Nothing {
             chunk.parse()?;
             let puzzles = self.paired + chunk.records.len() as u64;
-            if self.may_repeat && chunk.records.len() > 0 {
+            if self.may_repeat && !chunk.records.is_empty() {
                 self.only = (puzzles == 1).then(|| chunk.records.clone());
             }
             while self.paired < puzzles {

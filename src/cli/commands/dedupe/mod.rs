@@ -6,7 +6,7 @@ use crate::cli::Ended;
 use crate::cli::console::{counted, thousands};
 use crate::cli::files::create_output;
 use crate::cli::flow::{Chunks, Done};
-use crate::cli::options::{Common, format_of, hidden, one_of};
+use crate::cli::options::{Common, format_of, hiding, one_of};
 use crate::cli::results::{GRID_FORMATS, Results};
 use crate::cli::rows::RowWriter;
 use crate::cli::session::{Session, Target};
@@ -24,7 +24,7 @@ use std::sync::Mutex;
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |option| RESULTS.format_option(option)))]
-#[command(mut_arg("keep", hidden))]
+#[command(mut_args(hiding(&["keep"])))]
 pub(crate) struct Args {
     /// What must match: the exact text, the puzzle in any disguise, or its solution in any disguise. auto is puzzle, and for --against with 9x9 also solution
     #[arg(long, default_value = "auto", value_parser = one_of(&DedupeBy::ALL, DedupeBy::name))]

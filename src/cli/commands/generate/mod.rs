@@ -5,7 +5,7 @@ mod resume;
 
 use crate::cli::files::create_partial_output;
 use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{OutputArgs, RunArgs, count, hidden, one_of, seed_or_fresh};
+use crate::cli::options::{OutputArgs, RunArgs, count, hiding, one_of, seed_or_fresh};
 use crate::cli::results::{CORPUS_FORMATS, Results};
 use crate::cli::session::Session;
 use crate::cli::summary::{Summary, Tally};
@@ -28,7 +28,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |option| RESULTS.format_option(option)))]
-#[command(mut_arg("keep", hidden), mut_arg("drop_failed", hidden))]
+#[command(mut_args(hiding(&["keep", "drop_failed"])))]
 pub(crate) struct Args {
     // This comes first, since each other field takes its values out of what was parsed.
     #[command(flatten)]
