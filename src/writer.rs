@@ -86,7 +86,7 @@ impl Writer {
         )
     }
 
-    /// Starts a file of any columns. All are fields, and the first that holds a puzzle is a row of `lines`.
+    /// Starts a file of any columns. Each row brings a field for every one of them.
     #[doc(hidden)]
     pub fn of_columns(path: &Path, options: &WriterOptions, columns: &Columns) -> Result<Writer, WriteError> {
         let (solutions, refusal) = (options.solutions, |cause| WriteError::refusal(path, cause));

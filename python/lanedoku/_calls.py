@@ -76,7 +76,7 @@ def rate(
     `max_work` limits the trials spent on one: 20 million by default, and 0 for no limit.
 
     `grade` is one or more grades, and `rating` a range such as `(7.0, 8.5)` or `(9, None)`, which implies
-    `full`. The result's `kept` tells which puzzles fit them, and `write` saves just those.
+    `full`. The result's `kept` tells which puzzles fit them, and a later call takes just those.
 
     With `resistance`, the result also has `clues` and `resistance`.
     """
@@ -124,14 +124,14 @@ def solving_order(puzzles: GridsLike, *, max_work: int | None = None, **options:
 def minimize(puzzles: GridsLike, *, seed: int | None = None, **options: Unpack[Options]) -> Table:
     """Drop clues in random order until none can go. The order depends on `seed` and the puzzle's index."""
     settings, seed = Settings(**options), seed_or_fresh(seed)
-    given = settings.table(puzzles, solutions=settings.keep)
+    given = settings.table(puzzles)
     return run("minimize", given, settings, "puzzle", seed=seed).table(seed=seed)
 
 
 def canon(puzzles: GridsLike, *, automorphisms: bool = False, **options: Unpack[Options]) -> Table:
     """Give as `puzzles` the minlex forms, which equivalents share, and if asked their `automorphisms`."""
     settings = Settings(**options)
-    given = settings.table(puzzles, solutions=settings.keep)
+    given = settings.table(puzzles)
     ran = run("canon", given, settings, "puzzle automorphisms", automorphisms=automorphisms)
     return ran.table()
 
@@ -186,7 +186,7 @@ def neighbors(
     puzzles given.
     """
     settings, off, on = Settings(**options), whole("off", off, most=81), whole("on", on, most=81)
-    given = settings.table(puzzles, solutions=settings.keep)
+    given = settings.table(puzzles)
     ran = run(
         "neighbors",
         given,

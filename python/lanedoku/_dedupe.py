@@ -30,7 +30,8 @@ def dedupe(
     `solution` equivalent solutions. `auto` is `puzzle`, and for 9x9 a puzzle has also leaked if one in
     `against` has an equivalent solution.
 
-    The result's `keep` selects the rest, and `write` saves just those. A puzzle that could not be compared
+    The result's `keep` selects the rest, and a call or `write` that is given it takes just those.
+    A puzzle that could not be compared
     is kept. `status` is `kept`, `duplicate`, `leaked` or a failure. `twin` is the index of the first puzzle
     of the class, in `against` if it leaked, or -1.
     """
@@ -55,4 +56,13 @@ def dedupe(
         "twin": Column("integer", twin, twin < 0),
         "status": Column.whole("status", words),
     }
-    return Table(columns, rows.shape, ok, index=given._index, given=given, keeps=settings.keep, job="dedupe")
+    return Table(
+        columns,
+        rows.shape,
+        ok,
+        index=given._index,
+        given=given,
+        keeps=settings.keep,
+        job="dedupe",
+        kept=twin < 0,
+    )

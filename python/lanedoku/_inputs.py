@@ -64,7 +64,8 @@ class Settings:
     def table(self, grids: Any, converter: Converter | None = None, *, solutions: bool = False) -> Table:
         """The puzzles of a call. Of a frame, it has the `solutions` if asked, and with `keep` all."""
         converter = replace(converter or Converter("puzzles"), size=self.size, symbols=self.symbols)
-        if isinstance(grids, Table):
+        grids = grids._passed_on() if isinstance(grids, Table) else grids
+        if isinstance(grids, Table) and self.column is None and self.answer_column is None:
             if self.size is None:
                 return grids
             kind = converter.rows(rows_of(grids).cells[:0]).shape.kind
@@ -74,24 +75,24 @@ class Settings:
         index = (
             grids.index if type(grids).__module__.startswith("pandas") and hasattr(grids, "index") else None
         )
-        names = _names(grids)
+        names = list(grids._columns) if isinstance(grids, Table) else _names(grids)
         puzzle = names and _choose(grids, names, converter, self.column, are_puzzles=True)
         rows = converter.rows(grids[puzzle] if names else grids)
         columns = {str(puzzle) if names else "puzzle": Column("puzzle", rows.cells, rows.malformed)}
         others = [name for name in names if name != puzzle]
         beside = Converter("solutions", kind=rows.shape.kind.of_solutions(), filler=0)
-        solution = (
-            _choose(grids, others, beside, self.answer_column, are_puzzles=False) if solutions else None
-        )
+        solution = None
+        # A call that has no use for solutions does not mind which column holds them.
+        with suppress(*([] if solutions else [ValueError])):
+            if solutions or self.keep:
+                solution = _choose(grids, others, beside, self.answer_column, are_puzzles=False)
         for name in others:
             if name == solution:
                 found = beside.rows(grids[name])
                 columns[str(name)] = Column("solution", found.cells, found.malformed)
             elif self.keep:
                 values = grids[name]
-                columns[str(name)] = Column.of(
-                    values.to_pylist() if hasattr(values, "to_pylist") else values.to_list()
-                )
+                columns[str(name)] = Column.of(_items(values))
         ordered = {str(name): columns[str(name)] for name in names if str(name) in columns}
         return Table(
             ordered or columns, rows.shape, ~rows.malformed, index=None if rows.shape.single else index
@@ -99,10 +100,11 @@ class Settings:
 
     def joined(self, against: Any, like: Shape) -> Rows:
         """The puzzles of `against`, which may be a list of several sets, and files too."""
-        is_list = isinstance(against, list | tuple) and any(map(_is_a_set, against))
+        is_list = isinstance(against, list | tuple) and any(map(_is_a_set, against[:_SAMPLE]))
         converter, sets = Converter("against", kind=like.kind), []
-        for each in against if is_list else [[] if against is None else against]:
-            grids = read(each, columns=(), size=self.size) if isinstance(each, os.PathLike) else each
+        given: list[Any] = against if is_list else [[] if against is None else against]
+        for each in given:
+            grids = read(each, columns=(), size=self.size) if _is_path(each) else each
             has_column = self.column in _names(grids)
             sets.append(rows_of(Settings(column=self.column if has_column else None).table(grids, converter)))
             if sets[-1].shape.kind.name != like.kind.name:
@@ -138,9 +140,7 @@ def beside(table: Table, grids: Any, converter: Converter) -> Rows | None:
         return replace(rows_of(table, own.holds, filler=0), malformed=np.zeros_like(own.missing))
     if isinstance(grids, Table):
         # A file of answers is read as puzzles.
-        is_file = grids._job == "read" and not grids._holding("solution")
-        types = ("puzzle",) if is_file else ("solution", "answer", "puzzle", "given")
-        return rows_of(grids, *types, filler=converter.filler)
+        return rows_of(grids, "solution", "answer", "puzzle", "given", filler=converter.filler)
     names = _names(grids)
     name = names[0] if len(names) == 1 else _choose(grids, names, converter, None, are_puzzles=False)
     return converter.rows(grids if name is None else grids[name])
@@ -182,9 +182,19 @@ def _choose(
     return fitting[0] if fitting else None
 
 
+def _items(column: Any) -> list[Any]:
+    """The values of a column of Arrow, Polars, pandas or NumPy."""
+    method = next(name for name in ("to_pylist", "to_list", "tolist") if hasattr(column, name))
+    return list(getattr(column, method)())
+
+
+def _is_path(item: Any) -> bool:
+    return isinstance(item, os.PathLike) or (isinstance(item, str) and os.access(item, os.F_OK))
+
+
 def _is_a_set(item: Any) -> bool:
     """Whether an item of a list holds many puzzles, and is not one itself."""
-    if isinstance(item, Table | os.PathLike) or hasattr(item, "columns"):
+    if isinstance(item, Table) or _is_path(item) or hasattr(item, "columns"):
         return True
     if isinstance(item, str | bytes) or not hasattr(item, "__len__"):
         return False

@@ -66,6 +66,7 @@ class Ran:
             given=given,
             keeps=keeps,
             job=self.job,
+            kept=columns["kept"].values if "kept" in columns else None,
         )
 
 

@@ -76,6 +76,7 @@ class Table:
         given: "Table | None" = None,
         keeps: bool = False,
         job: str = "",
+        kept: Mask | None = None,
     ) -> None:
         self._columns, self._shape, self._ok, self._job = columns, shape, ok, job
         self._totals = totals or {}
@@ -84,6 +85,8 @@ class Table:
         """The pandas index of each row's puzzle, if the puzzles had one."""
         self._given, self._keeps = given, keeps
         """The row of the input that each row came from, and whether its columns are shown."""
+        self._kept = kept
+        """The rows that passed the call's filter, if it has one."""
 
     @classmethod
     def _deferred(cls, make: Callable[[], "Table"], **known: Any) -> "Table":
@@ -132,7 +135,10 @@ class Table:
                 np.asarray(key) if np.size(key) else np.zeros(0, dtype=np.intp),
             )
             return self._take(np.atleast_1d(np.arange(len(self))[key]), single=is_single)
-        return self._take(np.arange(len(self))[key])
+        table = self._take(np.arange(len(self))[key])
+        # A mask or a list is the caller's own choice of rows, but a slice is not.
+        table._kept = None if self._kept is None else self._kept[key]
+        return table
 
     def _take(self, rows: Any, *, single: bool = False) -> "Table":
         totals = {
@@ -182,6 +188,30 @@ class Table:
         joined = _native.join(headings, self._job == "minimize", list(given), (places[0], places[1]))
         own = list(given.values())
         return {name: (own if is_own else results)[at] for name, is_own, at in joined}
+
+    def _passed_on(self) -> "Table":
+        """What the next call, or `write`, takes: the rows that were kept, with the columns that are shown."""
+        table = self if self._kept is None else self._take(np.flatnonzero(self._kept))
+        if table._given is None:
+            return table
+        if self._job == "dedupe":
+            columns = table._given._columns
+        else:
+            shown, own = table._shown(), list(table._columns.values())
+            columns = (
+                {} if any(it.holds in ("given", "puzzle") for it in shown.values()) else {"puzzle": own[0]}
+            )
+            for name, column in shown.items():
+                # Of the input's grids, those that the call has replaced are just text now.
+                is_replaced = table._holding("puzzle") and (
+                    column.holds != "solution" or self._job != "minimize"
+                )
+                is_old = column.holds in GRIDS and not any(column is it for it in own)
+                if is_old and (is_replaced or (column.holds == "solution" and table._holding("solution"))):
+                    columns[name] = Column("text", table._plain(column), column.missing)
+                elif not (name == "kept" and self._kept is not None):
+                    columns[name] = column
+        return Table(columns, table._shape, table._ok, index=table._index, job=self._job)
 
     def _plain(self, column: Column) -> Any:
         """A column's values for a frame, where a grid is a string."""

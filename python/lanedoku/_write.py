@@ -58,25 +58,24 @@ def write(
         raise ValueError(f"blank must be '.' or '0', not {blank!r}")
     chosen = columns.split(",") if isinstance(columns, str) else list(columns)
     output = Output(os.fsdecode(path), format, blank, chosen, bool(excel), bool(verbatim), bool(sync))
+    if hasattr(puzzles, "reset_index") and hasattr(puzzles, "columns") and any(puzzles.index.names):  # type: ignore[union-attr]
+        puzzles = puzzles.reset_index()
     table = Settings(size, symbols, column, answer_column, keep=True).table(
         puzzles, solutions=solutions is None
     )
     if solutions is not None:
         table = _with_solutions(table, solutions)
-    if table._job == "dedupe" and table._given is not None:
-        table = table._given[table._columns["keep"].values]
-    elif table._job == "rate" and "kept" in table._columns:
-        table = table[table._columns["kept"].values]
-        del table._columns["kept"]
     table = table[table._ok] if drop_failed else table
 
-    shown, given = table._columns if table._job == "read" else table._shown(), table._holding("given")
-    if given is not None and not any(it.holds in ("given", "puzzle") for it in shown.values()):
-        shown = {"puzzle": given, **shown}
-    _require_room(output, table, shown)
+    shown = table._columns
+    _require_room(output, table)
     holds = [it.holds for it in shown.values()]
     # As on the command line, a file without columns gets what the call has made.
-    types = ["solution"] if table._job in ("solve", "enumerate") else ["puzzle", "given"]
+    types = (
+        ["solution"]
+        if table._job in ("solve", "enumerate") and format not in ("hrm", "golf")
+        else ["puzzle", "given"]
+    )
     line = max(at for at, it in enumerate(holds) if it in types)
     _native.write(output, table._shape.kind, [(name, *_written(it)) for name, it in shown.items()], line)
 
@@ -87,21 +86,23 @@ def _with_solutions(table: Table, solutions: GridsLike) -> Table:
         raise ValueError(f"{len(table)} puzzles but {rows and len(rows.cells)} solutions")
     table = table[:]
     others = {name: it for name, it in table._columns.items() if it.holds != "solution"}
-    table._columns = others | {"solution": Column.of_solutions(rows.cells)}
+    table._columns = others | {
+        "solution_2" if "solution" in others else "solution": Column.of_solutions(rows.cells)
+    }
     return table
 
 
-def _require_room(output: Output, table: Table, shown: dict[str, Column]) -> None:
+def _require_room(output: Output, table: Table) -> None:
     """Refuse a missing value that the file could not tell from a real one."""
     has_columns, has_nulls = _native.is_table(output)
-    for name, column in shown.items():
-        is_result = table._job not in ("", "read") and any(column is it for it in table._columns.values())
+    has_status = table._holding("status") is not None
+    for name, column in table._columns.items():
         if not column.missing.any() or name not in (output.columns or [name]):
             continue
-        if column.holds in GRIDS and not (has_columns and "status" in shown):
+        if column.holds in GRIDS and not (has_columns and has_status):
             fault = "solutions[{}] is missing" if column.holds == "solution" else "puzzles[{}] is malformed"
             raise ValueError(f"{fault.format(np.argmax(column.missing))}: select the rows with `ok` first")
-        if not (has_nulls or is_result or column.holds in (*GRIDS, "float")):
+        if not (has_nulls or has_status or column.holds in (*GRIDS, "float")):
             raise ValueError(f"{name} has nulls, and a NumPy array has none: leave it out with columns=")
 
 

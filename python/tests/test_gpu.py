@@ -80,4 +80,4 @@ def test_a_small_call_opens_nothing_and_a_wrong_type_is_refused() -> None:
     puzzles = lanedoku.generate(3, seed=1, gpu=True).puzzles
     assert np.array_equal(puzzles, lanedoku.generate(3, seed=1).puzzles)
     with pytest.raises(TypeError, match="gpu must be"):
-        lanedoku.solve(puzzles, gpu=0)  # type: ignore[arg-type]
+        lanedoku.solve(puzzles, gpu=0.5)  # type: ignore[arg-type]

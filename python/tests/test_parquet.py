@@ -198,7 +198,9 @@ TYPED = pa.table({"puzzle": FORMS["squares"](PUZZLES[:3]), **{name: it[0] for na
 
 @pytest.mark.parametrize("writer", WRITERS.values(), ids=WRITERS)
 def test_keep_keeps_every_type(writer):
-    writer(TYPED.append_column("meta", pa.array([{"a": 1, "b": "x"}, None, {"a": None}])), "in.parquet", "zstd")
+    writer(
+        TYPED.append_column("meta", pa.array([{"a": 1, "b": "x"}, None, {"a": None}])), "in.parquet", "zstd"
+    )
     command("solve", "in.parquet", "--keep", "-o", "out.parquet")
     before, after = (pq.ParquetFile(f"{name}.parquet").schema for name in ("in", "out"))
     assert list(after)[:-2] == list(before)

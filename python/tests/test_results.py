@@ -129,3 +129,31 @@ def test_a_sample_and_groups_are_those_of_the_command_line():
     )
     groups = lanedoku.check(PUZZLES[:3], [*SOLUTIONS[:2], SOLUTIONS[0]], group_by=["a", "b", "b"]).groups
     assert {name: group["answer_accuracy"] for name, group in groups.items()} == {"a": 1, "b": 0.5}
+
+
+def test_what_is_passed_on_is_what_would_be_saved():
+    frame = pd.DataFrame({"id": [1, 2], "puzzle": PUZZLES[:2], "solution": SOLUTIONS[:1] * 2})
+    clean = lanedoku.dedupe(frame, against=PUZZLES[:1])
+    assert lanedoku.solve(clean).solutions.tolist() == SOLUTIONS[1:2]
+    assert lanedoku.solve(clean[~clean.keep]).solutions.tolist() == SOLUTIONS[:1]
+    assert lanedoku.check(clean).status.tolist() == ["changes-clue"]
+    assert len(lanedoku.solve(lanedoku.rate(frame, grade="extreme"))) == 0
+    twice = lanedoku.count(lanedoku.rate(frame, keep=True), keep=True)
+    assert list(saved(twice)) == [*frame, "grade", "rating", "depth", "count", "capped", "status"]
+    minimal = lanedoku.minimize(pd.DataFrame({"puzzle": SOLUTIONS[:1]}), seed=1, keep=True)
+    assert lanedoku.check(minimal, minimal=True).ok.all()
+    assert lanedoku.check(minimal, column="original", minimal=True).status.tolist() == ["not-minimal"]
+    assert not lanedoku.dedupe(lanedoku.read(DATA / "easy.csv"), against=str(DATA / "easy.csv")).keep.any()
+
+
+@pytest.mark.parametrize("call", ["solve", "augment"])
+def test_formats_of_pairs_get_the_puzzle_with_its_own_solution(call):
+    frame = pd.DataFrame({"id": [1], "solution": SOLUTIONS[:1], "puzzle": PUZZLES[:1]})
+    result = getattr(lanedoku, call)(frame, keep=True)
+    lanedoku.write("golf", result, format="golf")
+    lanedoku.write("hrm", result, format="hrm")
+    inputs, labels = (np.load(f"hrm/all__{name}.npy") - 1 for name in ("inputs", "labels"))
+    assert not inputs.all()
+    assert lanedoku.check(inputs, labels).ok.all()
+    assert lanedoku.read("golf").puzzles.tolist() == inputs.tolist()
+    assert lanedoku.read("golf").solutions.tolist() == labels.tolist()

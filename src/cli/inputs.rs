@@ -82,6 +82,8 @@ pub(super) struct InputFiles<'a> {
     columns: Option<(Arc<Schema>, Alike)>,
     /// If the inputs differ in their columns: the present one, as if it had those of all.
     union: Option<Arc<Schema>>,
+    /// Whether any input is known to have solutions.
+    pub has_solutions: bool,
     bytes_before: u64,
     total: Option<u64>,
     header_lines: u64,
@@ -106,6 +108,7 @@ impl<'a> InputFiles<'a> {
             next_number,
             columns,
             union: None,
+            has_solutions: false,
             bytes_before: 0,
             total,
             header_lines: 0,
@@ -131,8 +134,12 @@ impl<'a> InputFiles<'a> {
         }
         let are_alike = schemas.windows(2).all(|two| two[0].columns == two[1].columns);
         options.wanted.typed &= are_alike;
+        let has_fields = options.wanted.fields;
         let mut inputs = InputFiles::open(paths, options, progress)?;
-        if are_alike || !schemas.iter().any(|schema| schema.has_other_columns()) {
+        inputs.has_solutions = schemas.iter().any(|schema| schema.has_solution);
+        if !has_fields {
+            return Ok(inputs);
+        } else if are_alike || !schemas.iter().any(|schema| schema.has_other_columns()) {
             inputs.require(Alike::OtherColumns);
         } else {
             schemas.insert(0, inputs.schema());
@@ -176,9 +183,8 @@ impl<'a> InputFiles<'a> {
         self.header_lines += self.list.input().schema().header_lines;
         let name = &self.list.input().schema().name;
         for note in self.list.input().notes() {
-            let warning =
-                note.strip_prefix(&format!("{name}: ")).unwrap_or(note).replacen("warning: ", "", 1);
-            self.progress.warn(Some(name), &warning);
+            let warning = note.strip_prefix(&format!("{name}: ")).unwrap_or(note);
+            self.progress.warn(Some(name), warning);
         }
     }
 

@@ -101,7 +101,7 @@ impl Session {
             } else {
                 style.keep != Keep::None
             };
-        let only_others = style.keep == Keep::Others && !are_chosen;
+        let only_others = style.keep == Keep::Others;
         options.wanted = Wanted {
             texts: style.keep == Keep::All && !style.format.is_table(),
             fields: options.wanted.fields || are_kept,
@@ -111,7 +111,7 @@ impl Session {
             unicode: are_kept && style.format.is_unicode(),
             ..options.wanted
         };
-        if are_kept && only_others {
+        if only_others && style.format.is_table() {
             return InputFiles::open_united(common.input.paths(), options, &self.progress);
         }
         let mut inputs = InputFiles::open(common.input.paths(), options, &self.progress)?;

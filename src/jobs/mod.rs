@@ -40,8 +40,8 @@ pub trait Job: Sync {
     /// Whether its results depend on [`Puzzles::number`].
     const NUMBERED: bool = false;
 
-    /// Whether it judges answers. One that is missing or unreadable is then an empty grid, and a failure. For other
-    /// jobs, a missing one is an empty grid and an unreadable one breaks the rules.
+    /// Whether it judges answers, so that a record without one fails. Any job gets an empty grid for a missing answer.
+    /// For an unreadable one, a judge gets an empty grid too, and other jobs get a grid that breaks the rules.
     const JUDGES: bool = false;
 
     fn columns(&self) -> Columns;

@@ -28,7 +28,13 @@ fn convert_keeps_every_column_of_every_input() {
     }
     let both = "puzzle,solution,id,grade,n\n<e>,<E>,7,easy,\n<h>,<H>,,hard,2\n";
     here.run("convert a.csv b.jsonl -f csv").exits(0).prints(both);
-    pipe("puzzle,solution\n<e>,<E>\n<h>,<short>\n", "convert -f csv").exits(1).says("the answer");
+    here.run("convert a.csv b.jsonl -f csv --columns n,id").exits(0).prints("n,id\n,7\n2,\n");
+    here.put("c.txt", "<h>\n");
+    here.run("convert c.txt a.csv -f csv --columns solution,puzzle")
+        .prints("solution,puzzle\n,<h>\n<E>,<e>\n");
+    let damaged = "puzzle,solution\n<e>,<E>\n<h>,<short>\n";
+    pipe(damaged, "convert -f csv").exits(1).says("the answer");
+    pipe(damaged, "convert -f csv --columns puzzle").exits(0);
 }
 
 #[test]

@@ -45,7 +45,7 @@ class Part:
     bytes: int
     sha256: str
     columns: list[str] | None = None
-    """Those of a Parquet part, with their types."""
+    """Their names, and in Parquet their types."""
     edition: int = 1
     """Which rules its rows follow. See `EDITION`."""
 

@@ -1,5 +1,6 @@
 """What a worker does: make sure that one shard's part is there and whole."""
 
+import csv
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,7 +63,11 @@ class Work:
             report = run([*self.words, *arguments, *flags(gpu=gpu), "-f", self.format], written, self.threads)
             if narrow:
                 _narrow_depth(written, temporary)
-            columns = [f"{it.name}: {it.type}" for it in pq.read_schema(temporary)] if is_parquet else None
+            columns = (
+                [f"{it.name}: {it.type}" for it in pq.read_schema(temporary)]
+                if is_parquet
+                else _csv_header(temporary)
+            )
             rows = pq.read_metadata(temporary).num_rows if is_parquet else _csv_rows(temporary)
             content = Location.of(temporary).fingerprint()
         statuses = {word: count for word, count in sorted(shard.recount(report.statuses).items()) if count}
@@ -80,6 +85,11 @@ class Work:
         with (self.folder / part.name).open() as file:
             read = pq.read_table if self.format == "parquet" else pyarrow.csv.read_csv
             return self._has("--keep") or 4.5 in read(file)["rating"].unique().to_pylist()
+
+
+def _csv_header(path: Path) -> list[str]:
+    with path.open(errors="replace", newline="") as file:
+        return next(csv.reader(file))
 
 
 def _csv_rows(path: Path) -> int:

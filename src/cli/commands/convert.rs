@@ -33,18 +33,21 @@ pub(super) fn run(Args { answer_column, common }: &Args) -> Result<Ended> {
     let session = Session::reading(common, &[], None)?;
     let mut options = common.input.read_options();
     options.any_kind = true;
-    (options.wanted.solutions, options.answer_column) = (style.format.is_table(), answer_column.clone());
+    let shows_solutions = style.columns.is_empty() || style.columns.iter().any(|name| name == "solution");
+    (options.wanted.solutions, options.answer_column) =
+        (style.format.is_table() && shows_solutions, answer_column.clone());
     let mut inputs =
         session.open_inputs(common, &style, &Convert { with_solutions: true }.columns(), options)?;
     let schema = inputs.schema();
     // With `--keep`, a column of solutions is among the input's own.
     let is_kept =
         style.keep == Keep::All && !schema.grids.solution.is_empty() && !schema.grids.are_among_text;
-    let job = Convert { with_solutions: schema.has_solution && !is_kept };
+    let has_solutions = schema.has_solution || inputs.has_solutions;
+    let job = Convert { with_solutions: has_solutions && !is_kept };
     let mut target = Target::create(common, style, &job.columns(), &inputs, 1)?;
     let work = |worker: &mut Worker<'_>, out: &mut RowWriter<'_>| {
         ensure!(
-            schema.has_solution || out.chunk.answers().is_none() || !common.output.columns.is_empty(),
+            has_solutions || out.chunk.answers().is_none(),
             "{} has solutions and the first input has none: convert them apart, or give it first",
             out.chunk.records.schema.name
         );

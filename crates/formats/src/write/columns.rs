@@ -116,7 +116,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// No count that can be waited for needs the top bit.
+    /// A count as an integer. No run lasts long enough for one to pass `i64::MAX`.
     #[inline]
     pub fn count(count: impl Into<u64>) -> Value<'a> {
         Value::Integer(count.into().try_into().unwrap_or(i64::MAX))

@@ -189,7 +189,7 @@ impl RowEncoder {
                 .collect(),
             columns,
             line: results.line,
-            is_record: results.headings.is_empty(),
+            is_record: results.headings.iter().all(|heading| !heading.is_shown),
             is_selection: results.filters
                 || ((style.drop_failed || (style.drop_passed && is_lines)) && results.line == Holds::Text),
             solution: field(Holds::Solution),
@@ -225,11 +225,6 @@ impl RowEncoder {
         self.is_selection
     }
 
-    /// Whether any column of the input is written.
-    pub fn has_input_columns(&self) -> bool {
-        self.columns.iter().any(|column| matches!(column.1, Place::Input(_)))
-    }
-
     /// What goes around the rows. `own` is the opening of the input, for records as they came.
     pub fn opening(&self, own: &[u8]) -> Opening {
         match (self.copies, self.style.format) {
@@ -262,7 +257,7 @@ impl RowEncoder {
     #[inline(always)]
     pub fn push(&self, rows: &mut EncodedRows, row: ResultRow<'_>) {
         match row.line {
-            // These rows take longer to write than to make.
+            // A fast path for the commonest row: a grid alone on its line.
             Value::Grid(grid) if self.is_bare() && row.status.is_success() => {
                 grid.write_text(self.style.blank, &mut rows.bytes);
                 rows.bytes.push(b'\n');
@@ -289,11 +284,12 @@ impl RowEncoder {
 
     fn push_any(&self, rows: &mut EncodedRows, row: &ResultRow<'_>) {
         let failed = !row.status.is_success();
-        if if failed { self.style.drop_failed } else { self.style.drop_passed } {
+        let is_dropped = if failed { self.style.drop_failed } else { self.style.drop_passed };
+        if is_dropped {
             return;
         }
         let out = &mut rows.bytes;
-        // A record stays itself if it could be read.
+        // A failure's line is its status, but `dedupe` writes any puzzle that could be read.
         let is_shown = !failed || (self.is_record && row.line.is_grid());
         let line = if is_shown { row.line } else { Value::Word(row.status.word()) };
         let field = |place: Option<usize>| place.map_or(Value::Missing, |at| row.fields[at]);
@@ -319,7 +315,7 @@ impl RowEncoder {
                 self.array(&mut rows.labels, field(self.solution));
             }
             OutputFormat::Golf => {
-                self.plain(out, if row.origin.is_some() { row.given() } else { row.fields[0] });
+                self.plain(out, if row.origin.is_some() { row.given() } else { row.line });
                 out.push(b',');
                 self.plain(out, if failed { line } else { field(self.solution) });
                 out.push(b'\n');

@@ -14,7 +14,7 @@ use std::path::Path;
 /// Opens the input, and settles whether its records are written as they came.
 pub(super) fn open<'a>(session: &'a Session, common: &Common) -> Result<(InputFiles<'a>, RowEncoder)> {
     let args = &common.output;
-    // A name of a format that we do not write is right for records that are copied from such a file.
+    // We cannot write `x.sdk`, say, but may copy records to it from another `.sdk` file.
     let extension = OutputFormat::extension_of(&args.output);
     let is_foreign = args.format.is_none() && args.asked_format().is_err();
     let asked =
@@ -67,7 +67,11 @@ pub(super) fn open<'a>(session: &'a Session, common: &Common) -> Result<(InputFi
     }
     let keeping = |format| Style { keep: if keep { Keep::All } else { Keep::None }, ..args.style(format) };
     let encoder = match format {
-        Some(format) => RowEncoder::new(keeping(format), &Columns::new(Holds::Given, &[]), &schema),
+        Some(format) => RowEncoder::new(
+            keeping(format),
+            &Columns::new(Holds::Given, &[]).and(false, &[("puzzle", Holds::Given)]),
+            &schema,
+        ),
         None => RowEncoder::copying(keeping(OutputFormat::Lines), &schema, common.input.tokens),
     };
     if args.blank != "." && (keep || (own_kind && schema.layout != Layout::Npy)) {

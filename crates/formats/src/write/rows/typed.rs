@@ -41,7 +41,7 @@ impl RowEncoder {
             }
             (Place::Field(..), _) => Content::Result(ColumnType::Text),
         };
-        // Notes that do not fit the columns would make some readers fail.
+        // pandas and Arrow describe the columns in the file's footer. If that did not fit, some readers would fail.
         let is_as_stored = |stored: &StoredColumns| {
             let same = |(at, (name, place)): (usize, &(String, Place))| {
                 matches!(place, &Place::Input(from) if from == at) && stored.types[at].name() == name
