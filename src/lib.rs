@@ -49,6 +49,7 @@ pub use jobs::dedupe::{DedupeBy, Verdict};
 pub use jobs::enumerate::Enumerated;
 pub use jobs::generate::AnyCorpus;
 pub use jobs::neighbors::Neighbors;
+pub use jobs::position::Obstacle;
 pub use jobs::solve::GridsOf;
 pub use lanedoku_core::any_grid::{AnyGrid, AnyGridError, Kind, Notation, Size, SizeError, Symbols};
 pub use lanedoku_core::engine::lanes::Found;

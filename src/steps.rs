@@ -5,5 +5,5 @@
 
 pub use lanedoku_core::steps::{
     Candidate, Cause, Cell, Constraint, Demand, Digit, Explanation, Link, Placement, Premise, Scope,
-    SolvingOrder, Step, Technique, Unit,
+    SolvingOrder, Step, Technique, TechniqueError, Unit,
 };

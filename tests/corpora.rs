@@ -249,6 +249,14 @@ fn every_17_clue_puzzle_that_we_find_is_a_known_one() {
 
 #[test]
 #[ignore = "needs a release build"]
+fn the_hardest_technique_that_is_offered_is_generated() {
+    assert!(
+        run(&["generate", "--seed", "18", "--technique", "nested-multiple"]).ends_with(",nested-multiple\n")
+    );
+}
+
+#[test]
+#[ignore = "needs a release build"]
 fn the_extreme_sample_is_what_its_script_makes() {
     let found =
         piped(&["dedupe", "--by", "solution"], &run(&["search", "--steps", "1800", "--seed", "2"]), 0);

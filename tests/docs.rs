@@ -30,7 +30,6 @@ fn every_example_succeeds() {
         "docs/benchmarking.md",
         "docs/explain.md",
         "docs/generating.md",
-        "docs/hard-dataset.md",
         "docs/minlex.md",
         "docs/parquet.md",
         "docs/pencilmarks.md",
@@ -58,4 +57,18 @@ fn the_dataset_walk_through_finds_its_leaks_and_scores_its_model() {
     assert_eq!(json("dataset/train/dataset.json")["total_groups"], 500);
     assert_eq!(json("dataset/test/dataset.json")["total_groups"], 200);
     assert_eq!(json("score.json")["answer_accuracy"], 1.0);
+}
+
+#[test]
+fn the_hard_dataset_is_hard_by_its_full_ratings() {
+    let folder = follow("docs/hard-dataset.md");
+    for (name, least) in [("train.csv", 10), ("test.csv", 2)] {
+        let records = lanedoku::Reader::open(folder.path().join(name)).unwrap();
+        let puzzles: Vec<_> = records.map(|record| record.unwrap().puzzle.unwrap()).collect();
+        let ratings = lanedoku::Batch::new().rate_full(&puzzles).unwrap();
+        assert!(
+            ratings.len() >= least && ratings.iter().all(|rating| rating.unwrap().tenths() >= 90),
+            "{name}"
+        );
+    }
 }

@@ -100,7 +100,7 @@ fn what_the_kernels_cannot_do_runs_on_the_cpu_and_says_so() {
     for line in [
         "generate --seed 1 -n 9 --symmetry mirror",
         "solve data/puzzles.txt --engine masks",
-        "neighbors data/easy.csv --off 1 --on 0",
+        "neighbors data/easy.csv",
     ] {
         let ran = same_bytes_with(SOFTWARE, line, "", |_| ());
         assert!(ran.gpu["answered"] == 0 && ran.err.contains("only the CPU can do"), "{}", ran.err);

@@ -4,14 +4,24 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lanedoku import _native
 from lanedoku._inputs import GridsLike, Options, Settings, beside
 from lanedoku._jobs import run
-from lanedoku._options import Grades, Ratings, grade_words, rating_range, seed_or_fresh, thread_count, whole
+from lanedoku._options import (
+    Grades,
+    Ratings,
+    Techniques,
+    grade_words,
+    rating_range,
+    seed_or_fresh,
+    technique_names,
+    thread_count,
+    whole,
+)
 from lanedoku._rows import UNREADABLE, Converter, Rows
 from lanedoku._table import Table
 from lanedoku._values import Column
@@ -66,7 +76,10 @@ def rate(
     grade: Grades | None = None,
     full: bool = False,
     rating: Ratings | None = None,
+    technique: Techniques | None = None,
+    top: int | None = None,
     max_work: int | None = None,
+    uniqueness: bool = True,
     resistance: bool = False,
     **options: Unpack[Options],
 ) -> Table:
@@ -75,34 +88,56 @@ def rate(
     With `full`, ratings go on past 4.4, and the result also has `pearl`, `diamond` and `technique`.
     `max_work` limits the trials spent on one: 20 million by default, and 0 for no limit.
 
-    `grade` is one or more grades, and `rating` a range such as `(7.0, 8.5)` or `(9, None)`, which implies
-    `full`. The result's `kept` tells which puzzles fit them, and a later call takes just those.
+    With `uniqueness=False`, no unique rectangles, loops or BUG are used.
 
-    With `resistance`, the result also has `clues` and `resistance`.
+    `grade` is one or more grades, `rating` a range such as `(7.0, 8.5)` or `(9, None)`, and `technique` one
+    or more of `TECHNIQUES`. The result's `kept` tells which puzzles fit them, and a later call takes just
+    those. With `top`, the result has only so many rows, the hardest first, and `source` is each one's puzzle.
+    All but `grade` imply `full`.
+
+    With `resistance`, the result also has `clues` and `resistance`. A puzzle may be given as pencilmarks.
     """
-    settings, grades = Settings(**options), () if grade is None else grade_words(grade)
-    within = rating_range(rating) if rating is not None else ".." if full else None
+    settings, top = Settings(**options), None if top is None else whole("top", top)
+    filters: dict[str, Any] = {
+        "grade": () if grade is None else grade_words(grade),
+        "rating": None if rating is None else rating_range(rating),
+        "technique": technique_names(technique),
+    }
     wanted = "grade rating depth pearl diamond technique clues resistance"
-    asked = {"grade": grades, "rating": within, "max_work": _work(max_work), "resistance": resistance}
-    ran = run("rate", settings.table(puzzles), settings, wanted, **asked)  # type: ignore[arg-type]
-    kept = Column.whole("flag", ran.found["kept"] & ran.found["statuses"][1])
-    return ran.table(ran.columns | ({"kept": kept} if grades or within is not None else {}))
+    asked: dict[str, Any] = filters | _rules(max_work, uniqueness) | {"full": full, "resistance": resistance}
+    ran = run("rate", settings.table(puzzles), settings, wanted, ranks=top is not None, **asked)
+    kept = ran.found["kept"] & ran.found["statuses"][1]
+    if top is not None:
+        hardest = np.flatnonzero(kept)[np.argsort(~ran.found["keys"], kind="stable")[:top]]
+        table = ran.table(ran.columns | {"source": Column.whole("integer", ran.found["sources"])})
+        return table._take(hardest)
+    is_filtered = any(filters.values()) or "pearl" in ran.columns
+    return ran.table(ran.columns | ({"kept": Column.whole("flag", kept)} if is_filtered else {}))
 
 
 def explain(
-    puzzles: GridsLike, *, next: bool = False, max_work: int | None = None, **options: Unpack[Options]
+    puzzles: GridsLike,
+    *,
+    next: bool = False,
+    max_work: int | None = None,
+    uniqueness: bool = True,
+    **options: Unpack[Options],
 ) -> Table:
-    """Give the `steps` that a person would take, each with its reason. With `next`, only the first: a hint.
+    """Give the `steps` that a person would take, each with its reason.
 
     `unfinished` says that the limit of work cut them short. In a frame or a file, the steps are JSON text.
+
+    With `next` there is only the first step, a hint, and `position` is the pencilmarks after it: pass those
+    to get the next hint. `mistake` says so if a digit of the solution has been struck from them.
     """
-    settings = Settings(**options)
-    return run(
-        "explain", settings.table(puzzles), settings, "steps unfinished", next=next, max_work=_work(max_work)
-    ).table()
+    settings, wanted = Settings(**options), "steps unfinished" + " position mistake" * bool(next)
+    rules = _rules(max_work, uniqueness)
+    return run("explain", settings.table(puzzles), settings, wanted, next=next, **rules).table()
 
 
-def solving_order(puzzles: GridsLike, *, max_work: int | None = None, **options: Unpack[Options]) -> Table:
+def solving_order(
+    puzzles: GridsLike, *, max_work: int | None = None, uniqueness: bool = True, **options: Unpack[Options]
+) -> Table:
     """Give the `cells`, each 0 to 80, in the order in which `explain` fills them.
 
     `digits` are what they get, and `techniques` the hardest since the cell before, as places in
@@ -110,7 +145,12 @@ def solving_order(puzzles: GridsLike, *, max_work: int | None = None, **options:
     """
     settings = Settings(**options)
     ran = run(
-        "explain", settings.table(puzzles), settings, "order unfinished", next=False, max_work=_work(max_work)
+        "explain",
+        settings.table(puzzles),
+        settings,
+        "order unfinished",
+        next=False,
+        **_rules(max_work, uniqueness),
     )
     order = ran.columns["order"]
     parts = np.moveaxis(order.values.view(np.int8).reshape(-1, 81, 3), -1, 0).copy()
@@ -210,5 +250,5 @@ def _limit(limit: int | None) -> int:
     return 0 if limit is None else whole("limit", limit)
 
 
-def _work(max_work: int | None) -> int | None:
-    return None if max_work is None else whole("max_work", max_work)
+def _rules(max_work: int | None, uniqueness: bool) -> dict[str, Any]:
+    return {"max_work": None if max_work is None else whole("max_work", max_work), "uniqueness": uniqueness}

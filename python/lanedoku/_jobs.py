@@ -45,7 +45,7 @@ class Ran:
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        return {name: _typed(name, Column(*column)) for name, column in self.found["columns"].items()}
+        return columns_of(self.found)
 
     def table(self, columns: dict[str, Column] | None = None, **totals: Any) -> Table:
         """The result, with these columns in place of the job's own."""
@@ -91,6 +91,10 @@ def run(
             rows.shape.kind, rows.cells, cells, (rows.malformed, malformed), numbers, wanted.split(), hardware
         )
         return Ran(job, given, settings, _native.job(job, options, call))
+
+
+def columns_of(found: "_native._Table") -> dict[str, Column]:
+    return {name: _typed(name, Column(*column)) for name, column in found["columns"].items()}
 
 
 def _typed(name: str, column: Column) -> Column:

@@ -13,19 +13,20 @@ from lanedoku import _native
 from lanedoku._dedupe import Against
 from lanedoku._gpu import GpuLike, using
 from lanedoku._inputs import GridsLike, Options, Settings, rows_of
+from lanedoku._jobs import columns_of
 from lanedoku._options import (
     Clues,
     Grades,
     Ratings,
     Request,
     SearchRequest,
+    Techniques,
     index_range,
     seed_or_fresh,
     whole,
 )
 from lanedoku._rows import ORDINARY, Shape
 from lanedoku._table import Table
-from lanedoku._values import Column
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -40,6 +41,8 @@ def generate(
     symmetry: str | None = None,
     grade: Grades | None = None,
     rating: Ratings | None = None,
+    technique: Techniques | None = None,
+    uniqueness: bool = True,
     pattern: ArrayLike | None = None,
     climb: bool = False,
     uniform: bool = False,
@@ -58,9 +61,10 @@ def generate(
     `symmetry` is `rotate180`, `rotate90`, `mirror`, `flip`, `diagonal`, `anti-diagonal` or `dihedral`.
     `grade` is one or more of `easy`, `medium`, `hard`, `fiendish` and `extreme`, or a mix in shares such as
     `{"easy": 9, "hard": 1}`. `pattern` gives the cells that hold clues, as a string or an array of 81.
-    `rating` is a range of full ratings, such as `(7.0, 8.5)` or `(9, None)`.
+    `rating` is a range of full ratings, such as `(7.0, 8.5)` or `(9, None)`, and `technique` one or more of
+    `TECHNIQUES` for the hardest step. With `uniqueness=False`, those use no unique rectangles, loops or BUG.
 
-    `climb` searches for what chance does not give, such as extreme puzzles or those with 17 to 20 clues.
+    `climb` searches for a puzzle once 1,024 attempts have failed. What chance never gives gets that unasked.
     `uniform` gives every filled grid the same chance. With `strings`, each grid is a `str` of 81 cells.
 
     `size` is 4, 6, 8, 9, 12 or 16, and `symbols` says how strings write the digits over 9.
@@ -79,6 +83,8 @@ def generate(
         climb=climb,
         uniform=uniform,
         rating=rating,
+        technique=technique,
+        uniqueness=uniqueness,
     )
     start, stop = index_range(n, start)
     if pencilmarks and str(size) != "9":
@@ -86,9 +92,8 @@ def generate(
     kind = _native.Kind(str(size), symbols, bool(pencilmarks))
     with using(threads, gpu, simd) as hardware:
         made = _native.generate(kind, request, start, stop, hardware)
-    columns = {name: Column(*column) for name, column in made["columns"].items()}
     shape = Shape(None if strings else (kind.values,), kind=kind)
-    return Table(columns, shape, made["statuses"][1], totals={"seed": request.seed}, job="generate")
+    return Table(columns_of(made), shape, made["statuses"][1], totals={"seed": request.seed}, job="generate")
 
 
 def search(
@@ -101,20 +106,35 @@ def search(
     keep_pattern: bool = False,
     symmetry: str | None = None,
     against: Against = None,
+    top: int | None = None,
+    uniqueness: bool = True,
     strings: bool = False,
     **options: Unpack[Options],
 ) -> Table:
-    """Climb from `puzzles`, or from random ones, towards the `goal`: `hard`, `few-clues` or `many-clues`.
+    """Climb from `puzzles` or random ones to the `goal`: `hard`, `rating`, `few-clues` or `many-clues`.
 
     It ends after so many `steps` or `seconds`; one of them is needed. With `steps` alone, it finds the very
     puzzles that the command line does. None is equivalent to one of `puzzles` or `against`.
 
     The result has `puzzles`, `solutions`, `clues` and `resistance`, the `steps` taken, and the number of
-    `solution_classes`; few of those mean that the puzzles are closely related.
+    `solution_classes`; few of those mean that the puzzles are closely related. The goal `rating` adds the
+    columns of a full rating. With `top`, there are only so many rows, the best first.
 
     After Ctrl-C, the `KeyboardInterrupt` has the result so far as its attribute `found`.
     """
-    request, settings = _request(goal, seed, steps, seconds, keep_pattern, symmetry), Settings(**options)
+    _check_search(goal, steps, seconds, symmetry)
+    steps, top = (None if it is None else whole(name, it) for name, it in [("steps", steps), ("top", top)])
+    request = SearchRequest(
+        goal,
+        seed_or_fresh(seed),
+        steps,
+        seconds,
+        bool(keep_pattern),
+        symmetry or "none",
+        top,
+        bool(uniqueness),
+    )
+    settings = Settings(**options)
     starts = rows_of(settings.table(np.zeros((0, 81), dtype=np.uint8) if puzzles is None else puzzles))
     if puzzles is not None and not len(starts.cells):
         raise ValueError("puzzles is empty: leave it out to start from random puzzles")
@@ -127,16 +147,10 @@ def search(
         warnings.warn(f"against: {known.malformed.sum()} malformed rows were passed over", stacklevel=2)
     with using(settings.threads, settings.gpu, settings.simd) as hardware:
         searched, interrupt = _native.search(request, starts.cells, known.cells, hardware)
-    found, solutions, resistance, (classes, taken), passed_over = searched
-    columns = {
-        "puzzle": Column.whole("puzzle", found),
-        "solution": Column.whole("solution", solutions),
-        "clues": Column.whole("integer", np.asarray(np.count_nonzero(found, axis=1), dtype=np.int64)),
-        "resistance": Column.whole("integer", resistance.view(np.int16)),
-    }
+    found, classes, taken, passed_over = searched
     totals = {"solution_classes": classes, "steps": taken, "seed": request.seed}
-    shape, ok = Shape(None if strings else starts.shape.grid), np.ones(len(found), dtype=np.bool_)
-    result = Table(columns, shape, ok, totals=totals, job="search")
+    shape = Shape(None if strings else starts.shape.grid)
+    result = Table(columns_of(found), shape, found["statuses"][1], totals=totals, job="search")
     if interrupt is not None:
         vars(interrupt)["found"] = result
         raise interrupt
@@ -145,14 +159,7 @@ def search(
     return result
 
 
-def _request(
-    goal: str,
-    seed: int | None,
-    steps: int | None,
-    seconds: float | None,
-    keep_pattern: bool,
-    symmetry: str | None,
-) -> SearchRequest:
+def _check_search(goal: str, steps: int | None, seconds: float | None, symmetry: str | None) -> None:
     if steps is None and seconds is None:
         raise ValueError("a search needs steps or seconds, to know when to end")
     if seconds is not None and (isinstance(seconds, bool) or not isinstance(seconds, Real)):
@@ -160,5 +167,3 @@ def _request(
     for name, word in [("goal", goal), ("symmetry", symmetry or "none")]:
         if not isinstance(word, str):
             raise TypeError(f"{name} must be a string, not {type(word).__name__}")
-    steps = None if steps is None else whole("steps", steps)
-    return SearchRequest(goal, seed_or_fresh(seed), steps, seconds, bool(keep_pattern), symmetry or "none")

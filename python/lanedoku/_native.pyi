@@ -46,6 +46,8 @@ class _Table(TypedDict):
     """The same for each puzzle, unless they are those of the rows."""
     sources: NDArray[np.int64]
     kept: _Mask
+    keys: NDArray[np.uint64]
+    """The key of each row that was kept, if the job gives keys."""
     cut: list[int]
     """The puzzles whose results a limit has cut short."""
     totals: dict[str, int]
@@ -98,7 +100,7 @@ def dedupe(
 ) -> tuple[NDArray[np.int64], _Words, _Mask, int]: ...
 def search(
     request: SearchRequest, starts: _Cells, against: _Cells, hardware: Hardware
-) -> tuple[tuple[_Cells, _Cells, NDArray[np.uint16], tuple[int, int], int], BaseException | None]: ...
+) -> tuple[tuple[_Table, int, int, int], BaseException | None]: ...
 def is_table(output: Output) -> tuple[bool, bool]: ...
 def write(output: Output, kind: Kind, table: list[tuple[str, str, Any, _Mask]], line: int) -> None: ...
 def join(

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 Clues: TypeAlias = int | tuple[int, int] | range | str
 Ratings: TypeAlias = float | tuple[float | None, float | None] | str
 Grades: TypeAlias = str | Iterable[str] | Mapping[str, float]
+Techniques: TypeAlias = str | Iterable[str]
 
 MAX_U64 = 2**64 - 1
 MAX_THREADS = 4096
@@ -71,6 +72,8 @@ class Request:
     climb: bool
     uniform: bool
     rating: str | None
+    techniques: tuple[str, ...]
+    uniqueness: bool
 
     @classmethod
     def of(
@@ -85,6 +88,8 @@ class Request:
         climb: bool = False,
         uniform: bool = False,
         rating: Ratings | None = None,
+        technique: Techniques | None = None,
+        uniqueness: bool = True,
     ) -> "Request":
         if not isinstance(symmetry, str | None):
             raise TypeError(f"symmetry must be a string, not {type(symmetry).__name__}")
@@ -98,6 +103,8 @@ class Request:
             climb=bool(climb),
             uniform=bool(uniform),
             rating=None if rating is None else rating_range(rating),
+            techniques=technique_names(technique),
+            uniqueness=bool(uniqueness),
         )
 
 
@@ -111,6 +118,8 @@ class SearchRequest:
     seconds: float | None
     keep_pattern: bool
     symmetry: str
+    top: int | None
+    uniqueness: bool
 
 
 def _pattern(pattern: ArrayLike) -> str:
@@ -139,14 +148,23 @@ def grade_words(grade: object) -> tuple[str, ...]:
     """The grades, each a word or each a word with its share."""
     if isinstance(grade, Mapping):
         grade = [f"{word}={share}" for word, share in grade.items()]
-    listed = grade.split(",") if isinstance(grade, str) else grade
-    words: list[Any] = list(listed) if isinstance(listed, Iterable) else [listed]
-    if not all(isinstance(word, str) for word in words):
-        raise TypeError(f"grade must be a word or a list of words, not {grade!r}")
+    words = _words("grade", grade)
     if len({"=" in word for word in words}) > 1:
         raise ValueError(f"grade needs a share for every word or for none, not {grade!r}")
     # The order changes no puzzle, so equal requests compare equal.
     return tuple(sorted({_grade(*word.split("=", 1)) for word in words}))
+
+
+def technique_names(technique: Techniques | None) -> tuple[str, ...]:
+    return () if technique is None else tuple(sorted(set(_words("technique", technique))))
+
+
+def _words(name: str, given: object) -> list[str]:
+    listed = given.split(",") if isinstance(given, str) else given
+    words: list[Any] = list(listed) if isinstance(listed, Iterable) else [listed]
+    if not all(isinstance(word, str) for word in words):
+        raise TypeError(f"{name} must be a word or a list of words, not {given!r}")
+    return words
 
 
 def _grade(word: str, share: str | None = None) -> str:

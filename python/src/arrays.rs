@@ -97,11 +97,6 @@ pub fn cells_out(py: Python<'_>, cells: Vec<u8>, width: usize) -> GridsOut<'_> {
         .into_pyarray(py)
 }
 
-pub fn grids_out(py: Python<'_>, grids: Vec<Grid>) -> GridsOut<'_> {
-    // The two types have one layout, so this collects in place.
-    cells_out(py, grids.into_iter().map(|grid| *grid.cells()).collect::<Vec<_>>().into_flattened(), 81)
-}
-
 /// An array of objects. Equal words are one object, so a row costs a pointer. An empty word is `None`.
 pub fn words_out<'py>(py: Python<'py>, words: impl Iterator<Item = &'static str>) -> Column<'py, Py<PyAny>> {
     let mut known = vec![("", py.None())];
@@ -152,7 +147,12 @@ pub fn table_out(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
     )?;
     out.set_item("sources", table.sources.into_pyarray(py))?;
     out.set_item("kept", table.kept.into_pyarray(py))?;
+    out.set_item("keys", table.keys.into_pyarray(py))?;
     out.set_item("cut", table.cut)?;
     out.set_item("totals", std::collections::HashMap::<_, _>::from_iter(table.totals.0))?;
     Ok(out)
+}
+
+pub fn all_parsed<T: std::str::FromStr<Err: std::fmt::Display>>(words: &[String]) -> PyResult<Vec<T>> {
+    words.iter().map(|word| parsed(word)).collect()
 }

@@ -1,14 +1,13 @@
 //! The calls that do not go record by record: `generate`, `dedupe` and `search`.
 
 use crate::arrays::{
-    Column, FromCells, GridsIn, GridsOut, grids_in, grids_out, one_of, parsed, refused, table_out, words_out,
+    Column, FromCells, GridsIn, all_parsed, grids_in, one_of, parsed, refused, table_out, words_out,
 };
 use crate::gpu::Hardware;
 use crate::interrupt::run;
 use crate::kind::Kind;
-use lanedoku::{AnyGrid, DedupeBy, Deduped, Grade, Grid, Recipe, Search, Verdict};
-use numpy::{IntoPyArray, PyArray1};
-use pyo3::exceptions::PyUserWarning;
+use lanedoku::{AnyGrid, DedupeBy, Deduped, Grid, Recipe, Search, Verdict};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::time::Duration;
@@ -26,21 +25,22 @@ pub struct Request {
     pattern: Option<String>,
     climb: bool,
     uniform: bool,
+    techniques: Vec<String>,
+    uniqueness: bool,
 }
 
 impl Request {
     pub fn recipe(&self) -> PyResult<Recipe> {
         let mut recipe =
             Recipe::new(self.seed).symmetry(parsed(&self.symmetry)?).climb(self.climb).uniform(self.uniform);
+        recipe = recipe.techniques(all_parsed(&self.techniques)?).uniqueness(self.uniqueness);
         let shares: Option<Vec<_>> = self.grades.iter().map(|word| word.split_once('=')).collect();
         recipe = match shares.filter(|shares| !shares.is_empty()) {
             Some(shares) => {
                 let shares = shares.into_iter().map(|(word, share)| Ok((parsed(word)?, parsed(share)?)));
                 recipe.grade_shares(shares.collect::<PyResult<Vec<_>>>()?)
             }
-            None => {
-                recipe.grades(self.grades.iter().map(|word| parsed(word)).collect::<PyResult<Vec<Grade>>>()?)
-            }
+            None => recipe.grades(all_parsed(&self.grades)?),
         };
         if let Some(range) = &self.rating {
             recipe = recipe.rating(parsed(range)?);
@@ -68,10 +68,6 @@ pub fn generate<'py>(
     hardware: Hardware,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (kind, recipe) = (kind.0.kind(), request.recipe()?);
-    if kind.is_ordinary() && recipe.needs_climb() && start < stop {
-        let advice = c"chance hardly ever gives such a puzzle; climb=True searches for one";
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), advice, 2)?;
-    }
     // Even one puzzle may take any number of attempts.
     table_out(py, run(py, &hardware, u64::MAX, |batch| batch.generated_table(kind, &recipe, start..stop))?)
 }
@@ -131,6 +127,8 @@ pub struct SearchRequest {
     seconds: Option<f64>,
     keep_pattern: bool,
     symmetry: String,
+    top: Option<usize>,
+    uniqueness: bool,
 }
 
 impl SearchRequest {
@@ -139,13 +137,15 @@ impl SearchRequest {
         let time = time.map_err(|_| refused("seconds must be a finite number, and not negative"))?;
         let search = Search::new(parsed(&self.goal)?, self.seed)
             .keep_pattern(self.keep_pattern)
+            .uniqueness(self.uniqueness)
             .symmetry(parsed(&self.symmetry)?);
+        let search = self.top.into_iter().fold(search, Search::top);
         Ok(time.into_iter().fold(self.steps.into_iter().fold(search, Search::steps), Search::time))
     }
 }
 
-/// Puzzles, solutions and resistances; the solution classes and the steps; the starts that were passed over.
-type Searched<'py> = (GridsOut<'py>, GridsOut<'py>, Column<'py, u16>, (u64, u64), usize);
+/// The rows, the solution classes, the steps, and the starts that were passed over.
+type Searched<'py> = (Bound<'py, PyDict>, u64, u64, usize);
 
 /// Also gives what a signal handler has raised, so that the caller can save the puzzles before raising it.
 #[pyfunction]
@@ -166,12 +166,12 @@ pub fn search<'py>(
         batch.search(&search, &starts, &against).map(|all| found = Some(all))
     });
     let Some(found) = found else { return Err(ended.expect_err("a search that gives nothing has failed")) };
+    let passed_over = found.start_statuses.iter().filter(|status| !status.is_success()).count();
     let searched = (
-        grids_out(py, found.puzzles),
-        grids_out(py, found.solutions),
-        found.resistances.into_pyarray(py),
-        (found.solution_classes, found.steps),
-        found.start_statuses.iter().filter(|status| !status.is_success()).count(),
+        table_out(py, found.table(search.goal()).map_err(refused)?)?,
+        found.solution_classes,
+        found.steps,
+        passed_over,
     );
     Ok((searched, ended.err()))
 }

@@ -1,6 +1,6 @@
 //! The calls that go record by record. Each is a job of the library, and gives a table.
 
-use crate::arrays::{FromCells, GridsIn, grids_in, one_of, parsed, refused, table_out};
+use crate::arrays::{FromCells, GridsIn, all_parsed, grids_in, one_of, refused, table_out};
 use crate::gpu::Hardware;
 use crate::interrupt::run;
 use crate::kind::Kind;
@@ -8,7 +8,7 @@ use lanedoku::jobs::table::{Malformed, Table};
 use lanedoku::jobs::{self, Job, Puzzles};
 use lanedoku::{AnyGrid, Engine, Grid, Neighborhood, Standard};
 use lanedoku_core::engine::Goal;
-use lanedoku_core::steps::MAX_WORK;
+use lanedoku_core::steps::StepRules;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -23,7 +23,10 @@ const LONG: u64 = u64::MAX;
 pub fn job<'py>(name: &str, options: &Bound<'py, PyDict>, call: Call<'py>) -> PyResult<Bound<'py, PyDict>> {
     let option = |name: &str| options.as_any().get_item(name);
     let (flag, number) = (|name| option(name)?.is_truthy(), |name| option(name)?.extract::<u64>());
-    let max_work = || PyResult::Ok(option("max_work")?.extract::<Option<u64>>()?.unwrap_or(MAX_WORK));
+    let rules = || {
+        let max_work = option("max_work")?.extract::<Option<u64>>()?.unwrap_or(StepRules::default().max_work);
+        PyResult::Ok(StepRules { max_work, uniqueness: flag("uniqueness")? })
+    };
     let table = match name {
         "solve" => {
             let engine =
@@ -43,18 +46,18 @@ pub fn job<'py>(name: &str, options: &Bound<'py, PyDict>, call: Call<'py>) -> Py
             call.run(jobs::check::Check { standard, shows_marks: true }, 1)
         }
         "rate" => {
-            let grades = option("grade")?
-                .extract::<Vec<String>>()?
-                .iter()
-                .map(|it| parsed(it))
-                .collect::<PyResult<_>>()?;
             let range = option("rating")?.extract::<Option<String>>()?.map(|range| range.parse());
-            let full = range.transpose().map_err(|error| refused(format!("rating: {error}")))?;
+            let range = range.transpose().map_err(|error| refused(format!("rating: {error}")))?;
+            let (grades, resistance) =
+                (all_parsed(&option("grade")?.extract::<Vec<_>>()?)?, flag("resistance")?);
             let job =
-                jobs::rate::Rate { grades, full, max_work: max_work()?, resistance: flag("resistance")? };
-            call.run(job, if full.is_some() { LONG } else { 1 })
+                jobs::rate::Rate { grades, resistance, rules: rules()?, ranks: flag("ranks")?, full: None };
+            let job =
+                job.fully(flag("full")?, range, all_parsed(&option("technique")?.extract::<Vec<_>>()?)?);
+            let cost = if job.full.is_some() { LONG } else { 1 };
+            call.run(job, cost)
         }
-        "explain" => call.run(jobs::explain::Explain { next: flag("next")?, max_work: max_work()? }, LONG),
+        "explain" => call.run(jobs::explain::Explain { next: flag("next")?, rules: rules()? }, LONG),
         "minimize" => call.run(jobs::minimize::Minimize { seed: number("seed")? }, 1),
         "canon" => call.run(jobs::canon::Canon { automorphisms: flag("automorphisms")? }, 1),
         "augment" => {
@@ -91,12 +94,10 @@ impl Call<'_> {
     fn run<J: Job>(&self, job: J, each: u64) -> PyResult<Table> {
         match self.kind.get().0.kind() {
             kind if kind.is_ordinary() => self.run_on::<Grid>(&job, each),
-            kind if J::ANY_KIND => {
+            kind if J::takes(kind) => {
                 self.run_on::<AnyGrid>(&job, if kind.size().side() > 8 { LONG } else { each })
             }
-            kind => {
-                Err(refused(format!("puzzles are {kind} puzzles, and this is for ordinary 9x9 puzzles only")))
-            }
+            kind => Err(refused(format!("puzzles: {}", jobs::refusal(kind)))),
         }
     }
 

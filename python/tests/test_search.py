@@ -89,6 +89,6 @@ def test_patterns_uniform_grids_and_climbs() -> None:
         assert np.array_equal(lanedoku.generate(2, seed=1, **options).puzzles, cells(expected))
 
 
-def test_a_hopeless_request_warns_first() -> None:
-    with pytest.warns(UserWarning, match="climb=True"), pytest.raises(RuntimeError):
+def test_a_request_ends_when_its_attempts_run_out() -> None:
+    with pytest.raises(RuntimeError, match="allow more attempts"):
         lanedoku.generate(grade="extreme", max_attempts=3)

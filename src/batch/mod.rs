@@ -24,6 +24,7 @@ use lanedoku_core::cancel::Cancel;
 use lanedoku_core::engine::{ChunkSizes, Engine};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::simd::SimdLevel;
+use lanedoku_core::steps::StepRules;
 use lanedoku_formats::threads::Threads;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -58,7 +59,7 @@ pub struct Batch<P = Grid> {
     threads: usize,
     cancel: Option<Arc<AtomicBool>>,
     gpu: Option<Gpu>,
-    max_work: Option<u64>,
+    rules: StepRules,
     puzzles: PhantomData<fn(&P)>,
 }
 
@@ -70,7 +71,7 @@ impl Default for Batch {
             threads: 0,
             cancel: None,
             gpu: None,
-            max_work: None,
+            rules: StepRules::default(),
             puzzles: PhantomData,
         }
     }
@@ -99,8 +100,8 @@ impl Batch {
 
     #[doc(hidden)]
     pub fn of_type<P>(self) -> Batch<P> {
-        let Batch { engine, simd, threads, cancel, gpu, max_work, puzzles: _ } = self;
-        Batch { engine, simd, threads, cancel, gpu, max_work, puzzles: PhantomData }
+        let Batch { engine, simd, threads, cancel, gpu, rules, puzzles: _ } = self;
+        Batch { engine, simd, threads, cancel, gpu, rules, puzzles: PhantomData }
     }
 }
 

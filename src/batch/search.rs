@@ -11,9 +11,11 @@ use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::search::{Neighborhood, Search};
 use lanedoku_core::status::Status;
+use lanedoku_core::steps::FullRating;
 use std::sync::Mutex;
 
-/// What [`Batch::search`] found: puzzles with one solution, no two of them equivalent, in the order found.
+/// What [`Batch::search`] found: puzzles with one solution, no two of them equivalent, in the order found,
+/// or the best first with [`Search::top`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Searched {
@@ -23,6 +25,8 @@ pub struct Searched {
     pub solutions: Vec<Grid>,
     /// Their resistances.
     pub resistances: Vec<u16>,
+    /// Their full ratings, if those are the goal.
+    pub full_ratings: Vec<FullRating>,
     /// How many classes their solutions fall into. Few classes mean that the puzzles are closely related.
     pub solution_classes: u64,
     /// The steps taken.
@@ -97,6 +101,7 @@ impl Batch {
                 all.puzzles.extend(kept.iter().map(|kept| kept.puzzle));
                 all.solutions.extend(kept.iter().map(|kept| kept.solution));
                 all.resistances.extend(kept.iter().map(|kept| kept.resistance));
+                all.full_ratings.extend(kept.iter().filter_map(|kept| kept.rating));
                 (all.solution_classes, all.steps) = (progress.solution_classes, progress.steps);
                 Ok(())
             })?;

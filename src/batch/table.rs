@@ -1,12 +1,14 @@
-//! Any job's results as named columns. The Python package is made of these two calls.
+//! Any job's results as named columns. The Python package is made of these calls.
 
-use super::Batch;
+use super::{Batch, Searched};
 use crate::error::Error;
 use crate::jobs::generate::Generate;
+use crate::jobs::search;
 use crate::jobs::table::{Collector, Malformed, Table};
-use crate::jobs::{Job, Puzzle, Puzzles, Worker};
+use crate::jobs::{Columns, Job, Puzzle, Puzzles, Worker};
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::generate::Recipe;
+use lanedoku_core::search::SearchGoal;
 use lanedoku_core::status::Status;
 use std::ops::Range;
 
@@ -36,13 +38,28 @@ impl Batch {
 
     /// All the columns of `generate`.
     pub fn generated_table(&self, kind: Kind, recipe: &Recipe, indices: Range<u64>) -> Result<Table, Error> {
-        let columns = Generate::columns(recipe);
-        let names: Vec<_> = columns.fields().map(|heading| heading.name.clone()).collect();
-        let mut all = Table::new(&columns, &names, kind, super::generate::len(&indices))?;
+        let mut all = whole_table(&Generate::columns(recipe), kind, super::generate::len(&indices))?;
         self.make(kind, recipe, indices, |made| {
             made.rows(|fields| all.push(0, Status::Ok, true, fields));
             Ok(())
         })?;
         Ok(all)
     }
+}
+
+#[doc(hidden)]
+impl Searched {
+    /// All the columns of `search`.
+    pub fn table(&self, goal: SearchGoal) -> Result<Table, Error> {
+        let mut all = whole_table(&search::columns(goal), Kind::default(), self.puzzles.len())?;
+        for (at, (puzzle, solution)) in self.puzzles.iter().zip(&self.solutions).enumerate() {
+            let rating = self.full_ratings.get(at).copied();
+            all.push(0, Status::Ok, true, &search::fields(puzzle, solution, self.resistances[at], rating));
+        }
+        Ok(all)
+    }
+}
+
+fn whole_table(columns: &Columns, kind: Kind, rows: usize) -> Result<Table, Error> {
+    Table::new(columns, &Vec::from_iter(columns.fields().map(|heading| heading.name.clone())), kind, rows)
 }

@@ -9,7 +9,7 @@ use crate::pipeline::{self, Deliver, Flow, Taken};
 use anyhow::Result;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_formats::record::LineCounter;
-use lanedoku_formats::write::{Output, RowEncoder};
+use lanedoku_formats::write::{EncodedRows, RowEncoder};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -27,6 +27,9 @@ pub(super) enum Done<'a> {
 /// Besides the chunk, this gets the line of its input on which the chunk starts.
 pub(super) type InOrder<'a> = Box<dyn FnOnce(u64, &mut RowWriter<'_>) -> Result<()> + Send + 'a>;
 
+/// Takes the rows of a run in order, with their keys if the job gives any.
+pub(super) type Sink<'a> = dyn FnMut(&EncodedRows, &[u64]) -> Result<()> + Send + 'a;
+
 /// One pass over some records.
 pub(super) struct Chunks<'a, 'w> {
     pub session: &'a Session,
@@ -36,11 +39,11 @@ pub(super) struct Chunks<'a, 'w> {
 }
 
 impl<'a> Chunks<'a, '_> {
-    /// Works on every record of a source. Without an output, the work must write no rows.
-    pub fn run(&self, mut source: &'a mut dyn RecordSource, output: Option<&'a mut Output>) -> Result<Tally> {
+    /// Works on every record of a source.
+    pub fn run(&self, mut source: &'a mut dyn RecordSource, rows: &'a mut Sink<'a>) -> Result<Tally> {
         self.session.progress.start(source.total());
         let mut sink =
-            Delivery { output, tally: Tally::default(), lines: LineCounter::default(), first_line: 0 };
+            Delivery { rows, tally: Tally::default(), lines: LineCounter::default(), first_line: 0 };
         pipeline::run(self, &mut source, &mut sink, &self.session.threads, &self.session.cancel)?;
         Ok(sink.tally)
     }
@@ -59,7 +62,7 @@ pub(super) struct Task<'a> {
 }
 
 pub(super) struct Delivery<'a> {
-    output: Option<&'a mut Output>,
+    rows: &'a mut Sink<'a>,
     tally: Tally,
     lines: LineCounter,
     /// The line on which the chunk being delivered starts.
@@ -149,9 +152,9 @@ impl<'a, 'w> Flow for Chunks<'a, 'w> {
                 &mut RowWriter { chunk, to_do, needs_answers: false, encoder, pending, deliver: None },
             )?;
         }
-        if let Some(output) = &mut sink.output {
-            self.session.write(output, &pending.rows)?;
-        }
+        pending.keys.truncate(pending.rows.count() as usize);
+        (sink.rows)(&pending.rows, &pending.keys)?;
+        pending.keys.clear();
         sink.tally.rows += pending.rows.count();
         pending.rows.clear();
         pending.offered = 0;

@@ -5,12 +5,13 @@ use super::summary::Tally;
 use crate::jobs::{Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
 use crate::pipeline::Deliver;
 use anyhow::Result;
-use lanedoku_core::any_grid::AnyGrid;
+use lanedoku_core::any_grid::{AnyGrid, Kind};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
 use lanedoku_formats::record::{Column, Fault};
 use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder};
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::ops::Range;
 
 /// A job that multiplies its input tries to deliver its rows whenever they have grown by this many bytes.
@@ -22,6 +23,8 @@ const MOST_ROWS_HELD: usize = 10 << 20;
 #[derive(Default)]
 pub(super) struct ChunkOutput {
     pub rows: EncodedRows,
+    /// The key of each row, if the job gives keys.
+    pub keys: Vec<u64>,
     pub tally: Tally,
     /// Whether nothing of its chunk has been delivered yet.
     pub opens_chunk: bool,
@@ -44,7 +47,7 @@ pub(super) struct RowWriter<'a> {
 impl<'a> RowWriter<'a> {
     /// Runs a job on the records to do, and returns how many it has finished.
     pub fn run<J: Job>(&mut self, worker: &mut Worker<'_>, job: &J) -> Result<usize> {
-        if J::ANY_KIND && !self.chunk.is_ordinary() {
+        if J::takes(Kind::Pencilmarks) && !self.chunk.is_ordinary() {
             self.with_puzzles::<AnyGrid, _>(J::JUDGES, |puzzles, out| job.run(worker, puzzles, out))
         } else {
             self.with_puzzles::<Grid, _>(J::JUDGES, |puzzles, out| job.run(worker, puzzles, out))
@@ -107,6 +110,17 @@ impl Rows for RowWriter<'_> {
             Some(answers) => self.count_with_answer(at, status, answers),
             None => self.pending.tally.add(&self.chunk.records, at, status, || None),
         }
+    }
+
+    fn count_because(&mut self, at: usize, status: Status, cause: &dyn Display) -> Status {
+        self.pending.tally.add(&self.chunk.records, self.to_do.start + at, status, || Some(cause.to_string()))
+    }
+
+    #[inline]
+    fn key(&mut self, key: u64) {
+        // The key of a row that the options have dropped is still there.
+        self.pending.keys.truncate(self.pending.rows.count() as usize);
+        self.pending.keys.push(key);
     }
 
     #[inline(always)]

@@ -11,14 +11,16 @@ use super::rows::RowWriter;
 use super::summary::Summary;
 use super::{Ended, NoInput};
 use crate::error::Error;
-use crate::jobs::{Columns, Job, Worker};
+use crate::jobs::{Columns, Job, Worker, refusal};
 use crate::os::signals;
 use crate::pipeline::lock;
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use fearless_simd::Level;
+use lanedoku_core::any_grid::Kind;
 use lanedoku_core::cancel::Cancel;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::simd::SimdLevel;
+use lanedoku_core::top::Top;
 use lanedoku_formats::read::ReadOptions;
 use lanedoku_formats::record::Wanted;
 use lanedoku_formats::threads::Threads;
@@ -157,9 +159,28 @@ impl Session {
         source: &mut dyn RecordSource,
         sizes: ChunkSizes,
         work: &Work<'_>,
-        Target { encoder, output }: &mut Target,
+        Target { encoder, output, top }: &mut Target,
     ) -> Result<Summary> {
-        let tally = Chunks { session: self, sizes, work, encoder }.run(source, Some(output))?;
+        let chunks = Chunks { session: self, sizes, work, encoder };
+        let tally = match *top {
+            None => chunks.run(source, &mut |rows, _| self.write(output, rows))?,
+            Some(most) => {
+                let mut best = Top::new(most);
+                let mut tally = chunks.run(source, &mut |rows, ranks| {
+                    for (at, &rank) in ranks.iter().enumerate() {
+                        if best.admits(rank) {
+                            let mut row = EncodedRows::default();
+                            row.copy_row(rows, at);
+                            best.push(rank, row);
+                        }
+                    }
+                    Ok(())
+                })?;
+                tally.rows = tally.rows.min(most as u64);
+                best.drain().try_for_each(|row| self.write(output, &row))?;
+                tally
+            }
+        };
         let mut summary = Summary::new(results.verb, tally, source.header_lines());
         if encoder.is_selection() {
             summary.notes.push(format!("{} kept", thousands(summary.tally.rows)));
@@ -210,6 +231,8 @@ impl Session {
 pub(super) struct Target {
     pub encoder: RowEncoder,
     pub output: Output,
+    /// If set, only so many rows are written: those with the highest keys, the highest first.
+    pub top: Option<usize>,
 }
 
 impl Target {
@@ -222,7 +245,7 @@ impl Target {
         group: u64,
     ) -> Result<Target> {
         let encoder = RowEncoder::new(style, results, &inputs.schema()).map_err(|cause| anyhow!(cause))?;
-        Ok(Target { output: create_output(&common.output.output, &encoder, &[], group)?, encoder })
+        Ok(Target { output: create_output(&common.output.output, &encoder, &[], group)?, encoder, top: None })
     }
 }
 
@@ -234,14 +257,28 @@ pub(super) fn run_plain<J: Job>(
     job: &J,
     summarize: impl FnOnce(&mut Summary),
 ) -> Result<Ended> {
+    run_for_top(common, gpu, results, job, None, summarize)
+}
+
+/// The same with [`Target::top`].
+pub(super) fn run_for_top<J: Job>(
+    common: &Common,
+    gpu: &GpuArgs,
+    results: &Results,
+    job: &J,
+    top: Option<usize>,
+    summarize: impl FnOnce(&mut Summary),
+) -> Result<Ended> {
     let (style, columns) = (results.style(&common.output)?, job.columns());
     let session = Session::reading(common, &[], None)?.with_gpu(gpu)?;
-    let options = ReadOptions { any_kind: J::ANY_KIND, ..common.input.read_options() };
+    let options = ReadOptions { any_kind: J::takes(Kind::Pencilmarks), ..common.input.read_options() };
     let mut inputs = session.open_inputs(common, &style, &columns, options)?;
+    let (schema, kind) = (inputs.schema(), inputs.schema().notation.kind());
+    ensure!(J::takes(kind), "{}: {}", schema.name, refusal(kind));
     if J::NUMBERED {
         inputs.number_records(common.input.records_before);
     }
-    let mut target = Target::create(common, style, &columns, &inputs, 1)?;
+    let mut target = Target { top, ..Target::create(common, style, &columns, &inputs, 1)? };
     let mut summary = session.run_job(results, &mut inputs, job, &mut target)?;
     summarize(&mut summary);
     session.end(summary, &mut [&mut target.output])

@@ -1,13 +1,12 @@
 //! Solving step by step.
 
-use super::solve::only_solutions;
+use super::position::{Obstacle, each_position, is_nine_by_nine};
 use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
 use crate::error::Error;
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
-use lanedoku_core::steps::Explanation;
+use lanedoku_core::steps::{Explanation, StepRules};
 use std::fmt::{self, Display};
 
 pub(super) const UNFINISHED: &str = "unfinished at the limit of work; raise --max-work to go on";
@@ -16,39 +15,34 @@ pub(super) const UNFINISHED: &str = "unfinished at the limit of work; raise --ma
 pub struct Explain {
     /// Whether to stop after the first step.
     pub next: bool,
-    /// The limit of work for one puzzle; 0 for none.
-    pub max_work: u64,
+    pub rules: StepRules,
 }
 
 impl Explain {
     /// The results of the first puzzles: all, unless the worker's deadline passes.
-    pub(crate) fn explanations(
+    pub(crate) fn explanations<P: Puzzle>(
         &self,
         worker: &mut Worker<'_>,
-        puzzles: &[Grid],
-    ) -> Result<Vec<Result<Explanation, Status>>, Error> {
-        let (solutions, mut results) = (only_solutions(worker, puzzles)?, Vec::new());
+        puzzles: &[P],
+    ) -> Result<Vec<Result<Explanation, Obstacle>>, Error> {
         let most = if self.next { 1 } else { usize::MAX };
-        for (puzzle, solution) in puzzles.iter().zip(solutions.iter()) {
-            results.push(match solution {
-                Ok(solution) => Ok(worker.step_solver(self.max_work).explain(puzzle, solution, most)?),
-                Err(status) => Err(status),
-            });
-            if worker.deadline.has_passed() {
-                break;
-            }
-        }
-        Ok(results)
+        each_position(worker, puzzles, |worker, position, solution| {
+            Ok(Ok(worker.step_solver(self.rules).explain(position, solution, most)?))
+        })
     }
 }
 
 impl Job for Explain {
-    const ANY_KIND: bool = false;
+    fn takes(kind: Kind) -> bool {
+        is_nine_by_nine(kind)
+    }
 
     fn columns(&self) -> Columns {
         use Holds::{Flag, Given, Json, Order, Status, Text};
         let shown = [("puzzle", Given), ("steps", Json), ("unfinished", Flag), ("status", Status)];
-        Columns::new(if self.next { Text } else { Given }, &shown).and(false, &[("order", Order)])
+        Columns::new(if self.next { Text } else { Given }, &shown)
+            .and(self.next, &[("position", Text), ("mistake", Text)])
+            .and(false, &[("order", Order)])
     }
 
     /// The steps of a hard puzzle take about a megabyte.
@@ -62,27 +56,41 @@ impl Job for Explain {
         puzzles: Puzzles<'_, P>,
         out: &mut R,
     ) -> Result<usize, R::Error> {
-        let puzzles = puzzles.ordinary()?.grids;
+        let puzzles = puzzles.grids;
         let explanations = self.explanations(worker, puzzles)?;
         let finished = explanations.len();
         for (at, explanation) in explanations.into_iter().enumerate() {
-            let status = out.count(at, explanation.as_ref().err().copied().unwrap_or(Status::Ok));
-            let Ok(steps) = explanation else {
-                out.row(at, status, Value::Missing, &[Value::Missing; 3]);
-                continue;
+            let steps = match explanation {
+                Ok(steps) => steps,
+                Err(obstacle) => {
+                    let (status, mut fields) = (obstacle.count(at, out), [Value::Missing; 5]);
+                    let mistake = obstacle.to_string();
+                    fields[3] = Value::Text(&mistake).only_if(matches!(obstacle, Obstacle::Struck { .. }));
+                    out.row(at, status, Value::Missing, &fields);
+                    continue;
+                }
             };
+            let status = out.count(at, Status::Ok);
             if steps.unfinished {
                 out.cut(at, || UNFINISHED.into());
             }
             let (hint, listing, json) = (Shown::Hint(&steps), Shown::Listing(&steps), Shown::Json(&steps));
-            let (puzzle, listing) = (Value::Grid(&puzzles[at]), Value::Shown(&listing));
+            let (puzzle, listing) = (puzzles[at].value(), Value::Shown(&listing));
             let line = if self.next { Value::Shown(&hint) } else { Value::Pair(&puzzle, &listing) };
+            let position = steps.position.map(|position| position.to_string());
+            let position = position.as_deref().map_or(Value::Missing, Value::Text);
             let order = steps.solving_order().to_array();
             out.row(
                 at,
                 status,
                 line,
-                &[Value::Shown(&json), Value::Flag(steps.unfinished), Value::Order(&order)],
+                &[
+                    Value::Shown(&json),
+                    Value::Flag(steps.unfinished),
+                    position,
+                    Value::Missing,
+                    Value::Order(&order),
+                ],
             );
             out.hand_on()?;
         }

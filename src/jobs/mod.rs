@@ -13,6 +13,7 @@ pub mod explain;
 pub mod generate;
 pub mod minimize;
 pub mod neighbors;
+pub mod position;
 mod puzzle;
 pub mod rate;
 pub mod search;
@@ -30,19 +31,22 @@ use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
+use std::fmt::Display;
 use std::ops::Range;
 
 /// One operation with its options.
 pub trait Job: Sync {
-    /// Whether it takes other sizes and pencilmarks.
-    const ANY_KIND: bool = true;
-
     /// Whether its results depend on [`Puzzles::number`].
     const NUMBERED: bool = false;
 
     /// Whether it judges answers, so that a record without one fails. Any job gets an empty grid for a missing answer.
     /// For an unreadable one, a judge gets an empty grid too, and other jobs get a grid that breaks the rules.
     const JUDGES: bool = false;
+
+    /// Whether it takes this size, or pencilmarks.
+    fn takes(_kind: Kind) -> bool {
+        true
+    }
 
     fn columns(&self) -> Columns;
 
@@ -77,6 +81,14 @@ pub trait Rows {
 
     /// Says how a puzzle fared, once for each. Returns the status, or `Malformed` if the record could not be read.
     fn count(&mut self, at: usize, status: Status) -> Status;
+
+    /// The same for a failure whose cause only the job knows.
+    fn count_because(&mut self, at: usize, status: Status, _cause: &dyn Display) -> Status {
+        self.count(at, status)
+    }
+
+    /// Gives the next row a key, such as its rank, for a caller that chooses among the rows. A job gives all rows one or none.
+    fn key(&mut self, key: u64);
 
     /// Adds a row. `fields` are the values of [`Columns::fields`], and `line` is the row in formats without columns.
     fn row(&mut self, at: usize, status: Status, line: Value<'_>, fields: &[Value<'_>]);
@@ -174,6 +186,11 @@ impl<'a, P: Puzzle> Puzzles<'a, P> {
             numbers: self.numbers.get(range).unwrap_or_default(),
         }
     }
+}
+
+/// What to say of a kind that a job does not take.
+pub fn refusal(kind: Kind) -> String {
+    format!("these are {kind} puzzles, and this is for ordinary 9x9 puzzles only")
 }
 
 /// A limit on solutions as users give it: 0 is no limit.

@@ -57,8 +57,11 @@ impl ListNeighbors {
 }
 
 impl Job for ListNeighbors {
-    const ANY_KIND: bool = false;
     const NUMBERED: bool = true;
+
+    fn takes(kind: Kind) -> bool {
+        kind.is_ordinary()
+    }
 
     fn columns(&self) -> Columns {
         Columns::new(Holds::Puzzle, &[("record", Holds::Record), ("puzzle", Holds::Puzzle)])

@@ -13,6 +13,7 @@ use lanedoku_core::engine::lanes::Listed;
 use lanedoku_core::engine::{Engine, Goal};
 use lanedoku_core::equivalence::Transform;
 use lanedoku_core::grid::Grid;
+use lanedoku_core::position::Position;
 use lanedoku_core::random::Random;
 use lanedoku_core::rules;
 use lanedoku_core::status::Status;
@@ -59,6 +60,9 @@ pub trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
 
     /// The grids, if they are ordinary ones.
     fn ordinary(grids: &[Self]) -> Option<&[Grid]>;
+
+    /// The grid as the raters take it.
+    fn position(&self) -> Result<Position, Error>;
 
     /// Fills in `out`, which has a row for each puzzle.
     fn solve(
@@ -136,6 +140,11 @@ impl Puzzle for Grid {
     #[inline]
     fn ordinary(grids: &[Grid]) -> Option<&[Grid]> {
         Some(grids)
+    }
+
+    #[inline]
+    fn position(&self) -> Result<Position, Error> {
+        Ok(self.into())
     }
 
     fn solve(
@@ -221,6 +230,10 @@ impl Puzzle for AnyGrid {
 
     fn ordinary(_: &[AnyGrid]) -> Option<&[Grid]> {
         None
+    }
+
+    fn position(&self) -> Result<Position, Error> {
+        Position::of(self).ok_or_else(|| Error::Impossible(super::refusal(self.kind())))
     }
 
     fn solve(

@@ -1,14 +1,13 @@
 //! Rating.
 
-use super::solve::only_solutions;
+use super::position::{Obstacle, each_position, is_nine_by_nine};
 use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
 use crate::error::Error;
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::grid::Grid;
-use lanedoku_core::rating::{self, Grade, Rating};
+use lanedoku_core::rating::{self, Grade, MAX_CANDIDATES, Rating};
 use lanedoku_core::status::Status;
-use lanedoku_core::steps::{FullRating, RatingRange};
+use lanedoku_core::steps::{FullRating, RatingFilter, RatingRange, StepRules, Technique};
 use std::fmt::{self, Display};
 
 /// The columns that a full rating adds.
@@ -21,9 +20,10 @@ pub struct Rate {
     /// The grades to keep. With none, all are kept.
     pub grades: Vec<Grade>,
     /// The full ratings to keep, if full ratings are wanted at all.
-    pub full: Option<RatingRange>,
-    /// The limit of work for one full rating; 0 for none.
-    pub max_work: u64,
+    pub full: Option<RatingFilter>,
+    /// Whether only the best rows are wanted. Each row then has its rank as its key.
+    pub ranks: bool,
+    pub rules: StepRules,
     pub resistance: bool,
 }
 
@@ -38,48 +38,53 @@ pub(crate) struct Rated {
 }
 
 impl Rate {
+    /// Settles whether ratings are full ones: each of these options asks for that.
+    pub fn fully(self, full: bool, range: Option<RatingRange>, techniques: Vec<Technique>) -> Rate {
+        let is_full =
+            full || range.is_some() || !techniques.is_empty() || self.ranks || !self.rules.uniqueness;
+        Rate {
+            full: is_full.then(|| RatingFilter { range: range.unwrap_or(RatingRange::ALL), techniques }),
+            ..self
+        }
+    }
+
     /// Whether it leaves any puzzles out. A puzzle that cannot be rated is then left out too.
     fn filters(&self) -> bool {
-        !self.grades.is_empty() || self.full.is_some_and(|range| range != RatingRange::ALL)
+        !self.grades.is_empty()
+            || self.ranks
+            || self.full.as_ref().is_some_and(|filter| *filter != RatingFilter::ALL)
     }
 
     /// The results of the first puzzles: all, unless the worker's deadline passes.
-    pub(crate) fn ratings(
+    pub(crate) fn ratings<P: Puzzle>(
         &self,
         worker: &mut Worker<'_>,
-        puzzles: &[Grid],
-    ) -> Result<Vec<Result<Rated, Status>>, Error> {
-        let (solutions, mut results) = (only_solutions(worker, puzzles)?, Vec::new());
-        for (puzzle, solution) in puzzles.iter().zip(solutions.iter()) {
-            worker.cancel.check()?;
-            results.push(match solution {
-                Ok(solution) => {
-                    let quick = rating::rate(worker.level, puzzle, solution);
-                    let has_grade = self.grades.is_empty() || self.grades.contains(&quick.grade());
-                    let full = match self.full.filter(|_| has_grade) {
-                        Some(range) => {
-                            worker.step_solver(self.max_work).rate_within(puzzle, solution, range)?
-                        }
-                        None => None,
-                    };
-                    let is_kept = has_grade && full.is_some() == self.full.is_some();
-                    let resistance = (self.resistance && is_kept).then(|| {
-                        (puzzle.clues() as u8, rating::resistance(worker.level, puzzle, solution).total)
-                    });
-                    Ok(Rated { quick, full, resistance, is_kept })
-                }
-                Err(status) => Err(status),
-            });
-            if worker.deadline.has_passed() {
-                break;
+        puzzles: &[P],
+    ) -> Result<Vec<Result<Rated, Obstacle>>, Error> {
+        let are_marks = puzzles.first().is_some_and(|first| !first.kind().is_ordinary());
+        each_position(worker, puzzles, |worker, position, solution| {
+            if are_marks && position.candidates() as usize > MAX_CANDIDATES {
+                return Ok(Err(Obstacle::Candidates(position.candidates())));
             }
-        }
-        Ok(results)
+            let quick = rating::rate(worker.level, position, solution);
+            let has_grade = self.grades.is_empty() || self.grades.contains(&quick.grade());
+            let full = match self.full.as_ref().filter(|_| has_grade) {
+                Some(filter) => worker.step_solver(self.rules).rate_within(position, solution, filter)?,
+                None => None,
+            };
+            let is_kept = has_grade && full.is_some() == self.full.is_some();
+            let resistance = (self.resistance && is_kept).then(|| {
+                (position.filled.clues() as u8, rating::resistance(worker.level, position, solution).total)
+            });
+            Ok(Ok(Rated { quick, full, resistance, is_kept }))
+        })
     }
 }
 
 impl Job for Rate {
-    const ANY_KIND: bool = false;
+    fn takes(kind: Kind) -> bool {
+        is_nine_by_nine(kind)
+    }
 
     fn columns(&self) -> Columns {
         use Holds::{Float, Given, Integer, Status, Text, Word};
@@ -100,10 +105,14 @@ impl Job for Rate {
         puzzles: Puzzles<'_, P>,
         out: &mut R,
     ) -> Result<usize, R::Error> {
-        let (ratings, mut fields) = (self.ratings(worker, puzzles.ordinary()?.grids)?, Vec::new());
+        let (ratings, mut fields) = (self.ratings(worker, puzzles.grids)?, Vec::new());
         let mut grades = [0; Grade::ALL.len()];
         for (at, rated) in ratings.iter().enumerate() {
-            let (status, rated) = (out.count(at, rated.err().unwrap_or(Status::Ok)), rated.as_ref().ok());
+            let status = match rated {
+                Ok(_) => out.count(at, Status::Ok),
+                Err(obstacle) => obstacle.count(at, out),
+            };
+            let rated = rated.as_ref().ok();
             let full = rated.and_then(|rated| rated.full);
             fields.clear();
             fields.extend(rated.map_or([Value::Missing; 3], |&Rated { quick, .. }| {
@@ -123,6 +132,7 @@ impl Job for Rate {
             if full.is_some_and(FullRating::or_more) {
                 out.cut(at, || super::explain::UNFINISHED.into());
             }
+            full.filter(|_| self.ranks).into_iter().for_each(|full| out.key(full.rank()));
             match rated {
                 Some(rated) if rated.is_kept => out.row(at, status, Value::Shown(rated), &fields),
                 None if !self.filters() => out.row(at, status, Value::Missing, &fields),

@@ -1,28 +1,42 @@
 //! A search from its start to its end, on every thread and against the clock.
 
+use super::rate::{FULL, full_values};
 use super::spread::Spread;
 use super::{Columns, Holds, Value, Worker};
 use crate::error::Error;
 use lanedoku_core::grid::Grid;
-use lanedoku_core::search::{Kept, Search, SearchEnd, SearchProgress, Searcher};
+use lanedoku_core::search::{Kept, Search, SearchEnd, SearchGoal, SearchProgress, Searcher};
+use lanedoku_core::steps::FullRating;
 use std::time::Instant;
 
 /// Starting puzzles are queued in lots of this size, so that nothing depends on how the input was cut.
 const LOT: usize = 4096;
 
 /// The columns of a search's rows.
-pub fn columns() -> Columns {
-    use Holds::{Integer, Puzzle, Solution};
+pub fn columns(goal: SearchGoal) -> Columns {
+    use Holds::{Float, Integer, Puzzle, Solution};
     Columns::new(
         Puzzle,
         &[("puzzle", Puzzle), ("solution", Solution), ("clues", Integer), ("resistance", Integer)],
     )
+    .and_if(goal == SearchGoal::Rating, &[("rating", Float)])
+    .and_if(goal == SearchGoal::Rating, &FULL)
 }
 
 /// The values of those columns.
-pub fn fields(kept: &Kept) -> [Value<'_>; 4] {
-    let clues = Value::count(kept.puzzle.clues() as u64);
-    [Value::Grid(&kept.puzzle), Value::Grid(&kept.solution), clues, Value::count(kept.resistance)]
+pub fn fields<'a>(
+    puzzle: &'a Grid,
+    solution: &'a Grid,
+    resistance: u16,
+    rating: Option<FullRating>,
+) -> Vec<Value<'a>> {
+    let clues = Value::count(puzzle.clues() as u64);
+    let mut fields = vec![Value::Grid(puzzle), Value::Grid(solution), clues, Value::count(resistance)];
+    if let Some(full) = rating {
+        fields.push(Value::Tenths(full.tenths()).only_if(!full.or_more()));
+        fields.extend(full_values(full));
+    }
+    fields
 }
 
 pub(crate) struct SearchRun {
@@ -85,6 +99,9 @@ impl SearchRun {
         loop {
             kept.clear();
             let end = self.searcher.round(&mut threads, &mut kept);
+            if end.is_some() || threads.worker.cancel.is_set() {
+                self.searcher.finish(&mut kept);
+            }
             take(&kept, self.searcher.progress())?;
             threads.worker.cancel.check().map_err(Error::from)?;
             if let Some(end) = end {

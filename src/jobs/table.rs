@@ -32,6 +32,8 @@ pub struct Table {
     pub sources: Vec<i64>,
     pub statuses: Vec<Status>,
     pub kept: Vec<bool>,
+    /// The key of each row that passed, if the job gives keys.
+    pub keys: Vec<u64>,
     /// The status of each puzzle, whether it has rows or not.
     pub puzzle_statuses: Vec<Status>,
     /// The puzzles whose results were cut short by a limit.
@@ -120,6 +122,7 @@ impl Table {
         self.sources.extend(part.sources);
         self.statuses.extend(part.statuses);
         self.kept.extend(part.kept);
+        self.keys.extend(part.keys);
         self.puzzle_statuses.extend(part.puzzle_statuses);
         self.cut.extend(part.cut);
         self.totals.absorb(part.totals);
@@ -156,6 +159,10 @@ impl Rows for Collector<'_> {
         let status = if self.is_readable(at) && self.has_answer(at) { status } else { Status::Malformed };
         self.table.puzzle_statuses.push(status);
         status
+    }
+
+    fn key(&mut self, key: u64) {
+        self.table.keys.push(key);
     }
 
     fn row(&mut self, at: usize, status: Status, _: Value<'_>, fields: &[Value<'_>]) {

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use lanedoku_core::cancel::Cancel;
 use lanedoku_core::engine::{ChunkSizes, Solvers};
 use lanedoku_core::equivalence::Minlex;
-use lanedoku_core::steps::StepSolver;
+use lanedoku_core::steps::{StepRules, StepSolver};
 use lanedoku_formats::threads::Threads;
 use std::time::Instant;
 
@@ -60,9 +60,9 @@ impl<'a> Worker<'a> {
         self.deadline = Deadline((self.threads.count() > 1).then(|| Instant::now() + overdue));
     }
 
-    /// The limit of work, or 0 for none, is the same throughout a run.
-    pub(super) fn step_solver(&mut self, max_work: u64) -> &mut StepSolver {
-        let new = || Box::new(StepSolver::new(self.level, super::limit_or_none(max_work), self.cancel));
+    /// The rules are the same throughout a run.
+    pub(super) fn step_solver(&mut self, rules: StepRules) -> &mut StepSolver {
+        let new = || Box::new(StepSolver::new(self.level, rules, self.cancel));
         self.step_solver.get_or_insert_with(new)
     }
 

@@ -121,8 +121,5 @@ fn generated_puzzles_have_the_ratings_asked_for() {
     let last = "7.6....12.8.......1....3..7..26......15.....43..2.45.1...7...3.69.....4.....8...9";
     assert_eq!(shard.rows()[1][0], last);
     here.run("generate --rating 12..").exits(2).says("over 11.9");
-    here.run("generate --rating 10.. --max-attempts 10")
-        .exits(2)
-        .says("--climb")
-        .says("wider range of ratings");
+    here.run("generate --rating 10.. --max-attempts 10").exits(2).says("wider range of ratings");
 }

@@ -76,10 +76,7 @@ fn an_impossible_or_hopeless_request_leaves_nothing() {
         (&format!("--pattern {} --clues 30", "x".repeat(81)), "the pattern has 81 clues"),
         (&format!("--pattern .{} --symmetry flip", "x".repeat(80)), "lacks flip symmetry"),
         ("--climb --uniform", "cannot be uniform"),
-        (
-            "--seed 1 --grade extreme --max-attempts 5",
-            "warning: chance hardly ever gives such a puzzle; --climb",
-        ),
+        ("--seed 1 --grade extreme --max-attempts 5", "allow more attempts"),
         ("-n 2 --start 18446744073709551615", "past the last index"),
         ("--seed 1 --clues 17 --max-attempts 5", "allow a wider range of clues"),
     ] {

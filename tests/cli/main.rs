@@ -11,6 +11,7 @@ mod columnar;
 mod commands;
 mod dedupe;
 mod determinism;
+mod difficulty;
 mod explain;
 mod faults;
 mod files;

@@ -40,7 +40,8 @@ fn pencilmarks_are_solved_in_each_layout() {
     here.run("check solved.csv --minimal").exits(0).says("2 of 2 answers right");
     here.run("solve in -o solved.npy").exits(0);
     assert_eq!(here.array("solved.npy", "|u1", "2, 81")[..3], [1, 2, 3]);
-    here.run("rate in").exits(2).says("pencilmark puzzles").says("9x9 puzzles only");
+    here.run("rate in").exits(1).says("at most 512 can be rated");
+    here.run("neighbors in").exits(2).says("pencilmark puzzles").says("9x9 puzzles only");
 }
 
 #[test]

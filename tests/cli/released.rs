@@ -30,6 +30,8 @@ fn inputs() -> Workspace {
     for name in ["easy.csv", "hard.csv", "fiendish.csv", "puzzles.txt"] {
         here.put_data(name, name);
     }
+    // That release wrote 4.5 for any higher rating.
+    here.put_bytes("fiendish.csv", here.text("fiendish.csv").replace(",\n", ",4.5\n"));
     // Without their first rows, these have many solutions each.
     let open: String =
         here.text("puzzles.txt").lines().take(200).map(|line| format!("{:.>81}\n", &line[12..])).collect();

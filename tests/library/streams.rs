@@ -66,11 +66,11 @@ fn generate_with_shares_patterns_and_climbs() {
 fn search_and_neighbors() {
     let search = |goal| Search::new(goal, 1).steps(40);
     let streams = [
-        (search(SearchGoal::Hard), "610078a7952d1916"),
+        (search(SearchGoal::Hard), "361f85b350735cb0"),
         (search(SearchGoal::FewClues), "27cd90f81625d865"),
         (search(SearchGoal::ManyClues).steps(18), "b48fc7c804e60a38"),
         (search(SearchGoal::FewClues).symmetry(Symmetry::Rotate180).steps(24), "212b57bd4d2ebfea"),
-        (search(SearchGoal::Hard).keep_pattern(true).steps(24), "79c9cb185f99c656"),
+        (search(SearchGoal::Hard).keep_pattern(true).steps(24), "5f5e09c5aa3625de"),
     ];
     let puzzles = Batch::new().generate(&Recipe::new(1), 0..4).unwrap().puzzles;
     for batch in two_batches() {

@@ -15,6 +15,7 @@ pub mod engine;
 pub mod equivalence;
 pub mod generate;
 pub mod grid;
+pub mod position;
 pub mod random;
 pub mod rating;
 pub mod rules;
@@ -23,6 +24,7 @@ pub mod simd;
 pub mod status;
 pub mod steps;
 pub mod symmetry;
+pub mod top;
 pub mod workers;
 
 pub use engine::Engine;

@@ -36,6 +36,8 @@ def main() -> int:
     options = vars(_parser().parse_args(["--gpu=" if word == "--gpu" else word for word in sys.argv[1:]]))
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     command = options.pop("command")
+    if options.pop("no_uniqueness", False):
+        options["uniqueness"] = False
     # A batch system stops a job with SIGTERM, and that too should save the manifest.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     began = time.monotonic()

@@ -13,7 +13,18 @@ from numpy.typing import ArrayLike
 
 import lanedoku
 from lanedoku import _native
-from lanedoku._options import Clues, Grades, Ratings, Request, index_range, rating_range, seed_or_fresh, whole
+from lanedoku._options import (
+    Clues,
+    Grades,
+    Ratings,
+    Request,
+    Techniques,
+    index_range,
+    rating_range,
+    seed_or_fresh,
+    technique_names,
+    whole,
+)
 from lanedoku._records import Layout
 from lanedoku.cluster import _command
 from lanedoku.cluster._client import Cluster, Tasks
@@ -46,6 +57,7 @@ _SEEDED = ("minimize", "augment")
 # The options that need all the records in one place, or that the cluster sets itself.
 NOT_OFFERED = (
     "sample",
+    "top",
     "answers",
     "group_by",
     "dropped",
@@ -74,6 +86,8 @@ def generate(
     symmetry: str | None = None,
     grade: Grades | None = None,
     rating: Ratings | None = None,
+    technique: Techniques | None = None,
+    uniqueness: bool = True,
     pattern: ArrayLike | None = None,
     climb: bool = False,
     uniform: bool = False,
@@ -112,6 +126,7 @@ def generate(
         "symmetry": request.symmetry,
         "grade": request.grades,
         "rating": None if rating is None else rating_range(rating),
+        "technique": ",".join(technique_names(technique)) or None,
         "pattern": request.pattern,
         "climb": bool(climb),
         "uniform": bool(uniform),
@@ -119,8 +134,9 @@ def generate(
         "pencilmarks": bool(pencilmarks),
     }
     # Making no puzzles shows whether any could meet the request.
-    lanedoku.generate(0, threads=1, size=size or 9, **asked)
+    lanedoku.generate(0, threads=1, size=size or 9, uniqueness=uniqueness, **asked)
     asked |= {"size": None if str(size) == "9" else size, "columns": columns, "blank": blank}
+    asked["no_uniqueness"] = not uniqueness
 
     each = _default_shard_size(stop - start, 1) if shard_size is None else whole("shard_size", shard_size, 1)
     # `max_attempts` and `gpu` change no puzzle, so a later run may differ in them.
@@ -163,6 +179,8 @@ def run(
     """
     if command not in (*JOBS, "dedupe"):
         raise ValueError(f"command must be one of {', '.join(JOBS)} or dedupe, not {command!r}")
+    if not options.pop("uniqueness", True):
+        options["no_uniqueness"] = True
     offered = {name.replace("-", "_") for name, *_ in _native.options_of(command)[1]}.difference(NOT_OFFERED)
     if unknown := [name for name in options if name not in offered] + ["gpu"] * (
         gpu is not False and "gpu" not in offered

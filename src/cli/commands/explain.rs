@@ -7,14 +7,14 @@ use crate::cli::results::Results;
 use crate::cli::session::run_plain;
 use crate::jobs::explain::Explain;
 use anyhow::Result;
-use lanedoku_core::steps::MAX_WORK;
+use lanedoku_core::steps::StepRules;
 use lanedoku_formats::write::OutputFormat::*;
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |option| RESULTS.format_option(option)))]
 #[command(mut_args(hiding(&["size", "symbols"])))]
 pub(crate) struct Args {
-    /// Give only the first step, as a hint
+    /// Give only the first step, as a hint; a table also gets the position after it
     #[arg(long)]
     next: bool,
     #[command(flatten)]
@@ -23,12 +23,34 @@ pub(crate) struct Args {
     common: Common,
 }
 
-// The limit of work, which `rate` has too. A doc comment would become the help of both.
+// The options that `rate` has too. A doc comment would become the help of both.
 #[derive(clap::Args)]
 pub(super) struct WorkArgs {
     /// Leave a puzzle unfinished once its steps have taken this many trials; 0 for no limit
-    #[arg(long, value_name = "N", default_value_t = MAX_WORK, value_parser = count::<u64>)]
-    pub max_work: u64,
+    #[arg(long, value_name = "N", default_value_t = StepRules::default().max_work, value_parser = count::<u64>)]
+    max_work: u64,
+    #[command(flatten)]
+    uniqueness: Uniqueness,
+}
+
+impl WorkArgs {
+    pub fn rules(&self) -> StepRules {
+        StepRules { max_work: self.max_work, uniqueness: self.uniqueness.is_used() }
+    }
+}
+
+// An option of every command that makes full ratings.
+#[derive(clap::Args)]
+pub(super) struct Uniqueness {
+    /// Use no unique rectangles, unique loops or BUG, as in published lists of the hardest puzzles
+    #[arg(long)]
+    no_uniqueness: bool,
+}
+
+impl Uniqueness {
+    pub fn is_used(&self) -> bool {
+        !self.no_uniqueness
+    }
 }
 
 /// An `.npz` file would give every puzzle's steps as much room as the longest.
@@ -36,6 +58,6 @@ const RESULTS: Results =
     Results { command: "explain", verb: "explained", formats: &[Lines, Jsonl, Csv, Tsv, Npy, Parquet] };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
-    let job = Explain { next: args.next, max_work: args.work.max_work };
+    let job = Explain { next: args.next, rules: args.work.rules() };
     run_plain(&args.common, GpuArgs::NONE, &RESULTS, &job, |_| ())
 }

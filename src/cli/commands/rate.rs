@@ -4,14 +4,14 @@ use super::explain::WorkArgs;
 use crate::cli::Ended;
 use crate::cli::console::thousands;
 use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, hiding, one_of};
+use crate::cli::options::{Common, count, hiding, one_of};
 use crate::cli::results::{Results, WORD_FORMATS};
-use crate::cli::session::run_plain;
+use crate::cli::session::run_for_top;
 use crate::cli::summary::Summary;
 use crate::jobs::rate::Rate;
 use anyhow::Result;
 use lanedoku_core::rating::Grade;
-use lanedoku_core::steps::RatingRange;
+use lanedoku_core::steps::{RatingRange, Technique};
 
 #[derive(clap::Args)]
 #[command(mut_arg("format", |option| RESULTS.format_option(option)))]
@@ -26,6 +26,12 @@ pub(crate) struct Args {
     /// Keep only these full ratings, such as 7.0..8.5, 9.. or 7.2; implies --full
     #[arg(long, value_name = "MIN..MAX")]
     rating: Option<RatingRange>,
+    /// Keep only puzzles whose hardest step is one of these, such as x-wing,swordfish; implies --full
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    technique: Vec<Technique>,
+    /// Keep only the N hardest puzzles, the hardest first; implies --full
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    top: Option<usize>,
     /// Add the columns clues and resistance, which says how long a puzzle holds out against trial and error
     #[arg(long)]
     resistance: bool,
@@ -41,10 +47,10 @@ const RESULTS: Results = Results { command: "rate", verb: "rated", formats: WORD
 const BAR: u64 = 40;
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
-    let full = args.rating.or(args.full.then_some(RatingRange::ALL));
-    let job =
-        Rate { grades: args.grade.clone(), full, max_work: args.work.max_work, resistance: args.resistance };
-    run_plain(&args.common, GpuArgs::NONE, &RESULTS, &job, add_histogram)
+    let (grades, rules, resistance) = (args.grade.clone(), args.work.rules(), args.resistance);
+    let job = Rate { grades, rules, resistance, ranks: args.top.is_some(), full: None };
+    let job = job.fully(args.full, args.rating, args.technique.clone());
+    run_for_top(&args.common, GpuArgs::NONE, &RESULTS, &job, args.top, add_histogram)
 }
 
 fn add_histogram(summary: &mut Summary) {

@@ -1,5 +1,6 @@
 //! `lanedoku search`
 
+use super::explain::Uniqueness;
 use crate::cli::console::{self, counted, thousands};
 use crate::cli::files::create_partial_output;
 use crate::cli::flow::{Chunks, Done};
@@ -18,7 +19,7 @@ use crate::os::signals;
 use crate::pipeline::lock;
 use anyhow::{Result, anyhow, bail};
 use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::search::{MOST_KEPT, Search, SearchEnd, SearchGoal, SearchProgress};
+use lanedoku_core::search::{Kept, MOST_KEPT, Search, SearchEnd, SearchGoal, SearchProgress};
 use lanedoku_core::status::Status;
 use lanedoku_core::symmetry::Symmetry;
 use lanedoku_formats::record::Schema;
@@ -46,6 +47,11 @@ pub(crate) struct Args {
     /// Fixes the course of the search [default: a fresh one, which the summary gives]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// Write only the N best puzzles, at the end, the best first
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    top: Option<usize>,
+    #[command(flatten)]
+    uniqueness: Uniqueness,
     /// Change only the digits of the starting puzzles, not the cells that hold clues
     #[arg(long)]
     keep_pattern: bool,
@@ -79,7 +85,8 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let (style, seed) = (RESULTS.style(to)?, seed_or_fresh(args.seed));
     let session = Session::new(run, &[&input.inputs[..], &args.against].concat(), &[&to.output])?
         .with_gpu(&args.gpu)?;
-    let encoder = RowEncoder::new(style, &columns(), &Schema::default()).map_err(|cause| anyhow!(cause))?;
+    let encoder =
+        RowEncoder::new(style, &columns(args.goal), &Schema::default()).map_err(|cause| anyhow!(cause))?;
     let mut worker = session.worker();
     let mut search = SearchRun::new(&args.search(seed), &worker, !input.inputs.is_empty())?;
     let passed_over = args.read(&session, &encoder, &mut search)?;
@@ -90,7 +97,9 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     session.progress.start((args.steps.is_some() || args.seconds.is_some()).then_some(WHOLE));
     let ended = search.run(&mut worker, |kept, progress| {
         rows.clear();
-        kept.iter().for_each(|kept| encoder.push(&mut rows, ResultRow::new(&fields(kept))));
+        for Kept { puzzle, solution, resistance, rating, .. } in kept {
+            encoder.push(&mut rows, ResultRow::new(&fields(puzzle, solution, *resistance, *rating)));
+        }
         let note = format!("{}, {}", counted(progress.kept, "puzzle"), args.findings(progress));
         session.progress.announce(args.position(progress, started), &note);
         session.write(&mut output, &rows)
@@ -107,6 +116,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
 impl Args {
     fn search(&self, seed: u64) -> Search {
         let search = Search::new(self.goal, seed).keep_pattern(self.keep_pattern).symmetry(self.symmetry);
+        let search = self.top.into_iter().fold(search.uniqueness(self.uniqueness.is_used()), Search::top);
         self.seconds.into_iter().fold(self.steps.into_iter().fold(search, Search::steps), Search::time)
     }
 
@@ -143,7 +153,7 @@ impl Args {
             };
             let mut source = InputFiles::open(paths.clone(), options, &session.progress)?;
             failures += Chunks { session, sizes: ChunkSizes::QUICK, work: &work, encoder }
-                .run(&mut source, None)?
+                .run(&mut source, &mut |_, _| Ok(()))?
                 .failures;
         }
         Ok(failures)
@@ -162,6 +172,7 @@ impl Args {
             (Some(best), SearchGoal::Hard) => {
                 format!("best resistance {best}, {} extreme", thousands(progress.extreme))
             }
+            (Some(best), SearchGoal::Rating) => format!("best rating {:.1}", f64::from(best) / 10.0),
             (Some(best), _) => format!("best {best} clues"),
         };
         let classes = progress.solution_classes;
@@ -186,7 +197,12 @@ impl Args {
             SearchEnd::Steps | SearchEnd::Stopped => None,
         });
         summary.figure("steps", progress.steps);
-        summary.figure("best", progress.best);
+        match self.goal {
+            SearchGoal::Rating => {
+                summary.figure("best", progress.best.map(|tenths| f64::from(tenths) / 10.0))
+            }
+            _ => summary.figure("best", progress.best),
+        }
         summary.figure("extreme", progress.extreme);
         summary.figure("solution_classes", progress.solution_classes);
         summary.figure("passed_over", passed_over);

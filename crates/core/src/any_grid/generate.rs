@@ -6,9 +6,10 @@ use super::{AnyGrid, AnyTransform, Kind, MAX_CELLS, Size};
 use crate::bits::Ones;
 use crate::cancel::Cancelled;
 use crate::engine::any_lanes::{AnyLanes, AnyReduction, AnyReductionQueue, Orbits};
-use crate::generate::GenerateError;
+use crate::generate::{GenerateError, Recipe};
 use crate::random::{Purpose, Random};
 use crate::symmetry::Symmetry;
+use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 
 /// A request that some puzzle can meet, as far as can be told at once.
@@ -75,15 +76,19 @@ impl AnyGenerator {
             made: Vec::new(),
             again: Vec::new(),
             missed: 0,
+            misses: HashMap::new(),
             attempted,
         };
         lanes.reduce(self.kind, &self.orbits, &mut attempts)?;
         let made: Vec<_> = attempts.made.into_iter().map_while(|made| made).collect();
         attempted(attempts.missed + made.len() as u64, made.len() as u64);
-        let gave_up = (made.len() < wanted).then(|| GenerateError::GaveUp {
-            index: first + made.len() as u64,
-            attempts: self.max_attempts,
-            advice: "allow a wider range of clues, or allow more attempts".into(),
+        let gave_up = attempts.misses.get(&made.len()).filter(|_| made.len() < wanted).map(|misses| {
+            let advice = format!(
+                "they ended with {:.0} clues on average, and {} at best, so ask for more clues, or allow more attempts",
+                misses.mean(),
+                misses.fewest
+            );
+            GenerateError::GaveUp { index: first + made.len() as u64, attempts: misses.count, advice }
         });
         Ok((made, gave_up))
     }
@@ -119,7 +124,39 @@ struct Attempts<'a> {
     again: Vec<(usize, u64)>,
     /// The misses that `attempted` has not heard of.
     missed: u64,
+    /// Those of each puzzle that is still missing.
+    misses: HashMap<usize, Misses>,
     attempted: &'a dyn Fn(u64, u64),
+}
+
+/// The numbers of clues at which the failed attempts at one puzzle ended.
+struct Misses {
+    count: u64,
+    fewest: usize,
+    sum: f64,
+    sum_of_squares: f64,
+}
+
+impl Misses {
+    const NONE: Misses = Misses { count: 0, fewest: usize::MAX, sum: 0.0, sum_of_squares: 0.0 };
+
+    fn add(&mut self, clues: usize) {
+        (self.count, self.fewest) = (self.count + 1, self.fewest.min(clues));
+        self.sum += clues as f64;
+        self.sum_of_squares += (clues * clues) as f64;
+    }
+
+    fn mean(&self) -> f64 {
+        self.sum / self.count as f64
+    }
+
+    /// Whether `most` clues lie over five standard deviations under the mean, where not one attempt in a million
+    /// ends. While the attempts are few, the deviation is uncertain, and it must be further.
+    fn rule_out(&self, most: usize) -> bool {
+        let (count, mean) = (self.count as f64, self.mean());
+        let deviation = (self.sum_of_squares / count - mean * mean).max(1.0).sqrt();
+        self.count >= 16 && mean - most as f64 > (5.0 + 20.0 / count.sqrt()) * deviation
+    }
 }
 
 impl AnyReductionQueue for Attempts<'_> {
@@ -134,11 +171,19 @@ impl AnyReductionQueue for Attempts<'_> {
 
     fn done(&mut self, reduction: &AnyReduction) {
         let (at, attempt) = reduction.tag;
-        if self.generator.clues.as_ref().is_none_or(|range| range.contains(&reduction.puzzle.clues())) {
+        let (AnyGenerator { kind, clues, max_attempts, .. }, reached) =
+            (self.generator, reduction.puzzle.clues());
+        let Some(range) = clues.as_ref().filter(|range| !range.contains(&reached)) else {
             self.made[at] = Some([reduction.puzzle, reduction.solution]);
+            self.misses.remove(&at);
             return;
-        }
-        if attempt + 1 < self.generator.max_attempts {
+        };
+        let misses = self.misses.entry(at).or_insert(Misses::NONE);
+        misses.add(reached);
+        // A million attempts at a large grid take hours. Whoever allows more than that gets them all.
+        let is_hopeless =
+            kind.size().side() > 9 && *max_attempts <= Recipe::MAX_ATTEMPTS && misses.rule_out(*range.end());
+        if attempt + 1 < *max_attempts && !is_hopeless {
             self.again.push((at, attempt + 1));
         } else {
             self.wanted = self.wanted.min(at);

@@ -66,7 +66,8 @@ pub fn recognise(texts: &[&[u8]], stated: Stated) -> Result<Option<Recognised>, 
         } else if 3 * grids.len() < 2 * fitting.len() {
             continue;
         }
-        let is_sure = stated.are_whole || is_vouched_for(notation.kind(), &grids);
+        let is_sure = stated.are_whole
+            || is_vouched_for(notation.kind(), &grids, fitting.iter().all(|text| text.len() == 729));
         if is_either_way && is_sure {
             let (flat, upright) = (kind.size(), kind.size().turned());
             return Err(AnyGridError(format!(
@@ -186,7 +187,8 @@ fn way_of_boxes(flat: Size, grids: &[AnyGrid], notes: &mut Vec<String>) -> Optio
     Some(flat)
 }
 
-fn is_vouched_for(kind: Kind, grids: &[AnyGrid]) -> bool {
+/// Pencilmarks `are_spelled_out` if each cell has nine places, and no list of its digits.
+fn is_vouched_for(kind: Kind, grids: &[AnyGrid], are_spelled_out: bool) -> bool {
     let side = kind.size().side();
     let mut lanes = AnyLanes::new(Level::new(), Cancel::default());
     let vouches = |grid: &&AnyGrid| match kind {
@@ -195,7 +197,7 @@ fn is_vouched_for(kind: Kind, grids: &[AnyGrid]) -> bool {
             let with = |counts: std::ops::RangeInclusive<u32>| {
                 (0..81).filter(|&cell| counts.contains(&grid.candidates(cell).count_ones())).count()
             };
-            with(2..=9) >= 4 && with(0..=0) <= 4
+            (are_spelled_out || with(2..=9) >= 4) && with(0..=0) <= 4
         }
         _ if grids.len() == 1 && grid.clues() == 0 => true,
         _ if side > 9 => {

@@ -7,7 +7,7 @@ impl Recipe {
     /// Whether its corpus has ratings, and whether it has full ratings.
     #[doc(hidden)]
     pub fn gives_ratings(&self) -> (bool, bool) {
-        (!self.grades.is_empty() || self.rating.is_some(), self.rating.is_some())
+        (!self.grades.is_empty() || self.filter.is_some(), self.filter.is_some())
     }
 
     /// Of a recipe, these kinds take the seed, the clues, the symmetry and the attempts.

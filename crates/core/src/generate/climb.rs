@@ -4,57 +4,102 @@ use super::{Attempted, BLOCK, Generator, Made, pattern};
 use crate::cancel::Cancelled;
 use crate::random::{Purpose, Random};
 use crate::rating::Grade;
-use crate::search::climber::{Climber, Clues, Rules};
+use crate::search::climber::{Climber, Clues, Measure, Rules};
+use crate::search::lines::{LINES, Lines, STEPS_IN_A_ROUND};
+use crate::steps::StepSolver;
+use crate::steps::Technique::DynamicChains;
 use crate::workers::Workers;
 
-/// Steps that run side by side.
-const STEPS_IN_A_ROUND: usize = 8;
 /// A climb that has not arrived after so many rounds gives way to a fresh one.
 const ROUNDS: usize = 1024;
 /// 4 MiB.
 const RECENT_BITS: u32 = 19;
+/// What counts towards the limit of attempts. These two bound the work, and change no puzzle.
+const ATTEMPTS_IN_A_CLIMB: u64 = 1 << 16;
+const TRIALS_IN_AN_ATTEMPT: u64 = 1000;
 
 impl Generator {
-    /// Climbs from random puzzles that belong to this index and block alone, until one fits.
-    pub(super) fn climb(
+    /// One climb after another, until one arrives or the attempts have run out.
+    pub(super) fn climbs(
         &self,
         workers: &mut dyn Workers,
+        index: u64,
+        attempted: Attempted<'_>,
+    ) -> Result<Option<Made>, Cancelled> {
+        let mut solver = self.step_solver(workers.planes());
+        for block in 1..=self.recipe.max_attempts.saturating_sub(BLOCK).div_ceil(ATTEMPTS_IN_A_CLIMB) {
+            let made = self.climb(workers, &mut solver, index, block, attempted)?;
+            if made.is_some() || self.has_overspent(&solver) {
+                return Ok(made);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Full ratings of hard puzzles take far longer than the climb between them.
+    fn has_overspent(&self, solver: &StepSolver) -> bool {
+        solver.spent / TRIALS_IN_AN_ATTEMPT > self.recipe.max_attempts
+    }
+
+    /// Climbs from random puzzles that belong to this index and block alone, until one fits.
+    fn climb(
+        &self,
+        workers: &mut dyn Workers,
+        solver: &mut StepSolver,
         index: u64,
         block: u64,
         attempted: Attempted<'_>,
     ) -> Result<Option<Made>, Cancelled> {
         let (recipe, grades) = (&self.recipe, self.grades(index));
+        let mut lines = recipe.climbs_by_rating().then(|| Lines::new(solver.rules, recipe.pattern.is_none()));
+        let measure = if lines.is_some() || recipe.easiest_technique().is_some_and(|it| it > DynamicChains) {
+            Measure::ResistanceAfterTechniques
+        } else if grades.iter().min().is_some_and(|&least| least >= Grade::Fiendish) || recipe.rates_from(45)
+        {
+            Measure::Resistance
+        } else {
+            Measure::Siblings
+        };
         let rules = Rules {
             seed: Random::new(Purpose::Climb, recipe.seed, index, block).bits(),
             clues: self.targets.last().map_or(Clues::Any, |&most| Clues::DownTo(most)),
-            by_resistance: grades.iter().min().is_some_and(|&least| least >= Grade::Fiendish)
-                || recipe.rates_from(45),
+            measure,
             keep_pattern: recipe.pattern.is_some(),
             orbits: self.orbits.clone(),
             floor: self.targets.first().copied(),
             random_starts: recipe.pattern.is_none(),
         };
-        let mut climber = Climber::new(rules, 1, RECENT_BITS);
+        let mut climber = Climber::new(rules, if lines.is_some() { LINES } else { 1 }, RECENT_BITS);
         if let Some(pattern) = recipe.pattern {
             let first = block * BLOCK;
             let starts = pattern::descend(workers.planes(), &self.cut(pattern, index, first..first + 16))?;
             climber.start_from(workers, &starts, &|_| false).ended?;
         }
-        let (level, only_extreme) = (workers.planes().level(), self.needs_extreme(index));
+        let only_extreme = recipe.needs_extreme(grades);
         for _ in 0..ROUNDS {
-            let round = climber.round(workers, STEPS_IN_A_ROUND, &|_| false);
+            let mut round = climber.round(workers, STEPS_IN_A_ROUND, &|_| false);
             round.ended?;
-            let mut made = None;
-            for scored in round.scored.iter().filter(|scored| scored.resistance.extreme || !only_extreme) {
+            let (mut made, met) = (None, round.scored.len() as u64);
+            if let Some((lines, filter)) = lines.as_mut().zip(recipe.filter.as_ref()) {
+                let (rated, ended) = lines.rate(workers, &mut climber, round.scored);
+                ended?;
+                // An extreme puzzle's rating takes about so many trials.
+                solver.spent += 50_000 * rated.len() as u64;
+                round.scored = rated.into_iter().filter(|it| filter.accepts(it.1)).map(|it| it.0).collect();
+            }
+            for scored in round.scored.iter().filter(|scored| scored.resistance.holds_out || !only_extreme) {
                 // A round's full ratings may take seconds.
                 workers.planes().check()?;
-                made = self.judge(level, index, &scored.puzzle, &scored.solution);
-                if made.is_some() {
+                made = self.judge(solver, index, &scored.puzzle, &scored.solution);
+                if made.is_some() || self.has_overspent(solver) {
                     break;
+                } else if only_extreme && recipe.filter.is_none() && self.has_its_clues(&scored.puzzle) {
+                    // It holds out against trials, yet is not extreme: a technique opens it, as it would its neighbors.
+                    climber.rules.measure = Measure::ResistanceAfterTechniques;
                 }
             }
-            attempted(round.scored.len() as u64, made.is_some().into());
-            if made.is_some() || round.steps == 0 {
+            attempted(met, made.is_some().into());
+            if made.is_some() || round.steps == 0 || self.has_overspent(solver) {
                 return Ok(made);
             }
         }

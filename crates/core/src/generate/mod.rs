@@ -5,14 +5,15 @@
 //! run in any order and anywhere.
 //!
 //! Attempts come in *blocks*. The first block of many puzzles runs on one thread, which settles nearly
-//! all common requests. A puzzle that is still missing has its later blocks spread over the [`Workers`]; or, if
-//! the recipe says so, each of them is replaced by a climb.
+//! all common requests. A puzzle that is still missing has its later blocks spread over the [`Workers`]; or it is
+//! climbed for, if the recipe says so or chance would not give it.
 
 mod any;
 mod climb;
 mod fill;
 mod pattern;
 mod recipe;
+mod refusal;
 mod rounds;
 mod shares;
 mod uniform;
@@ -26,10 +27,9 @@ use crate::engine::planes::{Planes, Reduction};
 use crate::grid::Grid;
 use crate::random::{Purpose, Random};
 use crate::rating::{self, Grade, Rating};
-use crate::steps::{FullRating, MAX_WORK, StepSolver};
+use crate::steps::{FullRating, StepRules, StepSolver};
 use crate::symmetry::{Orbit, Symmetry};
 use crate::workers::{self, Workers};
-use fearless_simd::Level;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -53,9 +53,9 @@ pub struct Corpus {
     pub puzzles: Vec<Grid>,
     /// Their solutions.
     pub solutions: Vec<Grid>,
-    /// Their ratings if the recipe names grades or a range of ratings, else empty.
+    /// Their ratings if the recipe names grades, ratings or techniques, else empty.
     pub ratings: Vec<Rating>,
-    /// Their full ratings if the recipe names a range of those, else empty.
+    /// Their full ratings if the recipe names ratings or techniques, else empty.
     pub full_ratings: Vec<FullRating>,
 }
 
@@ -116,29 +116,37 @@ impl Generator {
     }
 
     /// Whether a puzzle, which has just this solution, may be the one with this index.
-    pub fn judge(&self, level: Level, index: u64, puzzle: &Grid, solution: &Grid) -> Option<Made> {
-        if self.recipe.clues.as_ref().is_some_and(|range| !range.contains(&(puzzle.clues() as u8))) {
+    fn judge(&self, solver: &mut StepSolver, index: u64, puzzle: &Grid, solution: &Grid) -> Option<Made> {
+        if !self.has_its_clues(puzzle) {
             return None;
         }
         let rating = match self.grades(index) {
             [] => None,
-            grades => Some(rating::rate_within(level, puzzle, solution, grades)?),
+            grades => Some(rating::rate_within(solver.level(), puzzle, solution, grades)?),
         };
         let mut made = Made { puzzle: *puzzle, solution: *solution, rating, full_rating: None };
-        if let Some(range) = self.recipe.rating {
-            // One rating is never cut short, so that no attempt is passed over for a later one.
-            let mut solver = StepSolver::new(level, MAX_WORK, &Cancel::default());
-            made.full_rating = Some(solver.rate_within(puzzle, solution, range).ok()??);
-            made.rating = rating.or_else(|| Some(rating::rate(level, puzzle, solution)));
+        if let Some(filter) = &self.recipe.filter {
+            made.full_rating = Some(solver.rate_within(puzzle, solution, filter).ok()??);
+            made.rating = rating.or_else(|| Some(rating::rate(solver.level(), puzzle, solution)));
         }
         Some(made)
     }
 
+    fn has_its_clues(&self, puzzle: &Grid) -> bool {
+        self.recipe.clues.as_ref().is_none_or(|range| range.contains(&(puzzle.clues() as u8)))
+    }
+
+    /// It cannot be cancelled: a rating that is cut short would have its attempt passed over for a later one.
+    fn step_solver(&self, planes: &Planes) -> StepSolver {
+        let rules = StepRules { uniqueness: self.recipe.uniqueness, ..StepRules::default() };
+        StepSolver::new(planes.level(), rules, &Cancel::default())
+    }
+
     /// Whether attempts fail often, so that one puzzle may take long.
     pub fn is_picky(&self) -> bool {
-        let Recipe { grades, rating, pattern, .. } = &self.recipe;
+        let Recipe { grades, filter, pattern, .. } = &self.recipe;
         !grades.is_empty()
-            || rating.is_some()
+            || filter.is_some()
             || pattern.is_some()
             || self.targets.last().is_some_and(|&most| most < 40)
     }
@@ -154,11 +162,6 @@ impl Generator {
             Some(Ok(shares)) => std::slice::from_ref(shares.grade(index)),
             _ => &self.recipe.grades,
         }
-    }
-
-    /// Whether the puzzle with this index can only be an extreme one. Hardly any other rates 9.5 or more.
-    fn needs_extreme(&self, index: u64) -> bool {
-        self.grades(index) == [Grade::Extreme] || self.recipe.rates_from(95)
     }
 
     /// An attempt's filled grid, and the stream that goes on after it.
@@ -194,12 +197,10 @@ impl Generator {
         index: u64,
         attempted: Attempted<'_>,
     ) -> Result<Option<Made>, Cancelled> {
-        let blocks = 1..self.recipe.max_attempts.div_ceil(BLOCK);
-        // A pattern fixes the clues, which leaves only hardness to climb for.
-        if self.recipe.climb && (self.recipe.pattern.is_none() || self.needs_extreme(index)) {
-            let mut climbs = blocks.map(|block| self.climb(workers, index, block, attempted));
-            return climbs.find_map(Result::transpose).transpose();
+        if self.recipe.climbs(self.grades(index)) {
+            return self.climbs(workers, index, attempted);
         }
+        let blocks = 1..self.recipe.max_attempts.div_ceil(BLOCK);
         let at_once = 16 * workers.count();
         let long = self.suits_a_gpu() && workers.planes().wants_long_lists();
         let span = if long { rounds::LONG_ROUND / BLOCK } else { 1 };
@@ -229,10 +230,11 @@ impl Generator {
         attempts: Range<u64>,
         attempted: Attempted<'_>,
     ) -> Result<Option<Made>, Cancelled> {
-        let level = planes.level();
-        let first_fit = |tried: u64, puzzles: Vec<(Grid, Grid)>| {
-            let made =
-                puzzles.iter().find_map(|(puzzle, solution)| self.judge(level, index, puzzle, solution));
+        let mut solver = self.step_solver(planes);
+        let mut first_fit = |tried: u64, puzzles: Vec<(Grid, Grid)>| {
+            let made = puzzles
+                .iter()
+                .find_map(|(puzzle, solution)| self.judge(&mut solver, index, puzzle, solution));
             attempted(tried, made.is_some().into());
             made
         };

@@ -2,17 +2,15 @@
 
 use super::Pattern;
 use super::shares::Shares;
+use crate::grid::FEWEST_CLUES;
 use crate::rating::Grade;
-use crate::steps::RatingRange;
+use crate::steps::{RatingFilter, RatingRange, Technique};
 use crate::symmetry::Symmetry;
 use std::ops::RangeInclusive;
 
-/// No puzzle with fewer clues has one solution (McGuire, Tugemann and Civario, 2012).
-const FEWEST_CLUES: u8 = 17;
-
-/// In tenths: the full rating from which chance hardly ever gives a puzzle, and the highest that is known.
+/// In tenths: the full rating from which chance hardly ever gives a puzzle, and that from which nearly all are extreme.
 const RARE_RATING: u8 = 94;
-const HIGHEST_RATING: u8 = 119;
+const EXTREME_RATING: u8 = 95;
 
 /// What `Batch::generate` makes. Puzzle *i* depends on this and on *i* alone,
 /// in every release and on every machine.
@@ -24,7 +22,8 @@ pub struct Recipe {
     pub(super) grades: Vec<Grade>,
     /// How the `grades` are mixed, or what is wrong with the shares that were given.
     pub(super) shares: Option<Result<Shares, String>>,
-    pub(super) rating: Option<RatingRange>,
+    pub(super) filter: Option<RatingFilter>,
+    pub(super) uniqueness: bool,
     pub(super) pattern: Option<Pattern>,
     pub(super) climb: bool,
     pub(super) uniform: bool,
@@ -43,7 +42,8 @@ impl Recipe {
             symmetry: Symmetry::None,
             grades: Vec::new(),
             shares: None,
-            rating: None,
+            filter: None,
+            uniqueness: true,
             pattern: None,
             climb: false,
             uniform: false,
@@ -80,12 +80,47 @@ impl Recipe {
     /// Puzzles whose full rating is in this range, with both their ratings and their full ratings.
     #[must_use]
     pub fn rating(self, range: RatingRange) -> Recipe {
-        Recipe { rating: Some(range), ..self }
+        Recipe { filter: Some(RatingFilter { range, ..self.filter.unwrap_or(RatingFilter::ALL) }), ..self }
+    }
+
+    /// Puzzles whose hardest step is one of these, with both their ratings and their full ratings.
+    #[must_use]
+    pub fn techniques(mut self, techniques: impl IntoIterator<Item = Technique>) -> Recipe {
+        let techniques = Vec::from_iter(techniques);
+        if self.filter.is_some() || !techniques.is_empty() {
+            self.filter.get_or_insert(RatingFilter::ALL).techniques = techniques;
+        }
+        self
+    }
+
+    /// Whether full ratings use unique rectangles, unique loops and BUG, as they do by default.
+    #[must_use]
+    pub fn uniqueness(self, uniqueness: bool) -> Recipe {
+        Recipe { uniqueness, ..self }
     }
 
     /// Whether it asks for full ratings of at least so many tenths.
     pub(super) fn rates_from(&self, tenths: u8) -> bool {
-        self.rating.is_some_and(|range| range.lowest() >= tenths)
+        self.filter.as_ref().is_some_and(|filter| filter.bounds().0 >= tenths)
+    }
+
+    /// The easiest of the techniques that it names.
+    pub(super) fn easiest_technique(&self) -> Option<Technique> {
+        self.filter.as_ref().and_then(|filter| filter.techniques.iter().copied().min())
+    }
+
+    /// Whether a climb by resistance would hardly arrive. One that [`Recipe::climb`] asks for still goes by
+    /// resistance for a range of ratings, since that is part of its seed's stream.
+    pub(super) fn climbs_by_rating(&self) -> bool {
+        self.easiest_technique().is_some_and(|it| it >= Technique::NestedChains)
+            || (!self.climb && self.rates_from(100))
+    }
+
+    /// Whether a puzzle that fits, and has one of these grades, can only be an extreme one.
+    pub(super) fn needs_extreme(&self, grades: &[Grade]) -> bool {
+        grades == [Grade::Extreme]
+            || self.rates_from(EXTREME_RATING)
+            || self.easiest_technique().is_some_and(|it| it > Technique::DynamicChains)
     }
 
     /// Puzzles with clues in just these cells. They need not be minimal.
@@ -94,8 +129,8 @@ impl Recipe {
         Recipe { pattern: Some(pattern), ..self }
     }
 
-    /// Reaches what chance does not give, such as extreme puzzles or those with 17 to 20 clues, by a search.
-    /// Each puzzle has a search of its own, so the puzzles are unrelated.
+    /// Searches for a puzzle once its first 1,024 attempts have failed. That is quicker for rare ones, such as those with
+    /// 20 clues. What chance does not give at all, such as extreme puzzles, gets such a climb unasked.
     #[must_use]
     pub fn climb(self, climb: bool) -> Recipe {
         Recipe { climb, ..self }
@@ -108,22 +143,22 @@ impl Recipe {
     }
 
     /// How often to try for one puzzle before giving up; a million by default. It changes no puzzle.
-    /// A climb counts as 1,024 attempts.
+    /// A climb counts as 65,536 attempts.
     #[must_use]
     pub fn max_attempts(self, max_attempts: u64) -> Recipe {
         Recipe { max_attempts, ..self }
     }
 
-    /// Whether it asks for puzzles that chance hardly ever gives, without [`Recipe::climb`].
-    /// It will then most likely run out of attempts.
-    pub fn needs_climb(&self) -> bool {
+    /// Whether a puzzle of one of these grades is climbed for: if that was asked, or if ordinary attempts would only run out.
+    pub(super) fn climbs(&self, grades: &[Grade]) -> bool {
         let rare = if self.symmetry == Symmetry::None { 19 } else { 20 };
-        let few_clues =
-            self.pattern.is_none() && self.clues.as_ref().is_some_and(|clues| *clues.end() <= rare);
-        let others_will_do =
-            self.shares.is_none() && self.grades.iter().any(|&grade| grade != Grade::Extreme);
-        let extreme = self.grades.contains(&Grade::Extreme) && !others_will_do;
-        !self.climb && (few_clues || extreme || self.rates_from(RARE_RATING))
+        let few_clues = self.clues.as_ref().is_some_and(|clues| *clues.end() <= rare);
+        match self.pattern {
+            _ if self.uniform => false,
+            // A pattern fixes the clues, which leaves only hardness to climb for.
+            Some(_) => self.needs_extreme(grades),
+            None => self.climb || few_clues || self.needs_extreme(grades) || self.rates_from(RARE_RATING),
+        }
     }
 
     /// The clue counts to aim for, or none for minimal puzzles. Refuses what no puzzle can meet.
@@ -132,8 +167,6 @@ impl Recipe {
             return Err("at least one attempt is needed".into());
         } else if let Some(Err(reason)) = &self.shares {
             return Err(reason.clone());
-        } else if self.rates_from(HIGHEST_RATING + 1) {
-            return Err("no puzzle is known to rate over 11.9".into());
         } else if self.climb && self.uniform {
             return Err("a climb changes the filled grid, so its grids cannot be uniform".into());
         }
@@ -141,13 +174,8 @@ impl Recipe {
             Some(pattern) => Some(self.clues_of(pattern).map(|clues| clues..=clues)?),
             None => self.clues.clone(),
         };
-        let easy_will_do = if self.shares.is_some() {
-            self.grades == [Grade::Easy]
-        } else {
-            self.grades.contains(&Grade::Easy)
-        };
         let Some((least, most)) = clues.map(RangeInclusive::into_inner) else {
-            return Ok(Vec::new());
+            return self.check_difficulty(None).map(|()| Vec::new());
         };
         let targets: Vec<u8> =
             (least.max(FEWEST_CLUES)..=most).filter(|&n| self.symmetry.allows(n)).collect();
@@ -159,10 +187,8 @@ impl Recipe {
             Err(format!("no puzzle with under {FEWEST_CLUES} clues has one solution"))
         } else if targets.is_empty() {
             Err(format!("{} symmetry needs a multiple of 4 clues, or one more", self.symmetry))
-        } else if least > 77 && !self.grades.is_empty() && !easy_will_do {
-            Err(format!("every puzzle with {least} clues or more is easy"))
         } else {
-            Ok(targets)
+            self.check_difficulty(Some(&(least..=most))).map(|()| targets)
         }
     }
 
@@ -187,7 +213,11 @@ impl Recipe {
         let mut ways = Vec::new();
         ways.extend(self.clues.is_some().then_some("allow a wider range of clues"));
         ways.extend((!self.grades.is_empty()).then_some("allow more grades"));
-        ways.extend(self.rating.is_some().then_some("allow a wider range of ratings"));
+        if let Some(RatingFilter { range, techniques }) = &self.filter {
+            ways.extend((*range != RatingRange::ALL).then_some("allow a wider range of ratings"));
+            ways.extend((!techniques.is_empty()).then_some("allow more techniques"));
+        }
+        ways.extend(self.uniform.then_some("do without uniform grids, which rule out a climb"));
         ways.extend((self.symmetry != Symmetry::None).then_some("drop the symmetry"));
         ways.extend(self.pattern.is_some().then_some("give the pattern more clues"));
         ways.push("allow more attempts");

@@ -22,6 +22,7 @@ impl Generator {
         let mut missing: Vec<u64> = indices.clone().collect();
         let mut made = vec![None; missing.len()];
         let mut solutions = Vec::with_capacity(missing.len());
+        let mut solver = self.step_solver(planes);
         while !missing.is_empty() && !attempts.is_empty() {
             // No puzzle gets more attempts than it has had, so at most half of them turn out to be needless.
             let room = if planes.wants_long_lists() { LONG_ROUND } else { SHORT_ROUND };
@@ -43,7 +44,7 @@ impl Generator {
                 let made = &mut made[(index - indices.start) as usize];
                 if made.is_none() {
                     planes.check()?;
-                    *made = self.judge(planes.level(), index, puzzle, solution);
+                    *made = self.judge(&mut solver, index, puzzle, solution);
                     (judged, fitted) = (judged + 1, fitted + u64::from(made.is_some()));
                 }
             }

@@ -19,6 +19,7 @@
 use super::sets::{NINE, Sets, if_single, occupied};
 use crate::bits::Ones;
 use crate::grid::{Grid, UNITS, box_of};
+use crate::position::Position;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 use fearless_simd_macros::simd;
@@ -140,6 +141,15 @@ impl<S: Simd> Board<S> {
             *places &= open;
         }
         Board { places, open }
+    }
+
+    #[inline(always)]
+    pub fn of(simd: S, position: &Position) -> Board<S> {
+        let mut board = Board::new(simd, &position.filled);
+        for (cell, digit) in position.struck() {
+            board.eliminate(simd, cell, digit);
+        }
+        board
     }
 
     /// The view [`View::Digits`], which is the board itself.

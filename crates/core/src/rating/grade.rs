@@ -1,6 +1,7 @@
 //! The five words for how hard a puzzle is.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 /// How hard a puzzle is, in a word. Grades sort from easy to extreme.
@@ -15,9 +16,9 @@ pub enum Grade {
     Medium,
     /// Rated 2.5 to 4.4: it needs triples, locked candidates, pairs, fish or wings.
     Hard,
-    /// Rated 4.5 or more, yet one level of trial and error solves it.
+    /// Rated 4.5 or more, yet after the techniques up to 4.4, one level of trial and error solves it.
     Fiendish,
-    /// It needs trials within trials, whatever its rating.
+    /// Even after the techniques up to 4.4, it needs trials within trials.
     Extreme,
 }
 
@@ -25,6 +26,16 @@ impl Grade {
     /// Every grade, the easiest first.
     #[doc(hidden)]
     pub const ALL: [Grade; 5] = [Grade::Easy, Grade::Medium, Grade::Hard, Grade::Fiendish, Grade::Extreme];
+
+    /// The ratings that its puzzles may have, in tenths.
+    pub(crate) const fn ratings(self) -> RangeInclusive<u8> {
+        match self {
+            Grade::Easy => 0..=14,
+            Grade::Medium => 15..=24,
+            Grade::Hard => 25..=44,
+            Grade::Fiendish | Grade::Extreme => 45..=u8::MAX,
+        }
+    }
 
     /// The word that `rate` prints and `--grade` takes, such as `fiendish`.
     pub const fn word(self) -> &'static str {

@@ -15,7 +15,7 @@
 use super::board::Board;
 use super::techniques::RUNGS;
 use super::techniques::Technique::{self, *};
-use crate::grid::Grid;
+use crate::position::Position;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
@@ -53,8 +53,13 @@ pub(super) struct Ladder<S: Simd> {
 
 impl<S: Simd> Ladder<S> {
     #[inline(always)]
-    pub fn new(simd: S, puzzle: &Grid) -> Ladder<S> {
-        Ladder { board: Board::new(simd, puzzle), rungs: RUNGS, hardest: None, before_triples: None }
+    pub fn new(simd: S, position: &Position) -> Ladder<S> {
+        Ladder::from_board(Board::of(simd, position))
+    }
+
+    #[inline(always)]
+    pub fn from_board(board: Board<S>) -> Ladder<S> {
+        Ladder { board, rungs: RUNGS, hardest: None, before_triples: None }
     }
 
     /// Goes on with the techniques up to `top`, and says whether they solve the puzzle.
@@ -111,6 +116,12 @@ impl<S: Simd> Ladder<S> {
     #[inline(always)]
     pub fn board(&self) -> &Board<S> {
         &self.board
+    }
+
+    /// Whether it has taken a step that one level of trials might not have found.
+    #[inline(always)]
+    pub fn has_outdone_trials(&self) -> bool {
+        self.before_triples.is_some()
     }
 
     /// The furthest board that one level of trials is sure to reach too, so that they may start from it.

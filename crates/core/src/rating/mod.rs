@@ -14,10 +14,11 @@ mod techniques;
 #[cfg(test)]
 mod tests;
 
-pub use depth::{Resistance, resistance};
+pub use depth::{MAX_CANDIDATES, Resistance, resistance, resistance_after_techniques};
 pub use grade::{Grade, GradeError};
 
 use crate::grid::Grid;
+use crate::position::Position;
 use depth::DEEPEST;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -26,7 +27,7 @@ use std::fmt;
 use techniques::Technique;
 
 /// The rating, in tenths, of a puzzle that the techniques do not solve.
-const BEYOND: u8 = 45;
+pub(crate) const BEYOND: u8 = 45;
 
 /// How hard a puzzle with one solution is. Equivalent puzzles have equal ratings.
 ///
@@ -35,18 +36,14 @@ const BEYOND: u8 = 45;
 pub struct Rating {
     tenths: u8,
     depth: u8,
+    is_extreme: bool,
 }
 
 impl Rating {
-    /// The word for this rating and depth.
+    /// The word for this difficulty.
     pub fn grade(self) -> Grade {
-        match self.tenths {
-            _ if self.depth >= 2 => Grade::Extreme,
-            0..15 => Grade::Easy,
-            15..25 => Grade::Medium,
-            25..BEYOND => Grade::Hard,
-            BEYOND.. => Grade::Fiendish,
-        }
+        let lowest = Grade::ALL.into_iter().find(|grade| grade.ratings().contains(&self.tenths));
+        lowest.filter(|_| !self.is_extreme).unwrap_or(Grade::Extreme)
     }
 
     /// Sudoku Explainer's number in tenths: the hardest step when the easiest available one is always taken.
@@ -69,36 +66,55 @@ impl Rating {
 
 impl fmt::Display for Rating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Rating { tenths, depth } = *self;
+        let Rating { tenths, depth, .. } = *self;
         let plus = |or_more| if or_more { "+" } else { "" };
         write!(f, "{} {}.{}{}", self.grade(), tenths / 10, tenths % 10, plus(tenths == BEYOND))?;
         write!(f, " {depth}{}", plus(depth == DEEPEST))
     }
 }
 
-/// Rates a puzzle. It has exactly this one solution: the caller has proved it.
-pub fn rate(level: Level, puzzle: &Grid, solution: &Grid) -> Rating {
-    rate_within(level, puzzle, solution, &Grade::ALL).expect("every puzzle has a grade")
+/// Rates a puzzle, or a position with at most [`MAX_CANDIDATES`]. It has exactly this one solution: the caller has
+/// proved it.
+pub fn rate(level: Level, position: impl Into<Position>, solution: &Grid) -> Rating {
+    rate_within(level, position, solution, &Grade::ALL).expect("every puzzle has a grade")
 }
 
 /// As [`rate`], but gives `None` as soon as it is clear that the grade is not among `grades`.
-pub fn rate_within(level: Level, puzzle: &Grid, solution: &Grid, grades: &[Grade]) -> Option<Rating> {
-    dispatch!(level, simd => measure(simd, puzzle, solution, grades))
-        .filter(|rating| grades.contains(&rating.grade()))
+pub fn rate_within(
+    level: Level,
+    position: impl Into<Position>,
+    solution: &Grid,
+    grades: &[Grade],
+) -> Option<Rating> {
+    fn at_level(level: Level, position: &Position, solution: &Grid, grades: &[Grade]) -> Option<Rating> {
+        dispatch!(level, simd => measure(simd, position, solution, grades))
+    }
+    at_level(level, &position.into(), solution, grades).filter(|rating| grades.contains(&rating.grade()))
+}
+
+/// The rating in tenths, if the techniques up to `highest` and up to 4.4 solve the position.
+pub(crate) fn tenths_up_to(level: Level, position: &Position, highest: u8) -> Option<u8> {
+    #[simd]
+    fn climb<S: Simd>(simd: S, position: &Position, top: Technique) -> Option<u8> {
+        let mut ladder = Ladder::new(simd, position);
+        ladder.climb(simd, top).then(|| ladder.tenths())
+    }
+    let top = techniques::RUNGS.iter().rfind(|rung| rung.tenths() <= highest).unwrap_or(&Technique::LastCell);
+    dispatch!(level, simd => climb(simd, position, *top))
 }
 
 /// Climbs grade by grade, and gives up where none of `grades` is within reach.
 /// A rating that it returns is exact if its grade is among them.
 #[simd]
-fn measure<S: Simd>(simd: S, puzzle: &Grid, solution: &Grid, grades: &[Grade]) -> Option<Rating> {
+fn measure<S: Simd>(simd: S, position: &Position, solution: &Grid, grades: &[Grade]) -> Option<Rating> {
     let wanted = |grade| grades.contains(&grade);
     let highest = *grades.iter().max()?;
-    let mut ladder = Ladder::new(simd, puzzle);
+    let mut ladder = Ladder::new(simd, position);
 
     let top =
         if highest == Grade::Easy { Technique::HiddenSingleInBox } else { Technique::HiddenSingleInLine };
     if ladder.climb(simd, top) {
-        return Some(Rating { tenths: ladder.tenths(), depth: 0 });
+        return Some(Rating { tenths: ladder.tenths(), depth: 0, is_extreme: false });
     }
     if highest == Grade::Easy {
         return None;
@@ -111,18 +127,25 @@ fn measure<S: Simd>(simd: S, puzzle: &Grid, solution: &Grid, grades: &[Grade]) -
             return None;
         }
         let depth = if depth::singles_solve(simd, before_direct_steps) { 0 } else { 1 };
-        return Some(Rating { tenths: ladder.tenths(), depth });
+        return Some(Rating { tenths: ladder.tenths(), depth, is_extreme: false });
     }
     if highest == Grade::Medium {
         return None;
     }
 
     let solved = ladder.climb(simd, Technique::XyzWing);
-    let (tenths, unless_extreme) =
-        if solved { (ladder.tenths(), Grade::Hard) } else { (BEYOND, Grade::Fiendish) };
-    if !wanted(unless_extreme) && !wanted(Grade::Extreme) {
+    let may_fit = if solved { wanted(Grade::Hard) } else { highest >= Grade::Fiendish };
+    if !may_fit {
         return None;
     }
+    let depth_from = |board, limit| depth::beyond_singles(simd, board, solution, limit);
     let limit = if wanted(Grade::Extreme) { DEEPEST } else { 2 };
-    Some(Rating { tenths, depth: depth::beyond_singles(simd, ladder.start_for_trials(), solution, limit) })
+    let mut depth = depth_from(ladder.start_for_trials(), limit);
+    // A triple or a swordfish can open a puzzle that one level of trials does not.
+    let is_extreme =
+        !solved && depth >= 2 && (!ladder.has_outdone_trials() || depth_from(ladder.board(), 2) == 2);
+    if depth == limit && limit < DEEPEST && !is_extreme {
+        depth = depth_from(ladder.start_for_trials(), DEEPEST);
+    }
+    Some(Rating { tenths: if solved { ladder.tenths() } else { BEYOND }, depth, is_extreme })
 }

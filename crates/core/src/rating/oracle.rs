@@ -6,19 +6,21 @@ use crate::grid::{Grid, UNITS, box_of};
 use std::array::from_fn;
 use std::ops::Range;
 
-/// The rating in tenths.
-pub(super) fn tenths(puzzle: &Grid) -> u8 {
+/// The rating in tenths, and whether what the techniques leave needs trials within trials.
+pub(super) fn tenths(puzzle: &Grid) -> (u8, bool) {
     let mut marks = Marks::new(puzzle);
     let mut hardest = 0;
     while !marks.is_full() {
-        let Some((tenths, step)) = marks.easiest_step() else { return 45 };
+        let Some((tenths, step)) = marks.easiest_step() else {
+            return (45, !(marks.survives(1) && marks.is_full()));
+        };
         hardest = hardest.max(tenths);
         match step {
             Step::Place(cell, digit) => marks.place(cell, digit),
             Step::Eliminate(candidates) => candidates.iter().for_each(|&(c, d)| marks.eliminate(c, d)),
         }
     }
-    hardest
+    (hardest, false)
 }
 
 /// The depth of trial and error, up to 3.

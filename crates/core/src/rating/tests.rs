@@ -121,7 +121,8 @@ fn the_oracle_agrees_on_known_puzzles_and_on_easier_ones_near_them() {
         for hints in [0, 1, 1, 2, 2, 3, 5, 30, 120] {
             let puzzle = with_hints(puzzle, &solution, hints, &mut random);
             let [puzzle, solution] = shuffled([puzzle, solution], &mut random);
-            let expected = Rating { tenths: oracle::tenths(&puzzle), depth: oracle::depth(&puzzle) };
+            let (tenths, is_extreme) = oracle::tenths(&puzzle);
+            let expected = Rating { tenths, depth: oracle::depth(&puzzle), is_extreme };
             assert_eq!(rate(Level::new(), &puzzle, &solution), expected, "{puzzle}");
         }
     }
@@ -145,7 +146,7 @@ fn trials_start_from_before_the_first_triple() {
     for (puzzle, solution, _) in known() {
         let rating = rate(Level::new(), &puzzle, &solution);
         let skips_trials = dispatch!(Level::new(), simd => {
-            let mut ladder = Ladder::new(simd, &puzzle);
+            let mut ladder = Ladder::new(simd, &(&puzzle).into());
             ladder.climb(simd, Technique::XyzWing);
             ladder.start_for_trials().is_solved()
         });
@@ -165,9 +166,4 @@ fn trials_give_up_on_what_they_cannot_refute() {
     for level in levels() {
         assert_eq!(rate(level, &puzzle, &solution).to_string(), "extreme 4.5+ 3+");
     }
-}
-
-#[test]
-fn depth_makes_any_rating_extreme() {
-    assert_eq!(Rating { tenths: 40, depth: 2 }.to_string(), "extreme 4.0 2");
 }

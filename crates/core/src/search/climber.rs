@@ -22,9 +22,10 @@ use crate::equivalence::Minlex;
 use crate::generate::filled_grid;
 use crate::grid::Grid;
 use crate::random::{Purpose, Random, scramble};
-use crate::rating::{Resistance, resistance};
+use crate::rating::{Resistance, resistance, resistance_after_techniques};
 use crate::symmetry::Orbit;
 use crate::workers::{self, Workers};
+use fearless_simd::Level;
 use std::collections::{HashMap, HashSet};
 
 /// A step that finds no puzzle waiting makes so many random ones instead.
@@ -39,13 +40,22 @@ pub(crate) enum Clues {
     Most,
 }
 
+/// What decides between puzzles that the clues do not.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Measure {
+    /// How many puzzles the same step found. Where neighbors are plentiful, a step finds about four times as many
+    /// puzzles of 17 clues.
+    Siblings,
+    Resistance,
+    ResistanceAfterTechniques,
+}
+
 /// What a search looks for, and how it may move.
 pub(crate) struct Rules {
     pub seed: u64,
-    /// The score goes by the clues first. Then it goes by resistance if `by_resistance` is set, and otherwise by
-    /// siblings: where neighbors are plentiful, a step finds about four times as many puzzles of 17 clues.
+    /// The score goes by the clues first, and then by the measure.
     pub clues: Clues,
-    pub by_resistance: bool,
+    pub measure: Measure,
     /// Only the digits change. Otherwise each puzzle is made of whole `orbits`, and loses those that can go.
     pub keep_pattern: bool,
     pub orbits: Vec<Orbit>,
@@ -61,13 +71,20 @@ pub(crate) struct Scored {
     pub puzzle: Grid,
     pub solution: Grid,
     pub class: Class,
-    /// Zero unless the score goes by it, or the puzzle is of interest.
+    /// The one that the score goes by, or else zero.
     pub resistance: Resistance,
-    /// The class of the solution, if the puzzle is of interest.
-    pub solution_class: Option<Class>,
+    /// The class of the solution and the plain resistance, if the puzzle is of interest.
+    pub details: Option<(Class, u16)>,
     /// How many puzzles the step that found it came upon.
     siblings: u16,
-    queue: usize,
+    pub queue: usize,
+}
+
+impl Scored {
+    pub fn add_details(&mut self, level: Level, minlex: &mut Minlex) {
+        self.details =
+            Some((Class::of(minlex, &self.solution), resistance(level, &self.puzzle, &self.solution).total));
+    }
 }
 
 /// Says whether the caller may want a puzzle. Finding out more about it then is part of the step.
@@ -89,7 +106,7 @@ struct Offer {
 }
 
 pub(crate) struct Climber {
-    rules: Rules,
+    pub rules: Rules,
     queues: Vec<Queue>,
     recent: Recent,
     /// The steps begun, and the starting puzzles offered. Step `n` feeds queue `n % queues.len()`.
@@ -209,20 +226,16 @@ impl Climber {
             if self.recent.contains(class) || !classes.insert(class) {
                 continue;
             }
-            let measure = |wanted: bool| wanted.then(|| resistance(level, &puzzle, &solution));
-            let (resistance, queue) = (measure(rules.by_resistance).unwrap_or_default(), self.queue_of(step));
-            let mut scored = Scored {
-                puzzle,
-                solution,
-                class,
-                resistance,
-                solution_class: None,
-                siblings: siblings[&step],
-                queue,
+            let measured = match rules.measure {
+                Measure::Siblings => Resistance::default(),
+                Measure::Resistance => resistance(level, &puzzle, &solution),
+                Measure::ResistanceAfterTechniques => resistance_after_techniques(level, &puzzle, &solution),
             };
+            let (siblings, queue) = (siblings[&step], self.queue_of(step));
+            let mut scored =
+                Scored { puzzle, solution, class, resistance: measured, details: None, siblings, queue };
             if interest(&scored) {
-                scored.resistance = measure(!rules.by_resistance).unwrap_or(resistance);
-                scored.solution_class = Some(Class::of(&mut minlex, &solution));
+                scored.add_details(level, &mut minlex);
             }
             all.push(scored);
         }
@@ -241,31 +254,43 @@ impl Climber {
             round.steps += steps;
             for scored in scored.into_iter().filter(|scored| classes.insert(scored.class)) {
                 self.recent.insert(scored.class);
-                let key = (self.rules.score(&scored), scramble(scored.class.0 ^ self.rules.seed));
-                self.queues[scored.queue].push(key, scored.puzzle);
+                self.queues[scored.queue].push(self.rules.key(&scored), scored.puzzle);
                 round.scored.push(scored);
             }
         }
         round
     }
+
+    /// Moves a waiting puzzle ahead of all that have a lower `rank`, or none.
+    pub fn promote(&mut self, scored: &Scored, rank: u8) {
+        let ((score, lot), queue) = (self.rules.key(scored), &mut self.queues[scored.queue]);
+        queue.remove((score, lot));
+        queue.push((u32::from(rank) << 24 | score, lot), scored.puzzle);
+    }
+
+    /// Drops the puzzles of one queue, so that it starts afresh.
+    pub fn restart(&mut self, queue: usize) {
+        self.queues[queue] = Queue::default();
+    }
 }
 
 impl Rules {
-    /// Higher is better.
-    fn score(&self, scored: &Scored) -> u32 {
+    /// A puzzle's place in a queue. Chance decides between equal scores.
+    fn key(&self, scored: &Scored) -> (u32, u64) {
+        (self.score(scored), scramble(scored.class.0 ^ self.seed))
+    }
+
+    /// Higher is better. It is under `1 << 24`.
+    pub fn score(&self, scored: &Scored) -> u32 {
         let clues = scored.puzzle.clues() as u32;
         let by_clues = match self.clues {
             Clues::Any => 0,
             Clues::DownTo(enough) => 81 - clues.max(enough.into()),
             Clues::Most => clues,
         };
-        let Resistance { total, extreme } = scored.resistance;
-        by_clues << 17
-            | if self.by_resistance {
-                u32::from(extreme) << 16 | u32::from(total)
-            } else {
-                scored.siblings.into()
-            }
+        let Resistance { total, holds_out } = scored.resistance;
+        let measured = if self.measure == Measure::Siblings { scored.siblings } else { total };
+        by_clues << 17 | u32::from(holds_out) << 16 | u32::from(measured)
     }
 }
 

@@ -57,6 +57,10 @@ impl Queue {
         }
     }
 
+    pub fn remove(&mut self, key: (u32, u64)) {
+        self.0.remove(&key);
+    }
+
     pub fn pop(&mut self) -> Option<Grid> {
         self.0.pop_last().map(|(_, puzzle)| puzzle)
     }

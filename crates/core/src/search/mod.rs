@@ -4,6 +4,7 @@
 //! puzzle that it knows to its neighbors, over and over. A [`Searcher`] decides what to keep of all that it meets.
 
 pub(crate) mod climber;
+pub(crate) mod lines;
 mod memory;
 mod neighbors;
 mod options;
@@ -16,17 +17,19 @@ pub use options::{Search, SearchGoal, SearchGoalError};
 
 use crate::equivalence::Minlex;
 use crate::grid::Grid;
+use crate::steps::FullRating;
 use crate::symmetry::Symmetry;
+use crate::top::Top;
 use crate::workers::Workers;
-use climber::{Climber, Clues, Round, Rules, Scored};
+use climber::{Climber, Clues, Measure, Round, Rules, Scored};
 use fearless_simd::Level;
+use lines::{LINES, Lines};
 use memory::Class;
 use std::collections::HashSet;
 use std::time::Duration;
 
 /// A search ends when it has kept so many puzzles, since it must remember them all to keep none twice.
 pub const MOST_KEPT: u64 = 10_000_000;
-const QUEUES: usize = 4;
 /// 64 MiB.
 const RECENT_BITS: u32 = 23;
 
@@ -36,6 +39,10 @@ pub struct Kept {
     pub puzzle: Grid,
     pub solution: Grid,
     pub resistance: u16,
+    /// If the goal is the rating.
+    pub rating: Option<FullRating>,
+    is_extreme: bool,
+    classes: [Class; 2],
 }
 
 /// Why a search cannot go on.
@@ -60,7 +67,8 @@ pub struct SearchProgress {
     pub extreme: u64,
     /// The classes among their solutions.
     pub solution_classes: u64,
-    /// The highest resistance or the best number of clues, among all puzzles that it has met.
+    /// Among all puzzles that it has met: the highest resistance after the techniques, the highest rating in tenths, or
+    /// the best number of clues.
     pub best: Option<u16>,
 }
 
@@ -73,25 +81,29 @@ pub struct Searcher {
     known: HashSet<Class>,
     solution_classes: HashSet<Class>,
     progress: SearchProgress,
+    /// If only the best are wanted, they wait here until the end.
+    top: Option<Top<Kept>>,
+    lines: Option<Lines>,
 }
 
 impl Searcher {
     /// Without `random_starts`, it goes on only from what [`Searcher::start_from`] is given.
     /// The error says why no such search can be made.
     pub fn new(search: &Search, level: Level, random_starts: bool) -> Result<Searcher, &'static str> {
-        if search.keep_pattern && search.goal != SearchGoal::Hard {
-            return Err("a kept pattern fixes the number of clues, so the goal can only be hard");
+        let is_for_hardness = matches!(search.goal, SearchGoal::Hard | SearchGoal::Rating);
+        if search.keep_pattern && !is_for_hardness {
+            return Err("a kept pattern fixes the number of clues, so the goal can only be hard or rating");
         } else if search.keep_pattern && search.symmetry != Symmetry::None {
             return Err("a kept pattern has the symmetry that it came with: ask for one or the other");
         }
         let rules = Rules {
             seed: search.seed,
             clues: match search.goal {
-                SearchGoal::Hard => Clues::Any,
+                SearchGoal::Hard | SearchGoal::Rating => Clues::Any,
                 SearchGoal::FewClues => Clues::DownTo(0),
                 SearchGoal::ManyClues => Clues::Most,
             },
-            by_resistance: search.goal == SearchGoal::Hard,
+            measure: if is_for_hardness { Measure::ResistanceAfterTechniques } else { Measure::Siblings },
             keep_pattern: search.keep_pattern,
             orbits: search.symmetry.orbits(),
             floor: None,
@@ -99,11 +111,13 @@ impl Searcher {
         };
         Ok(Searcher {
             search: *search,
-            climber: Climber::new(rules, QUEUES, RECENT_BITS),
+            climber: Climber::new(rules, LINES, RECENT_BITS),
             minlex: Minlex::new(level),
             known: HashSet::new(),
             solution_classes: HashSet::new(),
             progress: SearchProgress::default(),
+            top: search.top.map(Top::new),
+            lines: (search.goal == SearchGoal::Rating).then(|| Lines::new(search.rules, random_starts)),
         })
     }
 
@@ -125,9 +139,11 @@ impl Searcher {
     /// Queues puzzles to start from, each with its one solution. They are not new, so none is kept.
     pub fn start_from(&mut self, workers: &mut dyn Workers, starts: &[(Grid, Grid)]) {
         self.known.extend(starts.iter().map(|(puzzle, _)| Class::of(&mut self.minlex, puzzle)));
-        let goal = self.search.goal;
-        for scored in self.climber.start_from(workers, starts, &|_| false).scored {
-            self.progress.best = Some(better(goal, self.progress.best, &scored));
+        let scored = self.climber.start_from(workers, starts, &|_| false).scored;
+        if self.lines.is_none() {
+            scored.iter().for_each(|scored| _ = self.note(scored, None));
+        } else {
+            scored.iter().for_each(|scored| self.climber.promote(scored, lines::RANK_OF_STARTS));
         }
     }
 
@@ -136,15 +152,27 @@ impl Searcher {
         let SearchProgress { steps: taken, best, .. } = self.progress;
         let (goal, left) = (self.search.goal, self.search.steps.map_or(u64::MAX, |steps| steps - taken));
         // Small rounds climb fastest, and large ones keep many threads busy.
-        let most = (taken / 8).clamp(16, 1024).min(left);
-        let Round { scored, steps, ended } =
-            self.climber.round(workers, most as usize, &|scored| is_worth_keeping(goal, best, scored));
+        let most =
+            if self.lines.is_some() { lines::STEPS_IN_A_ROUND as u64 } else { (taken / 8).clamp(16, 1024) };
+        let Round { scored, steps, mut ended } =
+            self.climber
+                .round(workers, most.min(left) as usize, &|scored| is_worth_keeping(goal, best, scored));
         self.progress.steps += steps as u64;
-        for scored in &scored {
+        let found: Vec<_> = match &mut self.lines {
+            None => scored.into_iter().map(|scored| (scored, None)).collect(),
+            // A round that the limit of steps cuts short is not rated, so that a longer run begins with the same rows.
+            Some(_) if left < most => Vec::new(),
+            Some(lines) => {
+                let (rated, all_rated) = lines.rate(workers, &mut self.climber, scored);
+                ended = ended.and(all_rated);
+                rated.into_iter().map(|(scored, rating)| (scored, Some(rating))).collect()
+            }
+        };
+        for (scored, rating) in found {
             if self.progress.kept == MOST_KEPT {
                 return Some(SearchEnd::Full);
             }
-            kept.extend(self.keep(scored));
+            kept.extend(self.keep(&scored, rating));
         }
         match steps as u64 {
             _ if ended.is_err() => Some(SearchEnd::Stopped),
@@ -154,36 +182,63 @@ impl Searcher {
         }
     }
 
-    fn keep(&mut self, scored: &Scored) -> Option<Kept> {
-        let (goal, progress) = (self.search.goal, &mut self.progress);
-        let before = progress.best.replace(better(goal, progress.best, scored));
-        let solution_class = scored.solution_class.filter(|_| is_worth_keeping(goal, before, scored))?;
-        self.known.insert(scored.class).then(|| {
-            self.solution_classes.insert(solution_class);
-            progress.kept += 1;
-            progress.extreme += u64::from(scored.resistance.extreme);
-            progress.solution_classes = self.solution_classes.len() as u64;
-            Kept { puzzle: scored.puzzle, solution: scored.solution, resistance: scored.resistance.total }
+    /// Appends the puzzles that have waited for the end, the best first.
+    pub fn finish(&mut self, kept: &mut Vec<Kept>) {
+        for best in self.top.iter_mut().flat_map(Top::drain) {
+            self.solution_classes.insert(best.classes[1]);
+            kept.push(best);
+        }
+        self.progress.solution_classes = self.solution_classes.len() as u64;
+    }
+
+    /// Counts a puzzle in the best figure so far, and returns that figure as it was.
+    fn note(&mut self, scored: &Scored, rating: Option<FullRating>) -> Option<u16> {
+        let (best, clues) = (self.progress.best, scored.puzzle.clues() as u16);
+        self.progress.best.replace(match self.search.goal {
+            SearchGoal::Hard => best.unwrap_or(0).max(scored.resistance.total),
+            SearchGoal::Rating => best.unwrap_or(0).max(rating.map_or(0, FullRating::tenths).into()),
+            SearchGoal::FewClues => best.unwrap_or(81).min(clues),
+            SearchGoal::ManyClues => best.unwrap_or(0).max(clues),
         })
     }
-}
 
-/// The best figure so far, once this puzzle is counted in.
-fn better(goal: SearchGoal, best: Option<u16>, scored: &Scored) -> u16 {
-    let clues = scored.puzzle.clues() as u16;
-    match goal {
-        SearchGoal::Hard => best.unwrap_or(0).max(scored.resistance.total),
-        SearchGoal::FewClues => best.unwrap_or(81).min(clues),
-        SearchGoal::ManyClues => best.unwrap_or(0).max(clues),
+    /// The puzzle, if it is to be handed on now.
+    fn keep(&mut self, scored: &Scored, rating: Option<FullRating>) -> Option<Kept> {
+        let (before, &Scored { puzzle, solution, class, .. }) = (self.note(scored, rating), scored);
+        let is_worth_it = rating.is_some() || is_worth_keeping(self.search.goal, before, scored);
+        let score = rating.map_or(self.climber.rules.score(scored).into(), FullRating::rank);
+        let (solution_class, resistance) = scored.details.filter(|_| is_worth_it)?;
+        if self.top.as_ref().is_some_and(|top| !top.admits(score)) || !self.known.insert(class) {
+            return None;
+        }
+        let (is_extreme, classes) = (scored.resistance.holds_out, [class, solution_class]);
+        let (kept, progress) =
+            (Kept { puzzle, solution, resistance, rating, is_extreme, classes }, &mut self.progress);
+        progress.kept += 1;
+        progress.extreme += u64::from(is_extreme);
+        let Some(top) = &mut self.top else {
+            self.solution_classes.insert(solution_class);
+            progress.solution_classes = self.solution_classes.len() as u64;
+            return Some(kept);
+        };
+        // A puzzle that has lost its place cannot win it back, so its class need not be remembered.
+        if let Some(worst) = top.push(score, kept) {
+            self.known.remove(&worst.classes[0]);
+            progress.kept -= 1;
+            progress.extreme -= u64::from(worst.is_extreme);
+        }
+        None
     }
 }
 
 /// A puzzle that this refuses stays refused when `best` improves.
 fn is_worth_keeping(goal: SearchGoal, best: Option<u16>, scored: &Scored) -> bool {
-    let clues = scored.puzzle.clues() as u16;
-    best.is_none_or(|best| match goal {
-        SearchGoal::Hard => scored.resistance.extreme || scored.resistance.total > best,
-        SearchGoal::FewClues => clues <= best + 1,
-        SearchGoal::ManyClues => clues + 1 >= best,
-    })
+    let (clues, resistance) = (scored.puzzle.clues() as u16, scored.resistance);
+    match (goal, best) {
+        (SearchGoal::Rating, _) => false,
+        (_, None) => true,
+        (SearchGoal::Hard, Some(best)) => resistance.holds_out || resistance.total > best,
+        (SearchGoal::FewClues, Some(best)) => clues <= best + 1,
+        (SearchGoal::ManyClues, Some(best)) => clues + 1 >= best,
+    }
 }

@@ -1,5 +1,6 @@
 //! What to search for.
 
+use crate::steps::StepRules;
 use crate::symmetry::Symmetry;
 use std::fmt;
 use std::str::FromStr;
@@ -9,23 +10,27 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SearchGoal {
-    /// The highest resistance. It keeps every extreme puzzle, and each that resists more than all before it.
+    /// The highest resistance after the techniques up to 4.4. It keeps every extreme puzzle, and each that resists more than all before it.
     #[default]
     Hard,
     /// The fewest clues. It keeps every puzzle that is within one clue of the best so far.
     FewClues,
     /// Minimal puzzles with the most clues. It keeps every one that is within one clue of the best so far.
     ManyClues,
+    /// The highest full rating. It keeps every puzzle that it rates, which are the extreme ones that resist the most.
+    Rating,
 }
 
 impl SearchGoal {
     #[doc(hidden)]
-    pub const ALL: [SearchGoal; 3] = [SearchGoal::Hard, SearchGoal::FewClues, SearchGoal::ManyClues];
+    pub const ALL: [SearchGoal; 4] =
+        [SearchGoal::Hard, SearchGoal::Rating, SearchGoal::FewClues, SearchGoal::ManyClues];
 
     /// The name that `--goal` takes.
     pub const fn name(self) -> &'static str {
         match self {
             SearchGoal::Hard => "hard",
+            SearchGoal::Rating => "rating",
             SearchGoal::FewClues => "few-clues",
             SearchGoal::ManyClues => "many-clues",
         }
@@ -40,7 +45,7 @@ impl fmt::Display for SearchGoal {
 
 /// The text names no [`SearchGoal`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is no goal: use hard, few-clues or many-clues")]
+#[error("{0:?} is no goal: use hard, rating, few-clues or many-clues")]
 pub struct SearchGoalError(String);
 
 impl FromStr for SearchGoal {
@@ -61,12 +66,23 @@ pub struct Search {
     pub(super) time: Option<Duration>,
     pub(super) keep_pattern: bool,
     pub(super) symmetry: Symmetry,
+    pub(super) top: Option<usize>,
+    pub(super) rules: StepRules,
 }
 
 impl Search {
     /// A search that goes on until it is cancelled.
     pub fn new(goal: SearchGoal, seed: u64) -> Search {
-        Search { goal, seed, steps: None, time: None, keep_pattern: false, symmetry: Symmetry::None }
+        Search {
+            goal,
+            seed,
+            steps: None,
+            time: None,
+            keep_pattern: false,
+            symmetry: Symmetry::None,
+            top: None,
+            rules: StepRules::default(),
+        }
     }
 
     /// Ends once it has listed the neighbors of so many puzzles. What it finds is then the same on every machine.
@@ -91,5 +107,22 @@ impl Search {
     #[must_use]
     pub fn symmetry(self, symmetry: Symmetry) -> Search {
         Search { symmetry, ..self }
+    }
+
+    /// Keeps only so many puzzles, and gives them at the end, the best first.
+    #[must_use]
+    pub fn top(self, puzzles: usize) -> Search {
+        Search { top: Some(puzzles), ..self }
+    }
+
+    /// Whether full ratings use unique rectangles, unique loops and BUG, as they do by default.
+    #[must_use]
+    pub fn uniqueness(self, uniqueness: bool) -> Search {
+        Search { rules: StepRules { uniqueness, ..self.rules }, ..self }
+    }
+
+    /// What it climbs towards.
+    pub fn goal(&self) -> SearchGoal {
+        self.goal
     }
 }

@@ -3,6 +3,7 @@
 use super::step::Step;
 use super::technique::Technique;
 use super::terms::Candidate;
+use crate::any_grid::AnyGrid;
 
 /// The steps that solve a puzzle.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,6 +13,8 @@ pub struct Explanation {
     pub steps: Vec<Step>,
     /// Whether the limit of work was reached before the last step that was asked for.
     pub unfinished: bool,
+    /// The pencilmarks after the last step, unless the grid is then full. Explaining them gives the next steps.
+    pub position: Option<AnyGrid>,
 }
 
 /// A cell as it is filled.

@@ -31,6 +31,7 @@ pub(super) struct Ladder<'a> {
     pub solution: CandidateSet,
     pub searches: &'a mut Searches,
     pub work: Work,
+    pub uniqueness: bool,
     /// No rung that starts over this rating is tried.
     pub ceiling: u8,
     /// The highest rating so far. After a [`Stop::Limit`], the least that the next step would have made it.
@@ -67,6 +68,7 @@ impl Ladder<'_> {
             Pointing | Claiming | NakedPair | XWing | HiddenPair | NakedTriple | Swordfish | HiddenTriple
             | NakedQuad | Jellyfish | HiddenQuad => first_cover(board, rung),
             XyWing | XyzWing => wings::find(board, rung),
+            UniqueRectangle | Bug if !self.uniqueness => None,
             UniqueRectangle => unique::find(board),
             Bug => bug::find(board),
             AlignedPair | AlignedTriple => aligned::find(board, rung),

@@ -12,12 +12,14 @@
 //! **Invariant.** Every choice is made on the minlex form. From 4.5 on, a rating can depend on which of two
 //! equally easy steps comes first, and so can the work. Equivalent puzzles have one form, so they get the same.
 
+mod argument;
 mod board;
 mod chains;
 #[cfg(test)]
 #[path = "../../tests/steps/checker.rs"]
 mod checker;
 mod explanation;
+mod filter;
 mod json;
 mod ladder;
 mod orientation;
@@ -31,67 +33,102 @@ mod terms;
 mod work;
 
 pub use explanation::{Explanation, Placement, SolvingOrder};
+pub use filter::RatingFilter;
+pub(crate) use rating::Tenths;
 pub use rating::{FullRating, RatingRange, RatingRangeError};
 pub use step::{Cause, Link, Premise, Scope, Step};
-pub use technique::Technique;
+pub use technique::{Technique, TechniqueError};
 pub use terms::{Candidate, Cell, Constraint, Demand, Digit, Unit};
 
+use crate::any_grid::{AnyGrid, Kind};
 use crate::cancel::{Cancel, Cancelled};
 use crate::equivalence::Minlex;
 use crate::grid::Grid;
+use crate::position::Position;
+use crate::rating::{BEYOND, tenths_up_to};
 use board::Board;
 use fearless_simd::Level;
 use ladder::{Ladder, Searches};
 use orientation::Orientation;
 use work::{Stop, Work};
 
-/// The work that one puzzle may take unless the caller says otherwise, in trials.
-pub const MAX_WORK: u64 = 20_000_000;
+/// The options of full ratings and explanations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StepRules {
+    /// The most trials to spend on one puzzle, or 0 for no limit.
+    pub max_work: u64,
+    /// Whether to use the techniques that count on there being one solution.
+    pub uniqueness: bool,
+}
+
+impl Default for StepRules {
+    fn default() -> StepRules {
+        StepRules { max_work: 20_000_000, uniqueness: true }
+    }
+}
 
 /// Rates and explains puzzles. It holds buffers for reuse, so keep one for each thread.
 ///
-/// Each call takes a puzzle with its solution. It has exactly this one: the caller has proved it.
+/// Each call takes a puzzle or a position with its solution. It has exactly this one: the caller has proved it.
 pub struct StepSolver {
     level: Level,
     minlex: Minlex,
     /// Made at the first need, since the quick rater turns many puzzles away before that.
     searches: Option<Searches>,
-    work: u64,
+    pub(crate) rules: StepRules,
     cancel: Cancel,
+    /// The trials that all its ratings have taken.
+    pub(crate) spent: u64,
 }
 
 impl StepSolver {
-    /// A solver that spends at most `work` trials on a puzzle. Every level gives the same results.
-    pub fn new(level: Level, work: u64, cancel: &Cancel) -> StepSolver {
-        StepSolver { level, minlex: Minlex::new(level), searches: None, work, cancel: cancel.clone() }
+    /// Every level gives the same results.
+    pub fn new(level: Level, rules: StepRules, cancel: &Cancel) -> StepSolver {
+        StepSolver {
+            level,
+            minlex: Minlex::new(level),
+            searches: None,
+            rules,
+            cancel: cancel.clone(),
+            spent: 0,
+        }
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        self.level
     }
 
     /// The full rating.
-    pub fn rate(&mut self, puzzle: &Grid, solution: &Grid) -> Result<FullRating, Cancelled> {
-        self.rate_up_to(puzzle, solution, u8::MAX)
+    pub fn rate(&mut self, position: impl Into<Position>, solution: &Grid) -> Result<FullRating, Cancelled> {
+        self.rate_up_to(&position.into(), solution, u8::MAX)
     }
 
-    /// The full rating if it is in `range`. It stops as soon as the rating is known to be too high.
+    /// The full rating if it passes the filter. It stops as soon as the rating is known to be too high.
     pub fn rate_within(
         &mut self,
-        puzzle: &Grid,
+        position: impl Into<Position>,
         solution: &Grid,
-        range: RatingRange,
+        filter: &RatingFilter,
     ) -> Result<Option<FullRating>, Cancelled> {
-        if range != RatingRange::ALL {
+        let (position, (lowest, highest)) = (position.into(), filter.bounds());
+        if (lowest, highest) != (0, u8::MAX) {
             // The quick rater is exact as far as it goes, and far faster.
-            let quick = crate::rating::rate(self.level, puzzle, solution).tenths();
-            let may_be_higher = quick >= Technique::UniqueRectangle.tenths();
-            if quick > range.highest() || quick < range.lowest() && !may_be_higher {
+            let quick = tenths_up_to(self.level, &position, highest);
+            if quick.map_or(highest < BEYOND, |tenths| tenths < lowest) {
                 return Ok(None);
             }
         }
-        Ok(Some(self.rate_up_to(puzzle, solution, range.highest())?).filter(|&rating| range.contains(rating)))
+        Ok(Some(self.rate_up_to(&position, solution, highest)?).filter(|&rating| filter.accepts(rating)))
     }
 
     /// The first `most` steps, or all if there are fewer.
-    pub fn explain(&mut self, puzzle: &Grid, solution: &Grid, most: usize) -> Result<Explanation, Cancelled> {
-        let (mut ladder, orientation) = self.start(puzzle, solution, u8::MAX)?;
+    pub fn explain(
+        &mut self,
+        position: impl Into<Position>,
+        solution: &Grid,
+        most: usize,
+    ) -> Result<Explanation, Cancelled> {
+        let (mut ladder, orientation) = self.start(&position.into(), solution, u8::MAX)?;
         let mut explanation = Explanation::default();
         while ladder.board.open() != 0 && explanation.steps.len() < most && !explanation.unfinished {
             match ladder.step() {
@@ -103,36 +140,56 @@ impl StepSolver {
                 Err(Stop::Cancelled) => return Err(Cancelled),
             }
         }
+        explanation.position = (ladder.board.open() != 0).then(|| {
+            // A filled cell has no candidates on the board, and an open one has the solution's digit among them.
+            let mut marks = solution.0.map(|digit| 1 << (digit - 1));
+            for candidate in ladder.board.candidates().iter().map(|it| orientation.candidate(it)) {
+                marks[candidate.cell().index()] |= 1 << candidate.digit().index();
+            }
+            AnyGrid::from_cells(Kind::Pencilmarks, &marks)
+        });
         Ok(explanation)
     }
 
-    fn rate_up_to(&mut self, puzzle: &Grid, solution: &Grid, ceiling: u8) -> Result<FullRating, Cancelled> {
-        let (mut ladder, _) = self.start(puzzle, solution, ceiling)?;
-        let mut rating = FullRating::FULL_GRID;
-        while ladder.board.open() != 0 {
+    fn rate_up_to(
+        &mut self,
+        position: &Position,
+        solution: &Grid,
+        ceiling: u8,
+    ) -> Result<FullRating, Cancelled> {
+        let (mut ladder, _) = self.start(position, solution, ceiling)?;
+        let (mut rating, allowed) = (FullRating::FULL_GRID, ladder.work.left);
+        while ladder.board.open() != 0 && !rating.or_more() {
             match ladder.step() {
                 Ok(step) => rating.record(&step),
-                Err(Stop::Limit) => return Ok(rating.at_least(ladder.tenths)),
+                Err(Stop::Limit) => rating = rating.at_least(ladder.tenths),
                 Err(Stop::Cancelled) => return Err(Cancelled),
             }
         }
+        let spent = allowed - ladder.work.left;
+        self.spent += spent;
         Ok(rating)
     }
 
     fn start(
         &mut self,
-        puzzle: &Grid,
+        position: &Position,
         solution: &Grid,
         ceiling: u8,
     ) -> Result<(Ladder<'_>, Orientation), Cancelled> {
         self.cancel.check()?;
-        let form = self.minlex.form(puzzle);
-        let orientation = Orientation::between(&form, puzzle);
+        let form = self.minlex.form(&position.filled);
+        let (orientation, mut board) = (Orientation::between(&form, &position.filled), Board::new(&form));
+        if position.struck().next().is_some() {
+            orientation.in_form(|cell| !position.marks(cell)).iter().for_each(|struck| board.remove(struck));
+        }
+        let StepRules { max_work, uniqueness } = self.rules;
         let ladder = Ladder {
-            board: Board::new(&form),
-            solution: orientation.true_candidates(solution).collect(),
+            board,
+            solution: orientation.in_form(|cell| 1 << (solution.0[cell] - 1)),
             searches: self.searches.get_or_insert_default(),
-            work: Work { left: self.work, cancel: self.cancel.clone() },
+            work: Work { left: if max_work == 0 { u64::MAX } else { max_work }, cancel: self.cancel.clone() },
+            uniqueness,
             ceiling,
             tenths: 0,
             leads: vec![],

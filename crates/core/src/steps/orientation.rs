@@ -1,5 +1,6 @@
 //! The way back from a puzzle's minlex form to the puzzle.
 
+use super::set::CandidateSet;
 use super::step::{Cause, Scope, Step};
 use super::terms::{Candidate, Cell, Constraint, Digit};
 use crate::grid::Grid;
@@ -47,14 +48,14 @@ impl Orientation {
         found
     }
 
-    /// The form's candidates that are true in the puzzle's solution.
-    pub fn true_candidates(&self, solution: &Grid) -> impl Iterator<Item = Candidate> {
-        (0..81).filter_map(|cell| {
-            let digit = self.digits[1..]
-                .iter()
-                .position(|&digit| digit == solution.cells()[self.cells[cell].index()])?;
-            Some(Candidate::new(Cell::new(cell), Digit::new(digit)))
-        })
+    /// The form's candidates that stand for these digits, a bit each, in each cell of the puzzle.
+    pub fn in_form(&self, digits: impl Fn(usize) -> u16) -> CandidateSet {
+        let in_cell = |cell: usize| {
+            let digits = digits(self.cells[cell].index());
+            let labels = (0..9).filter(move |label| digits >> (self.digits[label + 1] - 1) & 1 != 0);
+            labels.map(move |label| Candidate::new(Cell::new(cell), Digit::new(label)))
+        };
+        (0..81).flat_map(in_cell).collect()
     }
 
     /// Turns a step on the form into the same step on the puzzle.
@@ -88,7 +89,7 @@ impl Orientation {
         candidates.sort();
     }
 
-    fn candidate(&self, candidate: Candidate) -> Candidate {
+    pub fn candidate(&self, candidate: Candidate) -> Candidate {
         let digit = self.digits[usize::from(candidate.digit().get())];
         Candidate::new(self.cells[candidate.cell().index()], Digit::new(usize::from(digit) - 1))
     }

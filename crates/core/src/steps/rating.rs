@@ -51,6 +51,12 @@ impl FullRating {
         self.technique.map_or(if self.or_more { "unfinished" } else { "none" }, Technique::name)
     }
 
+    /// A number that grows with the rating, then with the pearl, and then with the diamond.
+    #[doc(hidden)]
+    pub fn rank(self) -> u64 {
+        u32::from_be_bytes([0, self.tenths, self.pearl, self.diamond]).into()
+    }
+
     pub(super) fn record(&mut self, step: &Step) {
         if step.tenths > self.tenths {
             (self.tenths, self.technique) = (step.tenths, Some(step.technique));
@@ -79,7 +85,7 @@ impl fmt::Display for FullRating {
 }
 
 /// Prints tenths as `10.2`.
-pub(super) struct Tenths(pub u8);
+pub(crate) struct Tenths(pub u8);
 
 impl fmt::Display for Tenths {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

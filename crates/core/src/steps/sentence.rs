@@ -1,8 +1,8 @@
 //! A step in words.
 
+use super::argument::argument;
 use super::rating::Tenths;
 use super::step::{Cause, Link, Premise, Scope, Step};
-use super::technique::Technique::{self, *};
 use super::terms::{Candidate, Demand};
 use std::fmt::{self, Display, Formatter};
 
@@ -17,7 +17,7 @@ impl Step {
     /// The reason and the conclusion in words, on one line.
     pub fn sentences(&self) -> String {
         let mut sentences: Vec<String> = self.premises.iter().map(premise).collect();
-        sentences.extend(argument(self.technique).map(str::to_owned));
+        sentences.extend(argument(self));
         let ending = if self.chains.len() == 1 { ": a contradiction" } else { "" };
         for links in self.chains.iter().filter(|links| links.len() > 1) {
             let rest: Vec<String> = links[1..].iter().map(link).collect();
@@ -49,30 +49,6 @@ impl Step {
             groups.iter().map(|(cells, digits)| format!("{} cannot be {digits}", list(cells, "and")));
         self.places.iter().map(is).chain(removals).collect::<Vec<_>>().join("; ")
     }
-}
-
-/// What leads from a pattern's premises to its conclusion.
-fn argument(technique: Technique) -> Option<&'static str> {
-    Some(match technique {
-        LastCell => "It is the last open cell there",
-        DirectPointing => "The first box takes the digit from the line that its places share",
-        DirectHiddenPair => "The first two digits fill their two cells",
-        DirectHiddenTriple => "The first three digits fill their three cells",
-        Pointing => "These cells share a line, and one of them takes the digit",
-        Claiming => "These cells share a box, and one of them takes the digit",
-        NakedPair | NakedTriple | NakedQuad => "These cells share a unit, and use up these digits",
-        HiddenPair | HiddenTriple | HiddenQuad => "These digits fill these cells",
-        XWing | Swordfish | Jellyfish => "These lines take the digit from as many lines that cross them",
-        XyWing => {
-            "Whichever digit the first cell takes, one of the other two takes the digit that they share"
-        }
-        XyzWing => "One of the three takes the digit that they share",
-        AlignedPair => "The first two cells must leave a digit for each of the others, which see both",
-        AlignedTriple => {
-            "The first three cells must leave a digit for each of the others, which see all three"
-        }
-        _ => return None,
-    })
 }
 
 fn premise(Premise { scope, candidates }: &Premise) -> String {
@@ -121,7 +97,7 @@ fn is(candidate: &Candidate) -> String {
 }
 
 /// `a`, `a or b`, `a, b or c`.
-fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+pub(super) fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }

@@ -1,6 +1,7 @@
 //! The techniques, with their names and their numbers on the scale of Sudoku Explainer 1.2.1.
 
 use std::fmt;
+use std::str::FromStr;
 
 macro_rules! techniques {
     ($($(#[$doc:meta])* $variant:ident $name:literal $tenths:literal,)*) => {
@@ -117,10 +118,41 @@ impl Technique {
     pub const fn code(self) -> u8 {
         self as u8
     }
+
+    /// Whether it argues that the puzzle has just one solution.
+    pub const fn needs_uniqueness(self) -> bool {
+        matches!(self, Technique::UniqueRectangle | Technique::UniqueLoop | Technique::Bug)
+    }
+
+    /// The highest rating of its steps, in tenths, or 255 for a chain, which may have any length.
+    pub(crate) fn highest_tenths(self) -> u8 {
+        match self {
+            Technique::UniqueRectangle => 48,
+            Technique::UniqueLoop => 53,
+            Technique::Bug => 62,
+            _ if self < Technique::XCycle || self == Technique::AlignedTriple => self.tenths(),
+            _ => u8::MAX,
+        }
+    }
 }
 
 impl fmt::Display for Technique {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+/// A word that names no [`Technique`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a technique; they are {names}", names = Vec::from_iter(Technique::ALL.iter().map(|it| it.name())).join(", "))]
+pub struct TechniqueError(String);
+
+/// Takes the name in any case, with spaces or underscores for its hyphens.
+impl FromStr for Technique {
+    type Err = TechniqueError;
+
+    fn from_str(word: &str) -> Result<Technique, TechniqueError> {
+        let name = word.trim().to_ascii_lowercase().replace([' ', '_'], "-");
+        Technique::ALL.iter().copied().find(|it| it.name() == name).ok_or_else(|| TechniqueError(word.into()))
     }
 }

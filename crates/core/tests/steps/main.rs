@@ -47,8 +47,8 @@ fn level() -> fearless_simd::Level {
     SimdLevel::best().detect().unwrap()
 }
 
-fn solver(work: u64) -> StepSolver {
-    StepSolver::new(level(), work, &Cancel::default())
+fn solver(max_work: u64) -> StepSolver {
+    StepSolver::new(level(), StepRules { max_work, uniqueness: true }, &Cancel::default())
 }
 
 fn solution_of(puzzle: &Grid) -> Option<Grid> {
@@ -92,7 +92,7 @@ fn checked_steps(solver: &mut StepSolver, puzzle: &Grid, solution: &Grid) -> Vec
 
 #[test]
 fn every_step_of_random_puzzles_follows() {
-    let mut solver = solver(MAX_WORK);
+    let mut solver = solver(0);
     for (puzzle, solution) in random_puzzles(150) {
         checked_steps(&mut solver, &puzzle, &solution);
         let quick = lanedoku_core::rating::rate(level(), &puzzle, &solution).tenths();
@@ -102,7 +102,7 @@ fn every_step_of_random_puzzles_follows() {
 
 #[test]
 fn every_technique_is_used_and_follows() {
-    let mut solver = solver(MAX_WORK);
+    let mut solver = solver(0);
     let mut used = BTreeSet::new();
     for text in KNOWN.iter().map(|known| known.0).chain([EASTER_MONSTER]) {
         let (puzzle, solution) = solved(text);
@@ -117,7 +117,7 @@ fn every_technique_is_used_and_follows() {
 #[test]
 fn the_top_of_the_scale_is_reached() {
     let (puzzle, solution) = solved(GOLDEN_NUGGET);
-    let steps = solver(MAX_WORK).explain(&puzzle, &solution, 12).unwrap().steps;
+    let steps = solver(0).explain(&puzzle, &solution, 12).unwrap().steps;
     assert!(checker::replay(&puzzle, &solution, &steps).is_ok());
     assert_eq!(steps[0].tenths, 113);
     assert!(steps.iter().any(|step| step.technique == Technique::NestedDynamic));
@@ -133,7 +133,7 @@ fn the_checker_refuses_damaged_steps() {
         |step| step.chains.first_mut().map(|chain| chain[0].holds ^= true).is_some(),
     ];
     let (puzzle, solution) = solved(KNOWN[3].0);
-    let steps = solver(MAX_WORK).explain(&puzzle, &solution, 40).unwrap().steps;
+    let steps = solver(0).explain(&puzzle, &solution, 40).unwrap().steps;
     for damage in damages {
         let mut tried = 0;
         for last in 0..steps.len() {
@@ -150,7 +150,7 @@ fn the_checker_refuses_damaged_steps() {
 #[test]
 fn known_puzzles_rate_alike_in_every_orientation() {
     let mut random = Random::new(Purpose::Permute, 1, 0, 0);
-    let (mut solver, mut limited) = (solver(MAX_WORK), solver(1000));
+    let (mut solver, mut limited) = (solver(0), solver(1000));
     for &(text, expected) in KNOWN {
         let (puzzle, solution) = solved(text);
         let at_the_limit = limited.rate(&puzzle, &solution);
@@ -186,12 +186,15 @@ fn the_limit_of_work_leaves_a_lower_bound() {
 
 #[test]
 fn a_range_keeps_just_the_ratings_in_it() {
-    let mut solver = solver(MAX_WORK);
+    let mut solver = solver(0);
     for range in ["..6.6", "7.1", "7.2..8.3", "8.4.."].map(|range| range.parse::<RatingRange>().unwrap()) {
         for (puzzle, solution) in KNOWN.iter().map(|known| solved(known.0)) {
             let rating = solver.rate(&puzzle, &solution).unwrap();
             let is_in = (range.lowest()..=range.highest()).contains(&rating.tenths());
-            assert_eq!(solver.rate_within(&puzzle, &solution, range), Ok(is_in.then_some(rating)));
+            assert_eq!(
+                solver.rate_within(&puzzle, &solution, &RatingFilter { range, ..RatingFilter::ALL }),
+                Ok(is_in.then_some(rating))
+            );
         }
     }
 }
@@ -213,7 +216,7 @@ fn ranges_parse_and_print() {
 fn a_cancelled_solver_stops() {
     let (puzzle, solution) = solved(GOLDEN_NUGGET);
     let cancel = Cancel::default();
-    let mut solver = StepSolver::new(level(), MAX_WORK, &cancel);
+    let mut solver = StepSolver::new(level(), StepRules::default(), &cancel);
     std::thread::scope(|scope| {
         let error = scope.spawn(|| (0..).find_map(|_: u64| solver.rate(&puzzle, &solution).err()));
         cancel.set();
@@ -225,7 +228,7 @@ fn a_cancelled_solver_stops() {
 #[ignore = "needs the public corpora"]
 fn every_step_of_the_public_corpora_follows() {
     let shared = std::env::var("LANEDOKU_SHARED").expect("LANEDOKU_SHARED names the folder of public data");
-    let mut solver = solver(MAX_WORK);
+    let mut solver = solver(0);
     for (name, every) in [("typical", 10), ("17_clue", 100), ("rated_hard", 20), ("depth3", 200)] {
         let text = std::fs::read_to_string(format!("{shared}/corpora/{name}.txt")).unwrap();
         for line in text.lines().filter(|line| !line.starts_with('#')).step_by(every) {

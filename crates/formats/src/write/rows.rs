@@ -62,6 +62,15 @@ impl EncodedRows {
         self.ends.len() as u64
     }
 
+    /// Appends one row of others.
+    pub fn copy_row(&mut self, others: &EncodedRows, row: usize) {
+        let start = row.checked_sub(1).map_or(0, |before| others.ends[before]);
+        let label = others.labels.len() / others.ends.len();
+        self.bytes.extend_from_slice(&others.bytes[start..others.ends[row]]);
+        self.labels.extend_from_slice(&others.labels[row * label..][..label]);
+        self.ends.push(self.bytes.len());
+    }
+
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.ends.clear();

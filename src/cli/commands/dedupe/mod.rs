@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let output = create_output(&common.output.output, &encoder, &inputs.schema().opening, 1)?;
     let dropped =
         args.dropped.as_deref().map(|path| Dropped::create(path, common, encoder.notation())).transpose()?;
-    let mut target = Target { encoder, output };
+    let mut target = Target { encoder, output, top: None };
 
     let (session, state, sizes) = (&session, &Mutex::new(State::default()), ChunkSizes::QUICK);
     let work = |worker: &mut Worker<'_>, out: &mut RowWriter<'_>| {
@@ -72,8 +72,9 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let mut unclassed = 0;
     for path in &args.against {
         let mut known = layout::open_against(session, common, path, &inputs)?;
-        unclassed +=
-            Chunks { session, sizes, work: &work, encoder: &target.encoder }.run(&mut known, None)?.failures;
+        unclassed += Chunks { session, sizes, work: &work, encoder: &target.encoder }
+            .run(&mut known, &mut |_, _| Ok(()))?
+            .failures;
     }
     lock(state).begin_input(dropped);
     let mut summary = session.run(&RESULTS, &mut inputs, sizes, &work, &mut target)?;

@@ -3,6 +3,7 @@
 mod grades;
 mod resume;
 
+use super::explain::Uniqueness;
 use crate::cli::files::create_partial_output;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{OutputArgs, RunArgs, count, hiding, one_of, seed_or_fresh};
@@ -19,7 +20,7 @@ use grades::{GradeParser, GradeShare, with_grades};
 use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
 use lanedoku_core::generate::{Pattern, Recipe};
 use lanedoku_core::status::Status;
-use lanedoku_core::steps::RatingRange;
+use lanedoku_core::steps::{RatingRange, Technique};
 use lanedoku_core::symmetry::Symmetry;
 use lanedoku_formats::record::Schema;
 use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder};
@@ -66,7 +67,12 @@ pub(crate) struct Args {
     /// Make only these full ratings, such as 7.0..8.5, 9.. or 7.2; adds the columns of `rate --full`, less `depth`
     #[arg(long, value_name = "MIN..MAX")]
     rating: Option<RatingRange>,
-    /// Search for what chance does not give, such as --grade extreme or 17 to 20 clues
+    /// Make only puzzles whose hardest step is one of these, such as x-wing,swordfish; adds the same columns
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    technique: Vec<Technique>,
+    #[command(flatten)]
+    uniqueness: Uniqueness,
+    /// Search for a puzzle once 1,024 attempts have failed; --grade extreme or 17 to 19 clues get that unasked
     #[arg(long)]
     climb: bool,
     /// Give every filled grid exactly the same chance
@@ -109,9 +115,6 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let encoder =
         RowEncoder::new(style, &Generate::columns(&recipe), &schema).map_err(|cause| anyhow!(cause))?;
     let mut output = create_partial_output(path, &encoder)?;
-    if kind.is_ordinary() && recipe.needs_climb() {
-        session.progress.warn(None, "chance hardly ever gives such a puzzle; --climb searches for one");
-    }
 
     let counts = Counts::default();
     let work = |worker: &mut Worker<'_>, indices: Range<u64>| {
@@ -142,6 +145,8 @@ impl Args {
     fn recipe(&self, seed: u64) -> Result<Recipe> {
         let recipe = Recipe::new(seed)
             .symmetry(self.symmetry)
+            .techniques(self.technique.iter().copied())
+            .uniqueness(self.uniqueness.is_used())
             .climb(self.climb)
             .uniform(self.uniform)
             .max_attempts(self.max_attempts);

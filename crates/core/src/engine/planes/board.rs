@@ -156,6 +156,7 @@ fn transpose<S: Simd>(simd: S, board: &mut Board<S>) {
 
 /// Interleaves the first eight bytes, and the last eight, of each block of two vectors.
 #[inline(always)]
+#[cfg_attr(not(any(target_arch = "x86", target_arch = "x86_64")), expect(unused_variables))]
 fn zip_bytes<S: Simd>(simd: S, a: Plane<S>, b: Plane<S>) -> (Plane<S>, Plane<S>) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {

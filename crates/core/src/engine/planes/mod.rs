@@ -58,6 +58,10 @@ impl Planes {
         self.memory.run(self.lanes.level, pace, &self.lanes.cancel, driver);
     }
 
+    pub(crate) fn cancel(&self) -> &Cancel {
+        &self.lanes.cancel
+    }
+
     pub(crate) fn check(&self) -> Result<(), Cancelled> {
         self.lanes.check()
     }

@@ -10,7 +10,7 @@ use crate::grid::{Grid, UNITS_OF};
 ///
 /// It has 17 clues or more, of 8 digits or more. A digit with `k` clues has at most `(9 - k)²` places, and
 /// one with none at most the 64 open cells. The sum is highest when one digit has all its nine clues.
-pub(super) const MAX_CANDIDATES: usize = 8 * 64;
+pub const MAX_CANDIDATES: usize = 8 * 64;
 
 /// The 81 cells, then each digit's 27 units.
 const GROUPS: usize = 81 + 9 * 27;

@@ -9,13 +9,14 @@ mod constraints;
 mod resistance;
 mod trials;
 
-pub use resistance::{Resistance, resistance};
+pub use constraints::MAX_CANDIDATES;
+pub use resistance::{Resistance, resistance, resistance_after_techniques};
 
 use super::board::Board;
 use super::techniques::singles;
 use crate::bits::Ones;
 use crate::grid::Grid;
-use constraints::{Constraints, MAX_CANDIDATES};
+use constraints::Constraints;
 use fearless_simd::prelude::*;
 use fearless_simd::{u64x4, u64x8};
 use fearless_simd_macros::simd;
@@ -160,7 +161,7 @@ mod tests {
     }
 
     fn with_wide_masks<S: Simd>(simd: S, puzzle: &Grid, solution: &Grid) -> u8 {
-        let mut ladder = Ladder::new(simd, puzzle);
+        let mut ladder = Ladder::new(simd, &puzzle.into());
         ladder.climb(simd, Technique::NakedSingle);
         if singles_solve(simd, Board::new(simd, puzzle)) {
             return 0;

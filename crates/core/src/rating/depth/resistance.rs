@@ -9,8 +9,10 @@
 use super::constraints::{Constraints, MAX_CANDIDATES};
 use super::trials::{TrialSet, Trials};
 use crate::grid::Grid;
+use crate::position::Position;
 use crate::rating::board::Board;
-use crate::rating::techniques::singles;
+use crate::rating::ladder::Ladder;
+use crate::rating::techniques::{Technique, singles};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4, u64x8};
 use fearless_simd_macros::simd;
@@ -22,19 +24,34 @@ const ROUNDS: u16 = 3;
 pub struct Resistance {
     /// The wrong candidates that are left after each of three rounds, added up.
     pub total: u16,
-    /// Whether no number of rounds solves the puzzle, which makes its grade extreme.
-    pub extreme: bool,
+    /// Whether no number of rounds solves the puzzle. After the techniques, that makes its grade extreme.
+    pub holds_out: bool,
 }
 
 /// The resistance of a puzzle. It has exactly this one solution: the caller has proved it.
-pub fn resistance(level: Level, puzzle: &Grid, solution: &Grid) -> Resistance {
-    dispatch!(level, simd => measure(simd, puzzle, solution))
+pub fn resistance(level: Level, position: impl Into<Position>, solution: &Grid) -> Resistance {
+    at_level(level, &position.into(), solution, false)
+}
+
+/// The resistance of what the techniques up to 4.4 leave of a puzzle. Trials know only singles, so a search by the plain
+/// resistance ends at puzzles that one triple opens.
+pub fn resistance_after_techniques(level: Level, puzzle: &Grid, solution: &Grid) -> Resistance {
+    at_level(level, &puzzle.into(), solution, true)
+}
+
+fn at_level(level: Level, position: &Position, solution: &Grid, with_techniques: bool) -> Resistance {
+    dispatch!(level, simd => measure(simd, position, solution, with_techniques))
 }
 
 #[simd]
-fn measure<S: Simd>(simd: S, puzzle: &Grid, solution: &Grid) -> Resistance {
-    let mut board = Board::new(simd, puzzle);
+fn measure<S: Simd>(simd: S, position: &Position, solution: &Grid, with_techniques: bool) -> Resistance {
+    let mut board = Board::of(simd, position);
     singles::all(simd, &mut board);
+    if with_techniques && !board.is_solved() {
+        let mut ladder = Ladder::from_board(board);
+        ladder.climb(simd, Technique::XyzWing);
+        board = *ladder.board();
+    }
     if board.is_solved() {
         return Resistance::default();
     }
@@ -57,11 +74,11 @@ fn rounds<S: Simd, T: TrialSet<S>, const N: usize>(simd: S, constraints: &Constr
         let moved = trials.round(simd, constraints, wrong);
         let left = count(trials.left() & wrong);
         if left == 0 || !moved {
-            return Resistance { total: total + left * rounds_left, extreme: left > 0 };
+            return Resistance { total: total + left * rounds_left, holds_out: left > 0 };
         }
         total += left;
     }
-    Resistance { total, extreme: !trials.refute(simd, constraints, wrong) }
+    Resistance { total, holds_out: !trials.refute(simd, constraints, wrong) }
 }
 
 #[cfg(test)]
@@ -78,8 +95,10 @@ mod tests {
         let mut random = Random::new(Purpose::Permute, 12, 0, 0);
         let samples: Vec<_> = (0..20).map(|_| sample(&mut random)).collect();
         for (puzzle, solution) in known().map(|(puzzle, solution, _)| (puzzle, solution)).chain(samples) {
-            let extreme = rate(Level::new(), &puzzle, &solution).grade() == Grade::Extreme;
-            let expected = Resistance { total: oracle::resistance(&puzzle), extreme };
+            let rating = rate(Level::new(), &puzzle, &solution);
+            let after = resistance_after_techniques(Level::new(), &puzzle, &solution);
+            assert_eq!(after.holds_out, rating.grade() == Grade::Extreme, "{puzzle}");
+            let expected = Resistance { total: oracle::resistance(&puzzle), holds_out: rating.depth() >= 2 };
             for level in levels() {
                 let transform = Transform::random(&mut random);
                 let found = resistance(level, &transform.apply(&puzzle), &transform.apply(&solution));

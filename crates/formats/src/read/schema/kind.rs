@@ -21,9 +21,13 @@ pub(in crate::read) fn of_columns(
         Value::Text(text) => text.clone(),
         Value::Numbers(numbers) => spelled(numbers, options.tokens.into()),
     };
+    let named = options
+        .column
+        .as_ref()
+        .and_then(|it| it.place_among(&Vec::from_iter(columns.iter().map(|it| &it.name)), columns.len()));
     let columns: Vec<Vec<_>> =
         columns.iter().map(|column| column.values.iter().map(text).collect()).collect();
-    decide(options, |stated| match in_columns(&columns, Stated { are_whole, ..stated }) {
+    decide(options, |stated| match in_named(&columns, named, Stated { are_whole, ..stated }) {
         Ok(None) if options.extract => {
             let texts: Vec<_> = columns.iter().flat_map(|column| column.iter().take(16)).cloned().collect();
             // Words between the fields keep the rows of two fields from making one grid.
@@ -41,7 +45,11 @@ pub(in crate::read) fn of_text(head: &[u8], options: &ReadOptions) -> Result<Rec
     let dialects =
         [Dialect::Table(b'\t'), Dialect::COMMA, Dialect::Table(b';'), Dialect::Mixed, Dialect::Whole];
     decide(options, |stated| {
-        if is_plain && !head.is_empty() && stated.size.is_none_or(|size| size == Size::NINE) {
+        if is_plain
+            && options.column.is_none()
+            && !head.is_empty()
+            && stated.size.is_none_or(|size| size == Size::NINE)
+        {
             return Ok(ordinary());
         }
         let as_table = |dialect: Dialect| {
@@ -55,7 +63,13 @@ pub(in crate::read) fn of_text(head: &[u8], options: &ReadOptions) -> Result<Rec
                     .zip(values)
                     .for_each(|(column, value)| column.push(value.into_owned()));
             }
-            in_columns(&columns, stated)
+            let header: Vec<_> = columns
+                .iter()
+                .skip(1)
+                .map(|it| String::from_utf8_lossy(it.first().map_or(&[][..], Vec::as_slice)))
+                .collect();
+            let named = options.column.as_ref().and_then(|it| it.place_among(&header, header.len()));
+            in_named(&columns, named.map(|at| at + 1), stated)
         };
         let tables = dialects.into_iter().filter(|_| options.format != Some(InputFormat::Grid)).map(as_table);
         let len = lines::split(head).take(SAMPLE).map(<[u8]>::len).sum();
@@ -95,6 +109,14 @@ fn ordinary() -> Option<Recognised> {
 
 fn is_ordinary_puzzle(text: &[u8]) -> bool {
     cells::exact(text).is_some_and(|grid| grid.clues() < 81)
+}
+
+/// A table may hold two kinds, such as a puzzle and its pencilmarks. The column that the user has `named` then decides.
+fn in_named(columns: &[Vec<Vec<u8>>], named: Option<usize>, stated: Stated) -> Finding {
+    match named.map(|at| in_columns(&columns[at..=at], stated)) {
+        Some(found @ Ok(Some(_))) => found,
+        _ => in_columns(columns, stated),
+    }
 }
 
 fn in_columns(columns: &[Vec<Vec<u8>>], stated: Stated) -> Finding {

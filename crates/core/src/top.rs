@@ -1,0 +1,50 @@
+//! The best few of a long list.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// Holds the items with the highest scores so far. Of two with the same score, the earlier is the better.
+pub struct Top<T> {
+    room: usize,
+    offered: u64,
+    /// The worst comes first.
+    items: BTreeMap<(u64, Reverse<u64>), T>,
+}
+
+impl<T> Top<T> {
+    pub fn new(room: usize) -> Top<T> {
+        Top { room, offered: 0, items: BTreeMap::new() }
+    }
+
+    /// Whether an item with this score would be held. Once that is false, it stays so.
+    pub fn admits(&self, score: u64) -> bool {
+        self.items.len() < self.room || self.items.first_key_value().is_some_and(|(worst, _)| score > worst.0)
+    }
+
+    /// Adds an item, and returns the one that there is no more room for.
+    pub fn push(&mut self, score: u64, item: T) -> Option<T> {
+        self.offered += 1;
+        self.items.insert((score, Reverse(self.offered)), item);
+        (self.items.len() > self.room).then(|| self.items.pop_first()).flatten().map(|(_, worst)| worst)
+    }
+
+    /// Takes out the items, the best first.
+    pub fn drain(&mut self) -> impl Iterator<Item = T> + use<T> {
+        std::mem::take(&mut self.items).into_values().rev()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_holds_the_best_and_prefers_the_earlier() {
+        let mut top = Top::new(3);
+        let dropped =
+            [(5, 'a'), (9, 'b'), (5, 'c'), (5, 'd'), (7, 'e')].map(|(score, item)| top.push(score, item));
+        assert_eq!(dropped, [None, None, None, Some('d'), Some('c')]);
+        assert!(top.admits(6) && !top.admits(5) && !Top::<()>::new(0).admits(9));
+        assert_eq!(top.drain().collect::<String>(), "bea");
+    }
+}

@@ -1,0 +1,98 @@
+//! What `rate` and `explain` start from: 9x9 puzzles, or games under way with their pencilmarks.
+
+use super::solve::only_solutions;
+use super::{Puzzle, Rows, Worker};
+use crate::error::Error;
+use lanedoku_core::any_grid::{Kind, Size};
+use lanedoku_core::grid::Grid;
+use lanedoku_core::position::Position;
+use lanedoku_core::rating::MAX_CANDIDATES;
+use lanedoku_core::status::Status;
+use std::fmt::{self, Display};
+
+/// Why a position has no steps and no rating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// It has not exactly one solution.
+    Status(Status),
+    /// Its filled cells have one solution, but that solution's digit has been struck from a cell.
+    Struck {
+        /// From 0 to 80, in reading order.
+        cell: usize,
+        /// The solution's digit there.
+        digit: u8,
+    },
+    /// It has so many candidates, which is more than any puzzle of clues has and than can be rated.
+    Candidates(u32),
+}
+
+impl Obstacle {
+    /// The status of its row.
+    pub fn status(self) -> Status {
+        match self {
+            Obstacle::Status(status) => status,
+            Obstacle::Struck { .. } => Status::Unsolvable,
+            Obstacle::Candidates(_) => Status::Malformed,
+        }
+    }
+
+    pub(super) fn count(self, at: usize, out: &mut impl Rows) -> Status {
+        match self {
+            Obstacle::Status(status) => out.count(at, status),
+            _ => out.count_because(at, self.status(), &self),
+        }
+    }
+}
+
+impl Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Obstacle::Status(status) => status.fmt(f),
+            Obstacle::Struck { cell, digit } => {
+                write!(
+                    f,
+                    "{digit} has been struck from {}, but is that cell's digit",
+                    Size::NINE.cell_name(cell)
+                )
+            }
+            Obstacle::Candidates(count) => {
+                write!(f, "{count} candidates are left, and at most {MAX_CANDIDATES} can be rated")
+            }
+        }
+    }
+}
+
+pub(super) fn is_nine_by_nine(kind: Kind) -> bool {
+    kind.size() == Size::NINE
+}
+
+/// Gives `work` each position that has exactly one solution, with that solution. The results are those of the first
+/// puzzles: all, unless the worker's deadline passes.
+pub(crate) fn each_position<P: Puzzle, T>(
+    worker: &mut Worker<'_>,
+    puzzles: &[P],
+    mut work: impl FnMut(&mut Worker<'_>, &Position, &Grid) -> Result<Result<T, Obstacle>, Error>,
+) -> Result<Vec<Result<T, Obstacle>>, Error> {
+    let (solutions, mut results) = (only_solutions(worker, puzzles)?, Vec::with_capacity(puzzles.len()));
+    for (puzzle, solution) in puzzles.iter().zip(solutions.iter()) {
+        worker.cancel.check()?;
+        let position = puzzle.position()?;
+        results.push(match solution {
+            Ok(solution) => work(worker, &position, &solution.position()?.filled)?,
+            Err(Status::Unsolvable | Status::Conflict) if !puzzle.kind().is_ordinary() => {
+                let intended = only_solutions(worker, &[position.filled])?;
+                let intended = intended.iter().next().and_then(Result::ok);
+                let struck =
+                    intended.and_then(|it| position.mistake(it).map(|cell| (cell, it.cells()[cell])));
+                let status = solution.err().unwrap_or(Status::Unsolvable);
+                Err(struck.map_or(Obstacle::Status(status), |(cell, digit)| Obstacle::Struck { cell, digit }))
+            }
+            Err(status) => Err(Obstacle::Status(status)),
+        });
+        if worker.deadline.has_passed() {
+            break;
+        }
+    }
+    Ok(results)
+}
