@@ -51,6 +51,8 @@ pub use jobs::generate::AnyCorpus;
 pub use jobs::neighbors::Neighbors;
 pub use jobs::position::Obstacle;
 pub use jobs::solve::GridsOf;
+pub use jobs::split::Split;
+pub use jobs::stats::Stats;
 pub use lanedoku_core::any_grid::{AnyGrid, AnyGridError, Kind, Notation, Size, SizeError, Symbols};
 pub use lanedoku_core::engine::lanes::Found;
 pub use lanedoku_core::generate::{Pattern, PatternError};
@@ -63,7 +65,7 @@ pub use lanedoku_core::{
 pub use lanedoku_formats::read::{
     ColumnRef, Encoding, InputFormat, ReadError, find_answer, last_grid, plain_grid, read_grid,
 };
-pub use lanedoku_formats::write::{OutputFormat, WriteError};
+pub use lanedoku_formats::write::{OutputFormat, Paper, WriteError};
 pub use reader::{Reader, ReaderOptions, Record};
 pub use single::{solve, solve_unique, solve_up_to};
 pub use writer::{Writer, WriterOptions};

@@ -6,7 +6,7 @@ use lanedoku_core::grid::Grid;
 use lanedoku_formats::record::Schema;
 use lanedoku_formats::threads::Threads;
 use lanedoku_formats::write::{
-    Columns, EncodedRows, Holds, Output, OutputFormat, ResultRow, RowEncoder, Style, Value, WriteError,
+    Columns, EncodedRows, Holds, Output, OutputFormat, Paper, ResultRow, RowEncoder, Style, Value, WriteError,
 };
 use std::path::{Path, PathBuf};
 
@@ -62,6 +62,10 @@ pub struct WriterOptions {
     pub columns: Vec<String>,
     /// Whether [`Writer::finish`] waits until the file is on the disk. It always does if that replaces another.
     pub sync: bool,
+    /// For PDF, the number of puzzles on a page: 6 by default, or 2 for large grids and pencilmarks.
+    pub per_page: Option<usize>,
+    /// For PDF, the size of the pages: A4 by default.
+    pub paper: Option<Paper>,
 }
 
 impl Writer {
@@ -101,6 +105,8 @@ impl Writer {
             excel: excel && matches!(format, OutputFormat::Csv | OutputFormat::Tsv),
             verbatim: options.verbatim,
             columns: options.columns.clone(),
+            per_page: options.per_page,
+            paper: options.paper,
             ..Style::of(format)
         };
         let input = Schema { notation: options.notation, ..Schema::default() };

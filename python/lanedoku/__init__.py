@@ -26,6 +26,7 @@ from lanedoku._calls import (
     solving_order,
 )
 from lanedoku._calls import enumerate as enumerate
+from lanedoku._corpus import split, stats
 from lanedoku._dedupe import dedupe
 from lanedoku._gpu import Gpu
 from lanedoku._inputs import Options
@@ -62,6 +63,8 @@ __all__ = [
     "search",
     "solve",
     "solving_order",
+    "split",
+    "stats",
     "stream",
     "write",
 ]

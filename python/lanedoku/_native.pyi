@@ -30,6 +30,7 @@ __all__ = [
     "sample",
     "search",
     "solve_text",
+    "stats",
     "techniques",
     "write",
 ]
@@ -98,6 +99,14 @@ def generate(kind: Kind, request: Request, start: int, stop: int, hardware: Hard
 def dedupe(
     kind: Kind, puzzles: _Cells, against: _Cells, by: str, hardware: Hardware
 ) -> tuple[NDArray[np.int64], _Words, _Mask, int]: ...
+def stats(
+    kind: Kind,
+    puzzles: _Cells,
+    solutions: _Cells | None,
+    full: bool,
+    rules: tuple[int | None, bool],
+    hardware: Hardware,
+) -> dict[str, Any]: ...
 def search(
     request: SearchRequest, starts: _Cells, against: _Cells, hardware: Hardware
 ) -> tuple[tuple[_Table, int, int, int], BaseException | None]: ...

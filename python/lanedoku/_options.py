@@ -155,6 +155,15 @@ def grade_words(grade: object) -> tuple[str, ...]:
     return tuple(sorted({_grade(*word.split("=", 1)) for word in words}))
 
 
+def shares_of(into: Mapping[str, float] | str) -> list[tuple[str, float]]:
+    """The parts of a split with their shares, in order. The library judges them."""
+    try:
+        pairs: Any = (it.split("=") for it in into.split(",")) if isinstance(into, str) else into.items()
+        return [(name.strip(), float(share)) for name, share in pairs]
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError(f'into must be like {{"train": 9, "test": 1}}, not {into!r}') from None
+
+
 def technique_names(technique: Techniques | None) -> tuple[str, ...]:
     return () if technique is None else tuple(sorted(set(_words("technique", technique))))
 

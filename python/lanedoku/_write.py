@@ -10,6 +10,7 @@ import numpy as np
 
 from lanedoku import _native
 from lanedoku._inputs import GridsLike, Settings, beside
+from lanedoku._options import whole
 from lanedoku._rows import Converter
 from lanedoku._table import Table
 from lanedoku._values import GRIDS, Column
@@ -26,6 +27,8 @@ class Output:
     excel: bool
     verbatim: bool
     sync: bool
+    per_page: int | None
+    paper: str | None
 
 
 def write(
@@ -40,6 +43,8 @@ def write(
     excel: bool = False,
     verbatim: bool = False,
     sync: bool = False,
+    per_page: int | None = None,
+    paper: str | None = None,
     size: int | str | None = None,
     symbols: str | None = None,
     column: str | None = None,
@@ -57,7 +62,10 @@ def write(
     if blank not in (".", "0"):
         raise ValueError(f"blank must be '.' or '0', not {blank!r}")
     chosen = columns.split(",") if isinstance(columns, str) else list(columns)
-    output = Output(os.fsdecode(path), format, blank, chosen, bool(excel), bool(verbatim), bool(sync))
+    pages = None if per_page is None else whole("per_page", per_page)
+    output = Output(
+        os.fsdecode(path), format, blank, chosen, bool(excel), bool(verbatim), bool(sync), pages, paper
+    )
     if hasattr(puzzles, "reset_index") and hasattr(puzzles, "columns") and any(puzzles.index.names):  # type: ignore[union-attr]
         puzzles = puzzles.reset_index()
     table = Settings(size, symbols, column, answer_column, keep=True).table(

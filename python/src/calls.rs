@@ -1,4 +1,4 @@
-//! The calls that do not go record by record: `generate`, `dedupe` and `search`.
+//! The calls that do not go record by record: `generate`, `dedupe`, `stats` and `search`.
 
 use crate::arrays::{
     Column, FromCells, GridsIn, all_parsed, grids_in, one_of, parsed, refused, table_out, words_out,
@@ -6,10 +6,10 @@ use crate::arrays::{
 use crate::gpu::Hardware;
 use crate::interrupt::run;
 use crate::kind::Kind;
-use lanedoku::{AnyGrid, DedupeBy, Deduped, Grid, Recipe, Search, Verdict};
+use lanedoku::{AnyGrid, DedupeBy, Deduped, Grid, Recipe, Search, Stats, Verdict};
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{IntoPyDict, PyDict};
 use std::time::Duration;
 
 /// The attributes of the Python class of this name.
@@ -116,6 +116,41 @@ pub fn dedupe<'py>(
         PyArray1::from_iter(py, found.verdicts.iter().map(Result::is_ok)),
         found.against_failures,
     ))
+}
+
+/// `rules` are the limit of work, and whether to use the uniqueness techniques.
+#[pyfunction]
+pub fn stats<'py>(
+    kind: &Kind,
+    puzzles: GridsIn<'py>,
+    solutions: Option<GridsIn<'py>>,
+    full: bool,
+    rules: (Option<u64>, bool),
+    hardware: Hardware,
+) -> PyResult<Bound<'py, PyDict>> {
+    fn describe<P: FromCells>(
+        kind: lanedoku::Kind,
+        (puzzles, solutions): (&GridsIn<'_>, Option<&GridsIn<'_>>),
+        (full, max_work, uniqueness): (bool, Option<u64>, bool),
+        hardware: &Hardware,
+    ) -> PyResult<Stats> {
+        let grids = grids_in::<P>(kind, puzzles, "puzzles")?;
+        let solutions =
+            solutions.map(|it| grids_in::<P>(kind.of_solutions(), it, "solutions")).transpose()?;
+        run(puzzles.py(), hardware, u64::MAX, |batch| {
+            let batch = max_work.into_iter().fold(batch.clone().of_type::<P>(), lanedoku::Batch::max_work);
+            batch.uniqueness(uniqueness).stats(&grids, solutions.as_deref(), full)
+        })
+    }
+    let (py, kind) = (puzzles.py(), kind.0.kind());
+    let describe = if kind.is_ordinary() { describe::<Grid> } else { describe::<AnyGrid> };
+    let stats = describe(kind, (&puzzles, solutions.as_ref()), (full, rules.0, rules.1), &hardware)?;
+    let all = stats.numbers().into_py_dict(py)?;
+    stats
+        .histograms(full)
+        .into_iter()
+        .try_for_each(|(name, counts)| all.set_item(name, counts.into_py_dict(py)?))?;
+    Ok(all)
 }
 
 /// The attributes of the Python class of this name.

@@ -58,6 +58,10 @@ pub fn job<'py>(name: &str, options: &Bound<'py, PyDict>, call: Call<'py>) -> Py
             call.run(job, cost)
         }
         "explain" => call.run(jobs::explain::Explain { next: flag("next")?, rules: rules()? }, LONG),
+        "split" => {
+            let shares: Vec<(String, f64)> = option("into")?.extract()?;
+            call.run(lanedoku::Split::new(&shares, number("seed")?).map_err(refused)?, 1)
+        }
         "minimize" => call.run(jobs::minimize::Minimize { seed: number("seed")? }, 1),
         "canon" => call.run(jobs::canon::Canon { automorphisms: flag("automorphisms")? }, 1),
         "augment" => {
@@ -115,7 +119,7 @@ impl Call<'_> {
     }
 }
 
-/// The indices, in rising order, of the `size` records out of `len` that `augment --sample` draws.
+/// The indices, in rising order, of the `size` records out of `len` that `--sample` draws.
 #[pyfunction]
 pub fn sample(len: u64, size: usize, seed: u64) -> Vec<u64> {
     let mut drawn = Vec::from_iter(0..len);

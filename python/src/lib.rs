@@ -20,7 +20,7 @@ mod _native {
     use std::ffi::OsString;
 
     #[pymodule_export]
-    use crate::calls::{dedupe, generate, search};
+    use crate::calls::{dedupe, generate, search, stats};
     #[pymodule_export]
     use crate::gpu::Gpu;
     #[pymodule_export]

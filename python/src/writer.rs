@@ -1,6 +1,6 @@
 //! [`lanedoku::Writer`], taking columns.
 
-use crate::arrays::{GridsIn, grids_in, holds_named, refused};
+use crate::arrays::{GridsIn, grids_in, holds_named, parsed, refused};
 use crate::kind::Kind;
 use lanedoku::jobs::{Columns, Holds, Value};
 use lanedoku::{AnyGrid, Grid, OutputFormat, WriteError, Writer, WriterOptions};
@@ -70,6 +70,8 @@ pub struct Output {
     excel: bool,
     verbatim: bool,
     sync: bool,
+    per_page: Option<usize>,
+    paper: Option<String>,
 }
 
 impl Output {
@@ -110,6 +112,7 @@ pub fn write<'py>(
     (options.format, options.notation, options.zero_for_blank) =
         (Some(output.format()?), kind.0, output.blank == "0");
     (options.excel, options.verbatim, options.sync) = (output.excel, output.verbatim, output.sync);
+    (options.per_page, options.paper) = (output.per_page, output.paper.as_deref().map(parsed).transpose()?);
     (options.columns, options.solutions) =
         (output.columns, headings.iter().any(|it| it.1 == Holds::Solution));
     let columns = Columns::new(headings[line].1, &headings);

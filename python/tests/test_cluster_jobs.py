@@ -7,7 +7,7 @@ import pytest
 
 from lanedoku import cluster
 from lanedoku.cluster import _cards
-from support import PUZZLES, ROOT, SOLUTIONS, command, joined
+from support import DATA, PUZZLES, ROOT, SOLUTIONS, command, joined
 
 FAULTS = ROOT / "tests/defaults"
 
@@ -80,3 +80,9 @@ def test_shards_that_run_at_once_get_a_card_each(monkeypatch, tmp_path):
         assert (first, second, named, shared, fixed) == (0, 1, 2, 0, 1)
     with card(True) as again:
         assert again == 0
+
+
+def test_shards_split_as_one_machine_does(client, out):
+    source, into = DATA / "puzzles.txt", {"a": 3, "b": 1}
+    cluster.run("split", source, out, into=into, seed=2, shard_size=300, format="csv", scheduler=client)
+    assert joined(out) == command("split", source, "--into", "a=3,b=1", "--seed", 2)

@@ -4,6 +4,7 @@
 
 mod augment;
 mod check;
+mod corpus;
 mod equivalence;
 mod generate;
 mod rate;

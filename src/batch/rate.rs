@@ -37,7 +37,7 @@ impl<P: Puzzle> Batch<P> {
     }
 
     /// The resistance of each puzzle that has exactly one solution: the wrong candidates that are left after
-    /// each of three rounds of trials, added up. It is what [`Batch::search`] climbs.
+    /// each of three rounds of trials, added up.
     pub fn resistance(&self, puzzles: &[P]) -> Each<u16> {
         let job = Rate { resistance: true, ..Rate::default() };
         self.each(&job, Rate::ratings, puzzles, |rated| rated.resistance.expect("every puzzle is kept").1)

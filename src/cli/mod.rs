@@ -1,14 +1,18 @@
 //! The command line. It is public only for the binary and the Python package.
 
+mod as_they_came;
 mod commands;
 mod console;
 mod files;
 mod flow;
 mod gpu;
+mod groups;
 mod inputs;
+mod markup;
 mod options;
 mod results;
 mod rows;
+mod sample;
 mod session;
 mod summary;
 
@@ -130,6 +134,8 @@ fn advice(word: &str) -> Option<String> {
         "verify" | "validate" => "check FILE".into(),
         "hint" => "explain --next PUZZLE".into(),
         "score" => "check PUZZLES --answers ANSWERS".into(),
+        "describe" | "info" => "stats FILE".into(),
+        "print" => "convert FILE -o book.pdf".into(),
         "grade" | "difficulty" => "rate FILE".into(),
         _ if is_puzzle || Path::new(word).is_file() => format!("solve {}", console::quoted(word.as_ref())),
         _ => return None,

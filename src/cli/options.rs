@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lanedoku_core::any_grid::{Size, Stated, Symbols};
 use lanedoku_core::simd::SimdLevel;
 use lanedoku_formats::read::{ColumnRef, Encoding, InputFormat, ReadOptions};
-use lanedoku_formats::write::{Compression, Keep, OutputFormat, Style};
+use lanedoku_formats::write::{Compression, Keep, OutputFormat, Paper, Style};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -106,6 +106,12 @@ pub(super) struct OutputArgs {
     /// Give failed records no row; they are still counted
     #[arg(long)]
     pub drop_failed: bool,
+    /// In PDF, the number of puzzles on a page, up to 24 [default: 6, or 2 for large grids and pencilmarks]
+    #[arg(long, value_name = "N")]
+    pub per_page: Option<usize>,
+    /// In PDF, the size of the pages [default: a4]
+    #[arg(long, value_name = "a4|letter")]
+    pub paper: Option<Paper>,
 }
 
 impl OutputArgs {
@@ -120,7 +126,7 @@ impl OutputArgs {
     }
 
     pub fn style(&self, format: OutputFormat) -> Style {
-        let OutputArgs { drop_failed, excel, verbatim, .. } = *self;
+        let OutputArgs { drop_failed, excel, verbatim, per_page, paper, .. } = *self;
         let (blank, keep) = (self.blank.as_bytes()[0], if self.keep { Keep::All } else { Keep::None });
         Style {
             blank,
@@ -129,6 +135,8 @@ impl OutputArgs {
             drop_failed,
             excel,
             verbatim,
+            per_page,
+            paper,
             ..Style::of(format)
         }
     }

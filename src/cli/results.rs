@@ -22,14 +22,19 @@ pub(super) struct Results {
 pub(super) const WORD_FORMATS: &[OutputFormat] = &[Lines, Csv, Tsv, Jsonl, Parquet, Npz];
 /// For those whose row is a grid.
 pub(super) const GRID_FORMATS: &[OutputFormat] =
-    &[Lines, Csv, Tsv, Jsonl, Grid, Npy, Boxed, Sdm, Parquet, Npz];
+    &[Lines, Csv, Tsv, Jsonl, Grid, Npy, Boxed, Sdm, Parquet, Npz, Pdf];
 /// For those that make training data.
 pub(super) const CORPUS_FORMATS: &[OutputFormat] =
-    &[Csv, Lines, Tsv, Jsonl, Grid, Npy, Boxed, Sdm, Hrm, Parquet, Npz];
+    &[Csv, Lines, Tsv, Jsonl, Grid, Npy, Boxed, Sdm, Hrm, Parquet, Npz, Pdf];
 
 impl Results {
-    /// Makes the help of `--format` list this command's formats. Another is refused later, with its reason.
-    pub fn format_option(self, option: Arg) -> Arg {
+    /// Fits an option's help to this command's formats. Another format is refused later, with its reason.
+    pub fn fit(self, option: Arg) -> Arg {
+        match option.get_id().as_str() {
+            "format" => {}
+            "per_page" | "paper" => return option.hide(!self.formats.contains(&Pdf)),
+            _ => return option,
+        }
         let value =
             |format: OutputFormat| PossibleValue::new(format.name()).hide(!self.formats.contains(&format));
         let named = |name: String| OutputFormat::named(&name);

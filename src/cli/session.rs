@@ -5,7 +5,7 @@ use super::files::{create_file, create_output, refuse_clashes};
 use super::flow::{Chunks, Done, Work};
 use super::gpu::{GpuArgs, RunGpu};
 use super::inputs::{Alike, InputFiles, RecordSource};
-use super::options::{Common, RunArgs};
+use super::options::{Common, InputArgs, RunArgs};
 use super::results::Results;
 use super::rows::RowWriter;
 use super::summary::Summary;
@@ -74,12 +74,21 @@ impl Session {
 
     /// For a command that reads `INPUT`. The other files are those that its own options name.
     pub fn reading(common: &Common, also_reads: &[PathBuf], also_writes: Option<&Path>) -> Result<Session> {
-        if common.input.inputs.is_empty() && io::stdin().is_terminal() {
+        let writes: Vec<&Path> = also_writes.into_iter().chain([&*common.output.output]).collect();
+        Session::of_inputs(&common.input, &common.run, also_reads, &writes)
+    }
+
+    /// The same for a command that has outputs of its own kind.
+    pub fn of_inputs(
+        input: &InputArgs,
+        run: &RunArgs,
+        also_reads: &[PathBuf],
+        writes: &[&Path],
+    ) -> Result<Session> {
+        if input.inputs.is_empty() && io::stdin().is_terminal() {
             return Err(NoInput.into());
         }
-        let reads = [common.input.paths(), also_reads.to_vec()].concat();
-        let writes: Vec<&Path> = also_writes.into_iter().chain([&*common.output.output]).collect();
-        Session::new(&common.run, &reads, &writes)
+        Session::new(run, &[input.paths(), also_reads.to_vec()].concat(), writes)
     }
 
     /// For a command that has `--gpu`.
@@ -103,21 +112,22 @@ impl Session {
             } else {
                 style.keep != Keep::None
             };
+        let has_captions = style.format == OutputFormat::Pdf;
         let only_others = style.keep == Keep::Others;
         options.wanted = Wanted {
-            texts: style.keep == Keep::All && !style.format.is_table(),
-            fields: options.wanted.fields || are_kept,
+            texts: style.keep == Keep::All && !style.format.has_fields(),
+            fields: options.wanted.fields || are_kept || has_captions,
             only_others,
             typed: are_kept && style.format == OutputFormat::Parquet && !(only_others && options.pairs),
             keeps_fields: are_kept && !are_chosen,
             unicode: are_kept && style.format.is_unicode(),
             ..options.wanted
         };
-        if only_others && style.format.is_table() {
+        if only_others && style.format.has_fields() {
             return InputFiles::open_united(common.input.paths(), options, &self.progress);
         }
         let mut inputs = InputFiles::open(common.input.paths(), options, &self.progress)?;
-        if are_kept {
+        if are_kept || has_captions {
             inputs.require(Alike::Columns);
         }
         Ok(inputs)

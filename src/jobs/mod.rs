@@ -18,7 +18,9 @@ mod puzzle;
 pub mod rate;
 pub mod search;
 pub mod solve;
+pub mod split;
 mod spread;
+pub mod stats;
 pub mod table;
 mod worker;
 

@@ -35,6 +35,8 @@ pub trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
     /// The digit of each cell, or 0.
     fn cells(&self) -> &[u8];
 
+    fn clues(&self) -> usize;
+
     /// What stands for the solution of a puzzle that has failed.
     fn no_solution(&self) -> Self;
 
@@ -110,6 +112,11 @@ impl Puzzle for Grid {
     #[inline]
     fn cells(&self) -> &[u8] {
         Grid::cells(self)
+    }
+
+    #[inline]
+    fn clues(&self) -> usize {
+        Grid::clues(self)
     }
 
     #[inline]
@@ -206,6 +213,10 @@ impl Puzzle for AnyGrid {
 
     fn cells(&self) -> &[u8] {
         AnyGrid::cells(self)
+    }
+
+    fn clues(&self) -> usize {
+        AnyGrid::clues(self)
     }
 
     fn no_solution(&self) -> AnyGrid {

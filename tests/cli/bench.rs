@@ -12,7 +12,7 @@ fn the_table_the_json_and_the_chart_show_one_run() {
     let here = Workspace::with("a&b", "<e>\n<h>\n<conflict>\n");
     let line = "bench a&b --engine lanes,masks --unique --seconds 0.001 --seed 7 --json b.json --svg b.svg";
     let (table, run) = (here.run(line).exits(0).out, here.json("b.json"));
-    assert!(table.contains("; 1 thread, unique, seed 7\n\na&b, in memory\n"), "{table}");
+    assert!(table.contains("; 1 thread, unique, seed 7\n\na&b\n"), "{table}");
     assert_eq!(column(&run, "solver"), Value::from(["lanes", "masks"]));
     let lanes = &run["results"][0];
     assert_eq!(lanes["puzzles"], 2001);
@@ -20,9 +20,7 @@ fn the_table_the_json_and_the_chart_show_one_run() {
     let [rate, time] = ["per_second", "ns_per_puzzle"].map(|key| lanes[key].as_f64().unwrap());
     assert!((rate * time / 1e9 - 1.0).abs() < 1e-9);
     let chart = here.text("b.svg");
-    assert!(
-        chart.starts_with("<svg ") && chart.contains(">a&amp;b, in memory<") && chart.contains(">masks<")
-    );
+    assert!(chart.starts_with("<svg ") && chart.contains(">a&amp;b<") && chart.contains(">masks<"));
 }
 
 #[test]
@@ -73,8 +71,7 @@ fn the_extension_chooses_markdown_or_csv_with_the_cpu_the_build_and_the_seed() {
     let (run, markdown) = (here.json("b.json"), here.text("b.MD"));
     let [cpu, build] = ["cpu", "build"].map(|key| run[key].as_str().unwrap());
     assert!(build.starts_with("rustc 1."));
-    for part in [cpu, build, "seed 7\n", "\n|---|--:|\n| a\\|b_c,\" | ", "**\\_h, in memory**\n\n| solver |"]
-    {
+    for part in [cpu, build, "seed 7\n", "\n|---|--:|\n| a\\|b_c,\" | ", "**\\_h**\n\n| solver |"] {
         assert!(markdown.contains(part), "{part} is not in:\n{markdown}");
     }
 
@@ -95,6 +92,23 @@ fn the_chart_is_valid_xml_for_any_file_name() {
     std::fs::write(here.path(".").join(name), crate::grids::EASY).unwrap();
     let output = here.command("bench --engine lanes --seconds 0.001 --svg b.svg").arg(name).output().unwrap();
     assert!(output.status.success());
-    let title = ">&lt;a&gt;&amp;]]&gt;\\u{1}\\n\u{fffd}\u{fffd}\u{fffd}, in memory<";
+    let title = ">&lt;a&gt;&amp;]]&gt;\\u{1}\\n\u{fffd}\u{fffd}\u{fffd}<";
     assert!(here.text("b.svg").contains(title), "{}", here.text("b.svg"));
+}
+
+#[test]
+fn slowest_names_the_puzzles_and_a_label_names_the_input() {
+    let here = Workspace::with("a=b", "<E>\n<h>\n<E>\n");
+    let line = "bench a=b mine=a=b --engine dfs --no-permute --seconds 0.001 --slowest 3 --json b.json";
+    let (table, run) = (here.run(line).exits(0).out, here.json("b.json"));
+    assert_eq!(column(&run, "input"), Value::from(["a=b", "mine"]));
+    assert!(table.contains("dfs, 3 calls: median "), "{table}");
+    let (dfs, number) = (&run["results"][0], |value: &Value| value.as_f64().unwrap());
+    let slowest = dfs["slowest"].as_array().unwrap();
+    let mut puzzles: Vec<_> = slowest.iter().map(|call| call["puzzle"].as_str().unwrap()).collect();
+    puzzles.sort_unstable();
+    assert_eq!(puzzles.join(" "), crate::grids::fill("<h> <E> <E>"));
+    assert!(slowest.iter().rev().map(|call| number(&call["ns"])).is_sorted());
+    assert_eq!([&dfs["ns_p99_call"], &dfs["ns_median_call"]], [&slowest[0]["ns"], &slowest[1]["ns"]]);
+    here.run("bench a=b --engine none").exits(2).says("nothing to time");
 }

@@ -40,7 +40,7 @@ fn a_program_gets_a_time_only_for_right_answers() {
     ] {
         let (table, result) =
             bench(&here, &format!("--no-permute --peer 'it={peer}"), error.is_some().into());
-        assert!(table.contains("in, whole process\n") && table.contains("\nlanedoku solve "), "{table}");
+        assert!(table.contains("  whole process ") && table.contains("\nlanedoku solve "), "{table}");
         assert!(result["error"].as_str().unwrap_or("").starts_with(error.unwrap_or("")), "{result}");
     }
 }
@@ -130,4 +130,21 @@ fn a_library_that_errs_crashes_or_hangs_is_reported() {
         assert!(result["error"].as_str().unwrap().starts_with(error), "{peer}: {table}");
     }
     here.run("bench --peer-lib it=peers.so").exits(2).says("a shared library and a function");
+}
+
+#[test]
+fn libraries_and_programs_share_a_table_and_can_stand_alone() {
+    let here = with_peers("<e>\n<h>\n");
+    let peers = "--peer-lib library=peers.so:example_solve --peer 'program=./solver solve'";
+    let table = here
+        .run(&format!("bench in --engine none --no-permute --seconds 0.001 {peers} --svg b.svg"))
+        .exits(0)
+        .out;
+    let rows: Vec<_> = table
+        .lines()
+        .skip(4)
+        .map(|row| row.split_whitespace().take(3).collect::<Vec<_>>().join(" "))
+        .collect();
+    assert_eq!(rows, ["library in memory", "program whole process"]);
+    assert!(here.text("b.svg").contains("logarithmic") && !here.text("b.svg").contains("planes"));
 }

@@ -63,6 +63,7 @@ fn a_search_by_rating_writes_true_ratings_and_its_top_is_the_best_of_them() {
         std::cmp::Reverse([4, 5, 6].map(|at| row[at].replace('.', "").parse::<u8>().unwrap()))
     });
     assert_eq!(here.run(&format!("{search} -j 3 --top 3")).exits(0).rows(), rows[..3]);
+    assert!(here.run("search --goal rating --steps 24 --seed 1").exits(0).rows().len() > 1);
     let fewest = here.run("search --goal few-clues --steps 40 --seed 1 --top 7").exits(0);
     assert!(fewest.rows().len() == 7 && fewest.rows().iter().map(|row| row[2]).is_sorted());
 }
@@ -112,6 +113,9 @@ fn a_contradictory_or_hopeless_request_ends_with_its_reason() {
         ("--technique x-wing --rating 5..", "x-wing is rated 3.2"),
         ("--technique bug --no-uniqueness", "a uniqueness technique"),
         ("--clues 70 --grade extreme", "ask for under 60"),
+        ("--grade fiendish --rating 10..", "allow that grade"),
+        ("--clues 78 --technique x-wing", "78 clues or more is easy"),
+        ("--technique x-chain --rating 11..", "6.6 to 9.1 at most"),
         ("--size 16 --clues 20", "clues on average"),
         ("--size 12 --clues 20", "ask for more clues"),
     ] {
@@ -137,7 +141,7 @@ fn hint(position: &str) -> Value {
 
 #[test]
 fn hints_lead_from_position_to_position_until_the_grid_is_full() {
-    let (mut position, mut removals, mut hardest) = (CHAINS.to_owned(), 0, 0.0);
+    let (mut position, mut removals, mut hardest, mut placed) = (CHAINS.to_owned(), 0, 0.0, 1);
     let solution = pipe(CHAINS, "solve").out;
     loop {
         let hint = hint(&position);
@@ -156,9 +160,10 @@ fn hints_lead_from_position_to_position_until_the_grid_is_full() {
                 .exits(0)
                 .prints("grade,rating\nfiendish,7.1\n");
         }
+        placed += step["places"].as_array().unwrap().len();
         position = after.into();
     }
-    assert!(removals > 10 && hardest == 7.1);
+    assert!(removals > 10 && hardest == 7.1 && placed == CHAINS.matches('.').count());
 }
 
 #[test]

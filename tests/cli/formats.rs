@@ -147,7 +147,7 @@ fn a_name_gets_its_format_or_stops_the_run() {
         [here.text("out.sdm"), here.text("out.ndjson")],
         ["<e0>\n", "{\"puzzle\":\"<e>\"}\n"].map(fill)
     );
-    here.run("generate -o book.PDF").exits(2).says(".pdf is not written");
+    here.run("generate -o book.DOCX").exits(2).says(".docx is not written");
     here.run("dedupe in.sdm -o page.html").exits(2).says(".html is not written");
     here.run("count in.sdm -o counts.sdm").exits(2).says("count cannot write sdm");
     for line in ["convert in.sdm -f sdm -o out.sdm", "dedupe in.sdm -o out.sdm", "solve in.sdm -o out.dat"] {

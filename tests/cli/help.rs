@@ -2,7 +2,7 @@
 
 use crate::workspace::{Workspace, pipe};
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 18] = [
     "solve",
     "count",
     "enumerate",
@@ -13,6 +13,8 @@ const COMMANDS: [&str; 16] = [
     "minimize",
     "canon",
     "dedupe",
+    "stats",
+    "split",
     "augment",
     "generate",
     "neighbors",

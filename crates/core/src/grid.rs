@@ -3,9 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// No puzzle with fewer clues has one solution (McGuire, Tugemann and Civario, 2012).
-pub(crate) const FEWEST_CLUES: u8 = 17;
-
 /// A 9 by 9 Sudoku grid: 81 cells, row by row, each 1 to 9, or 0 for a blank.
 ///
 /// A grid may break the rules; solving it then says so. Grids sort as their text does, blanks first.

@@ -2,7 +2,7 @@
 
 use crate::any_grid::{AnyGrid, Kind};
 use crate::bits::Ones;
-use crate::grid::{FEWEST_CLUES, Grid, UNITS, UNITS_OF};
+use crate::grid::{Grid, UNITS, UNITS_OF};
 
 const ALL_DIGITS: u16 = 0x1FF;
 
@@ -30,21 +30,32 @@ impl From<&Position> for Position {
 }
 
 impl Position {
-    /// The position that a 9x9 grid or pencilmarks show.
-    ///
-    /// Pencilmarks write a filled cell and a cell with one candidate alike. A player who strikes each placed digit
-    /// from the cells that see it shows the difference, and then a cell whose digit is not struck yet is still open.
-    /// We take a player to do so if it was done for enough cells to make a puzzle.
+    /// The position that a 9x9 grid or pencilmarks show. A cell with one mark is filled, and the marks that the filled
+    /// cells rule out do not count.
     pub fn of(grid: &AnyGrid) -> Option<Position> {
-        if grid.kind() != Kind::Pencilmarks {
-            return grid.to_grid().as_ref().map(Position::from);
+        let marks =
+            (grid.kind() == Kind::Pencilmarks).then(|| std::array::from_fn(|cell| grid.candidates(cell)));
+        Some(Position { filled: Grid(grid.cells().try_into().ok()?), marks })
+    }
+
+    /// The pencilmarks of a later position, in which the open cells have these `candidates`.
+    ///
+    /// An open cell with one candidate would pass for filled. So it keeps a second mark that does not count, and if it can,
+    /// the one that it has just lost.
+    pub(crate) fn later(&self, filled: &Grid, mut candidates: [u16; 81]) -> AnyGrid {
+        for (cell, marks) in candidates.iter_mut().enumerate() {
+            if filled.0[cell] != 0 {
+                *marks = 1 << (filled.0[cell] - 1);
+            } else if marks.is_power_of_two() {
+                let (idle, had) = (ruled_out(filled, cell), self.marks(cell));
+                let choices = [idle & had & !ruled_out(&self.filled, cell), idle & had, idle];
+                *marks |= choices
+                    .into_iter()
+                    .find(|&digits| digits != 0)
+                    .map_or(0, |digits| 1 << digits.trailing_zeros());
+            }
         }
-        let marks: [u16; 81] = std::array::from_fn(|cell| grid.candidates(cell));
-        let singles = Grid(grid.cells().try_into().ok()?);
-        let is_struck = |cell: usize| peers(cell).all(|peer| marks[peer] & marks[cell] == 0);
-        let tidy = Grid(std::array::from_fn(|cell| if is_struck(cell) { singles.0[cell] } else { 0 }));
-        let filled = if tidy.clues() >= FEWEST_CLUES.into() { tidy } else { singles };
-        Some(Position { filled, marks: Some(marks) })
+        AnyGrid::from_cells(Kind::Pencilmarks, &candidates)
     }
 
     /// The digits that a cell may take, a bit each, without regard to the filled cells that it sees.
@@ -61,8 +72,7 @@ impl Position {
 
     /// The candidates of the open cells.
     pub fn candidates(&self) -> u32 {
-        let bit = |cell: usize| 1 << self.filled.0[cell] >> 1;
-        let left = |cell| peers(cell).fold(self.marks(cell), |left, peer| left & !bit(peer));
+        let left = |cell| self.marks(cell) & !ruled_out(&self.filled, cell);
         (0..81).filter(|&cell| self.filled.0[cell] == 0).map(|cell| left(cell).count_ones()).sum()
     }
 
@@ -72,8 +82,8 @@ impl Position {
     }
 }
 
-/// The other cells of a cell's row, column and box, some of them twice.
-fn peers(cell: usize) -> impl Iterator<Item = usize> {
+/// The digits that stand in a cell's row, column or box, a bit each.
+fn ruled_out(filled: &Grid, cell: usize) -> u16 {
     let cells = UNITS_OF[cell].into_iter().flat_map(|unit| UNITS[usize::from(unit)]);
-    cells.map(usize::from).filter(move |&peer| peer != cell)
+    cells.fold(0, |digits, peer| digits | 1 << filled.0[usize::from(peer)] >> 1)
 }

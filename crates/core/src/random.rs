@@ -18,6 +18,7 @@ pub enum Purpose {
     Climb = 7,
     SearchStart = 8,
     SearchReduce = 9,
+    Split = 10,
 }
 
 /// One stream of random numbers.

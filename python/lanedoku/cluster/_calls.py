@@ -22,6 +22,7 @@ from lanedoku._options import (
     index_range,
     rating_range,
     seed_or_fresh,
+    shares_of,
     technique_names,
     whole,
 )
@@ -50,6 +51,7 @@ JOBS = (
     "canon",
     "augment",
     "neighbors",
+    "split",
 )
 # Those whose rows depend on a record's number, and on a seed.
 _NUMBERED = ("enumerate", "minimize", "augment", "neighbors")
@@ -58,6 +60,8 @@ _SEEDED = ("minimize", "augment")
 NOT_OFFERED = (
     "sample",
     "top",
+    "per_page",
+    "paper",
     "answers",
     "group_by",
     "dropped",
@@ -195,7 +199,7 @@ def run(
     reading |= {**texts, **switches, "answer_column": None}
     layout = Layout(**reading)
     options |= {"answer_column": texts.get("answer_column")}
-    keeps = command in ("convert", "dedupe") or bool(options.get("keep"))
+    keeps = command in ("convert", "dedupe", "split") or bool(options.get("keep"))
     files = _Files.of(
         list_files(inputs, storage_options, keeps_columns=keeps),
         Location.of(output, storage_options),
@@ -207,6 +211,8 @@ def run(
     if command == "dedupe":
         return fill(files.folder, _dedupe_plan(files, options, format, storage_options), cluster, progress)
 
+    if options.get("into") is not None:
+        options["into"] = ",".join(f"{name}={share}" for name, share in shares_of(options["into"]))
     seed = options.pop("seed", None)
     if command in _SEEDED:
         earlier = Manifest.load(files.folder)

@@ -9,7 +9,7 @@ use crate::jobs::canon::Canon;
 use anyhow::Result;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| FORMS.format_option(option)))]
+#[command(mut_args(|option| FORMS.fit(option)))]
 pub(crate) struct Args {
     /// Add the number of symmetries: ways to shuffle the puzzle that give it again
     #[arg(long)]

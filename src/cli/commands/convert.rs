@@ -14,7 +14,7 @@ use lanedoku_formats::read::ColumnRef;
 use lanedoku_formats::write::Keep;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 pub(crate) struct Args {
     /// The column that holds the solutions [default: recognised from the content]
     #[arg(long, value_name = "NAME|N")]

@@ -9,7 +9,7 @@ use crate::jobs::count::Count;
 use anyhow::Result;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 pub(crate) struct Args {
     /// Stop counting a puzzle's solutions at N; 0 for no limit
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = count::<u64>)]

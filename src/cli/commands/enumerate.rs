@@ -10,7 +10,7 @@ use crate::jobs::enumerate::Enumerate;
 use anyhow::Result;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 pub(crate) struct Args {
     /// List at most N solutions of a puzzle; 0 for no limit
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = count::<u64>)]

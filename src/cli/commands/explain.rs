@@ -11,7 +11,7 @@ use lanedoku_core::steps::StepRules;
 use lanedoku_formats::write::OutputFormat::*;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 #[command(mut_args(hiding(&["size", "symbols"])))]
 pub(crate) struct Args {
     /// Give only the first step, as a hint; a table also gets the position after it

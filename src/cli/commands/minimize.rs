@@ -9,7 +9,7 @@ use crate::jobs::minimize::Minimize;
 use anyhow::Result;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 pub(crate) struct Args {
     /// Fixes the order in which clues are tried [default: a fresh one, which the summary gives]
     #[arg(long, value_name = "S")]

@@ -16,6 +16,8 @@ mod neighbors;
 mod rate;
 mod search;
 mod solve;
+mod split;
+mod stats;
 
 use super::Ended;
 use anyhow::Result;
@@ -58,6 +60,14 @@ pub(super) enum Command {
     /// Remove repeated puzzles, also relabelled or shuffled ones
     #[command(after_help = "Example:\n  lanedoku dedupe test.csv --against train.csv -o clean.csv")]
     Dedupe(dedupe::Args),
+    /// Describe a corpus: its statuses, repeats, clues and grades
+    #[command(after_help = "Example:\n  lanedoku stats train.csv --full -o stats.svg")]
+    Stats(stats::Args),
+    /// Deal records into training and test sets that share no puzzle or solution
+    #[command(
+        after_help = "Example:\n  lanedoku split train.csv --into train=8,val=1,test=1 -o 'data/{part}.parquet'"
+    )]
+    Split(split::Args),
     /// Follow each puzzle with relabelled and shuffled copies, all with solutions
     #[command(after_help = "Example:\n  lanedoku augment train.csv --copies 100 --seed 1 -f hrm -o train")]
     Augment(augment::Args),
@@ -91,6 +101,8 @@ impl Command {
             Command::Minimize(args) => minimize::run(&args),
             Command::Canon(args) => canon::run(&args),
             Command::Dedupe(args) => dedupe::run(&args),
+            Command::Stats(args) => stats::run(&args),
+            Command::Split(args) => split::run(&args),
             Command::Augment(args) => augment::run(&args),
             Command::Generate(args) => generate::run(&args),
             Command::Neighbors(args) => neighbors::run(&args),

@@ -11,7 +11,7 @@ use anyhow::Result;
 use lanedoku_core::search::Neighborhood;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 #[command(mut_args(hiding(&["size", "symbols", "drop_failed"])))]
 pub(crate) struct Args {
     /// Take N clues out, in every way; 0 to 2

@@ -5,16 +5,17 @@ use crate::cli::Ended;
 use crate::cli::console::thousands;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, count, hiding, one_of};
-use crate::cli::results::{Results, WORD_FORMATS};
+use crate::cli::results::Results;
 use crate::cli::session::run_for_top;
 use crate::cli::summary::Summary;
 use crate::jobs::rate::Rate;
 use anyhow::Result;
 use lanedoku_core::rating::Grade;
 use lanedoku_core::steps::{RatingRange, Technique};
+use lanedoku_formats::write::OutputFormat::*;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 #[command(mut_args(hiding(&["size", "symbols"])))]
 pub(crate) struct Args {
     /// Keep only puzzles of these grades
@@ -41,7 +42,8 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const RESULTS: Results = Results { command: "rate", verb: "rated", formats: WORD_FORMATS };
+const RESULTS: Results =
+    Results { command: "rate", verb: "rated", formats: &[Lines, Csv, Tsv, Jsonl, Parquet, Npz, Pdf] };
 
 /// The length of the histogram's longest bar.
 const BAR: u64 = 40;

@@ -29,7 +29,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 #[command(mut_args(hiding(&["size", "symbols", "keep", "drop_failed"])))]
 #[command(mut_arg("inputs", |inputs| {
     inputs.help("Puzzles to start from; `-` is standard input [default: random puzzles]")

@@ -11,7 +11,7 @@ use lanedoku_core::engine::{Engine, Goal};
 use lanedoku_formats::write::OutputFormat::*;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 pub(crate) struct Args {
     /// Also prove that there is no second solution
     #[arg(long)]

@@ -8,7 +8,7 @@ use crate::error::Error;
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::status::Status;
 pub use seen::Key;
-use seen::Seen;
+pub(super) use seen::Seen;
 
 /// What makes two records one. Equivalence cannot be told for 12x12, 16x16 and pencilmarks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -135,6 +135,12 @@ impl Classes {
     }
 }
 
+/// The key of a grid's class. Where there is no minlex form, it is that of the grid itself.
+#[inline]
+pub(super) fn class_of<P: Puzzle>(worker: &mut Worker<'_>, grid: &P) -> Key {
+    grid.minlex(worker, false).map_or(*grid, |(form, _)| form).key()
+}
+
 fn keys<P: Puzzle>(
     worker: &mut Worker<'_>,
     by: DedupeBy,
@@ -148,12 +154,11 @@ fn keys<P: Puzzle>(
     let mut keys = Vec::with_capacity(puzzles.len());
     for (at, puzzle) in puzzles.iter().enumerate() {
         worker.cancel.check()?;
-        let mut class = |grid: &P| grid.minlex(worker, false).map_or(*grid, |(form, _)| form).key();
         keys.push(match &solved {
             _ if by == DedupeBy::Text => Ok(puzzle.key()),
             None if puzzle.has_conflict() => Err(Status::Conflict),
-            None => Ok(class(puzzle)),
-            Some(solved) if solved.statuses[at].is_success() => Ok(class(&solved.grids[at])),
+            None => Ok(class_of(worker, puzzle)),
+            Some(solved) if solved.statuses[at].is_success() => Ok(class_of(worker, &solved.grids[at])),
             Some(solved) => Err(solved.statuses[at]),
         });
     }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, OnceLock};
 
 /// More than any command has open.
-static TEMPORARY_FILES: [OnceLock<CString>; 16] = [const { OnceLock::new() }; 16];
+static TEMPORARY_FILES: [OnceLock<CString>; 128] = [const { OnceLock::new() }; 128];
 /// Whether Ctrl-C was pressed, and not SIGINT sent by a program.
 static FROM_TERMINAL: AtomicBool = AtomicBool::new(false);
 

@@ -180,9 +180,11 @@ impl AnyReductionQueue for Attempts<'_> {
         };
         let misses = self.misses.entry(at).or_insert(Misses::NONE);
         misses.add(reached);
-        // A million attempts at a large grid take hours. Whoever allows more than that gets them all.
-        let is_hopeless =
-            kind.size().side() > 9 && *max_attempts <= Recipe::MAX_ATTEMPTS && misses.rule_out(*range.end());
+        // A million attempts at a large grid take hours, so by default it gets a minute or two.
+        let is_hopeless = *max_attempts == Recipe::MAX_ATTEMPTS
+            && kind.size().side() > 9
+            && (misses.rule_out(*range.end())
+                || misses.count >= if kind.size().side() > 12 { 5000 } else { 200_000 });
         if attempt + 1 < *max_attempts && !is_hopeless {
             self.again.push((at, attempt + 1));
         } else {

@@ -111,6 +111,15 @@ impl Notation {
         Notation { kind: self.kind.of_solutions(), ..self }
     }
 
+    /// How a digit is written.
+    #[doc(hidden)]
+    pub fn symbol_of(self, digit: u8) -> String {
+        match self.symbols {
+            Symbols::Numbers => digit.to_string(),
+            symbols => char::from(symbols.characters()[usize::from(digit) - 1]).into(),
+        }
+    }
+
     /// Whether a cell may take several characters, so that the cells of a row must stand apart.
     #[doc(hidden)]
     #[inline]

@@ -197,7 +197,7 @@ fn is_vouched_for(kind: Kind, grids: &[AnyGrid], are_spelled_out: bool) -> bool 
             let with = |counts: std::ops::RangeInclusive<u32>| {
                 (0..81).filter(|&cell| counts.contains(&grid.candidates(cell).count_ones())).count()
             };
-            (are_spelled_out || with(2..=9) >= 4) && with(0..=0) <= 4
+            (are_spelled_out && with(0..=0) < 81) || (with(2..=9) >= 4 && with(0..=0) <= 4)
         }
         _ if grids.len() == 1 && grid.clues() == 0 => true,
         _ if side > 9 => {

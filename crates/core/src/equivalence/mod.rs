@@ -5,6 +5,7 @@
 //! relabelling of the digits. Grids that a transform turns into each other are *equivalent*.
 
 mod fingerprint;
+pub mod invariant;
 mod minlex;
 #[cfg(test)]
 mod testing;

@@ -14,9 +14,10 @@ use crate::workers::Workers;
 const ROUNDS: usize = 1024;
 /// 4 MiB.
 const RECENT_BITS: u32 = 19;
-/// What counts towards the limit of attempts. These two bound the work, and change no puzzle.
+/// What counts towards the limit of attempts. These bound the work, and change no puzzle.
 const ATTEMPTS_IN_A_CLIMB: u64 = 1 << 16;
 const TRIALS_IN_AN_ATTEMPT: u64 = 1000;
+const TRIALS_IN_A_SCORE: u64 = 250;
 
 impl Generator {
     /// One climb after another, until one arrives or the attempts have run out.
@@ -36,9 +37,9 @@ impl Generator {
         Ok(None)
     }
 
-    /// Full ratings of hard puzzles take far longer than the climb between them.
+    /// One climb may take very long: with full ratings of hard puzzles, or with many clues and so many neighbors.
     fn has_overspent(&self, solver: &StepSolver) -> bool {
-        solver.spent / TRIALS_IN_AN_ATTEMPT > self.recipe.max_attempts
+        solver.spent / TRIALS_IN_AN_ATTEMPT > self.recipe.max_attempts.max(ATTEMPTS_IN_A_CLIMB)
     }
 
     /// Climbs from random puzzles that belong to this index and block alone, until one fits.
@@ -80,6 +81,7 @@ impl Generator {
             let mut round = climber.round(workers, STEPS_IN_A_ROUND, &|_| false);
             round.ended?;
             let (mut made, met) = (None, round.scored.len() as u64);
+            solver.spent += TRIALS_IN_A_SCORE * met;
             if let Some((lines, filter)) = lines.as_mut().zip(recipe.filter.as_ref()) {
                 let (rated, ended) = lines.rate(workers, &mut climber, round.scored);
                 ended?;

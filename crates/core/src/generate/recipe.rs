@@ -2,11 +2,13 @@
 
 use super::Pattern;
 use super::shares::Shares;
-use crate::grid::FEWEST_CLUES;
 use crate::rating::Grade;
 use crate::steps::{RatingFilter, RatingRange, Technique};
 use crate::symmetry::Symmetry;
 use std::ops::RangeInclusive;
+
+/// No puzzle with fewer clues has one solution (McGuire, Tugemann and Civario, 2012).
+const FEWEST_CLUES: u8 = 17;
 
 /// In tenths: the full rating from which chance hardly ever gives a puzzle, and that from which nearly all are extreme.
 const RARE_RATING: u8 = 94;

@@ -22,6 +22,11 @@ impl Recipe {
         for grades in groups.chain(self.grades.is_empty().then_some(&Grade::ALL[..])) {
             if least > 77 && !grades.contains(&Grade::Easy) {
                 return Err(format!("every puzzle with {least} clues or more is easy"));
+            } else if self.needs_extreme(grades)
+                && !grades.contains(&Grade::Extreme)
+                && self.easiest_technique().is_none()
+            {
+                return Err("hardly any puzzle rates 9.5 or more and is not extreme: allow that grade".into());
             } else if least >= TOO_MANY_FOR_EXTREME && self.needs_extreme(grades) {
                 return Err(format!(
                     "{least} clues leave too few cells for so hard a puzzle: ask for under {TOO_MANY_FOR_EXTREME}"
@@ -29,7 +34,15 @@ impl Recipe {
             }
             let is_full_grid = |filter: &&RatingFilter| most == 81 && filter.bounds().0 == 0;
             if let Some(filter) = self.filter.as_ref().filter(|filter| !is_full_grid(filter)) {
-                self.check_filter(filter, grades, most)?;
+                self.check_filter(filter, if least > 77 { &[Grade::Easy] } else { grades }, most).map_err(
+                    |why| {
+                        if least > 77 {
+                            format!("every puzzle with {least} clues or more is easy, and {why}")
+                        } else {
+                            why
+                        }
+                    },
+                )?;
             }
         }
         Ok(())
@@ -76,6 +89,10 @@ impl Recipe {
 }
 
 fn ratings_of(technique: Technique) -> String {
-    let more = if technique.highest_tenths() > technique.tenths() { " and up" } else { "" };
-    format!("{}{more}", Tenths(technique.tenths()))
+    let (lowest, highest) = (technique.tenths(), technique.highest_tenths());
+    match highest {
+        u8::MAX => format!("{} and up", Tenths(lowest)),
+        _ if highest > lowest => format!("{} to {} at most", Tenths(lowest), Tenths(highest)),
+        _ => Tenths(lowest).to_string(),
+    }
 }

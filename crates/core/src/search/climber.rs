@@ -73,17 +73,32 @@ pub(crate) struct Scored {
     pub class: Class,
     /// The one that the score goes by, or else zero.
     pub resistance: Resistance,
-    /// The class of the solution and the plain resistance, if the puzzle is of interest.
-    pub details: Option<(Class, u16)>,
+    /// If the puzzle is of interest.
+    pub details: Option<Details>,
     /// How many puzzles the step that found it came upon.
     siblings: u16,
     pub queue: usize,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Details {
+    pub solution_class: Class,
+    /// The plain one.
+    pub resistance: u16,
+    pub is_extreme: bool,
+}
+
 impl Scored {
     pub fn add_details(&mut self, level: Level, minlex: &mut Minlex) {
-        self.details =
-            Some((Class::of(minlex, &self.solution), resistance(level, &self.puzzle, &self.solution).total));
+        let (Scored { puzzle, solution, .. }, is_known) = (&*self, self.resistance.holds_out);
+        let plain = resistance(level, puzzle, solution);
+        let is_extreme =
+            is_known || (plain.holds_out && resistance_after_techniques(level, puzzle, solution).holds_out);
+        self.details = Some(Details {
+            solution_class: Class::of(minlex, solution),
+            resistance: plain.total,
+            is_extreme,
+        });
     }
 }
 

@@ -39,6 +39,8 @@ struct Line {
     best: (u8, u16),
     /// Its age when it reached that.
     best_since: u64,
+    /// The highest resistance.
+    record: u16,
 }
 
 pub(crate) struct Lines {
@@ -61,15 +63,16 @@ impl Lines {
         climber: &mut Climber,
         mut found: Vec<Scored>,
     ) -> (Vec<Rated>, Result<(), Cancelled>) {
-        let mut room = self.lines.map(|line| match line.age < WARM_UP && self.are_random {
-            true => 0,
-            false => RATED[usize::from(line.best.0 >= PROMISING)],
-        });
+        let mut room = self.lines.map(|line| RATED[usize::from(line.best.0 >= PROMISING)]);
         found.sort_by_key(|scored| Reverse(scored.resistance.total));
         found.retain(|scored| {
-            let is_chosen = scored.resistance.holds_out && room[scored.queue] > 0;
-            room[scored.queue] -= usize::from(is_chosen);
-            is_chosen
+            let steers = self.steers(scored) && room[scored.queue] > 0;
+            room[scored.queue] -= usize::from(steers);
+            // The best on the way up are rated too, so that a short search has something to show.
+            let line = &mut self.lines[scored.queue];
+            let is_record = scored.resistance.total > line.record;
+            line.record = line.record.max(scored.resistance.total);
+            steers || is_record
         });
         let results = workers::results(workers, found.len(), |planes, at| {
             let (mut scored, level) = (found[at], planes.level());
@@ -85,8 +88,16 @@ impl Lines {
         (rated, ended)
     }
 
+    /// Whether a puzzle's rating may change the course of its line.
+    fn steers(&self, scored: &Scored) -> bool {
+        scored.resistance.holds_out && (self.lines[scored.queue].age >= WARM_UP || !self.are_random)
+    }
+
     fn steer(&mut self, climber: &mut Climber, rated: &[Rated]) {
         for (scored, rating) in rated {
+            if !self.steers(scored) {
+                continue;
+            }
             let (line, tenths) = (&mut self.lines[scored.queue], rating.tenths());
             if tenths >= TELLING {
                 climber.promote(scored, tenths);

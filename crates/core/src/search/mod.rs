@@ -21,7 +21,7 @@ use crate::steps::FullRating;
 use crate::symmetry::Symmetry;
 use crate::top::Top;
 use crate::workers::Workers;
-use climber::{Climber, Clues, Measure, Round, Rules, Scored};
+use climber::{Climber, Clues, Details, Measure, Round, Rules, Scored};
 use fearless_simd::Level;
 use lines::{LINES, Lines};
 use memory::Class;
@@ -207,11 +207,11 @@ impl Searcher {
         let (before, &Scored { puzzle, solution, class, .. }) = (self.note(scored, rating), scored);
         let is_worth_it = rating.is_some() || is_worth_keeping(self.search.goal, before, scored);
         let score = rating.map_or(self.climber.rules.score(scored).into(), FullRating::rank);
-        let (solution_class, resistance) = scored.details.filter(|_| is_worth_it)?;
+        let Details { solution_class, resistance, is_extreme } = scored.details.filter(|_| is_worth_it)?;
         if self.top.as_ref().is_some_and(|top| !top.admits(score)) || !self.known.insert(class) {
             return None;
         }
-        let (is_extreme, classes) = (scored.resistance.holds_out, [class, solution_class]);
+        let classes = [class, solution_class];
         let (kept, progress) =
             (Kept { puzzle, solution, resistance, rating, is_extreme, classes }, &mut self.progress);
         progress.kept += 1;

@@ -17,7 +17,7 @@ pub enum SearchGoal {
     FewClues,
     /// Minimal puzzles with the most clues. It keeps every one that is within one clue of the best so far.
     ManyClues,
-    /// The highest full rating. It keeps every puzzle that it rates, which are the extreme ones that resist the most.
+    /// The highest full rating. It keeps every puzzle that it rates, which are those that resist the most.
     Rating,
 }
 

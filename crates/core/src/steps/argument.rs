@@ -12,10 +12,14 @@ pub(super) fn argument(step: &Step) -> Option<String> {
     let all = &step.premises[..];
     Some(match step.technique {
         LastCell => "It is the last open cell there".into(),
-        Pointing | Claiming => locked(first)?,
+        Pointing | Claiming => {
+            let (own, digit, crossing) = locked(first)?;
+            format!("The {digit} of {crossing} is therefore in {own}")
+        }
         DirectPointing => {
             let ruled_out = cells(others).into_iter().filter(|&cell| cell != step.places[0].cell());
-            format!("{}, and not in {}", locked(first)?, list(ruled_out, "or"))
+            let (own, digit, crossing) = locked(first)?;
+            format!("As {own} needs the {digit} of {crossing}, it cannot be in {}", list(ruled_out, "or"))
         }
         DirectHiddenPair | DirectHiddenTriple => hidden(all.split_last()?.1),
         HiddenPair | HiddenTriple | HiddenQuad => hidden(all),
@@ -38,12 +42,12 @@ pub(super) fn argument(step: &Step) -> Option<String> {
     })
 }
 
-/// `Row 7 therefore has its 4 in box 7`.
-fn locked(premise: &Premise) -> Option<String> {
+/// The unit and the digit of a premise, and the other unit that holds all its places.
+fn locked(premise: &Premise) -> Option<(Unit, Digit, Unit)> {
     let (own, digit) = unit_and_digit(premise)?;
     let holds_all = |unit: &Unit| premise.candidates.iter().all(|it| it.cell().units().contains(unit));
     let crossing = Unit::all().filter(holds_all).find(|&unit| unit != own)?;
-    Some(format!("The {digit} of {crossing} is therefore in {own}"))
+    Some((own, digit, crossing))
 }
 
 fn hidden(subset: &[Premise]) -> String {

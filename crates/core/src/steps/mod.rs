@@ -40,7 +40,6 @@ pub use step::{Cause, Link, Premise, Scope, Step};
 pub use technique::{Technique, TechniqueError};
 pub use terms::{Candidate, Cell, Constraint, Demand, Digit, Unit};
 
-use crate::any_grid::{AnyGrid, Kind};
 use crate::cancel::{Cancel, Cancelled};
 use crate::equivalence::Minlex;
 use crate::grid::Grid;
@@ -128,7 +127,8 @@ impl StepSolver {
         solution: &Grid,
         most: usize,
     ) -> Result<Explanation, Cancelled> {
-        let (mut ladder, orientation) = self.start(&position.into(), solution, u8::MAX)?;
+        let position = position.into();
+        let (mut ladder, orientation) = self.start(&position, solution, u8::MAX)?;
         let mut explanation = Explanation::default();
         while ladder.board.open() != 0 && explanation.steps.len() < most && !explanation.unfinished {
             match ladder.step() {
@@ -141,12 +141,12 @@ impl StepSolver {
             }
         }
         explanation.position = (ladder.board.open() != 0).then(|| {
-            // A filled cell has no candidates on the board, and an open one has the solution's digit among them.
-            let mut marks = solution.0.map(|digit| 1 << (digit - 1));
+            let (mut filled, mut candidates) = (*solution, [0; 81]);
             for candidate in ladder.board.candidates().iter().map(|it| orientation.candidate(it)) {
-                marks[candidate.cell().index()] |= 1 << candidate.digit().index();
+                filled.0[candidate.cell().index()] = 0;
+                candidates[candidate.cell().index()] |= 1 << candidate.digit().index();
             }
-            AnyGrid::from_cells(Kind::Pencilmarks, &marks)
+            position.later(&filled, candidates)
         });
         Ok(explanation)
     }

@@ -124,13 +124,15 @@ impl Technique {
         matches!(self, Technique::UniqueRectangle | Technique::UniqueLoop | Technique::Bug)
     }
 
-    /// The highest rating of its steps, in tenths, or 255 for a chain, which may have any length.
+    /// The highest rating of its steps, in tenths, or 255 for a chain with inner steps, which may have any length.
     pub(crate) fn highest_tenths(self) -> u8 {
         match self {
             Technique::UniqueRectangle => 48,
             Technique::UniqueLoop => 53,
             Technique::Bug => 62,
             _ if self < Technique::XCycle || self == Technique::AlignedTriple => self.tenths(),
+            // Nine chains through all the candidates would not add more.
+            _ if self <= Technique::DynamicChains => self.tenths() + 25,
             _ => u8::MAX,
         }
     }

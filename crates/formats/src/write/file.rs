@@ -3,6 +3,7 @@
 use super::columnar::{Emit, Encoder, Table};
 use super::compress::Compressor;
 use super::npy::Array;
+use super::pdf::Book;
 use super::{Compression, Destination, WriteError};
 use crate::threads::Threads;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -19,9 +20,10 @@ pub enum Opening {
     Count(Vec<u8>),
     /// The header of an array.
     Npy(Array),
-    /// For these two, the file is what an encoder of columns makes of the rows.
+    /// For these three, the file is what an encoder makes of the rows.
     Npz(Table),
     Parquet(Table),
+    Pdf(Book),
     /// This text opens an array inside so many objects. Each row starts with a comma, which the first loses.
     Json {
         text: Vec<u8>,
@@ -55,11 +57,12 @@ impl FileWriter {
             Opening::Text(text) | Opening::Json { text, .. } => (false, text.clone()),
             Opening::Npy(_) => (destination.folder().is_none(), Vec::new()),
             Opening::Count(_) => (true, Vec::new()),
-            Opening::Npz(_) | Opening::Parquet(_) => (false, Vec::new()),
+            Opening::Npz(_) | Opening::Parquet(_) | Opening::Pdf(_) => (false, Vec::new()),
         };
         let encoder = match &opening {
             Opening::Npz(table) => Some(table.clone().npz(destination.folder())),
             Opening::Parquet(table) => Some(table.clone().parquet()),
+            Opening::Pdf(book) => Some(book.encoder()),
             _ => None,
         };
         let spool = spools.then(|| match destination.folder() {
@@ -122,7 +125,11 @@ impl FileWriter {
                 Opening::Json { objects, .. } => {
                     format!("\n]{}\n", "}".repeat(usize::from(*objects))).into_bytes()
                 }
-                Opening::Npy(_) | Opening::Npz(_) | Opening::Parquet(_) | Opening::Text(_) => Vec::new(),
+                Opening::Npy(_)
+                | Opening::Npz(_)
+                | Opening::Parquet(_)
+                | Opening::Pdf(_)
+                | Opening::Text(_) => Vec::new(),
             };
             sink.emit(&text, &[], threads)?;
             if let Some(spool) = spool {

@@ -31,16 +31,18 @@ pub enum OutputFormat {
     Boxed,
     /// A grid a line, with `0` for blanks, as puzzle apps import collections.
     Sdm,
+    /// Pages to print: numbered puzzles, and their solutions at the back.
+    Pdf,
 }
 
 /// The extensions of well-known formats that we do not write.
-const FOREIGN: &str = "json xlsx bz2 xz zip zstd sdk sdx ss opensudoku pdf svg png jpg jpeg html htm xml md tex rtf doc docx \
+const FOREIGN: &str = "json xlsx bz2 xz zip zstd sdk sdx ss opensudoku svg png jpg jpeg html htm xml md tex rtf doc docx \
     odt xls ods yaml yml toml arrow feather orc avro h5 hdf5 pkl pickle pt mat db sqlite tar tgz 7z lz4";
 
 impl OutputFormat {
     /// Those that `--format` takes.
     #[doc(hidden)]
-    pub const CHOICES: [OutputFormat; 12] = [
+    pub const CHOICES: [OutputFormat; 13] = [
         OutputFormat::Lines,
         OutputFormat::Grid,
         OutputFormat::Csv,
@@ -53,6 +55,7 @@ impl OutputFormat {
         OutputFormat::Hrm,
         OutputFormat::Boxed,
         OutputFormat::Sdm,
+        OutputFormat::Pdf,
     ];
 
     /// The name that `--format` takes.
@@ -70,6 +73,7 @@ impl OutputFormat {
             OutputFormat::Hrm => "hrm",
             OutputFormat::Boxed => "boxed",
             OutputFormat::Sdm => "sdm",
+            OutputFormat::Pdf => "pdf",
         }
     }
 
@@ -87,6 +91,11 @@ impl OutputFormat {
     /// Whether it has named columns.
     pub fn is_table(self) -> bool {
         matches!(self, OutputFormat::Csv | OutputFormat::Tsv | OutputFormat::Jsonl) || self.is_columnar()
+    }
+
+    /// Whether it can show the input's own columns: as a table, or in captions.
+    pub fn has_fields(self) -> bool {
+        self.is_table() || self == OutputFormat::Pdf
     }
 
     /// Whether its text must be Unicode. Other formats take any bytes as they are.
@@ -114,10 +123,11 @@ impl OutputFormat {
             "npy" => OutputFormat::Npy,
             "npz" => OutputFormat::Npz,
             "parquet" => OutputFormat::Parquet,
+            "pdf" => OutputFormat::Pdf,
             "sdm" => OutputFormat::Sdm,
             extension if FOREIGN.split(' ').any(|known| known == extension) => {
                 return Err(format!(
-                    ".{extension} is not written; use .txt, .csv, .tsv, .jsonl, .parquet, .npy, .npz or .sdm, and .gz or .zst \
+                    ".{extension} is not written; use .txt, .csv, .tsv, .jsonl, .parquet, .npy, .npz, .sdm or .pdf, and .gz or .zst \
                      to compress, or name the format"
                 ));
             }

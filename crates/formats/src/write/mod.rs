@@ -12,6 +12,7 @@ mod hrm;
 mod identity;
 mod join;
 mod npy;
+mod pdf;
 mod rows;
 
 pub use columns::{Columns, Heading, Holds, Value};
@@ -21,6 +22,7 @@ pub use file::Opening;
 pub use format::OutputFormat;
 pub use identity::Identity;
 pub use join::{Keep, Origin, join};
+pub use pdf::Paper;
 pub use rows::{EncodedRows, ResultRow, RowEncoder, Style};
 
 use crate::threads::Threads;

@@ -1,11 +1,13 @@
 //! Turning results into the rows of a format.
 
+mod captioned;
 mod text;
 mod typed;
 
 use super::columns::{Columns, Holds, Value};
 use super::join::{Keep, Origin, join};
 use super::npy::Array;
+use super::pdf::{Book, MOST_PER_PAGE, Paper};
 use super::{Opening, OutputFormat, drawing, escape};
 use crate::record::{Layout, Records, Schema};
 use crate::stored::StoredColumns;
@@ -95,24 +97,42 @@ pub struct Style {
     pub excel: bool,
     /// Whether CSV and TSV fields that look like formulas are written as they are.
     pub verbatim: bool,
+    /// For PDF.
+    pub per_page: Option<usize>,
+    pub paper: Option<Paper>,
 }
 
 impl Style {
     pub fn of(format: OutputFormat) -> Style {
-        let (keep, columns, drop_failed, drop_passed, excel, verbatim) = Default::default();
-        Style { format, blank: b'.', keep, columns, drop_failed, drop_passed, excel, verbatim }
+        let (keep, columns, drop_failed, drop_passed, excel, verbatim, per_page, paper) = Default::default();
+        Style {
+            format,
+            blank: b'.',
+            keep,
+            columns,
+            drop_failed,
+            drop_passed,
+            excel,
+            verbatim,
+            per_page,
+            paper,
+        }
     }
 
     /// # Errors
     /// If an option does not fit the format.
     pub fn check(&self) -> Result<(), String> {
         let (format, tables) = (self.format, "csv, tsv, jsonl, parquet or npz");
-        Err(if self.keep == Keep::All && format != OutputFormat::Lines && !format.is_table() {
+        Err(if self.keep == Keep::All && format != OutputFormat::Lines && !format.has_fields() {
             format!("{} has no room for --keep: use -f lines, {tables}", format.name())
-        } else if !self.columns.is_empty() && !format.is_table() {
+        } else if !self.columns.is_empty() && !format.has_fields() {
             format!("--columns is for tables: use -f {tables}")
         } else if self.excel && !matches!(format, OutputFormat::Csv | OutputFormat::Tsv) {
             "--excel is for tables: name a .csv file, or add -f csv".into()
+        } else if (self.per_page.is_some() || self.paper.is_some()) && format != OutputFormat::Pdf {
+            "--per-page and --paper are for PDF: name a .pdf file, or add -f pdf".into()
+        } else if self.per_page.is_some_and(|puzzles| !(1..=MOST_PER_PAGE).contains(&puzzles)) {
+            format!("--per-page must be from 1 to {MOST_PER_PAGE}")
         } else {
             return Ok(());
         })
@@ -148,7 +168,8 @@ pub struct RowEncoder {
     is_record: bool,
     /// Whether some records get no row, so that a row of words must name its puzzle.
     is_selection: bool,
-    /// The places among the fields of the solution and of the solving order.
+    /// The places among the fields of the new puzzle, the solution and the solving order.
+    puzzle: Option<usize>,
     solution: Option<usize>,
     order: Option<usize>,
     /// What `hrm` adds to each digit, and `npy` if its input had it.
@@ -180,7 +201,10 @@ impl RowEncoder {
             Some(stored) => typed::as_stored(stored, input),
             None => (input.columns.clone(), input.grids.clone()),
         };
-        let joined = join(results, &names, &grids, style.keep, &style.columns)?;
+        let joined = match style.format {
+            OutputFormat::Pdf => captioned::captions(results, &names, &grids, &style)?,
+            _ => join(results, &names, &grids, style.keep, &style.columns)?,
+        };
         let columns: Vec<_> = joined.into_iter().map(|(name, origin)| (name, place(origin))).collect();
         if style.format.is_table() && columns.iter().any(|it| matches!(it.1, Place::Field(_, Holds::Order))) {
             return Err("a solving order is an array: write it with -f npy".into());
@@ -201,6 +225,7 @@ impl RowEncoder {
             is_record: results.headings.iter().all(|heading| !heading.is_shown),
             is_selection: results.filters
                 || ((style.drop_failed || (style.drop_passed && is_lines)) && results.line == Holds::Text),
+            puzzle: field(Holds::Puzzle),
             solution: field(Holds::Solution),
             order: field(Holds::Order),
             offset: u8::from(style.format == OutputFormat::Hrm),
@@ -245,6 +270,11 @@ impl RowEncoder {
             (_, OutputFormat::Npy | OutputFormat::Hrm) => Opening::Npy(Array::Grids(self.array_width())),
             (_, OutputFormat::Npz) => Opening::Npz(self.table()),
             (_, OutputFormat::Parquet) => Opening::Parquet(self.table()),
+            (_, OutputFormat::Pdf) => Opening::Pdf(Book {
+                notation: self.notation,
+                paper: self.style.paper.unwrap_or_default(),
+                per_page: self.style.per_page,
+            }),
             (_, OutputFormat::Golf) => Opening::Count(Vec::new()),
             _ => Opening::Text(Vec::new()),
         }
@@ -314,6 +344,7 @@ impl RowEncoder {
             OutputFormat::Lines | OutputFormat::Sdm => self.line(out, row, line),
             OutputFormat::Grid | OutputFormat::Boxed => self.drawing(out, line),
             OutputFormat::Csv | OutputFormat::Tsv => rows.guarded += self.delimited(out, row),
+            OutputFormat::Pdf => self.captioned(out, row),
             OutputFormat::Jsonl => self.json(out, row),
             OutputFormat::Npz | OutputFormat::Parquet => self.typed(out, row),
             OutputFormat::Npy => self.array(out, if self.order.is_some() { field(self.order) } else { line }),

@@ -14,19 +14,26 @@ use std::time::Duration;
 /// A set is held in memory several times over: with its answers, and for each peer.
 const MOST_PUZZLES: i64 = 10_000_000;
 
+/// A word of `--engine`.
+type Choice = Option<OurSolver>;
+const ENGINES: [Choice; 6] = {
+    let [a, b, c, d, e] = OurSolver::ALL;
+    [Some(a), Some(b), Some(c), Some(d), Some(e), None]
+};
+
 #[derive(clap::Args)]
-#[command(mut_arg("inputs", |inputs| inputs.help("Files, each timed apart; `-` is standard input [default: built-in sets]")))]
+#[command(mut_arg("inputs", |inputs| inputs.help("Files, each timed apart, perhaps as LABEL=FILE; `-` is standard input [default: built-in sets]")))]
 #[command(mut_arg("gpu", |gpu| gpu.help("Also time the best GPU, or the one whose name contains NAME")))]
 pub(crate) struct Args {
-    /// Our solvers to time
+    /// Our solvers to time, or none for the peers alone
     #[arg(
         long,
         value_name = "LIST",
         value_delimiter = ',',
         default_value = "planes,lanes,masks,dfs,one-at-a-time"
     )]
-    #[arg(value_parser = one_of(&OurSolver::ALL, OurSolver::name))]
-    pub(super) engine: Vec<OurSolver>,
+    #[arg(value_parser = one_of(&ENGINES, |solver| solver.map_or("none", OurSolver::name)))]
+    engine: Vec<Choice>,
     /// The instruction sets to time `planes`, `lanes` and `one-at-a-time` on
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto", value_parser = simd_level())]
     pub(super) simd: Vec<SimdLevel>,
@@ -39,6 +46,9 @@ pub(crate) struct Args {
     /// Also time this function of a shared library, in memory; it has the signature of lanedoku_solve_one
     #[arg(long, value_name = "NAME=FILE:SYMBOL")]
     pub(super) peer_lib: Vec<PeerLibrary>,
+    /// Also time a call for each puzzle, and give the median, the 99th percentile and the N slowest puzzles
+    #[arg(long, value_name = "N")]
+    pub(super) slowest: Option<usize>,
     /// End a peer that has not answered after so many seconds
     #[arg(long, value_name = "T", default_value = "30", value_parser = seconds)]
     pub(super) peer_timeout: Duration,
@@ -67,7 +77,7 @@ pub(crate) struct Args {
     /// Write the results with their raw timings
     #[arg(long, value_name = "FILE", visible_alias = "report")]
     pub(super) json: Option<PathBuf>,
-    /// Draw the results as a bar chart
+    /// Draw the results as a chart
     #[arg(long, value_name = "FILE")]
     pub(super) svg: Option<PathBuf>,
     /// Where the table goes; a name in .md gives Markdown, and one in .csv gives CSV
@@ -86,6 +96,21 @@ pub(crate) struct Args {
 }
 
 impl Args {
+    pub(super) fn solvers(&self) -> Vec<OurSolver> {
+        self.engine.iter().flatten().copied().collect()
+    }
+
+    /// Each input with its label, if it has one. A file whose own name has a `=` is taken as it is.
+    pub(super) fn labelled_inputs(&self) -> Vec<(Option<&str>, PathBuf)> {
+        let labelled = self.input.inputs.iter().map(|path| {
+            match path.to_str().and_then(|text| text.split_once('=')).filter(|_| !path.exists()) {
+                Some((label, file)) => (Some(label), file.into()),
+                None => (None, path.clone()),
+            }
+        });
+        labelled.collect()
+    }
+
     /// One thread cannot keep a GPU busy.
     pub(super) fn threads(&self) -> usize {
         self.threads.unwrap_or_else(|| if self.gpu.is_given() { Threads::new(0).count() } else { 1 })

@@ -38,6 +38,11 @@ pub(super) trait Contestant {
     fn repeats(&self, _set: &Set) -> usize {
         1
     }
+
+    /// Whether the time for a single puzzle tells anything about that puzzle.
+    fn takes_single_calls(&self) -> bool {
+        true
+    }
 }
 
 pub(super) struct Task {
@@ -95,6 +100,12 @@ pub(super) fn hold(mut entries: Vec<Entry<'_>>, set: &Set, arena: &Arena<'_>) ->
         let Some(next) = due.min_by_key(|entry| entry.measurement.spent()) else { break };
         next.take_turn(set);
         cancel.check()?;
+    }
+    for entry in entries
+        .iter_mut()
+        .filter(|entry| entry.measurement.time().is_ok() && entry.contestant.takes_single_calls())
+    {
+        arena.args.slowest.into_iter().try_for_each(|most| entry.time_calls(set, most, cancel))?;
     }
     Ok(entries.into_iter().map(|entry| entry.measurement).collect())
 }

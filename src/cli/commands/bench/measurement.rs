@@ -1,5 +1,6 @@
 //! What was found for one solver on one input, and the statistics of it.
 
+use super::slowest::Calls;
 use lanedoku_core::simd::SimdLevel;
 use std::time::Duration;
 
@@ -10,6 +11,8 @@ pub(super) struct Measurement {
     pub simd: Option<SimdLevel>,
     /// Whether the solver is someone else's.
     pub is_peer: bool,
+    /// Whether it was timed from its start to its exit, or else on puzzles in memory.
+    pub whole_process: bool,
     /// The puzzles in the whole set.
     pub out_of: usize,
     /// The puzzles in a slice, if it got a sample.
@@ -18,6 +21,7 @@ pub(super) struct Measurement {
     pub timings: Vec<Timing>,
     spent: Duration,
     pub guesses: Option<Guesses>,
+    pub calls: Option<Calls>,
     /// Uniqueness was asked for, and nothing shows that the solver checks it.
     pub unproven: bool,
     /// What else a reader of the row must know.
@@ -48,8 +52,9 @@ pub(super) struct Guesses {
 /// Seconds for one puzzle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Time {
-    /// From the median pass, or the mean of a sample.
-    pub typical: f64,
+    /// Of the passes, or of a sample.
+    pub mean: f64,
+    /// That of the quickest pass.
     pub best: f64,
     /// The standard deviation of the passes, or the standard error of a sample's mean.
     pub spread: f64,
@@ -95,6 +100,10 @@ impl Measurement {
         self.simd.map_or_else(|| self.solver.clone(), |simd| format!("{} {simd}", self.solver))
     }
 
+    pub fn setting(&self) -> &'static str {
+        if self.whole_process { "whole process" } else { "in memory" }
+    }
+
     /// The puzzles in a pass, or those of a sample that were finished.
     pub fn puzzles(&self) -> usize {
         match (self.slice, &self.trouble) {
@@ -124,14 +133,17 @@ impl Measurement {
 }
 
 impl Time {
+    /// The quick and the slow end of its spread, or of a sample's interval. Taken as ratios, neither is below zero.
+    pub fn range(&self) -> [f64; 2] {
+        self.interval.unwrap_or(around(self.mean, self.spread))
+    }
+
     fn of_passes(passes: &[Timing]) -> Time {
-        let mut times: Vec<f64> =
-            passes.iter().map(|pass| pass.time.as_secs_f64() / pass.puzzles as f64).collect();
-        times.sort_by(f64::total_cmp);
-        let (len, mean) = (times.len(), times.iter().sum::<f64>() / times.len() as f64);
-        let variance = times.iter().map(|time| (time - mean).powi(2)).sum::<f64>() / (len - 1) as f64;
-        let typical = times[len / 2].midpoint(times[(len - 1) / 2]);
-        Time { typical, best: times[0], spread: variance.sqrt(), interval: None }
+        let times = passes.iter().map(|pass| pass.time.as_secs_f64() / pass.puzzles as f64);
+        let mean = times.clone().sum::<f64>() / passes.len() as f64;
+        let variance =
+            times.clone().map(|time| (time - mean).powi(2)).sum::<f64>() / (passes.len() - 1) as f64;
+        Time { mean, best: times.fold(mean, f64::min), spread: variance.sqrt(), interval: None }
     }
 
     /// All the time over all the puzzles finished.
@@ -142,31 +154,16 @@ impl Time {
         // By how much each slice is off the mean, in seconds for one puzzle.
         let residual =
             |slice: &Timing| (slice.time.as_secs_f64() - mean * slice.puzzles as f64) * count / puzzles;
-        let moment = |power| slices.iter().map(|slice| residual(slice).powi(power)).sum::<f64>();
-        let deviation = (moment(2) / (count - 1.0).max(1.0)).sqrt();
-        let skewness = moment(3) / count / deviation.powi(3).max(f64::MIN_POSITIVE);
-        let interval = (slices.len() > 1).then(|| {
-            let [below, above] = margins(slices.len(), skewness).map(|margin| margin * deviation);
-            // Taken as ratios, the lower end is never below zero, and the upper one allows for a long tail.
-            [mean * (-below / mean).exp(), mean * (above / mean).exp()]
-        });
-        Time { typical: mean, best: mean, spread: deviation / count.sqrt(), interval }
+        let variance =
+            slices.iter().map(|slice| residual(slice).powi(2)).sum::<f64>() / (count - 1.0).max(1.0);
+        let spread = (variance / count).sqrt();
+        let interval = (slices.len() > 1).then(|| around(mean, student_975(slices.len() - 1) * spread));
+        Time { mean, best: mean, spread, interval }
     }
 }
 
-/// How far a 95% interval reaches below and above the mean of `count` values, in standard deviations.
-///
-/// A few puzzles take most of a backtracker's time, and a sample that lacks them is too quick. Student's
-/// interval then misses one time in seven. Hall's transformation (1992) corrects it for the skewness.
-fn margins(count: usize, skewness: f64) -> [f64; 2] {
-    let (half_width, count) = (student_975(count - 1) / (count as f64).sqrt(), count as f64);
-    let corrected = |end: f64| {
-        let shifted = end - skewness / (6.0 * count);
-        // This is 3 (root - 1) / skewness, in a form that holds for no skewness too.
-        let root = (1.0 + skewness * shifted).cbrt();
-        3.0 * shifted / (root * root + root + 1.0)
-    };
-    [corrected(half_width), -corrected(-half_width)]
+fn around(mean: f64, margin: f64) -> [f64; 2] {
+    [-margin, margin].map(|margin| mean * (margin / mean).exp())
 }
 
 /// The 97.5% quantile of Student's t distribution. Past the table, the formula is right to 1%.
@@ -178,7 +175,6 @@ fn student_975(degrees: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use lanedoku_core::random::{Purpose, Random};
 
     fn timings(each: &[(usize, u64)]) -> Vec<Timing> {
         each.iter()
@@ -187,36 +183,21 @@ mod tests {
     }
 
     #[test]
-    fn passes_give_their_median() {
-        let time = Time::of_passes(&timings(&[(2, 6), (2, 2), (2, 4)]));
-        assert_eq!(time, Time { typical: 2.0, best: 1.0, spread: 1.0, interval: None });
+    fn passes_give_their_mean_and_standard_deviation() {
+        let time = Time::of_passes(&timings(&[(2, 2), (2, 2), (2, 2), (2, 10)]));
+        assert_eq!(time, Time { mean: 2.0, best: 1.0, spread: 2.0, interval: None });
     }
 
     #[test]
-    fn without_skew_the_interval_is_students() {
+    fn the_interval_is_students() {
         // The mean is 100, with a standard error of 1 and one degree of freedom.
         let time = Time::of_sample(&timings(&[(1, 99), (1, 101)]));
-        assert_eq!((time.typical, time.spread), (100.0, 1.0));
+        assert_eq!((time.mean, time.spread), (100.0, 1.0));
         assert_eq!(time.interval.unwrap().map(f64::round), [88.0, 114.0]);
     }
 
     #[test]
-    fn the_interval_holds_the_mean_of_skewed_times_nine_times_in_ten() {
-        // Log-normal, with the skew of a backtracker's times: the mean is three times the median.
-        const SIGMA: f64 = 1.5;
-        let mut random = Random::new(Purpose::Permute, 1, 0, 0);
-        let mut slice = || {
-            let [radius, turn] = [(); 2].map(|()| random.bits() as f64 / u64::MAX as f64);
-            let normal = (-2.0 * radius.ln()).sqrt() * (std::f64::consts::TAU * turn).cos();
-            Timing { puzzles: 1, time: Duration::from_secs_f64((SIGMA * normal - SIGMA * SIGMA / 2.0).exp()) }
-        };
-        let intervals = (0..1000).map(|_| Time::of_sample(&[(); 128].map(|()| slice())).interval.unwrap());
-        let held = intervals.filter(|&[low, high]| (low..high).contains(&1.0)).count();
-        assert!((880..950).contains(&held), "{held}");
-    }
-
-    #[test]
     fn a_slice_that_was_stopped_costs_time_and_gives_no_puzzle() {
-        assert_eq!(Time::of_sample(&timings(&[(5, 1), (5, 1), (0, 8)])).typical, 1.0);
+        assert_eq!(Time::of_sample(&timings(&[(5, 1), (5, 1), (0, 8)])).mean, 1.0);
     }
 }

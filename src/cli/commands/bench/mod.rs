@@ -12,6 +12,7 @@ mod contestants;
 mod measurement;
 mod report;
 mod set;
+mod slowest;
 mod watchdog;
 
 pub(crate) use args::Args;
@@ -21,7 +22,7 @@ use crate::cli::files::create_file;
 use crate::cli::options::{RunArgs, seed_or_fresh};
 use crate::cli::session::Session;
 use crate::error::Error;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use args::Method;
 use contestants::{Arena, host};
 use report::{Group, Run};
@@ -36,6 +37,11 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
     if let Some(&lacking) = args.simd.iter().find(|level| level.detect().is_none()) {
         return Err(Error::Simd(lacking).into());
     }
+    let has_peers = !args.peer.is_empty() || !args.peer_lib.is_empty() || args.gpu.is_given();
+    ensure!(
+        has_peers || !args.solvers().is_empty(),
+        "--engine none leaves nothing to time: add --peer or --peer-lib"
+    );
     let running = RunArgs {
         threads: Some(args.threads()),
         simd: args.simd[0],
@@ -45,7 +51,8 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
     };
     let writes: Vec<&Path> =
         args.json.iter().chain(&args.svg).chain([&args.output]).map(PathBuf::as_path).collect();
-    let session = Session::new(&running, &args.input.inputs, &writes)?.with_gpu(&args.gpu)?;
+    let (labels, inputs): (Vec<_>, Vec<_>) = args.labelled_inputs().into_iter().unzip();
+    let session = Session::new(&running, &inputs, &writes)?.with_gpu(&args.gpu)?;
     let create = |path: &Option<PathBuf>| path.as_deref().map(create_file).transpose();
     let (mut table, json, svg) = (create_file(&args.output)?, create(&args.json)?, create(&args.svg)?);
 
@@ -53,27 +60,27 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
     let arena = Arena { session: &session, args, method: &method, launcher };
     let mut run = Run::new(args, &method);
     let mut unreadable = 0;
-    let sets = if args.input.inputs.is_empty() { set::BUILT_IN.len() } else { args.input.inputs.len() };
+    let sets = if inputs.is_empty() { set::BUILT_IN.len() } else { inputs.len() };
     session.progress.start(Some(sets as u64));
     for index in 0..sets {
-        let (name, puzzles, others) = match args.input.inputs.get(index) {
+        let (name, puzzles, others) = match inputs.get(index) {
             Some(path) => set::read(&session, path, args.input.read_options(), &mut unreadable)?,
             None => set::built_in(&session, index).map(|(name, puzzles)| (name, puzzles, Vec::new()))?,
         };
+        let name = labels.get(index).copied().flatten().map_or(name, String::from);
         session.progress.announce(index as u64, &format!("timing {name}"));
         let set = if others.is_empty() {
             Set::draw(&session, &puzzles, method.puzzles, &method)?
         } else {
-            anyhow::ensure!(args.peer.is_empty(), "{name}: --peer is for ordinary 9x9 puzzles only");
+            ensure!(args.peer.is_empty(), "{name}: --peer is for ordinary 9x9 puzzles only");
             Set::draw_others(&session, &others, method.puzzles, &method)?
         };
-        let measurements = contest::hold(contestants::in_memory(&arena, &set)?, &set, &arena)?;
-        run.groups.push(Group { input: name.clone(), whole_process: false, measurements });
+        let mut measurements = contest::hold(contestants::in_memory(&arena, &set)?, &set, &arena)?;
         if !args.peer.is_empty() {
             let (entries, set) = contestants::whole_processes(&arena, &puzzles, &set)?;
-            let measurements = contest::hold(entries, &set, &arena)?;
-            run.groups.push(Group { input: name, whole_process: true, measurements });
+            measurements.extend(contest::hold(entries, &set, &arena)?);
         }
+        run.groups.push(Group { input: name, measurements });
     }
     session.progress.clear();
 

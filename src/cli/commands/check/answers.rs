@@ -1,7 +1,7 @@
 //! Puzzles and answers from two lists, side by side.
 
-use super::totals::GroupColumn;
 use crate::cli::console::counted;
+use crate::cli::groups::GroupColumn;
 use crate::cli::inputs::{InputFiles, RecordChunk, RecordSource};
 use crate::pipeline::Taken;
 use anyhow::{Result, bail};

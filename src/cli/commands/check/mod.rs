@@ -6,6 +6,7 @@ mod totals;
 use crate::cli::Ended;
 use crate::cli::flow::Done;
 use crate::cli::gpu::GpuArgs;
+use crate::cli::groups::GroupColumn;
 use crate::cli::inputs::{InputFiles, RecordSource};
 use crate::cli::options::Common;
 use crate::cli::results::{Results, WORD_FORMATS};
@@ -22,10 +23,10 @@ use lanedoku_formats::read::{ColumnRef, ReadOptions};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Mutex;
-use totals::{GroupColumn, Groups};
+use totals::Groups;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 pub(crate) struct Args {
     /// The answers, row for row, in any input format [default: the input's solution column]
     #[arg(long, value_name = "FILE")]

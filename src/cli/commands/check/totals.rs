@@ -1,37 +1,17 @@
 //! The accuracy of all the answers, and of each group of them.
 
 use crate::cli::console::{counted, thousands};
+use crate::cli::groups::{GroupColumn, in_order, name_of};
 use crate::cli::inputs::RecordChunk;
 use crate::cli::summary::Summary;
 use crate::jobs::check::{Mark, Score};
-use anyhow::{Context, Result, ensure};
-use lanedoku_formats::read::{ColumnRef, printable};
-use lanedoku_formats::record::{Records, Schema, Texts};
+use anyhow::{Result, ensure};
+use lanedoku_formats::record::Texts;
 use serde_json::{Map, Value};
 use std::collections::HashMap;
 
 /// The summary has a line for so many groups.
 const GROUPS_SHOWN: usize = 50;
-
-/// The column of `--group-by`.
-pub(super) struct GroupColumn<'a>(pub &'a ColumnRef);
-
-impl GroupColumn<'_> {
-    /// Its place among an input's columns.
-    pub fn find(&self, schema: &Schema) -> Result<usize> {
-        let place = self.0.place_among(&schema.columns, schema.columns.len());
-        place.with_context(|| {
-            let all = printable(&schema.columns.join(", "));
-            format!("{}: --group-by '{}' is none of the columns: {all}", schema.name, self.0)
-        })
-    }
-
-    /// Appends one record's value in this column.
-    pub fn copy(&self, records: &Records, at: usize, groups: &mut Texts) -> Result<()> {
-        groups.push(records.fields_of(at).nth(self.find(&records.schema)?).unwrap_or_default());
-        Ok(())
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Groups {
@@ -75,27 +55,18 @@ impl Groups {
         if self.groups.is_empty() {
             return;
         }
-        let mut groups: Vec<_> = self.groups.iter().map(|(value, &score)| (text_of(value), score)).collect();
-        // Numbers come first, by size.
-        let size = |value: &str| value.parse().unwrap_or(f64::INFINITY);
-        groups.sort_by(|(a, _), (b, _)| size(a).total_cmp(&size(b)).then_with(|| a.cmp(b)));
+        let groups = in_order(&self.groups);
         for (value, score) in groups.iter().take(GROUPS_SHOWN) {
-            let name = if value.is_empty() { "(none)".to_owned() } else { printable(value) };
-            summary.lines.push(format!("{name}: {}", in_words(*score).join("; ")));
+            summary.lines.push(format!("{}: {}", name_of(value), in_words(**score).join("; ")));
         }
         if let unshown @ 1.. = groups.len().saturating_sub(GROUPS_SHOWN) {
             summary
                 .lines
                 .push(format!("and {}, which --report lists", counted(unshown as u64, "more group")));
         }
-        let groups = groups.into_iter().map(|(value, score)| (value, Value::Object(figures(score))));
+        let groups = groups.into_iter().map(|(value, score)| (value, Value::Object(figures(*score))));
         summary.figure("groups", Map::from_iter(groups));
     }
-}
-
-/// Bytes that are no UTF-8 are taken for Latin-1, so that two values do not become one.
-fn text_of(value: &[u8]) -> String {
-    str::from_utf8(value).map_or_else(|_| value.iter().map(|&byte| char::from(byte)).collect(), str::to_owned)
 }
 
 fn in_words(score: Score) -> [String; 2] {

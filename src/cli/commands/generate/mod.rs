@@ -28,7 +28,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 #[command(mut_args(hiding(&["keep", "drop_failed"])))]
 pub(crate) struct Args {
     // This comes first, since each other field takes its values out of what was parsed.

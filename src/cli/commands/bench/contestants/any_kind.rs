@@ -18,9 +18,12 @@ use std::time::{Duration, Instant};
 
 /// An entry for each SIMD level. The other engines are for ordinary puzzles, and are left out.
 pub(super) fn enter<'a>(arena: &'a Arena<'a>) -> Result<Vec<Entry<'a>>> {
+    if arena.args.solvers().is_empty() {
+        return Ok(Vec::new());
+    }
     let lanes = OurSolver::Batch(Engine::Lanes);
     let is_asked =
-        [lanes, OurSolver::Batch(Engine::Planes)].iter().any(|ours| arena.args.engine.contains(ours));
+        [lanes, OurSolver::Batch(Engine::Planes)].iter().any(|ours| arena.args.solvers().contains(ours));
     ensure!(is_asked, "every engine but planes and lanes is for ordinary 9x9 puzzles only");
     let (cancel, pool) = (&arena.session.cancel, arena.session.threads.pool()?);
     let enter = |&simd: &lanedoku_core::SimdLevel| {

@@ -47,7 +47,7 @@ impl OurSolver {
 /// An entry for each solver asked for, at each SIMD level if it uses SIMD.
 pub(super) fn enter<'a>(arena: &'a Arena<'a>) -> Result<Vec<Entry<'a>>> {
     let mut entries = Vec::new();
-    for &solver in &arena.args.engine {
+    for solver in arena.args.solvers() {
         let is_fast = matches!(solver, OurSolver::Batch(engine) if engine.is_vectorised());
         let uses_simd = is_fast || solver == OurSolver::OneAtATime;
         for &simd in if uses_simd { &arena.args.simd[..] } else { &arena.args.simd[..1] } {

@@ -111,6 +111,10 @@ impl Contestant for OnGpu<'_> {
         Ok(Solved { time, guesses: Vec::new() })
     }
 
+    fn takes_single_calls(&self) -> bool {
+        false
+    }
+
     fn repeats(&self, set: &Set) -> usize {
         self.rounds * (self.list.len() / set.len())
     }

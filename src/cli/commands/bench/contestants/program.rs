@@ -44,7 +44,7 @@ pub(crate) fn whole_processes<'a>(
 
     let (mut ours, start_up) = enter(arena, lanedoku_solve(arena)?, &solvable)?;
     (ours.patience, ours.measurement.is_peer) = (None, false);
-    let mut entries = vec![ours];
+    let mut entries = Vec::from_iter((!arena.args.solvers().is_empty()).then_some(ours));
     for peer in &arena.args.peer {
         entries.push(enter(arena, peer.clone(), &solvable)?.0);
     }
@@ -68,6 +68,7 @@ fn lanedoku_solve(arena: &Arena<'_>) -> Result<PeerProgram> {
 /// Tries a program on two puzzles. Also returns the time of that, which is taken for its start-up.
 fn enter<'a>(arena: &'a Arena<'a>, peer: PeerProgram, puzzles: &[Grid]) -> Result<(Entry<'a>, Duration)> {
     let mut measurement = Measurement::of_peer(&peer.name);
+    measurement.whole_process = true;
     let program = Program { arena, peer, folder: Folder::new()? };
     let start_up = program.answer(&puzzles[..puzzles.len().min(2)]).unwrap_or_else(|unsolved| {
         measurement.fail(match unsolved {
@@ -95,6 +96,10 @@ struct Program<'a> {
 impl Contestant for Program<'_> {
     fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
         Ok(Solved { time: self.answer(&set.puzzles[task.puzzles.clone()])?, guesses: Vec::new() })
+    }
+
+    fn takes_single_calls(&self) -> bool {
+        false
     }
 }
 

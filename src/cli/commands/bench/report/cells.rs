@@ -5,11 +5,11 @@ use crate::cli::commands::bench::measurement::Measurement;
 use crate::cli::console::{counted, thousands};
 
 /// The columns after the solver's name.
-pub(super) const HEADER: [&str; 7] =
-    ["puzzles/s", "per puzzle", "spread", "no guess", "guesses", "ratio", "puzzles"];
+pub(super) const HEADER: [&str; 8] =
+    ["timed", "puzzles/s", "per puzzle", "spread", "no guess", "guesses", "ratio", "puzzles"];
 
 /// The cells under [`HEADER`], or what stands in their place. The last holds the notes.
-pub(super) fn cells<'a>(group: &Group, one: &'a Measurement) -> Result<[String; 7], &'a str> {
+pub(super) fn cells<'a>(group: &Group, one: &'a Measurement) -> Result<[String; 8], &'a str> {
     let time = one.time()?;
     let stopped = one.timings.iter().filter(|timing| timing.puzzles == 0).count() as u64;
     let notes = [
@@ -22,26 +22,71 @@ pub(super) fn cells<'a>(group: &Group, one: &'a Measurement) -> Result<[String; 
     let notes = notes.into_iter().flatten().collect::<Vec<String>>().join("; ");
     let puzzles = thousands(one.puzzles() as u64);
     Ok([
-        rate(time.typical),
-        duration(time.typical),
-        format!("±{:.1}%", 100.0 * time.spread / time.typical),
+        one.setting().into(),
+        rate(time.mean),
+        duration(time.mean),
+        format!("±{:.1}%", 100.0 * time.spread / time.mean),
         one.guesses.map_or("-".into(), |guesses| format!("{:.1}%", 100.0 * guesses.share_without)),
         one.guesses.map_or("-".into(), |guesses| format!("{:.2}", guesses.per_puzzle)),
-        format!("{:.1}x", group.ratio_to_slowest(time)),
+        times(group.ratio_to_slowest(time)),
         if notes.is_empty() { puzzles } else { format!("{puzzles} ({notes})") },
     ])
 }
 
-/// Puzzles a second.
-pub(super) fn rate(seconds: f64) -> String {
-    if seconds > 0.1 { format!("{:.2}", 1.0 / seconds) } else { thousands((1.0 / seconds).round() as u64) }
+/// What `--slowest` found: a sentence, and each slow puzzle after its time.
+pub(super) fn calls(one: &Measurement) -> Option<(String, Vec<[String; 2]>)> {
+    let calls = one.calls.as_ref()?;
+    let (median, high) = (duration(calls.median), duration(calls.percentile_99));
+    let sentence = format!(
+        "{}, {}: median {median}, 99th percentile {high}",
+        one.label(),
+        counted(calls.count as u64, "call")
+    );
+    let slow = calls.slowest.iter().map(|(puzzle, call)| {
+        [format!("{}{}", if call.was_stopped { "over " } else { "" }, duration(call.seconds)), puzzle.clone()]
+    });
+    Some((sentence, slow.collect()))
 }
 
-fn duration(seconds: f64) -> String {
+/// Puzzles a second.
+pub(super) fn rate(seconds: f64) -> String {
+    if seconds > 0.1 { short(1.0 / seconds) } else { thousands((1.0 / seconds).round() as u64) }
+}
+
+/// A ratio: `1.0x`, `45.2x`, `2,030,000x`.
+pub(super) fn times(ratio: f64) -> String {
+    if ratio < 100.0 { format!("{ratio:.1}x") } else { format!("{}x", thousands(rounded(ratio) as u64)) }
+}
+
+/// `0.00125`, `12.5`, `10k`, `2.03M`.
+pub(super) fn short(number: f64) -> String {
+    let (unit, name) =
+        [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|it| number >= it.0).unwrap_or((1.0, ""));
+    format!("{}{name}", rounded(number / unit))
+}
+
+/// To three significant digits.
+fn rounded(number: f64) -> f64 {
+    format!("{number:.2e}").parse().unwrap_or(number)
+}
+
+pub(super) fn duration(seconds: f64) -> String {
     match seconds {
         ..1e-6 => format!("{:.1} ns", seconds * 1e9),
         ..1e-3 => format!("{:.2} µs", seconds * 1e6),
         ..1.0 => format!("{:.2} ms", seconds * 1e3),
         _ => format!("{seconds:.2} s"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn speeds_that_differ_a_million_times_are_readable() {
+        assert_eq!([1.0, 45.23, 2_031_710.6].map(times), ["1.0x", "45.2x", "2,030,000x"]);
+        assert_eq!([800.0, 0.3, 2e-7].map(rate), ["0.00125", "3.33", "5,000,000"]);
+        assert_eq!([0.01, 1e4, 1e7].map(short), ["0.01", "10k", "10M"]);
     }
 }

@@ -29,10 +29,9 @@ pub(super) struct Run {
     pub groups: Vec<Group>,
 }
 
-/// Solvers that did the same work, so that their times compare.
+/// The solvers on one input.
 pub(super) struct Group {
     pub input: String,
-    pub whole_process: bool,
     pub measurements: Vec<Measurement>,
 }
 
@@ -83,20 +82,12 @@ impl Run {
 }
 
 impl Group {
-    fn setting(&self) -> &'static str {
-        if self.whole_process { "whole process" } else { "in memory" }
-    }
-
-    fn title(&self) -> String {
-        format!("{}, {}", self.input, self.setting())
-    }
-
-    /// The typical times of those that have one.
+    /// The mean times of those that have one.
     fn times(&self) -> impl Iterator<Item = f64> {
-        self.measurements.iter().filter_map(|one| Some(one.time().ok()?.typical))
+        self.measurements.iter().filter_map(|one| Some(one.time().ok()?.mean))
     }
 
     fn ratio_to_slowest(&self, time: Time) -> f64 {
-        self.times().fold(0.0, f64::max) / time.typical
+        self.times().fold(0.0, f64::max) / time.mean
     }
 }

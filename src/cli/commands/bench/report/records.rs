@@ -2,6 +2,7 @@
 
 use super::{BUILD, Group, Run, VERSION};
 use crate::cli::commands::bench::measurement::Measurement;
+use crate::cli::commands::bench::slowest::Call;
 use lanedoku_core::engine::Goal;
 use lanedoku_core::simd::SimdLevel;
 use lanedoku_formats::write::escape::guarded;
@@ -11,6 +12,10 @@ pub(crate) fn json(run: &Run) -> String {
     let results = run.rows().map(|(group, one)| {
         let mut result = result(group, one);
         result.insert("pass_seconds".into(), one.time().map_or(Vec::new(), |_| one.passes()).into());
+        if let Some(calls) = &one.calls {
+            let slow = |(puzzle, call): &(_, Call)| json!({"puzzle": puzzle, "ns": call.seconds * 1e9, "stopped": call.was_stopped});
+            result.insert("slowest".into(), calls.slowest.iter().map(slow).collect());
+        }
         Value::Object(result)
     });
     let mut all = settings(run);
@@ -64,20 +69,22 @@ fn result(group: &Group, one: &Measurement) -> Map<String, Value> {
         "input": group.input,
         "solver": one.solver,
         "simd": one.simd.map(SimdLevel::name),
-        "whole_process": group.whole_process,
+        "whole_process": one.whole_process,
         "puzzles": one.puzzles(),
         "out_of": one.out_of,
         "error": one.time().err(),
         "unproven": one.unproven,
-        "per_second": time.map(|time| 1.0 / time.typical),
+        "per_second": time.map(|time| 1.0 / time.mean),
         "per_second_low": interval.map(|[_, slow]| 1.0 / slow),
         "per_second_high": interval.map(|[quick, _]| 1.0 / quick),
-        "ns_per_puzzle": time.map(|time| time.typical * 1e9),
+        "ns_per_puzzle": time.map(|time| time.mean * 1e9),
         "ns_best": time.map(|time| time.best * 1e9),
         "ns_spread": time.map(|time| time.spread * 1e9),
         "ratio_to_slowest": time.map(|time| group.ratio_to_slowest(time)),
         "no_guess_share": one.guesses.map(|guesses| guesses.share_without),
         "guesses_per_puzzle": one.guesses.map(|guesses| guesses.per_puzzle),
+        "ns_median_call": one.calls.as_ref().map(|calls| calls.median * 1e9),
+        "ns_p99_call": one.calls.as_ref().map(|calls| calls.percentile_99 * 1e9),
     }))
 }
 

@@ -1,55 +1,71 @@
-//! The results as a bar chart: puzzles a second, each input on a linear scale of its own.
+//! The results as a chart: puzzles a second on one logarithmic scale, with their spread.
 
 use super::Run;
-use super::cells::rate;
-use lanedoku_formats::read::printable;
+use super::cells::{duration, rate, short};
+use crate::cli::markup::{BLUE, BOLD, CHARACTER, FAINT, GREY, RIGHT, SMALL, SMALL_CENTRED, Svg};
 
-const WIDTH: usize = 760;
-/// Where the bars start, and the length of the longest.
-const LEFT: usize = 170;
-const LONGEST: f64 = 440.0;
-const ROW: usize = 22;
+const MARGIN: f64 = 16.0;
+/// The length of the scale, and the room for the figures after it.
+const SCALE: f64 = 440.0;
+const FIGURES: f64 = 290.0;
+const ROW: f64 = 22.0;
+const TOP: f64 = 66.0;
 
 pub(crate) fn chart(run: &Run) -> String {
-    let mut parts = vec![text(16, 26, "font-weight=\"bold\"", "Puzzles a second (longer is better)")];
-    for (y, line) in [(44, run.machine()), (58, run.work())] {
-        parts.push(text(16, y, "font-size=\"11\" fill=\"#57606a\"", &line));
-    }
-    let mut y = 66;
+    let left = MARGIN
+        + CHARACTER * run.rows().map(|(_, one)| one.label().chars().count()).fold(8, usize::max) as f64;
+    // The scale goes from one power of ten to another. The shortest bar must still show.
+    let powers =
+        || run.rows().filter_map(|(_, one)| one.time().ok()).flat_map(|it| it.range()).map(|it| -it.log10());
+    let lowest = (powers().fold(9.0, f64::min) - 0.1).floor();
+    let highest = powers().fold(lowest + 1.0, f64::max).ceil();
+    let place = |seconds: f64| left + SCALE * (-seconds.log10() - lowest) / (highest - lowest);
+
+    let mut svg = Svg::default();
+    svg.text(MARGIN, 26.0, BOLD, "Puzzles a second, on a logarithmic scale (longer is better)");
+    svg.text(MARGIN, 44.0, SMALL, &run.machine());
+    svg.text(
+        MARGIN,
+        58.0,
+        SMALL,
+        &format!("{}; whiskers show the spread, or a sample's 95% interval", run.work()),
+    );
+    let mut y = TOP;
     for group in &run.groups {
-        y += ROW + 6;
-        parts.push(text(16, y, "font-weight=\"bold\"", &group.title()));
-        let fastest = group.times().fold(f64::INFINITY, f64::min);
+        y += ROW + 4.0;
+        svg.text(MARGIN, y, BOLD, &group.input);
+        let height = ROW * group.measurements.len() as f64 + 4.0;
+        for tick in (lowest as i32..=highest as i32).map(|power| 10f64.powi(power)) {
+            svg.rectangle([place(1.0 / tick), y + 6.0], [1.0, height], FAINT);
+            svg.text(place(1.0 / tick), y + height + 19.0, SMALL_CENTRED, &short(tick));
+        }
         for one in &group.measurements {
             y += ROW;
-            parts.push(text(LEFT - 8, y, "text-anchor=\"end\"", &one.label()));
-            let (length, label) = match one.time() {
-                Ok(time) => {
-                    let mark = if one.unproven { " (unproven)" } else { "" };
-                    ((LONGEST * fastest / time.typical).ceil() as usize, rate(time.typical) + mark)
+            svg.text(left - 8.0, y, RIGHT, &one.label());
+            let time = match one.time() {
+                Ok(time) => time,
+                Err(trouble) => {
+                    svg.text(left + 6.0, y, "", &trouble.chars().take(90).collect::<String>());
+                    continue;
                 }
-                Err(trouble) => (0, trouble.chars().take(80).collect()),
             };
-            let colour = if one.is_peer { "#8c959f" } else { "#0969da" };
-            parts.push(format!(
-                r#"<rect x="{LEFT}" y="{}" width="{length}" height="16" fill="{colour}"/>"#,
-                y - 13
-            ));
-            parts.push(text(LEFT + length + 6, y, "", &label));
+            let [quick, slow] = time.range().map(place);
+            svg.rectangle(
+                [left, y - 13.0],
+                [place(time.mean) - left, 16.0],
+                if one.is_peer { GREY } else { BLUE },
+            );
+            for (x, above, size) in
+                [(slow, 5.5, [quick - slow, 1.0]), (slow, 9.0, [1.0, 8.0]), (quick, 9.0, [1.0, 8.0])]
+            {
+                svg.rectangle([x, y - above], size, "#1f2328");
+            }
+            let mark = if one.unproven { ", unproven" } else { "" };
+            let figures =
+                format!("{}/s, {} each, {}{mark}", rate(time.mean), duration(time.mean), one.setting());
+            svg.text(left + SCALE + 14.0, y, SMALL, &figures);
         }
+        y += ROW;
     }
-    let height = y + ROW;
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" \
-         font-family=\"sans-serif\" font-size=\"13\" fill=\"#1f2328\">\n\
-         <rect width=\"100%\" height=\"100%\" fill=\"#ffffff\"/>\n{}\n</svg>\n",
-        parts.join("\n")
-    )
-}
-
-fn text(x: usize, y: usize, attributes: &str, content: &str) -> String {
-    // Besides the control characters, XML forbids these two, even as references.
-    let content = printable(content).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    let content = content.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    format!(r#"<text x="{x}" y="{y}" {attributes}>{content}</text>"#)
+    svg.finish(left + SCALE + FIGURES, y + MARGIN)
 }

@@ -1,15 +1,14 @@
 //! `lanedoku dedupe`
 
-mod layout;
-
-use crate::cli::Ended;
 use crate::cli::console::{counted, thousands};
 use crate::cli::files::create_output;
 use crate::cli::flow::{Chunks, Done};
+use crate::cli::inputs::InputFiles;
 use crate::cli::options::{Common, format_of, hiding, one_of};
 use crate::cli::results::{GRID_FORMATS, Results};
 use crate::cli::rows::RowWriter;
 use crate::cli::session::{Session, Target};
+use crate::cli::{Ended, as_they_came};
 use crate::jobs::dedupe::{Classes, Classify, DedupeBy, Keys, Verdict};
 use crate::jobs::{Columns, Holds, Rows, Value, Worker};
 use crate::pipeline::lock;
@@ -17,13 +16,14 @@ use anyhow::{Result, anyhow, bail};
 use lanedoku_core::any_grid::Notation;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::status::Status;
+use lanedoku_formats::read::{ColumnRef, ReadOptions};
 use lanedoku_formats::record::{Records, Schema};
 use lanedoku_formats::write::{EncodedRows, Keep, Output, OutputFormat, ResultRow, RowEncoder, Style};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 #[command(mut_args(hiding(&["keep"])))]
 pub(crate) struct Args {
     /// What must match: the exact text, the puzzle in any disguise, or its solution in any disguise. auto is puzzle, and for --against with 9x9 also solution
@@ -52,7 +52,7 @@ const DROPPED: [(&str, Holds); 6] = [
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let Args { common, .. } = args;
     let session = Session::reading(common, &args.against, args.dropped.as_deref())?;
-    let (mut inputs, encoder) = layout::open(&session, common)?;
+    let (mut inputs, encoder) = as_they_came::open(&session, common, &RESULTS)?;
     let classify = Classify::new(args.by, encoder.notation().kind(), !args.against.is_empty())?;
     let output = create_output(&common.output.output, &encoder, &inputs.schema().opening, 1)?;
     let dropped =
@@ -71,7 +71,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     };
     let mut unclassed = 0;
     for path in &args.against {
-        let mut known = layout::open_against(session, common, path, &inputs)?;
+        let mut known = open_against(session, common, path, &inputs)?;
         unclassed += Chunks { session, sizes, work: &work, encoder: &target.encoder }
             .run(&mut known, &mut |_, _| Ok(()))?
             .failures;
@@ -96,6 +96,39 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     outputs.extend(dropped.as_mut().map(|dropped| &mut dropped.output));
     // Nothing was compared with a record of `--against` that has no class, so a leak may have been missed.
     session.end(summary, &mut outputs).map(|ended| if unclassed > 0 { Ended::WithFailures } else { ended })
+}
+
+/// Opens a file of `--against`. It is read like the input if it has the column that `--column` names,
+/// or cannot be read unaided.
+fn open_against<'a>(
+    session: &'a Session,
+    common: &Common,
+    path: &Path,
+    inputs: &InputFiles<'_>,
+) -> Result<InputFiles<'a>> {
+    let open = |options| {
+        let options = ReadOptions { any_kind: true, like: Some(inputs.schema()), ..options };
+        InputFiles::open(vec![path.to_owned()], options, &session.progress)
+    };
+    let unaided = common.input.side_options();
+    let named = common.input.column.as_ref().filter(|column| matches!(column, ColumnRef::Name(_)));
+    // A pipe can be opened only once.
+    if !path.is_file() && !path.is_dir() {
+        let inputs = open(unaided)?;
+        // Comparing another column than the one that is meant would hide every leak.
+        let schema = inputs.schema();
+        let place = named.and_then(|name| name.place_among(&schema.columns, schema.columns.len()));
+        if let Some((name, _)) = named.zip(place).filter(|&(_, place)| place != schema.grids.puzzle.start) {
+            bail!("{}: --column {name} does not apply to a pipe: save it as a file first", schema.name);
+        }
+        return Ok(inputs);
+    }
+    if named.is_some()
+        && let Ok(inputs) = open(ReadOptions { column: named.cloned(), ..unaided.clone() })
+    {
+        return Ok(inputs);
+    }
+    open(unaided).or_else(|_| open(common.input.read_options()))
 }
 
 /// A record's place is its line, counted on through all the files.
@@ -189,7 +222,14 @@ impl Dropped {
             bail!("--dropped writes a table: name a .csv, .tsv, .jsonl, .parquet or .npz file");
         };
         let excel = common.output.excel && matches!(format, OutputFormat::Csv | OutputFormat::Tsv);
-        let style = Style { excel, keep: Keep::None, columns: Vec::new(), ..common.output.style(format) };
+        let style = Style {
+            excel,
+            keep: Keep::None,
+            columns: Vec::new(),
+            per_page: None,
+            paper: None,
+            ..common.output.style(format)
+        };
         let input = Schema { notation, ..Schema::default() };
         let encoder = RowEncoder::new(style, &Columns::new(Holds::Text, &DROPPED), &input)
             .map_err(|cause| anyhow!(cause))?;

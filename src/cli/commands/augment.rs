@@ -1,21 +1,19 @@
 //! `lanedoku augment`
 
-mod sample;
-
 use crate::cli::Ended;
 use crate::cli::console::counted;
 use crate::cli::inputs::RecordSource;
 use crate::cli::options::{Common, count, seed_or_fresh};
 use crate::cli::results::{CORPUS_FORMATS, Results};
+use crate::cli::sample::Sample;
 use crate::cli::session::{Session, Target};
 use crate::jobs::Job;
 use crate::jobs::augment::Augment;
 use anyhow::Result;
 use lanedoku_formats::read::ColumnRef;
-use sample::Sample;
 
 #[derive(clap::Args)]
-#[command(mut_arg("format", |option| RESULTS.format_option(option)))]
+#[command(mut_args(|option| RESULTS.fit(option)))]
 pub(crate) struct Args {
     /// The number of copies after each puzzle
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = count::<u32>)]

@@ -1,0 +1,114 @@
+//! `lanedoku split`
+
+use crate::cli::console::thousands;
+use crate::cli::files::create_output;
+use crate::cli::flow::{Chunks, Done};
+use crate::cli::gpu::GpuArgs;
+use crate::cli::inputs::RecordSource;
+use crate::cli::options::{Common, hiding};
+use crate::cli::results::{GRID_FORMATS, Results};
+use crate::cli::rows::RowWriter;
+use crate::cli::session::Session;
+use crate::cli::summary::Summary;
+use crate::cli::{Ended, as_they_came};
+use crate::jobs::split::Split;
+use crate::jobs::{Job, Worker};
+use anyhow::{Context, Result, anyhow, ensure};
+use lanedoku_core::engine::ChunkSizes;
+use lanedoku_formats::read::ReadOptions;
+use lanedoku_formats::write::{EncodedRows, Keep, OutputFormat, RowEncoder, Style};
+use serde_json::Value;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(mut_args(|option| RESULTS.fit(option)))]
+#[command(mut_args(hiding(&["keep"])))]
+#[command(mut_arg("output", |output| {
+    output.help("The files, with {part} for each part's name; without {part}, one table with the column `part`")
+}))]
+pub(crate) struct Args {
+    /// The parts with their shares. The first also gets the records without exactly one solution
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "train=8,val=1,test=1", value_parser = share)]
+    into: Vec<(String, f64)>,
+    /// Chooses the split. With the same seed and shares, a puzzle goes to the same part in every run
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    gpu: GpuArgs,
+}
+
+fn share(text: &str) -> Result<(String, f64), &'static str> {
+    let parsed =
+        text.split_once('=').and_then(|(name, share)| Some((name.trim().into(), share.trim().parse().ok()?)));
+    parsed.ok_or("expected names with shares, such as train=8,val=1,test=1")
+}
+
+const RESULTS: Results = Results { command: "split", verb: "split", formats: GRID_FORMATS };
+const PLACEHOLDER: &str = "{part}";
+
+pub(super) fn run(Args { into, seed, common, gpu }: &Args) -> Result<Ended> {
+    let job = Split::new(into, *seed)?;
+    let pattern = common.output.output.to_str().filter(|path| path.contains(PLACEHOLDER));
+    let paths: Vec<PathBuf> = match pattern {
+        Some(pattern) => job.names().iter().map(|name| pattern.replace(PLACEHOLDER, name).into()).collect(),
+        None => vec![common.output.output.clone()],
+    };
+    let writes = Vec::from_iter(paths.iter().map(PathBuf::as_path));
+    let session = Session::of_inputs(&common.input, &common.run, &[], &writes)?.with_gpu(gpu)?;
+    let (mut inputs, encoder) = if pattern.is_some() {
+        as_they_came::open(&session, common, &RESULTS)?
+    } else {
+        let format = common.output.asked_format()?.unwrap_or(OutputFormat::Csv);
+        ensure!(
+            format.is_table(),
+            "name the files with {PLACEHOLDER}, as in -o 'data/{PLACEHOLDER}.txt', or write a table"
+        );
+        let style = Style { keep: Keep::All, ..common.output.style(format) };
+        let options = ReadOptions { any_kind: true, ..common.input.read_options() };
+        let inputs = session.open_inputs(common, &style, &job.columns(), options)?;
+        let encoder =
+            RowEncoder::new(style, &job.columns(), &inputs.schema()).map_err(|cause| anyhow!(cause))?;
+        (inputs, encoder)
+    };
+    let mut outputs = Vec::new();
+    for path in &paths {
+        if let Some(folder) = path.parent().filter(|_| pattern.is_some()) {
+            std::fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        }
+        outputs.push((create_output(path, &encoder, &inputs.schema().opening, 1)?, EncodedRows::default()));
+    }
+
+    let mut sizes = vec![0; job.names().len()];
+    let work = |worker: &mut Worker<'_>, out: &mut RowWriter<'_>| out.run(worker, &job).map(Done::Records);
+    let chunks = Chunks { session: &session, sizes: ChunkSizes::QUICK, work: &work, encoder: &encoder };
+    let tally = chunks.run(&mut inputs, &mut |rows, parts| {
+        parts.iter().for_each(|&part| sizes[part as usize] += 1);
+        if let [(table, _)] = &mut outputs[..] {
+            return session.write(table, rows);
+        }
+        outputs[0].1.guarded = rows.guarded;
+        parts.iter().enumerate().for_each(|(row, &part)| outputs[part as usize].1.copy_row(rows, row));
+        outputs.iter_mut().try_for_each(|(output, own)| session.write(output, own).map(|()| own.clear()))
+    })?;
+    if pattern.is_some() {
+        job.require_all_parts(&sizes)?;
+    }
+
+    let mut summary = Summary::new(RESULTS.verb, tally, inputs.header_lines());
+    let by = if Split::goes_by_solution(encoder.notation().kind()) { "solution" } else { "puzzle" };
+    let parts = job.names().iter().zip(sizes);
+    summary.seed = Some(*seed);
+    summary.notes.push(format!("by the class of the {by}"));
+    summary.notes.push(
+        Vec::from_iter(parts.clone().map(|(name, size)| format!("{} {name}", thousands(size)))).join(", "),
+    );
+    if summary.tally.failures > 0 && !common.output.drop_failed {
+        summary.notes.push(format!("the failed records are in {}", job.names()[0]));
+    }
+    summary.figure("by", by);
+    summary.figure("parts", parts.map(|(name, size)| (name.clone(), size)).collect::<Value>());
+    session.end(summary, &mut Vec::from_iter(outputs.iter_mut().map(|(output, _)| output)))
+}

@@ -1,0 +1,62 @@
+//! Markdown tables and SVG pictures, in which any text stays text.
+
+use lanedoku_formats::read::printable;
+
+/// A row of a Markdown table.
+pub(super) fn row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    cells.into_iter().map(|cell| format!("| {} ", escaped(cell.as_ref()))).collect::<String>() + "|\n"
+}
+
+/// Markdown that shows the text as it is. An underscore inside a word, as in `17_clue`, is no markup.
+pub(super) fn escaped(text: &str) -> String {
+    let (mut safe, mut in_word) = (String::new(), false);
+    for character in printable(text).chars() {
+        if "\\|*`<[&~$".contains(character) || (character == '_' && !in_word) {
+            safe.push('\\');
+        }
+        safe.push(character);
+        in_word = character.is_alphanumeric();
+    }
+    safe
+}
+
+pub(super) const BLUE: &str = "#0969da";
+pub(super) const GREY: &str = "#8c959f";
+pub(super) const FAINT: &str = "#d8dee4";
+
+/// Attributes of a text.
+pub(super) const BOLD: &str = r#"font-weight="bold""#;
+pub(super) const SMALL: &str = r##"font-size="11" fill="#57606a""##;
+pub(super) const SMALL_CENTRED: &str = r##"font-size="11" fill="#57606a" text-anchor="middle""##;
+pub(super) const RIGHT: &str = r#"text-anchor="end""#;
+/// No character of an ordinary text is much wider than this.
+pub(super) const CHARACTER: f64 = 7.5;
+
+/// The shapes of a picture. Its y axis points down.
+#[derive(Default)]
+pub(super) struct Svg(String);
+
+impl Svg {
+    pub fn text(&mut self, x: f64, y: f64, attributes: &str, content: &str) {
+        // Besides the control characters, XML forbids these two, even as references.
+        let content = printable(content).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+        let content = content.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        self.0 += &format!("<text x=\"{x:.0}\" y=\"{y:.0}\" {attributes}>{content}</text>\n");
+    }
+
+    pub fn rectangle(&mut self, [x, y]: [f64; 2], [width, height]: [f64; 2], colour: &str) {
+        self.0 += &format!(
+            "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"{colour}\"/>\n"
+        );
+    }
+
+    /// The whole file.
+    pub fn finish(self, width: f64, height: f64) -> String {
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\" \
+             font-family=\"sans-serif\" font-size=\"13\" fill=\"#1f2328\">\n\
+             <rect width=\"100%\" height=\"100%\" fill=\"#ffffff\"/>\n{}</svg>\n",
+            self.0
+        )
+    }
+}

@@ -1,0 +1,120 @@
+//! Dealing records into parts that share no class, such as a training and a test set.
+
+use super::solve::only_solutions;
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
+use crate::error::Error;
+use lanedoku_core::any_grid::Kind;
+use lanedoku_core::equivalence::invariant;
+use lanedoku_core::random::{Purpose, Random};
+use lanedoku_core::status::Status;
+
+/// The parts of a split, with their shares. A puzzle's part depends on these, the seed and its class alone, so pieces of a
+/// corpus can be split apart from each other, by any release.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Split {
+    names: Vec<String>,
+    /// For each part, the share of it and all before it.
+    ends: Vec<f64>,
+    seed: u64,
+}
+
+impl Split {
+    /// Only the ratios of the shares count.
+    ///
+    /// # Errors
+    /// [`Error::Impossible`] unless there are 2 to 100 parts, each with a name of its own and a share above 0.
+    pub fn new(shares: &[(impl AsRef<str>, f64)], seed: u64) -> Result<Split, Error> {
+        let refuse = |reason: String| Err(Error::Impossible(reason));
+        let (mut names, mut ends, mut sum) = (Vec::<String>::new(), Vec::new(), 0.0);
+        if !(2..=100).contains(&shares.len()) {
+            return refuse("a split has 2 to 100 parts, such as train=8,val=1,test=1".into());
+        }
+        for (name, share) in shares {
+            let name = name.as_ref();
+            if !name.starts_with(char::is_alphanumeric)
+                || !name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
+            {
+                return refuse(format!(
+                    "{name:?} cannot name a part: use letters and digits, then also - _ and ."
+                ));
+            } else if names.iter().any(|other| other.to_lowercase() == name.to_lowercase()) {
+                return refuse(format!("two parts are named {name}"));
+            } else if !(1e-12..=1e12).contains(share) {
+                return refuse(format!("the share of {name} is {share}, but must be above 0"));
+            }
+            sum += share;
+            names.push(name.into());
+            ends.push(sum);
+        }
+        Ok(Split { names, ends: ends.iter().map(|end| end / sum).collect(), seed })
+    }
+
+    /// The names of the parts, in order.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Whether records are dealt by the class of their solution. 4x4 has 2 such classes and 6x6 has 49, which are too few to
+    /// deal, so there it is the class of the puzzle.
+    pub fn goes_by_solution(kind: Kind) -> bool {
+        kind.size().side() > 6
+    }
+
+    /// Fails if a part would have no record. `sizes` has the records of each.
+    #[doc(hidden)]
+    pub fn require_all_parts(&self, sizes: &[u64]) -> Result<(), Error> {
+        let Some(empty) = sizes.iter().position(|&size| size == 0) else { return Ok(()) };
+        Err(Error::Impossible(format!(
+            "the part {} would be empty, since the input has too few classes: give it a larger share, or try another seed",
+            self.names[empty]
+        )))
+    }
+
+    /// Each puzzle's part, or the status that says why it has not exactly one solution.
+    pub(crate) fn parts<P: Puzzle>(
+        &self,
+        worker: &mut Worker<'_>,
+        puzzles: &[P],
+    ) -> Result<Vec<Result<usize, Status>>, Error> {
+        let solutions = only_solutions(worker, puzzles)?;
+        let part = |(puzzle, solution): (&P, Result<&P, Status>)| {
+            let (solution, kind) = (solution?, puzzle.kind());
+            let class = match Split::goes_by_solution(kind) {
+                true => invariant::of_solution(kind.size(), solution.cells()),
+                false => invariant::of_form(
+                    puzzle.minlex(worker, false).expect("small grids have forms").0.cells(),
+                ),
+            };
+            let lot =
+                (Random::new(Purpose::Split, self.seed, class, 0).bits() >> 11) as f64 / (1u64 << 53) as f64;
+            Ok(self.ends.partition_point(|&end| end <= lot))
+        };
+        Ok(puzzles.iter().zip(solutions.iter()).map(part).collect())
+    }
+}
+
+/// Each row has its part as its key. A record without exactly one solution goes to the first part.
+impl Job for Split {
+    fn columns(&self) -> Columns {
+        Columns::new(Holds::Given, &[("puzzle", Holds::Given), ("part", Holds::Text)])
+    }
+
+    fn run<P: Puzzle, R: Rows>(
+        &self,
+        worker: &mut Worker<'_>,
+        puzzles: Puzzles<'_, P>,
+        out: &mut R,
+    ) -> Result<usize, R::Error> {
+        for (at, part) in self.parts(worker, puzzles.grids)?.into_iter().enumerate() {
+            let (status, part) = (out.count(at, part.err().unwrap_or(Status::Ok)), part.unwrap_or(0));
+            out.key(part as u64);
+            out.row(
+                at,
+                status,
+                puzzles.grids[at].value().only_if(out.is_readable(at)),
+                &[Value::Text(&self.names[part])],
+            );
+        }
+        Ok(puzzles.len())
+    }
+}

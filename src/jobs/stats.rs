@@ -1,0 +1,184 @@
+//! Describing a corpus. Any thread finds the [`Facts`] of a record, and one [`Counter`] adds them up.
+
+use super::dedupe::{Key, Seen, class_of};
+use super::solve::only_solutions;
+use super::{Puzzle, Puzzles, Worker};
+use crate::error::Error;
+use lanedoku_core::any_grid::Kind;
+use lanedoku_core::rating::{self, Grade};
+use lanedoku_core::status::Status;
+use lanedoku_core::steps::{FullRating, StepRules, Technique};
+use std::collections::BTreeMap;
+
+/// What a corpus holds. Each map says how many records have each value.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// All the records.
+    pub records: u64,
+    /// `Unique`, `Multiple`, `Unsolvable`, `Conflict` or `Malformed`.
+    pub statuses: BTreeMap<Status, u64>,
+    /// The records that come with a solution.
+    pub stored_solutions: u64,
+    /// Those of them whose solution does not solve the puzzle.
+    pub wrong_solutions: u64,
+    /// The classes of equivalent puzzles. At 12x12, at 16x16 and for pencilmarks, only equal ones count as one.
+    pub classes: u64,
+    /// The records whose puzzle is of the same class as an earlier one.
+    pub repeats: u64,
+    /// The classes of solutions, among the puzzles that have exactly one.
+    pub solution_classes: u64,
+    /// The records whose solution is of the same class as an earlier one.
+    pub solution_repeats: u64,
+    /// By the number of clues.
+    pub clues: BTreeMap<usize, u64>,
+    /// For ordinary 9x9 puzzles with exactly one solution.
+    pub grades: BTreeMap<Grade, u64>,
+    /// By the full rating in tenths, if that was asked for. It is `None` at the limit of work.
+    pub ratings: BTreeMap<Option<u8>, u64>,
+    /// By the technique of the hardest step, if full ratings were asked for.
+    pub techniques: BTreeMap<Technique, u64>,
+}
+
+/// The name of a measure, and the number of records for each of its values.
+pub type Histogram = (&'static str, Vec<(String, u64)>);
+
+#[doc(hidden)]
+impl Stats {
+    /// The plain numbers, by their names in JSON and Python.
+    pub fn numbers(&self) -> [(&'static str, u64); 7] {
+        [
+            ("records", self.records),
+            ("classes", self.classes),
+            ("repeats", self.repeats),
+            ("solution_classes", self.solution_classes),
+            ("solution_repeats", self.solution_repeats),
+            ("stored_solutions", self.stored_solutions),
+            ("wrong_solutions", self.wrong_solutions),
+        ]
+    }
+
+    /// The others. Those of full ratings are there only if `full`.
+    pub fn histograms(&self, full: bool) -> Vec<Histogram> {
+        fn named<K: Copy>(counts: &BTreeMap<K, u64>, name: impl Fn(K) -> String) -> Vec<(String, u64)> {
+            counts.iter().map(|(&value, &count)| (name(value), count)).collect()
+        }
+        let rating =
+            |tenths: Option<u8>| tenths.map_or("unfinished".into(), |it| format!("{}.{}", it / 10, it % 10));
+        let mut all = vec![
+            ("statuses", named(&self.statuses, |it| it.to_string())),
+            ("clues", named(&self.clues, |it| it.to_string())),
+            ("grades", named(&self.grades, |it| it.to_string())),
+            ("ratings", named(&self.ratings, rating)),
+            ("techniques", named(&self.techniques, |it| it.to_string())),
+        ];
+        all.truncate(if full { 5 } else { 3 });
+        all
+    }
+}
+
+/// What is counted of one record.
+#[derive(Clone, Copy)]
+pub(crate) struct Facts {
+    pub status: Status,
+    /// `Ok`, or what is wrong with the solution that came with it, if one did.
+    pub stored: Option<Status>,
+    clues: Option<usize>,
+    /// Those of the puzzle and of its only solution.
+    classes: [Option<Key>; 2],
+    grade: Option<Grade>,
+    full: Option<FullRating>,
+}
+
+impl Facts {
+    pub const MALFORMED: Facts = Facts {
+        status: Status::Malformed,
+        stored: None,
+        clues: None,
+        classes: [None; 2],
+        grade: None,
+        full: None,
+    };
+
+    /// Those of the first puzzles: all, unless the worker's deadline passes. With `full`, they have full ratings.
+    pub fn of<P: Puzzle>(
+        worker: &mut Worker<'_>,
+        puzzles: Puzzles<'_, P>,
+        full: Option<StepRules>,
+    ) -> Result<Vec<Facts>, Error> {
+        let (solutions, mut all) =
+            (only_solutions(worker, puzzles.grids)?, Vec::with_capacity(puzzles.len()));
+        for (at, (puzzle, solution)) in puzzles.grids.iter().zip(solutions.iter()).enumerate() {
+            worker.cancel.check()?;
+            let stored = puzzles.answers.map(|all| &all[at]).filter(|&it| *it != it.no_solution());
+            let has_class = solution.err() != Some(Status::Conflict);
+            let mut facts = Facts {
+                status: solution.err().unwrap_or(Status::Unique),
+                stored: stored
+                    .map(|stored| if solution == Ok(stored) { Status::Ok } else { puzzle.judge(stored) }),
+                clues: Some(puzzle.clues()),
+                classes: [has_class.then_some(puzzle), solution.ok()]
+                    .map(|grid| grid.map(|it| class_of(worker, it))),
+                ..Facts::MALFORMED
+            };
+            if let Some([puzzle, solution]) =
+                solution.ok().map(|it| [*puzzle, *it]).as_ref().and_then(|pair| P::ordinary(pair))
+            {
+                facts.grade = Some(rating::rate(worker.level, puzzle, solution).grade());
+                facts.full =
+                    full.map(|rules| worker.step_solver(rules).rate(puzzle, solution)).transpose()?;
+            }
+            all.push(facts);
+            if full.is_some() && worker.deadline.has_passed() {
+                break;
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// Whether [`Stats::classes`] and [`Stats::solution_classes`] tell equivalent grids of this kind, or just equal ones.
+#[doc(hidden)]
+pub fn tells_classes(kind: Kind) -> [bool; 2] {
+    [kind.has_minlex(), kind.of_solutions().has_minlex()]
+}
+
+/// Adds up facts, in any order.
+#[derive(Default)]
+pub(crate) struct Counter {
+    pub stats: Stats,
+    seen: [Seen; 2],
+}
+
+impl Counter {
+    pub fn add(&mut self, all: &[Facts]) -> Result<(), Error> {
+        fn count<K: Ord>(counts: &mut BTreeMap<K, u64>, value: Option<K>) {
+            value.into_iter().for_each(|value| *counts.entry(value).or_default() += 1);
+        }
+        let Counter { stats, seen } = self;
+        for facts in all {
+            stats.records += 1;
+            stats.stored_solutions += u64::from(facts.stored.is_some());
+            stats.wrong_solutions += u64::from(facts.stored.is_some_and(|it| it != Status::Ok));
+            count(&mut stats.statuses, Some(facts.status));
+            count(&mut stats.clues, facts.clues);
+            count(&mut stats.grades, facts.grade);
+            count(&mut stats.ratings, facts.full.map(|full| (!full.or_more()).then_some(full.tenths())));
+            count(&mut stats.techniques, facts.full.and_then(FullRating::technique));
+        }
+        let totals = [
+            [&mut stats.classes, &mut stats.repeats],
+            [&mut stats.solution_classes, &mut stats.solution_repeats],
+        ];
+        for (which, (seen, totals)) in seen.iter_mut().zip(totals).enumerate() {
+            for some in all.chunks(Seen::AHEAD) {
+                let keys = some.iter().filter_map(|facts| facts.classes[which].as_ref());
+                seen.expect(keys.clone());
+                for key in keys {
+                    *totals[usize::from(seen.add(key, 0)?.is_some())] += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+}
