@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
-# Holds the release build against the public corpora and their published answers.
+# Runs the tests that are too slow for an unoptimised build, and holds the release build against the public corpora.
 # Usage: scripts/corpora.sh [FOLDER]     (default ../shared; it holds corpora/, cases/ and formats/)
 set -euo pipefail
 shared=${1:-$(dirname "$0")/../../shared}
-if [ ! -d "$shared/corpora" ]; then
-    echo "$0: $shared has no corpora/; name the folder that holds the public data" >&2
-    exit 2
-fi
-LANEDOKU_SHARED=$(cd "$shared" && pwd)
-export LANEDOKU_SHARED
+[ ! -d "$shared" ] || shared=$(cd "$shared" && pwd)
 cd "$(dirname "$0")/.."
-cargo test --locked --release --test corpora -- --ignored
-cargo test --locked -p lanedoku-core --test steps -- --ignored
+source scripts/workspace.sh
+
+cargo build --quiet --locked --release
+export LANEDOKU_PROGRAM=$BUILT/release/lanedoku LANEDOKU_SHARED=$shared
+if [ -d "$shared/corpora" ]; then
+    cargo test "${WITHOUT_GPU[@]}" --test corpora --test steps -- --ignored
+else
+    cargo test "${WITHOUT_GPU[@]}" --test corpora -- --ignored without_corpora::
+    echo "NOT RUN: the public corpora, since there is no $shared/corpora"
+fi

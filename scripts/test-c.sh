@@ -3,12 +3,13 @@
 # shared library, runs them, and has `lanedoku bench` verify the shared one as a peer.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-built=$(realpath -m "${CARGO_TARGET_DIR:-target}/debug")
+source scripts/workspace.sh
+built=$BUILT/debug
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-cargo test --quiet --locked -p lanedoku-c
-cargo build --quiet --locked -p lanedoku-c -p lanedoku
+build "${EVERYTHING[@]}"
+cargo test --quiet "${EVERYTHING[@]}" --test header
 strict=(-Wall -Wextra -Wpedantic -Werror -I crates/c/include)
 c++ "${strict[@]}" -fsyntax-only -x c++ crates/c/include/lanedoku.h
 

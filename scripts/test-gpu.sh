@@ -4,16 +4,20 @@
 set -euo pipefail
 shared=$(realpath -m "${1:-$(dirname "$0")/../../shared}")
 cd "$(dirname "$0")/.."
-scripts/install-mesa.sh
+source scripts/workspace.sh
+source scripts/python-env.sh
+if ! compgen -G '/usr/share/vulkan/icd.d/lvp_icd*' >/dev/null; then
+    scripts/apt.sh mesa-vulkan-drivers
+fi
 # Mesa complains if this is not set.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
 
-# One choice of packages and features for every run, so that wgpu is compiled once.
-run() { cargo test --locked --package lanedoku --package lanedoku-gpu --features gpu "$@"; }
-run --lib -- adapter::tests pace::tests packed::tests
-run --test device --test gpu
+build "${EVERYTHING[@]}"
+cargo test "${EVERYTHING[@]}" --lib -- adapter::tests pace::tests packed::tests
+cargo test "${EVERYTHING[@]}" --test device --test gpu
+pytest python/tests/test_gpu.py
 if [ -d "$shared/corpora" ]; then
-    LANEDOKU_SHARED=$shared run --test gpu -- --ignored
+    LANEDOKU_SHARED=$shared cargo test "${EVERYTHING[@]}" --test gpu -- --ignored
 else
     echo "NOT RUN: the public corpora on the GPU, since there is no $shared/corpora"
 fi

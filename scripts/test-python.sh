@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# Builds the Python package into python/.venv and tests it. Arguments go to pytest.
+# Builds the extension and runs Python's tests alone. Arguments go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source scripts/workspace.sh
 source scripts/python-env.sh
-scripts/install-mesa.sh
-
-maturin develop --quiet --locked --extras dask >/dev/null
-exec pytest "$@"
+build "${WITHOUT_GPU[@]}"
+exec pytest --ignore python/tests/test_gpu.py "$@"

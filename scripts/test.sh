@@ -1,6 +1,16 @@
 #!/usr/bin/env bash
-# Runs all the tests that need nothing from outside the repository: Rust's, then Python's.
+# Runs Rust's and Python's tests, side by side. They need no GPU, and no data from outside the repository.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-cargo test --locked
-scripts/test-python.sh
+source scripts/workspace.sh
+source scripts/python-env.sh
+build "${WITHOUT_GPU[@]}"
+
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+cargo test "${WITHOUT_GPU[@]}" >"$log" 2>&1 &
+failed=0
+pytest --ignore python/tests/test_gpu.py || failed=1
+wait $! || failed=1
+cat "$log"
+exit $failed

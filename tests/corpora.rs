@@ -2,7 +2,7 @@
 //! not in this repository, so these tests are marked ignored: `scripts/corpora.sh` runs them.
 #![cfg(feature = "cli")]
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use assert_cmd::Command;
 use lanedoku::SimdLevel;
 use sha2::{Digest, Sha256};
 use std::collections::HashSet;
@@ -21,7 +21,8 @@ fn read(name: &str) -> String {
 
 /// The output of a run that ends with `code`.
 fn piped(args: &[&str], input: &str, code: i32) -> String {
-    let done = cargo_bin_cmd!("lanedoku").args(args).write_stdin(input).assert().code(code);
+    let program = std::env::var("LANEDOKU_PROGRAM").expect("LANEDOKU_PROGRAM names the release build");
+    let done = Command::new(program).args(args).write_stdin(input).assert().code(code);
     String::from_utf8(done.get_output().stdout.clone()).unwrap()
 }
 
@@ -186,21 +187,6 @@ fn the_17_clue_puzzles_have_their_known_classes() {
     assert_eq!(puzzles(piped(&["dedupe", "--against", &file], &permuted(&file), 0)), 0);
 }
 
-#[test]
-#[ignore = "a million grids, for the release build"]
-fn generated_grids_are_well_spread() {
-    let puzzles = run(&["generate", "-n", "100000", "--seed", "1", "-f", "lines"]);
-    let mean = puzzles.bytes().filter(u8::is_ascii_digit).count() as f64 / 1e5;
-    assert!((mean - 24.38).abs() < 0.03, "{mean}");
-    let forms = piped(
-        &["canon"],
-        &run(&["generate", "-n", "1000000", "--seed", "1", "--clues", "81", "-f", "lines"]),
-        0,
-    );
-    let repeats = 1_000_000 - forms.lines().collect::<HashSet<_>>().len();
-    assert!((60..140).contains(&repeats), "{repeats}, where an even draw makes about 91");
-}
-
 /// Spearman's rank correlation, in which equal values share their mean rank.
 fn rank_correlation(first: &[f64], second: &[f64]) -> f64 {
     let [first, second] = [first, second].map(|values| {
@@ -248,25 +234,46 @@ fn every_17_clue_puzzle_that_we_find_is_a_known_one() {
 }
 
 #[test]
-#[ignore = "needs a release build"]
-fn the_hardest_technique_that_is_offered_is_generated() {
-    assert!(
-        run(&["generate", "--seed", "18", "--technique", "nested-multiple"]).ends_with(",nested-multiple\n")
-    );
-}
-
-#[test]
-#[ignore = "needs a release build"]
-fn the_extreme_sample_is_what_its_script_makes() {
-    let found =
-        piped(&["dedupe", "--by", "solution"], &run(&["search", "--steps", "1800", "--seed", "2"]), 0);
-    let stored = fs::read_to_string("data/extreme.csv").unwrap();
-    assert!(found.ends_with(stored.split_once('\n').unwrap().1));
-}
-
-#[test]
 #[ignore = "needs the public corpora"]
 fn pencilmark_puzzles_have_one_solution_that_keeps_their_candidates() {
     let solved = run(&["solve", "--unique", "-f", "csv", &path("corpora/pencilmark_86.txt")]);
     assert_eq!(piped(&["check"], &solved, 0), "ok\n".repeat(1000));
+}
+
+/// These need only the speed of the release build.
+mod without_corpora {
+    use super::*;
+
+    #[test]
+    #[ignore = "a million grids, for the release build"]
+    fn generated_grids_are_well_spread() {
+        let puzzles = run(&["generate", "-n", "100000", "--seed", "1", "-f", "lines"]);
+        let mean = puzzles.bytes().filter(u8::is_ascii_digit).count() as f64 / 1e5;
+        assert!((mean - 24.38).abs() < 0.03, "{mean}");
+        let forms = piped(
+            &["canon"],
+            &run(&["generate", "-n", "1000000", "--seed", "1", "--clues", "81", "-f", "lines"]),
+            0,
+        );
+        let repeats = 1_000_000 - forms.lines().collect::<HashSet<_>>().len();
+        assert!((60..140).contains(&repeats), "{repeats}, where an even draw makes about 91");
+    }
+
+    #[test]
+    #[ignore = "needs a release build"]
+    fn the_hardest_technique_that_is_offered_is_generated() {
+        assert!(
+            run(&["generate", "--seed", "18", "--technique", "nested-multiple"])
+                .ends_with(",nested-multiple\n")
+        );
+    }
+
+    #[test]
+    #[ignore = "needs a release build"]
+    fn the_extreme_sample_is_what_its_script_makes() {
+        let found =
+            piped(&["dedupe", "--by", "solution"], &run(&["search", "--steps", "1800", "--seed", "2"]), 0);
+        let stored = fs::read_to_string("data/extreme.csv").unwrap();
+        assert!(found.ends_with(stored.split_once('\n').unwrap().1));
+    }
 }

@@ -80,7 +80,8 @@ def test_the_commands_output_and_exit_code(launcher, text, output, code):
 
 
 def test_the_command_obeys_ctrl_c():
-    with subprocess.Popen([COMMAND, "generate", "-n", "1000000000"], stdout=subprocess.PIPE) as process:
+    words = [COMMAND, "generate", "-n", "1000000000"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, start_new_session=True) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=60)

@@ -36,7 +36,10 @@ Exit codes:
   0    every record succeeded
   1    the output is whole, but some records failed
   2    the run could not finish
-  130  interrupted")]
+  130  interrupted
+
+The manual is in the folder docs/ of the source and of each release; start with docs/guide.md.
+Python has the same calls (import lanedoku), and python -m lanedoku.cluster runs them on many machines.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,

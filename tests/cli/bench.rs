@@ -62,6 +62,8 @@ fn like_tdoku_sets_the_defaults_that_other_options_do_not() {
     assert_eq!(settings("--puzzles 1"), json!([true, 1, 4.0, 10.0]));
 }
 
+// Windows allows no such file names.
+#[cfg(unix)]
 #[test]
 fn the_extension_chooses_markdown_or_csv_with_the_cpu_the_build_and_the_seed() {
     let here = Workspace::with("a|b_c,\"", "<e>\n");

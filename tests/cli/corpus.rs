@@ -47,6 +47,8 @@ fn stats_agrees_with_rate_on_any_threads() {
     }
 }
 
+// Windows allows no such file name.
+#[cfg(unix)]
 #[test]
 fn a_sample_says_so_in_every_format_and_text_stays_text() {
     let here = Workspace::with("<a>\"&*.csv", "kind,puzzle\na|<b>,<e>\n,<h>\n10,<e>\n9,<h>\n");

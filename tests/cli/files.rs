@@ -1,11 +1,14 @@
 //! An output appears whole or not at all, and what is no regular file stays what it is.
 
 use crate::grids::fill;
-use crate::running::Running;
 use crate::workspace::Workspace;
-use std::fs::{self, Permissions};
-use std::io;
-use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+#[cfg(unix)]
+use {
+    crate::running::Running,
+    std::fs::{self, Permissions},
+    std::io,
+    std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink},
+};
 
 /// A large input `in`, and an older output `out`.
 fn with_older_output() -> Workspace {
@@ -20,6 +23,7 @@ fn assert_untouched(here: &Workspace) {
     assert!(here.bytes("out") == b"older");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_the_older_file() {
     let here = with_older_output();
@@ -54,7 +58,7 @@ fn no_output_gets_its_name_if_another_cannot_be_written() {
 fn a_bad_path_leaves_the_older_file() {
     let (here, empty) = (with_older_output(), Workspace::new());
     for (line, message) in [
-        ("solve in absent -o out", "absent: No such file"),
+        ("solve in absent -o out", if cfg!(unix) { "absent: No such file" } else { "(os error 2)" }),
         (&format!("solve in '{}' -o out", empty.path("").display()), "Is a directory"),
         ("solve in -o out --report absent/r.json", "cannot write absent/r.json"),
         ("solve in -o new/", "cannot write new/"),
@@ -64,6 +68,7 @@ fn a_bad_path_leaves_the_older_file() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_input_is_never_written_over() {
     let here = Workspace::with("in", "<e>\n");
@@ -86,6 +91,7 @@ fn an_input_is_never_written_over() {
     assert_eq!(here.text("in"), fill("<e>\n"));
 }
 
+#[cfg(unix)]
 #[test]
 fn links_are_followed_and_stay_links() {
     let here = Workspace::with("old", "older");
@@ -99,6 +105,7 @@ fn links_are_followed_and_stay_links() {
     here.run("solve loop").exits(2).says("symbolic links");
 }
 
+#[cfg(unix)]
 #[test]
 fn fifos_and_devices_are_read_and_written_in_place() {
     let here = Workspace::with("in", "<e>\n");
@@ -109,6 +116,7 @@ fn fifos_and_devices_are_read_and_written_in_place() {
     here.run("solve /dev/null -o /dev/null").exits(0);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_new_file_follows_the_umask_and_an_old_one_keeps_its_mode() {
     let here = Workspace::with("old", "older");
@@ -120,6 +128,7 @@ fn a_new_file_follows_the_umask_and_an_old_one_keeps_its_mode() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_closed_pipe_is_quiet_unless_results_are_lost() {
     let here = with_older_output();
@@ -136,6 +145,7 @@ fn a_closed_pipe_is_quiet_unless_results_are_lost() {
     assert_untouched(&here);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_input_that_shrinks_leaves_the_older_file() {
     for mapping in ["", "--no-mmap"] {
@@ -151,6 +161,7 @@ fn an_input_that_shrinks_leaves_the_older_file() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_replaced_file_keeps_its_owner_and_group() {
     use std::os::unix::fs::{MetadataExt, chown};
@@ -172,4 +183,22 @@ fn running_out_of_memory_is_an_error_that_leaves_no_file() {
         here.shell(&script).exits(2).says("lanedoku: out of memory");
         assert_eq!(here.names(), [""; 0]);
     }
+}
+
+#[test]
+fn standard_input_and_output_may_be_files_but_not_the_same_one() {
+    let here = Workspace::with("in", "<e>\n");
+    let run = |output: &str| {
+        let output = std::fs::OpenOptions::new().create(true).append(true).open(here.path(output)).unwrap();
+        let mut command = here.command("solve -q");
+        command
+            .stdin(std::fs::File::open(here.path("in")).unwrap())
+            .stdout(output)
+            .output()
+            .unwrap()
+            .status
+            .code()
+    };
+    assert_eq!([run("out"), run("in")], [Some(0), Some(2)]);
+    assert_eq!([here.text("out"), here.text("in")], ["<E>\n", "<e>\n"].map(crate::grids::fill));
 }

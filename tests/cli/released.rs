@@ -64,8 +64,9 @@ fn run(program: &Path, line: &str) -> String {
     // At that commit the default engine was `lanes`, which chooses another of several solutions than `planes`.
     let chooses = line.starts_with("solve ") && !line.contains("--engine") && !line.contains("--unique");
     let engine = ["--engine", "lanes"].into_iter().filter(|_| chooses);
+    let on_this_system = |word| if cfg!(windows) && word == "/dev/null" { "NUL" } else { word };
     let ran = Command::new(program)
-        .args(line.split(' ').chain(engine))
+        .args(line.split(' ').chain(engine).map(on_this_system))
         .current_dir(here.path(""))
         .output()
         .unwrap();

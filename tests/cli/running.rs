@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 pub struct Running(pub Child, String);
 
 impl Running {
-    /// With a pipe for each standard stream.
+    /// With a pipe for each standard stream, and out of the foreground of any terminal that the tests run on.
     pub fn start(mut command: Command) -> Running {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
         Running::as_it_is(command)
     }
 

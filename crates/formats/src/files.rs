@@ -15,6 +15,15 @@ pub fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File
     Ok(stream.as_handle().try_clone_to_owned()?.into())
 }
 
+/// Whether this is a file on a disk. The metadata of Windows calls a pipe a file too.
+pub fn is_regular(file: &File) -> bool {
+    #[cfg(windows)]
+    if !winapi_util::file::typ(file).is_ok_and(|it| it.is_disk()) {
+        return false;
+    }
+    file.metadata().is_ok_and(|it| it.is_file())
+}
+
 /// Whether the entries of this folder stand for open files, as `/dev/stdout` leads to one.
 pub fn holds_descriptors(folder: &Path) -> bool {
     folder.starts_with("/proc") || folder == Path::new("/dev/fd")

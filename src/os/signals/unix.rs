@@ -1,7 +1,7 @@
 //! Signal handlers. They use only atomics and async-signal-safe calls.
 
 use super::{CANCEL, GRACE, INTERRUPTED, SAVING_WORK, cancel_run, exit_code};
-use libc::{c_int, c_void, sighandler_t, siginfo_t};
+use libc::{c_int, sighandler_t};
 use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -10,13 +10,13 @@ use std::sync::{LazyLock, OnceLock};
 
 /// More than any command has open.
 static TEMPORARY_FILES: [OnceLock<CString>; 128] = [const { OnceLock::new() }; 128];
-/// Whether Ctrl-C was pressed, and not SIGINT sent by a program.
+/// Whether a SIGINT came while this was the job in a terminal's foreground, as it does after Ctrl-C.
 static FROM_TERMINAL: AtomicBool = AtomicBool::new(false);
 
 /// Takes over the signals that end a process. One that the parent left ignored, as `nohup` does, stays so.
 pub(crate) fn install() {
     LazyLock::force(&CANCEL);
-    let stop = ask_to_stop as extern "C" fn(c_int, *mut siginfo_t, *mut c_void) as sighandler_t;
+    let stop = ask_to_stop as extern "C" fn(c_int) as sighandler_t;
     let end = end_at_once as extern "C" fn(c_int) as sighandler_t;
     // SAFETY: plain system calls on a local structure, for which all zeros is a valid value. No safe wrapper
     // lets a handler run for SIGBUS, or starts without a thread of its own.
@@ -25,7 +25,7 @@ pub(crate) fn install() {
             let mut action: libc::sigaction = std::mem::zeroed();
             libc::sigaction(signal, std::ptr::null(), &mut action);
             if action.sa_sigaction != libc::SIG_IGN {
-                (action.sa_sigaction, action.sa_flags) = (stop, libc::SA_SIGINFO | libc::SA_RESTART);
+                (action.sa_sigaction, action.sa_flags) = (stop, libc::SA_RESTART);
                 libc::sigaction(signal, &action, std::ptr::null_mut());
             }
         }
@@ -64,9 +64,8 @@ pub(crate) fn exit_at_once(code: u8) -> ! {
     unsafe { libc::_exit(code.into()) }
 }
 
-extern "C" fn ask_to_stop(signal: c_int, info: *mut siginfo_t, _: *mut c_void) {
-    // SAFETY: with `SA_SIGINFO`, the kernel passes a valid structure.
-    if signal == libc::SIGINT && sent_by_kernel(unsafe { &*info }) {
+extern "C" fn ask_to_stop(signal: c_int) {
+    if signal == libc::SIGINT && is_in_the_foreground() {
         FROM_TERMINAL.store(true, Ordering::Relaxed);
     }
     cancel_run(signal as u8);
@@ -76,15 +75,13 @@ extern "C" fn ask_to_stop(signal: c_int, info: *mut siginfo_t, _: *mut c_void) {
     unsafe { setitimer(libc::ITIMER_REAL, &timer, std::ptr::null_mut()) };
 }
 
-#[cfg(target_os = "linux")]
-fn sent_by_kernel(info: &siginfo_t) -> bool {
-    info.si_code == libc::SI_KERNEL
-}
-
-#[cfg(not(target_os = "linux"))]
-fn sent_by_kernel(info: &siginfo_t) -> bool {
-    // SAFETY: the sender is set for every SIGINT.
-    unsafe { info.si_pid() == 0 }
+/// Only Linux tells whether a terminal or a program has sent a signal. Every system tells which job a terminal would signal.
+fn is_in_the_foreground() -> bool {
+    // SAFETY: these calls are async-signal-safe, and the string lives for ever.
+    unsafe {
+        let terminal = libc::open(c"/dev/tty".as_ptr(), libc::O_RDONLY | libc::O_NONBLOCK | libc::O_CLOEXEC);
+        terminal >= 0 && (libc::tcgetpgrp(terminal) == libc::getpgrp(), libc::close(terminal)).0
+    }
 }
 
 unsafe extern "C" {

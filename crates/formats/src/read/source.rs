@@ -4,7 +4,7 @@ mod seek;
 
 use super::error::printable;
 use super::{MAX_LINE, ReadError};
-use crate::files::duplicate;
+use crate::files::{duplicate, is_regular};
 use memchr::memchr;
 use memmap2::Mmap;
 use std::fs::File;
@@ -44,18 +44,17 @@ impl Source {
     pub fn open(path: &Path, no_mmap: bool) -> Result<(Source, Guard), ReadError> {
         if path == Path::new("-") {
             // After `< FILE`, no writer is waiting.
-            let is_file =
-                duplicate(io::stdin()).and_then(|input| input.metadata()).is_ok_and(|input| input.is_file());
+            let is_file = duplicate(io::stdin()).is_ok_and(|input| is_regular(&input));
             let source = Source::stream("<stdin>".to_owned(), io::stdin());
             return Ok((Source { is_pipe: !is_file, ..source }, Guard::default()));
         }
         let name = printable(&path.to_string_lossy());
         let failed = |source| ReadError::Io { name: name.clone(), source };
         let file = Arc::new(File::open(path).map_err(failed)?);
-        let metadata = file.metadata().map_err(failed)?;
-        if !metadata.is_file() {
+        if !is_regular(&file) {
             return Ok((Source::pipe(name, file), Guard::default()));
         }
+        let metadata = file.metadata().map_err(failed)?;
         if metadata.len() == 0 && path.extension().is_some_and(|it| it == "parquet" || it == "npz") {
             let cause =
                 "the file is empty, so its writer did not finish: even one without rows has some bytes"

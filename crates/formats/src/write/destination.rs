@@ -4,7 +4,7 @@
 //! a device, a FIFO or standard output, is written in place. A symbolic link is followed, never replaced.
 
 use super::{WriteError, unused_partial_name};
-use crate::files::{duplicate, holds_descriptors, inherit_access, sync_folder};
+use crate::files::{duplicate, holds_descriptors, inherit_access, is_regular, sync_folder};
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -113,6 +113,13 @@ impl Destination {
 }
 
 fn stage(path: &Path, partial: bool) -> io::Result<(File, Option<Staged>)> {
+    // On Windows, a device such as `NUL` has no metadata.
+    if cfg!(windows)
+        && let Ok(device) = OpenOptions::new().write(true).open(path)
+        && !is_regular(&device)
+    {
+        return Ok((device, None));
+    }
     let existing = match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         other => Some(other?),

@@ -1,6 +1,7 @@
 //! Telling whether two names mean one file.
 
 use super::destination::{folder_of, follow_links};
+use crate::files::is_regular;
 use same_file::Handle;
 use std::path::{Path, PathBuf};
 
@@ -23,7 +24,8 @@ impl Identity {
             _ => Handle::from_path(path),
         };
         match handle {
-            Ok(handle) => handle.as_file().metadata().ok()?.is_file().then_some(Identity::File(handle)),
+            Ok(handle) => is_regular(handle.as_file()).then_some(Identity::File(handle)),
+            Err(_) if path == Path::new("-") => None,
             Err(_) => {
                 let target = follow_links(path).ok()??;
                 Some(Identity::Path(folder_of(&target).canonicalize().ok()?.join(target.file_name()?)))
