@@ -13,3 +13,5 @@ lanedoku generate -n 1000 --seed "$seed" -o data/puzzles.txt -f lines
 # Chance gives no extreme puzzle. The last ones of a search are its hardest; no two of these share a solution.
 found=$(lanedoku search --goal hard --steps 1800 --seed 2 | lanedoku dedupe --by solution)
 { head -n 1 <<<"$found"; tail -n 200 <<<"$found"; } >data/extreme.csv
+
+lanedoku stats data/puzzles.txt -o docs/stats.svg

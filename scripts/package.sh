@@ -15,7 +15,7 @@ command=${CARGO_TARGET_DIR:-target}/release/lanedoku
 [ ! -f "$command.exe" ] || command=$command.exe
 name=$("$command" --version | tr ' ' -)-$(rustc --print host-tuple)
 mkdir -p dist "$work/$name"
-cp "$command" README.md CHANGELOG.md LICENSE-* "$work/$name"
+cp "$command" README.md CHANGELOG.md CONTRIBUTING.md LICENSE-* "$work/$name"
 cp -r docs "$work/$name"
 tar -czf "dist/$name.tar.gz" -C "$work" "$name"
 

@@ -46,7 +46,7 @@ def time_formats(program: str, puzzles: list[str]) -> None:
     sources = [(f"{name}.parquet", "out.csv") for name in ("snappy", "zstd", "gzip", "lists")]
     for source, output in [*sources, ("in.csv", "out.parquet"), ("zstd.parquet", "out.parquet")]:
         ratio = cpu_seconds(program, "solve", source, "-o", output) / as_csv
-        print(f"solve, {source} to {output}: {ratio:.2f} times that (target: 1.5)")
+        print(f"solve, {source} to {output}: {ratio:.2f} times that")
 
 
 def time_scoring(program: str, pairs: list[list[str]]) -> None:
@@ -58,7 +58,7 @@ def time_scoring(program: str, pairs: list[list[str]]) -> None:
                 file=file,
             )
     seconds = cpu_seconds(program, "check", "replies.jsonl", "--extract")
-    print(f"check --extract, a reply of 2 KB in JSON Lines: {seconds / len(pairs) * 1e6:.1f} us (target: 20)")
+    print(f"check --extract, a reply of 2 KB in JSON Lines: {seconds / len(pairs) * 1e6:.1f} us")
 
 
 def main() -> None:

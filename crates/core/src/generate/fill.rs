@@ -6,7 +6,9 @@
 //!
 //! A band with given columns starts with one row, drawn evenly. That leaves each digit two columns and each
 //! column two digits, so they form rings, and each ring can be laid into the other two rows in two ways.
-//! Nothing can fail, and every valid grid can come out. `docs/generating.md` gives the bias that remains.
+//! Nothing can fail, and every valid grid can come out, but not equally often. Every deal has the same chance, yet some
+//! leave 96 ways to order a band and others 1,728, and the grids of one deal share its chance.
+//! `docs/generating.md` gives the size of that bias.
 
 use crate::grid::Grid;
 use crate::random::Random;
