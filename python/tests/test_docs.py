@@ -37,7 +37,9 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"], ids=lambda it: it.name)
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"], ids=lambda it: it.name
+)
 def test_links(page):
     for link in re.findall(r"\]\((?!https://)([^)]+)\)", FENCED.sub("", page.read_text())):
         name, _, anchor = link.partition("#")

@@ -1,4 +1,4 @@
-//! Describing a corpus. Any thread finds the [`Facts`] of a record, and one [`Counter`] adds them up.
+//! Describing a corpus. Any thread finds the `Facts` of a record, and one `Counter` adds them up.
 
 use super::dedupe::{Key, Seen, class_of};
 use super::solve::only_solutions;
