@@ -83,14 +83,17 @@ def split(
     """Deal the puzzles into parts that share no class of puzzle or solution: a table for each name.
 
     `into` gives the shares, as in `{"train": 9, "test": 1}`. Each table has all the columns of its rows, and
-    `source` for their indices. A puzzle without exactly one solution goes to the first part, with its
-    `status`. With the same `seed` and shares, a puzzle gets the same part in every call.
+    `source` for their indices. With the same `seed` and shares, a puzzle gets the same part in every call.
+
+    A puzzle with several solutions goes by the one in its row. Any other without exactly one goes to the
+    largest part. Their `status` tells which they are.
 
     Raises `ValueError` if a part would be empty.
     """
     settings, shares = Settings(**(options | {"keep": True})), shares_of(into)
-    given = settings.table(puzzles)
-    found = run("split", given, settings, "", into=shares, seed=whole("seed", seed)).found
+    given = settings.table(puzzles, solutions=True)
+    stored = beside(given, None, Converter("solutions"))
+    found = run("split", given, settings, "", stored, into=shares, seed=whole("seed", seed)).found
     (words, ok), parts = found["statuses"], {}
     for part, (name, _) in enumerate(shares):
         source = np.flatnonzero(found["keys"] == part)

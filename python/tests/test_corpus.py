@@ -53,6 +53,13 @@ def test_a_split_keeps_failed_rows_and_refuses_an_empty_part(frame):
         lanedoku.split(frame, into="train,test")
 
 
+def test_a_split_deals_a_puzzle_with_several_solutions_by_its_stored_one(frame):
+    both = pd.concat([frame, frame.assign(puzzle="." * 81)], ignore_index=True)
+    test = lanedoku.split(both)["test"].source.tolist()
+    half = test[: len(test) // 2]
+    assert test == half + [row + len(frame) for row in half]
+
+
 def test_a_book_is_that_of_the_command_line(tmp_path):
     lanedoku.write(
         tmp_path / "ours.pdf", lanedoku.generate(5, seed=1, grade="hard"), per_page=2, paper="letter"

@@ -6,6 +6,7 @@ use crate::cli::options::Common;
 use crate::cli::results::Results;
 use crate::cli::session::Session;
 use anyhow::{Result, anyhow};
+use lanedoku_formats::read::ReadOptions;
 use lanedoku_formats::record::{Layout, Wanted};
 use lanedoku_formats::write::{Columns, Holds, Keep, OutputFormat, RowEncoder, Style};
 use std::path::Path;
@@ -15,6 +16,7 @@ pub(super) fn open<'a>(
     session: &'a Session,
     common: &Common,
     results: &Results,
+    mut options: ReadOptions,
 ) -> Result<(InputFiles<'a>, RowEncoder)> {
     let args = &common.output;
     // We cannot write `x.sdk`, say, but may copy records to it from another `.sdk` file.
@@ -25,7 +27,6 @@ pub(super) fn open<'a>(
     Style { keep: Keep::None, ..args.style(asked.unwrap_or(OutputFormat::Lines)) }
         .check()
         .map_err(|cause| anyhow!(cause))?;
-    let mut options = common.input.read_options();
     options.any_kind = true;
     let (fields, typed) = (asked.is_some_and(OutputFormat::has_fields), asked == Some(OutputFormat::Parquet));
     // JSON Lines go to JSON Lines as they came, with all their keys.
@@ -39,7 +40,7 @@ pub(super) fn open<'a>(
         keeps_fields,
         unicode,
         copies: asked.is_none(),
-        ..Wanted::default()
+        ..options.wanted
     };
 
     let mut inputs = InputFiles::open(common.input.paths(), options, &session.progress)?;

@@ -26,10 +26,14 @@ impl GroupColumn<'_> {
 
 /// The groups with their values as text. Numbers come first, by size.
 pub(super) fn in_order<T>(groups: &HashMap<Vec<u8>, T>) -> Vec<(String, &T)> {
-    // Bytes that are no UTF-8 are taken for Latin-1, so that two values do not become one.
+    // Bytes that are no UTF-8 are taken for Latin-1, or spelled out, so that two values do not become one.
     let text_of = |value: &[u8]| {
-        str::from_utf8(value)
-            .map_or_else(|_| value.iter().map(|&byte| char::from(byte)).collect(), str::to_owned)
+        let latin: String = value.iter().map(|&byte| char::from(byte)).collect();
+        match str::from_utf8(value) {
+            Ok(text) => text.to_owned(),
+            Err(_) if groups.contains_key(latin.as_bytes()) => value.escape_ascii().to_string(),
+            Err(_) => latin,
+        }
     };
     let mut groups: Vec<_> = groups.iter().map(|(value, group)| (text_of(value), group)).collect();
     let size = |value: &str| value.parse().unwrap_or(f64::INFINITY);

@@ -38,9 +38,7 @@ pub(super) struct Svg(String);
 
 impl Svg {
     pub fn text(&mut self, x: f64, y: f64, attributes: &str, content: &str) {
-        // Besides the control characters, XML forbids these two, even as references.
-        let content = printable(content).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-        let content = content.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let content = printable(content).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         self.0 += &format!("<text x=\"{x:.0}\" y=\"{y:.0}\" {attributes}>{content}</text>\n");
     }
 

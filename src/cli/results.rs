@@ -20,8 +20,11 @@ pub(super) struct Results {
 
 /// For results whose row in `lines` is words.
 pub(super) const WORD_FORMATS: &[OutputFormat] = &[Lines, Csv, Tsv, Jsonl, Parquet, Npz];
-/// For those whose row is a grid.
-pub(super) const GRID_FORMATS: &[OutputFormat] =
+/// For those whose row is a solution. A PDF would show its puzzle instead.
+pub(super) const SOLUTION_FORMATS: &[OutputFormat] =
+    &[Lines, Csv, Tsv, Jsonl, Grid, Npy, Boxed, Sdm, Parquet, Npz];
+/// For those whose row is a puzzle.
+pub(super) const PUZZLE_FORMATS: &[OutputFormat] =
     &[Lines, Csv, Tsv, Jsonl, Grid, Npy, Boxed, Sdm, Parquet, Npz, Pdf];
 /// For those that make training data.
 pub(super) const CORPUS_FORMATS: &[OutputFormat] =

@@ -123,7 +123,7 @@ impl Session {
             unicode: are_kept && style.format.is_unicode(),
             ..options.wanted
         };
-        if only_others && style.format.has_fields() {
+        if (only_others && style.format.has_fields()) || (has_captions && style.keep == Keep::None) {
             return InputFiles::open_united(common.input.paths(), options, &self.progress);
         }
         let mut inputs = InputFiles::open(common.input.paths(), options, &self.progress)?;
@@ -204,6 +204,7 @@ impl Session {
         self.warn_of_gpu();
         self.progress.clear();
         outputs.iter_mut().try_for_each(|output| output.finish(&self.threads))?;
+        outputs.iter().filter_map(|output| output.warning()).for_each(|it| self.progress.warn(None, &it));
         if self.sync {
             outputs.iter_mut().try_for_each(|output| output.sync())?;
         }

@@ -15,6 +15,7 @@ pub struct Split {
     names: Vec<String>,
     /// For each part, the share of it and all before it.
     ends: Vec<f64>,
+    largest: usize,
     seed: u64,
 }
 
@@ -46,7 +47,9 @@ impl Split {
             names.push(name.into());
             ends.push(sum);
         }
-        Ok(Split { names, ends: ends.iter().map(|end| end / sum).collect(), seed })
+        let largest =
+            (0..shares.len()).rev().max_by(|&a, &b| shares[a].1.total_cmp(&shares[b].1)).unwrap_or(0);
+        Ok(Split { names, ends: ends.iter().map(|end| end / sum).collect(), largest, seed })
     }
 
     /// The names of the parts, in order.
@@ -70,6 +73,19 @@ impl Split {
         )))
     }
 
+    fn part<P: Puzzle>(&self, worker: &mut Worker<'_>, puzzle: &P, solution: &P) -> usize {
+        let kind = puzzle.kind();
+        let class = match Split::goes_by_solution(kind) {
+            true => invariant::of_solution(kind.size(), solution.cells()),
+            false => {
+                invariant::of_form(puzzle.minlex(worker, false).expect("small grids have forms").0.cells())
+            }
+        };
+        let lot =
+            (Random::new(Purpose::Split, self.seed, class, 0).bits() >> 11) as f64 / (1u64 << 53) as f64;
+        self.ends.partition_point(|&end| end <= lot)
+    }
+
     /// Each puzzle's part, or the status that says why it has not exactly one solution.
     pub(crate) fn parts<P: Puzzle>(
         &self,
@@ -77,23 +93,13 @@ impl Split {
         puzzles: &[P],
     ) -> Result<Vec<Result<usize, Status>>, Error> {
         let solutions = only_solutions(worker, puzzles)?;
-        let part = |(puzzle, solution): (&P, Result<&P, Status>)| {
-            let (solution, kind) = (solution?, puzzle.kind());
-            let class = match Split::goes_by_solution(kind) {
-                true => invariant::of_solution(kind.size(), solution.cells()),
-                false => invariant::of_form(
-                    puzzle.minlex(worker, false).expect("small grids have forms").0.cells(),
-                ),
-            };
-            let lot =
-                (Random::new(Purpose::Split, self.seed, class, 0).bits() >> 11) as f64 / (1u64 << 53) as f64;
-            Ok(self.ends.partition_point(|&end| end <= lot))
-        };
+        let part = |(puzzle, solution): (&P, Result<&P, Status>)| Ok(self.part(worker, puzzle, solution?));
         Ok(puzzles.iter().zip(solutions.iter()).map(part).collect())
     }
 }
 
-/// Each row has its part as its key. A record without exactly one solution goes to the first part.
+/// Each row has its part as its key. A puzzle with several solutions goes by the one that came with it, which a model
+/// would learn. Any other record without exactly one solution goes to the largest part.
 impl Job for Split {
     fn columns(&self) -> Columns {
         Columns::new(Holds::Given, &[("puzzle", Holds::Given), ("part", Holds::Text)])
@@ -106,12 +112,16 @@ impl Job for Split {
         out: &mut R,
     ) -> Result<usize, R::Error> {
         for (at, part) in self.parts(worker, puzzles.grids)?.into_iter().enumerate() {
-            let (status, part) = (out.count(at, part.err().unwrap_or(Status::Ok)), part.unwrap_or(0));
+            let (status, puzzle) = (out.count(at, part.err().unwrap_or(Status::Ok)), &puzzles.grids[at]);
+            let part = part.unwrap_or_else(|_| {
+                let stored = puzzles.answers.map(|all| &all[at]).filter(|it| puzzle.judge(it) == Status::Ok);
+                stored.map_or(self.largest, |solution| self.part(worker, puzzle, solution))
+            });
             out.key(part as u64);
             out.row(
                 at,
                 status,
-                puzzles.grids[at].value().only_if(out.is_readable(at)),
+                puzzle.value().only_if(out.is_readable(at)),
                 &[Value::Text(&self.names[part])],
             );
         }

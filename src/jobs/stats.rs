@@ -7,7 +7,7 @@ use crate::error::Error;
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::rating::{self, Grade};
 use lanedoku_core::status::Status;
-use lanedoku_core::steps::{FullRating, StepRules, Technique};
+use lanedoku_core::steps::{FullRating, StepRules, Technique, Tenths};
 use std::collections::BTreeMap;
 
 /// What a corpus holds. Each map says how many records have each value.
@@ -63,8 +63,7 @@ impl Stats {
         fn named<K: Copy>(counts: &BTreeMap<K, u64>, name: impl Fn(K) -> String) -> Vec<(String, u64)> {
             counts.iter().map(|(&value, &count)| (name(value), count)).collect()
         }
-        let rating =
-            |tenths: Option<u8>| tenths.map_or("unfinished".into(), |it| format!("{}.{}", it / 10, it % 10));
+        let rating = |tenths: Option<u8>| tenths.map_or("unfinished".into(), |it| Tenths(it).to_string());
         let mut all = vec![
             ("statuses", named(&self.statuses, |it| it.to_string())),
             ("clues", named(&self.clues, |it| it.to_string())),

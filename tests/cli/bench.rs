@@ -94,7 +94,7 @@ fn the_chart_is_valid_xml_for_any_file_name() {
     std::fs::write(here.path(".").join(name), crate::grids::EASY).unwrap();
     let output = here.command("bench --engine lanes --seconds 0.001 --svg b.svg").arg(name).output().unwrap();
     assert!(output.status.success());
-    let title = ">&lt;a&gt;&amp;]]&gt;\\u{1}\\n\u{fffd}\u{fffd}\u{fffd}<";
+    let title = ">&lt;a&gt;&amp;]]&gt;\\u{1}\\n\u{fffd}\\u{fffe}\\u{ffff}<";
     assert!(here.text("b.svg").contains(title), "{}", here.text("b.svg"));
 }
 
@@ -113,4 +113,20 @@ fn slowest_names_the_puzzles_and_a_label_names_the_input() {
     assert!(slowest.iter().rev().map(|call| number(&call["ns"])).is_sorted());
     assert_eq!([&dfs["ns_p99_call"], &dfs["ns_median_call"]], [&slowest[0]["ns"], &slowest[1]["ns"]]);
     here.run("bench a=b --engine none").exits(2).says("nothing to time");
+    here.run("bench a=b --engine none --peer a=b --slowest 1").exits(2).says("single calls");
+}
+
+#[test]
+fn the_overview_has_no_time_for_a_solver_that_does_not_take_a_size() {
+    let here = Workspace::with("nine", "<e>\n");
+    here.run("generate --size 6 -n 3 --seed 1 -o six").exits(0);
+    here.run("bench six nine --engine dfs,lanes --puzzles 10 --seconds 0.001 -o b.md").exits(0);
+    let markdown = here.text("b.md");
+    let cells = |start| {
+        let row = markdown.lines().find(|line| line.starts_with(start)).unwrap();
+        Vec::from_iter(row.split_terminator('|').skip(2).map(str::trim))
+    };
+    assert!(matches!(cells("| input")[..], [lanes, "dfs"] if lanes.starts_with("lanes")), "{markdown}");
+    assert!(matches!(cells("| six")[..], [time, "-"] if time != "-"), "{markdown}");
+    assert!(matches!(cells("| nine")[..], [lanes, dfs] if lanes != "-" && dfs != "-"), "{markdown}");
 }

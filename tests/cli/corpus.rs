@@ -127,11 +127,11 @@ fn a_seed_splits_alike_in_every_release_and_in_shards() {
 }
 
 #[test]
-fn a_failed_record_goes_to_the_first_part_and_an_empty_part_stops_the_run() {
+fn a_failed_record_goes_to_the_largest_part_and_an_empty_part_stops_the_run() {
     let here = Workspace::new();
     here.put_data("in.txt", "puzzles.txt");
     here.put("bad.txt", "<two>\nnothing\n");
-    here.run("split in.txt bad.txt -o '{part}.txt'").exits(1).says("the failed records are in train");
+    here.run("split in.txt bad.txt --into test=1,train=9 -o '{part}.txt'").exits(1);
     assert!(here.text("train.txt").ends_with(&here.text("bad.txt")));
 
     let here = Workspace::with("in.txt", "<e>\n");
@@ -147,4 +147,28 @@ fn a_failed_record_goes_to_the_first_part_and_an_empty_part_stops_the_run() {
     }
     here.run("split in.txt --into in=1,out=1 -o '{part}.txt'").exits(2).says("is also an input");
     assert_eq!(here.names(), ["in.txt"]);
+}
+
+#[test]
+fn a_puzzle_with_several_solutions_goes_by_its_stored_one() {
+    let here = Workspace::with("in.csv", "puzzle,solution\n<e>,<E>\n<empty>,<T>\n<h>,<H>\n<empty>,<H>\n");
+    let mut reached = std::collections::HashSet::new();
+    for seed in 0..8 {
+        let out = here.run(&format!("split in.csv --into a=1,b=1 --seed {seed} --columns part")).exits(1).out;
+        let [_, easy, like_easy, hard, like_hard] = out.lines().collect::<Vec<_>>()[..] else {
+            panic!("{out}")
+        };
+        assert_eq!([easy, hard], [like_easy, like_hard]);
+        reached.insert(like_easy.to_owned());
+    }
+    assert_eq!(reached.len(), 2);
+}
+
+#[test]
+fn groups_that_differ_only_in_their_encoding_stay_two() {
+    let here = Workspace::new();
+    let easy = crate::grids::EASY.as_bytes();
+    here.put_bytes("in.csv", [b"puzzle,by\n", easy, ",é\n".as_bytes(), easy, b",\xe9\n"].concat());
+    here.run("stats in.csv --group-by by -o s.json").exits(0);
+    assert_eq!(here.json("s.json")["groups"].as_object().unwrap().len(), 2);
 }

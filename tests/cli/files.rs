@@ -2,10 +2,11 @@
 
 use crate::grids::fill;
 use crate::workspace::Workspace;
+use std::fs;
 #[cfg(unix)]
 use {
     crate::running::Running,
-    std::fs::{self, Permissions},
+    std::fs::Permissions,
     std::io,
     std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink},
 };
@@ -68,24 +69,24 @@ fn a_bad_path_leaves_the_older_file() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn an_input_is_never_written_over() {
     let here = Workspace::with("in", "<e>\n");
-    symlink("in", here.path("soft")).unwrap();
     fs::hard_link(here.path("in"), here.path("hard")).unwrap();
     for line in [
         "solve in -o ./in",
-        "solve in -o soft",
         "solve in -o hard",
         "solve in --report in",
-        "solve -o in < in",
-        "solve in >> in",
         "check --answers in -o in",
         "dedupe --against in --dropped in",
         "bench in --svg in",
     ] {
-        here.shell(&format!("\"$0\" {line}")).exits(2).says("is also an input");
+        here.run(line).exits(2).says("is also an input");
+    }
+    #[cfg(unix)]
+    for line in ["ln -s in soft; \"$0\" solve in -o soft", "\"$0\" solve -o in < in", "\"$0\" solve in >> in"]
+    {
+        here.shell(line).exits(2).says("is also an input");
     }
     here.run("solve in -o new --report ./new").exits(2).says("is also another output");
     assert_eq!(here.text("in"), fill("<e>\n"));

@@ -3,7 +3,7 @@
 use crate::cli::Ended;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::Common;
-use crate::cli::results::{GRID_FORMATS, Results, WORD_FORMATS};
+use crate::cli::results::{PUZZLE_FORMATS, Results, WORD_FORMATS};
 use crate::cli::session::run_plain;
 use crate::jobs::canon::Canon;
 use anyhow::Result;
@@ -18,7 +18,7 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const FORMS: Results = Results { command: "canon", verb: "canonized", formats: GRID_FORMATS };
+const FORMS: Results = Results { command: "canon", verb: "canonized", formats: PUZZLE_FORMATS };
 const COUNTED_FORMS: Results = Results { command: "canon --automorphisms", formats: WORD_FORMATS, ..FORMS };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {

@@ -3,7 +3,7 @@
 use crate::cli::Ended;
 use crate::cli::flow::Done;
 use crate::cli::options::Common;
-use crate::cli::results::{GRID_FORMATS, Results};
+use crate::cli::results::{PUZZLE_FORMATS, Results};
 use crate::cli::rows::RowWriter;
 use crate::cli::session::{Session, Target};
 use crate::jobs::convert::Convert;
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const RESULTS: Results = Results { command: "convert", verb: "converted", formats: GRID_FORMATS };
+const RESULTS: Results = Results { command: "convert", verb: "converted", formats: PUZZLE_FORMATS };
 
 pub(super) fn run(Args { answer_column, common }: &Args) -> Result<Ended> {
     let mut style = RESULTS.style(&common.output)?;

@@ -5,7 +5,7 @@ use crate::cli::files::create_output;
 use crate::cli::flow::{Chunks, Done};
 use crate::cli::inputs::InputFiles;
 use crate::cli::options::{Common, format_of, hiding, one_of};
-use crate::cli::results::{GRID_FORMATS, Results};
+use crate::cli::results::{PUZZLE_FORMATS, Results};
 use crate::cli::rows::RowWriter;
 use crate::cli::session::{Session, Target};
 use crate::cli::{Ended, as_they_came};
@@ -39,7 +39,7 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const RESULTS: Results = Results { command: "dedupe", verb: "compared", formats: GRID_FORMATS };
+const RESULTS: Results = Results { command: "dedupe", verb: "compared", formats: PUZZLE_FORMATS };
 const DROPPED: [(&str, Holds); 6] = [
     ("file", Holds::Text),
     ("line", Holds::Integer),
@@ -52,7 +52,7 @@ const DROPPED: [(&str, Holds); 6] = [
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let Args { common, .. } = args;
     let session = Session::reading(common, &args.against, args.dropped.as_deref())?;
-    let (mut inputs, encoder) = as_they_came::open(&session, common, &RESULTS)?;
+    let (mut inputs, encoder) = as_they_came::open(&session, common, &RESULTS, common.input.read_options())?;
     let classify = Classify::new(args.by, encoder.notation().kind(), !args.against.is_empty())?;
     let output = create_output(&common.output.output, &encoder, &inputs.schema().opening, 1)?;
     let dropped =

@@ -4,7 +4,7 @@ use crate::cli::Ended;
 use crate::cli::console::counted;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, count};
-use crate::cli::results::{GRID_FORMATS, Results};
+use crate::cli::results::{Results, SOLUTION_FORMATS};
 use crate::cli::session::run_plain;
 use crate::jobs::enumerate::Enumerate;
 use anyhow::Result;
@@ -19,7 +19,7 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const RESULTS: Results = Results { command: "enumerate", verb: "enumerated", formats: GRID_FORMATS };
+const RESULTS: Results = Results { command: "enumerate", verb: "enumerated", formats: SOLUTION_FORMATS };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     run_plain(&args.common, GpuArgs::NONE, &RESULTS, &Enumerate::new(args.limit), |summary| {

@@ -3,7 +3,7 @@
 use crate::cli::Ended;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, seed_or_fresh};
-use crate::cli::results::{GRID_FORMATS, Results};
+use crate::cli::results::{PUZZLE_FORMATS, Results};
 use crate::cli::session::run_plain;
 use crate::jobs::minimize::Minimize;
 use anyhow::Result;
@@ -20,7 +20,7 @@ pub(crate) struct Args {
     gpu: GpuArgs,
 }
 
-const RESULTS: Results = Results { command: "minimize", verb: "minimized", formats: GRID_FORMATS };
+const RESULTS: Results = Results { command: "minimize", verb: "minimized", formats: PUZZLE_FORMATS };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let seed = seed_or_fresh(args.seed);

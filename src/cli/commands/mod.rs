@@ -63,7 +63,7 @@ pub(super) enum Command {
     /// Describe a corpus: its statuses, repeats, clues and grades
     #[command(after_help = "Example:\n  lanedoku stats train.csv --full -o stats.svg")]
     Stats(stats::Args),
-    /// Deal records into training and test sets that share no puzzle or solution
+    /// Deal records into training and test sets that do not leak into each other
     #[command(
         after_help = "Example:\n  lanedoku split train.csv --into train=8,val=1,test=1 -o 'data/{part}.parquet'"
     )]

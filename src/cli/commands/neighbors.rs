@@ -4,7 +4,7 @@ use crate::cli::Ended;
 use crate::cli::console::counted;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, hiding};
-use crate::cli::results::{GRID_FORMATS, Results};
+use crate::cli::results::{PUZZLE_FORMATS, Results};
 use crate::cli::session::run_plain;
 use crate::jobs::neighbors::ListNeighbors;
 use anyhow::Result;
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     gpu: GpuArgs,
 }
 
-const RESULTS: Results = Results { command: "neighbors", verb: "searched around", formats: GRID_FORMATS };
+const RESULTS: Results = Results { command: "neighbors", verb: "searched around", formats: PUZZLE_FORMATS };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let neighborhood =

@@ -6,7 +6,7 @@ use crate::cli::flow::{Chunks, Done};
 use crate::cli::gpu::GpuArgs;
 use crate::cli::inputs::RecordSource;
 use crate::cli::options::{Common, hiding};
-use crate::cli::results::{GRID_FORMATS, Results};
+use crate::cli::results::{PUZZLE_FORMATS, Results};
 use crate::cli::rows::RowWriter;
 use crate::cli::session::Session;
 use crate::cli::summary::Summary;
@@ -15,7 +15,7 @@ use crate::jobs::split::Split;
 use crate::jobs::{Job, Worker};
 use anyhow::{Context, Result, anyhow, ensure};
 use lanedoku_core::engine::ChunkSizes;
-use lanedoku_formats::read::ReadOptions;
+use lanedoku_formats::read::{ColumnRef, ReadOptions};
 use lanedoku_formats::write::{EncodedRows, Keep, OutputFormat, RowEncoder, Style};
 use serde_json::Value;
 use std::path::PathBuf;
@@ -27,12 +27,15 @@ use std::path::PathBuf;
     output.help("The files, with {part} for each part's name; without {part}, one table with the column `part`")
 }))]
 pub(crate) struct Args {
-    /// The parts with their shares. The first also gets the records without exactly one solution
+    /// The parts with their shares. The largest also gets the records that have no solution to go by
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "train=8,val=1,test=1", value_parser = share)]
     into: Vec<(String, f64)>,
     /// Chooses the split. With the same seed and shares, a puzzle goes to the same part in every run
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    /// The column of solutions, by which a puzzle with several is dealt [default: recognised from the content]
+    #[arg(long, value_name = "NAME|N")]
+    answer_column: Option<ColumnRef>,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -45,10 +48,10 @@ fn share(text: &str) -> Result<(String, f64), &'static str> {
     parsed.ok_or("expected names with shares, such as train=8,val=1,test=1")
 }
 
-const RESULTS: Results = Results { command: "split", verb: "split", formats: GRID_FORMATS };
+const RESULTS: Results = Results { command: "split", verb: "split", formats: PUZZLE_FORMATS };
 const PLACEHOLDER: &str = "{part}";
 
-pub(super) fn run(Args { into, seed, common, gpu }: &Args) -> Result<Ended> {
+pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Result<Ended> {
     let job = Split::new(into, *seed)?;
     let pattern = common.output.output.to_str().filter(|path| path.contains(PLACEHOLDER));
     let paths: Vec<PathBuf> = match pattern {
@@ -57,8 +60,10 @@ pub(super) fn run(Args { into, seed, common, gpu }: &Args) -> Result<Ended> {
     };
     let writes = Vec::from_iter(paths.iter().map(PathBuf::as_path));
     let session = Session::of_inputs(&common.input, &common.run, &[], &writes)?.with_gpu(gpu)?;
+    let mut options = ReadOptions { any_kind: true, ..common.input.read_options() };
+    (options.wanted.solutions, options.answer_column) = (true, answer_column.clone());
     let (mut inputs, encoder) = if pattern.is_some() {
-        as_they_came::open(&session, common, &RESULTS)?
+        as_they_came::open(&session, common, &RESULTS, options)?
     } else {
         let format = common.output.asked_format()?.unwrap_or(OutputFormat::Csv);
         ensure!(
@@ -66,7 +71,6 @@ pub(super) fn run(Args { into, seed, common, gpu }: &Args) -> Result<Ended> {
             "name the files with {PLACEHOLDER}, as in -o 'data/{PLACEHOLDER}.txt', or write a table"
         );
         let style = Style { keep: Keep::All, ..common.output.style(format) };
-        let options = ReadOptions { any_kind: true, ..common.input.read_options() };
         let inputs = session.open_inputs(common, &style, &job.columns(), options)?;
         let encoder =
             RowEncoder::new(style, &job.columns(), &inputs.schema()).map_err(|cause| anyhow!(cause))?;
@@ -93,6 +97,7 @@ pub(super) fn run(Args { into, seed, common, gpu }: &Args) -> Result<Ended> {
         parts.iter().enumerate().for_each(|(row, &part)| outputs[part as usize].1.copy_row(rows, row));
         outputs.iter_mut().try_for_each(|(output, own)| session.write(output, own).map(|()| own.clear()))
     })?;
+    // One table may be a shard's, which need not have every part.
     if pattern.is_some() {
         job.require_all_parts(&sizes)?;
     }
@@ -105,9 +110,6 @@ pub(super) fn run(Args { into, seed, common, gpu }: &Args) -> Result<Ended> {
     summary.notes.push(
         Vec::from_iter(parts.clone().map(|(name, size)| format!("{} {name}", thousands(size)))).join(", "),
     );
-    if summary.tally.failures > 0 && !common.output.drop_failed {
-        summary.notes.push(format!("the failed records are in {}", job.names()[0]));
-    }
     summary.figure("by", by);
     summary.figure("parts", parts.map(|(name, size)| (name.clone(), size)).collect::<Value>());
     session.end(summary, &mut Vec::from_iter(outputs.iter_mut().map(|(output, _)| output)))

@@ -34,7 +34,8 @@ mod work;
 
 pub use explanation::{Explanation, Placement, SolvingOrder};
 pub use filter::RatingFilter;
-pub(crate) use rating::Tenths;
+#[doc(hidden)]
+pub use rating::Tenths;
 pub use rating::{FullRating, RatingRange, RatingRangeError};
 pub use step::{Cause, Link, Premise, Scope, Step};
 pub use technique::{Technique, TechniqueError};

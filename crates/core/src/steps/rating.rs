@@ -85,7 +85,7 @@ impl fmt::Display for FullRating {
 }
 
 /// Prints tenths as `10.2`.
-pub(crate) struct Tenths(pub u8);
+pub struct Tenths(pub u8);
 
 impl fmt::Display for Tenths {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -180,6 +180,10 @@ impl FileWriter {
         })
     }
 
+    pub(super) fn warning(&self) -> Option<String> {
+        self.encoder.as_ref()?.warning()
+    }
+
     /// Runs the encoder, if there is one. No row counts as written until its file is whole.
     fn encode(
         &mut self,

@@ -109,6 +109,14 @@ impl Output {
         }
     }
 
+    /// What the format could not show of the rows.
+    pub fn warning(&self) -> Option<String> {
+        match self {
+            Output::File(sink) => sink.warning(),
+            Output::Split(_) => None,
+        }
+    }
+
     /// Makes a finished output outlast a power cut once it is committed.
     pub fn sync(&mut self) -> Result<(), WriteError> {
         match self {

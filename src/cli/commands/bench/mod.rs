@@ -42,6 +42,10 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
         has_peers || !args.solvers().is_empty(),
         "--engine none leaves nothing to time: add --peer or --peer-lib"
     );
+    ensure!(
+        args.slowest.is_none() || !args.solvers().is_empty() || !args.peer_lib.is_empty(),
+        "--slowest times single calls, which a program or a GPU does not take: add --engine or --peer-lib"
+    );
     let running = RunArgs {
         threads: Some(args.threads()),
         simd: args.simd[0],

@@ -3,6 +3,7 @@
 use super::report::{Report, cells, titled};
 use crate::cli::console::thousands;
 use crate::cli::markup::{BLUE, BOLD, CHARACTER, FAINT, RIGHT, SMALL, SMALL_CENTRED, Svg};
+use lanedoku_core::steps::Tenths;
 
 const MARGIN: f64 = 20.0;
 const PANEL: f64 = 420.0;
@@ -21,7 +22,7 @@ pub(super) fn svg(report: &Report<'_>) -> String {
     // Words go on the left as bars, and numbers on the right as columns.
     let mut bottoms = [top; 2];
     for (name, counts) in report.histograms() {
-        let side = usize::from(matches!(name, "clues" | "ratings"));
+        let side = usize::from(counts.iter().any(|it| it.0.parse::<f64>().is_ok()));
         let (x, y) = (MARGIN + side as f64 * (PANEL + MARGIN), bottoms[side] + 32.0);
         svg.text(x, y, BOLD, &titled(name));
         bottoms[side] =
@@ -66,7 +67,7 @@ fn columns(svg: &mut Svg, [x, y]: [f64; 2], counts: &[(String, u64)]) -> f64 {
     }
     let step = [1, 2, 5, 10, 20, 50].into_iter().find(|&step| width * f64::from(step) >= 28.0).unwrap_or(100);
     for value in (first..=last).filter(|value| value % step == 0) {
-        let label = if has_decimals { format!("{}.{}", value / 10, value % 10) } else { value.to_string() };
+        let label = if has_decimals { Tenths(value as u8).to_string() } else { value.to_string() };
         svg.text(place(value) + width / 2.0, base + 14.0, SMALL_CENTRED, &label);
     }
     base + 14.0

@@ -72,4 +72,9 @@ pub(super) trait Encoder: Send {
 
     /// Ends the file.
     fn finish(&mut self, threads: &Threads, emit: Emit<'_>) -> io::Result<()>;
+
+    /// What the format could not show of the rows.
+    fn warning(&self) -> Option<String> {
+        None
+    }
 }

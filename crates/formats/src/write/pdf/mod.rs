@@ -162,6 +162,11 @@ impl Encoder for BookEncoder {
         writeln!(end, "trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{}\n%%EOF", self.written)?;
         emit(&end)
     }
+
+    fn warning(&self) -> Option<String> {
+        let lacking = self.sections[0].0.lacking?;
+        Some(format!("the PDF's font lacks {lacking:?}: characters outside Windows-1252 show as ?"))
+    }
 }
 
 impl BookEncoder {

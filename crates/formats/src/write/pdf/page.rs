@@ -26,6 +26,8 @@ pub(super) struct Page {
     top: f32,
     content: Content,
     filled: usize,
+    /// The first character that the fonts did not have.
+    pub lacking: Option<char>,
 }
 
 impl Page {
@@ -53,6 +55,7 @@ impl Page {
             top,
             content: Content::new(),
             filled: 0,
+            lacking: None,
         }
     }
 
@@ -119,7 +122,10 @@ impl Page {
         let byte =
             |character: char| match encoding_rs::WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])) {
                 (bytes, _, false) => bytes[0],
-                _ => b'?',
+                _ => {
+                    self.lacking.get_or_insert(character);
+                    b'?'
+                }
             };
         let bytes: Vec<u8> = text.chars().map(byte).collect();
         self.content

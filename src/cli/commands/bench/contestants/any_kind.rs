@@ -50,7 +50,7 @@ impl Contestant for InMemory<'_> {
             lanes().solve(set.goal, puzzles, solutions, statuses)
         };
         let began = Instant::now();
-        let guesses = match self.pool {
+        let guesses = match self.pool.filter(|_| puzzles.len() > 1) {
             _ if task.warming_up => lanes().guesses(set.goal, puzzles),
             None => work(puzzles, &mut solutions, &mut statuses).map(|()| Vec::new()),
             Some(pool) => {

@@ -124,7 +124,10 @@ impl<'a> InMemory<'a> {
             }
             Ok(())
         };
-        let Some(pool) = self.pool else { return work(0, puzzles, solutions, statuses) };
+        // Waking a thread takes longer than most puzzles.
+        let Some(pool) = self.pool.filter(|_| puzzles.len() > 1) else {
+            return work(0, puzzles, solutions, statuses);
+        };
         let size = puzzles.len().div_ceil(8 * pool.current_num_threads());
         let pieces =
             (puzzles.par_chunks(size), solutions.par_chunks_mut(size), statuses.par_chunks_mut(size));

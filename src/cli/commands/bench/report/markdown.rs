@@ -27,16 +27,23 @@ pub(super) fn tables(run: &Run) -> String {
     blocks.join("\n")
 }
 
-/// A row for each input, and a column for each solver. All groups have the same solvers.
+/// A row for each input, and a column for each solver. Not every solver takes every size.
 fn overview(groups: &[Group]) -> String {
-    let solvers = &groups[0].measurements;
-    let has_peers = solvers.iter().any(|one| one.is_peer) && solvers.iter().any(|one| !one.is_peer);
+    let all = || groups.iter().flat_map(|group| &group.measurements);
+    let has_peers = all().any(|one| one.is_peer) && all().any(|one| !one.is_peer);
     let name = |one: &Measurement| one.label() + if one.whole_process { " (whole process)" } else { "" };
-    let names = solvers.iter().map(name).chain(has_peers.then(|| "lead".into()));
-    let mut table = row(["input".into()].into_iter().chain(names));
-    table += &format!("|---|{}\n", "--:|".repeat(solvers.len() + usize::from(has_peers)));
+    let mut names = Vec::new();
+    for name in all().map(name) {
+        names.extend((!names.contains(&name)).then_some(name));
+    }
+    let mut table =
+        row(["input"].into_iter().chain(names.iter().map(String::as_str)).chain(has_peers.then_some("lead")));
+    table += &format!("|---|{}\n", "--:|".repeat(names.len() + usize::from(has_peers)));
     for group in groups {
-        let times = group.measurements.iter().map(nanoseconds).chain(has_peers.then(|| lead(group)));
+        let time = |of: &String| {
+            group.measurements.iter().find(|one| name(one) == *of).map_or("-".into(), nanoseconds)
+        };
+        let times = names.iter().map(time).chain(has_peers.then(|| lead(group)));
         table += &row([group.input.clone()].into_iter().chain(times));
     }
     table
