@@ -204,7 +204,7 @@ impl Session {
         self.warn_of_gpu();
         self.progress.clear();
         outputs.iter_mut().try_for_each(|output| output.finish(&self.threads))?;
-        outputs.iter().filter_map(|output| output.warning()).for_each(|it| self.progress.warn(None, &it));
+        outputs.iter().flat_map(|output| output.warnings()).for_each(|it| self.progress.warn(None, &it));
         if self.sync {
             outputs.iter_mut().try_for_each(|output| output.sync())?;
         }

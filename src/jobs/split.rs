@@ -13,20 +13,21 @@ use lanedoku_core::status::Status;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Split {
     names: Vec<String>,
-    /// For each part, the share of it and all before it.
-    ends: Vec<f64>,
+    /// Each part's place in `names`, and the share of it and all before it. They are sorted by name, so that the order in
+    /// which they were given does not matter.
+    ends: Vec<(usize, f64)>,
     largest: usize,
     seed: u64,
 }
 
 impl Split {
-    /// Only the ratios of the shares count.
+    /// Only the names and the ratios of the shares count, not their order.
     ///
     /// # Errors
     /// [`Error::Impossible`] unless there are 2 to 100 parts, each with a name of its own and a share above 0.
     pub fn new(shares: &[(impl AsRef<str>, f64)], seed: u64) -> Result<Split, Error> {
         let refuse = |reason: String| Err(Error::Impossible(reason));
-        let (mut names, mut ends, mut sum) = (Vec::<String>::new(), Vec::new(), 0.0);
+        let mut names = Vec::<String>::new();
         if !(2..=100).contains(&shares.len()) {
             return refuse("a split has 2 to 100 parts, such as train=8,val=1,test=1".into());
         }
@@ -43,13 +44,17 @@ impl Split {
             } else if !(1e-12..=1e12).contains(share) {
                 return refuse(format!("the share of {name} is {share}, but must be above 0"));
             }
-            sum += share;
             names.push(name.into());
-            ends.push(sum);
         }
-        let largest =
-            (0..shares.len()).rev().max_by(|&a, &b| shares[a].1.total_cmp(&shares[b].1)).unwrap_or(0);
-        Ok(Split { names, ends: ends.iter().map(|end| end / sum).collect(), largest, seed })
+        let mut ends = Vec::from_iter(shares.iter().map(|it| it.1).enumerate());
+        ends.sort_by_key(|&(part, _)| &names[part]);
+        let largest = ends.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |it| it.0);
+        let (all, mut sum) = (ends.iter().map(|it| it.1).sum::<f64>(), 0.0);
+        for (_, end) in &mut ends {
+            sum += *end;
+            *end = sum / all;
+        }
+        Ok(Split { names, ends, largest, seed })
     }
 
     /// The names of the parts, in order.
@@ -83,7 +88,7 @@ impl Split {
         };
         let lot =
             (Random::new(Purpose::Split, self.seed, class, 0).bits() >> 11) as f64 / (1u64 << 53) as f64;
-        self.ends.partition_point(|&end| end <= lot)
+        self.ends[self.ends.partition_point(|&(_, end)| end <= lot)].0
     }
 
     /// Each puzzle's part, or the status that says why it has not exactly one solution.

@@ -114,6 +114,7 @@ fn slowest_names_the_puzzles_and_a_label_names_the_input() {
     assert_eq!([&dfs["ns_p99_call"], &dfs["ns_median_call"]], [&slowest[0]["ns"], &slowest[1]["ns"]]);
     here.run("bench a=b --engine none").exits(2).says("nothing to time");
     here.run("bench a=b --engine none --peer a=b --slowest 1").exits(2).says("single calls");
+    here.run("bench a=b -o b.svg").exits(2).says("give --svg");
 }
 
 #[test]

@@ -119,11 +119,15 @@ fn a_seed_splits_alike_in_every_release_and_in_shards() {
     let here = Workspace::new();
     here.put_data("in.csv", "hard.csv");
     let whole = split(&here, "in.csv", "--report r.json");
-    assert_eq!(here.json("r.json")["parts"], json!({"train": 140, "test": 60}));
+    assert_eq!(here.json("r.json")["parts"], json!({"train": 137, "test": 63}));
     here.put_bytes("shard.csv", here.text("in.csv").split_inclusive('\n').take(61).collect::<String>());
     let shard = split(&here, "shard.csv", "-j 1");
     assert!(whole[0].starts_with(&shard[0]) && whole[1].starts_with(&shard[1]));
     assert_ne!(split(&here, "in.csv", "--seed 1"), whole);
+    let parts = |into| here.run(&format!("split in.csv --into {into} --columns part")).exits(0).out;
+    assert_eq!(parts("a=1,b=2,c=3"), parts("c=3,a=1,b=2"));
+    here.run("split in.csv --into train=1,val=1 -o 'parts/{part}.csv'").exits(2).says("test.csv may be left");
+    here.run("split in.csv -o '{split}.csv'").exits(2).says("write {part}");
 }
 
 #[test]

@@ -85,6 +85,7 @@ fn a_caption_stays_text() {
     here.run("convert in.csv --per-page 0 -f pdf").exits(2).says("from 1 to 24");
     here.run("count in.csv -o book.pdf").exits(2).says("cannot write pdf");
     here.run("enumerate in.csv -o book.pdf").exits(2).says("cannot write pdf");
+    here.pipe("<e>\n<two>\n", "convert -o book.pdf").exits(0).says("number 2 in the PDF");
     here.put("other.csv", "puzzle,title\n<h>,数独\n");
     here.run("rate in.csv other.csv -o book.pdf --columns title").exits(0).says("font lacks '数'");
     assert!(texts(&pages(&here.bytes("book.pdf"))[0]).contains(&"??"));

@@ -13,7 +13,7 @@ use crate::cli::summary::Summary;
 use crate::cli::{Ended, as_they_came};
 use crate::jobs::split::Split;
 use crate::jobs::{Job, Worker};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_formats::read::{ColumnRef, ReadOptions};
 use lanedoku_formats::write::{EncodedRows, Keep, OutputFormat, RowEncoder, Style};
@@ -50,12 +50,30 @@ fn share(text: &str) -> Result<(String, f64), &'static str> {
 
 const RESULTS: Results = Results { command: "split", verb: "split", formats: PUZZLE_FORMATS };
 const PLACEHOLDER: &str = "{part}";
+/// A file for one of these is taken for a part, even if this run has no such part.
+const USUAL_PARTS: [&str; 6] = ["train", "val", "valid", "validation", "dev", "test"];
+
+/// The file of each part. Replacing only some parts of an earlier split would leave the others to leak.
+fn part_files(pattern: &str, names: &[String], inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let file = |name: &str| PathBuf::from(pattern.replace(PLACEHOLDER, name));
+    let files: Vec<_> = names.iter().map(|name| file(name)).collect();
+    let is_left = |path: &PathBuf| path.exists() && !files.contains(path) && !inputs.contains(path);
+    match USUAL_PARTS.map(file).into_iter().find(is_left) {
+        Some(left) if files.iter().any(|path| path.exists()) => bail!(
+            "{} may be left from an earlier split, and would share puzzles with the new parts: remove the earlier parts first",
+            left.display()
+        ),
+        _ => Ok(files),
+    }
+}
 
 pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Result<Ended> {
     let job = Split::new(into, *seed)?;
-    let pattern = common.output.output.to_str().filter(|path| path.contains(PLACEHOLDER));
-    let paths: Vec<PathBuf> = match pattern {
-        Some(pattern) => job.names().iter().map(|name| pattern.replace(PLACEHOLDER, name).into()).collect(),
+    let output = common.output.output.to_str().unwrap_or_default();
+    let pattern = output.contains(PLACEHOLDER).then_some(output);
+    let paths = match pattern {
+        Some(pattern) => part_files(pattern, job.names(), &common.input.inputs)?,
+        None if output.contains('{') => bail!("{output}: write {PLACEHOLDER} for the name of a part"),
         None => vec![common.output.output.clone()],
     };
     let writes = Vec::from_iter(paths.iter().map(PathBuf::as_path));

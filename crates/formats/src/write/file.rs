@@ -180,8 +180,8 @@ impl FileWriter {
         })
     }
 
-    pub(super) fn warning(&self) -> Option<String> {
-        self.encoder.as_ref()?.warning()
+    pub(super) fn warnings(&self) -> Vec<String> {
+        self.encoder.iter().flat_map(|encoder| encoder.warnings()).collect()
     }
 
     /// Runs the encoder, if there is one. No row counts as written until its file is whole.

@@ -109,11 +109,11 @@ impl Output {
         }
     }
 
-    /// What the format could not show of the rows.
-    pub fn warning(&self) -> Option<String> {
+    /// What the user should know of a finished output.
+    pub fn warnings(&self) -> Vec<String> {
         match self {
-            Output::File(sink) => sink.warning(),
-            Output::Split(_) => None,
+            Output::File(sink) => sink.warnings(),
+            Output::Split(_) => Vec::new(),
         }
     }
 

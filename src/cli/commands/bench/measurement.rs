@@ -133,9 +133,10 @@ impl Measurement {
 }
 
 impl Time {
-    /// The quick and the slow end of its spread, or of a sample's interval. Taken as ratios, neither is below zero.
+    /// The quick and the slow end of its spread, or of a sample's interval. The first is no quicker than the best pass.
     pub fn range(&self) -> [f64; 2] {
-        self.interval.unwrap_or(around(self.mean, self.spread))
+        let [quick, slow] = around(self.mean, self.spread);
+        self.interval.unwrap_or([quick.max(self.best), slow])
     }
 
     fn of_passes(passes: &[Timing]) -> Time {

@@ -46,6 +46,11 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
         args.slowest.is_none() || !args.solvers().is_empty() || !args.peer_lib.is_empty(),
         "--slowest times single calls, which a program or a GPU does not take: add --engine or --peer-lib"
     );
+    let extension = args.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    ensure!(
+        !["json", "svg"].contains(&&*extension),
+        "-o takes the table: for .{extension}, give --{extension}"
+    );
     let running = RunArgs {
         threads: Some(args.threads()),
         simd: args.simd[0],

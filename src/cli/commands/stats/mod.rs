@@ -34,7 +34,7 @@ use std::sync::Mutex;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Also count the full ratings and the hardest techniques, which takes about 40 times as long
+    /// Also count the full ratings and the hardest techniques, which takes far longer
     #[arg(long)]
     full: bool,
     /// Describe only N records, drawn at random from the input
@@ -170,6 +170,9 @@ impl Args {
         Ok(match self.format.as_deref().unwrap_or(&extension) {
             "json" => report::json,
             "md" | "markdown" => report::card,
+            "svg" if self.group_by.is_some() => {
+                bail!("the picture shows no groups: write text, JSON or Markdown")
+            }
             "svg" => chart::svg,
             "text" | "txt" | "" => report::text,
             _ => bail!("stats cannot write .{extension}: name a .txt, .json, .md or .svg file, or give -f"),

@@ -73,8 +73,8 @@ pub(super) trait Encoder: Send {
     /// Ends the file.
     fn finish(&mut self, threads: &Threads, emit: Emit<'_>) -> io::Result<()>;
 
-    /// What the format could not show of the rows.
-    fn warning(&self) -> Option<String> {
-        None
+    /// What the user should know of the finished file.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
     }
 }

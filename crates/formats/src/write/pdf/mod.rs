@@ -83,6 +83,7 @@ impl Book {
             ],
             lanes: AnyLanes::new(Level::new(), Cancel::default()),
             rows: 0,
+            first_faulty: None,
             written: 0,
             offsets: vec![0; 2 + FONTS.len()],
         })
@@ -96,6 +97,8 @@ struct BookEncoder {
     /// A stored solution may be wrong, and a printed one cannot be mended. So each puzzle is solved here.
     lanes: AnyLanes,
     rows: u64,
+    /// The number of the first puzzle that has not exactly one solution.
+    first_faulty: Option<u64>,
     /// The bytes so far, and where each object starts among them.
     written: usize,
     offsets: Vec<usize>,
@@ -118,6 +121,7 @@ impl Encoder for BookEncoder {
                 Status::Multiple => "more than one solution",
                 _ => "no solution",
             };
+            self.first_faulty = self.first_faulty.or((!remark.is_empty()).then_some(self.rows));
             let caption = String::from_utf8_lossy(rows[at].1);
             let caption =
                 [remark, &caption].join(if remark.is_empty() || caption.is_empty() { "" } else { " · " });
@@ -163,9 +167,15 @@ impl Encoder for BookEncoder {
         emit(&end)
     }
 
-    fn warning(&self) -> Option<String> {
-        let lacking = self.sections[0].0.lacking?;
-        Some(format!("the PDF's font lacks {lacking:?}: characters outside Windows-1252 show as ?"))
+    fn warnings(&self) -> Vec<String> {
+        let font =
+            |lacking| format!("the PDF's font lacks {lacking:?}: characters outside Windows-1252 show as ?");
+        let faulty = |number| {
+            format!(
+                "number {number} in the PDF is the first without exactly one solution: `check --unique` lists them all"
+            )
+        };
+        self.sections[0].0.lacking.map(font).into_iter().chain(self.first_faulty.map(faulty)).collect()
     }
 }
 

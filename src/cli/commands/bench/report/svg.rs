@@ -45,7 +45,8 @@ pub(crate) fn chart(run: &Run) -> String {
             let time = match one.time() {
                 Ok(time) => time,
                 Err(trouble) => {
-                    svg.text(left + 6.0, y, "", &trouble.chars().take(90).collect::<String>());
+                    let cut = trouble.chars().nth(90).map(|_| '…');
+                    svg.text(left + 6.0, y, "", &trouble.chars().take(90).chain(cut).collect::<String>());
                     continue;
                 }
             };
