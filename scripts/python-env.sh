@@ -2,6 +2,8 @@
 # Sourced from the repository's root. Enters python/.venv, after making it if pyproject.toml has changed.
 # The package is used where it lies; scripts/try-install.sh tries the real ways to install it.
 
+# Without cached bytecode, each of the many processes that the tests start would compile Dask and pandas again.
+unset PYTHONDONTWRITEBYTECODE
 export VIRTUAL_ENV=$PWD/python/.venv
 if ! cmp -s pyproject.toml "$VIRTUAL_ENV/pyproject.toml"; then
     "${PYTHON:-python3}" -m venv --clear "$VIRTUAL_ENV"

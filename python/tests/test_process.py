@@ -15,7 +15,7 @@ from support import COMMAND, DATA, PUZZLES, SOLUTIONS, command
 ENDLESS = {
     "count": "lanedoku.count('.' * 81, limit=None)",
     "count-on-one-thread": "lanedoku.count('.' * 81, limit=None, threads=1)",
-    "generate": "lanedoku.generate(clues=17, max_attempts=2**60)",
+    "generate": "lanedoku.generate(100_000, clues=17, max_attempts=2**60)",
     "rate": "lanedoku.rate(fiendish, threads=1)",
 }
 

@@ -95,7 +95,9 @@ fn every_technique_is_generated_or_refused_with_its_reason() {
             }
         }
     }
-    assert!(pipe("", "generate --technique last-cell --clues 70").exits(0).out.ends_with(",last-cell\n"));
+    assert!(
+        pipe("", "generate --technique last-cell --clues 70 --seed 1").exits(0).out.ends_with(",last-cell\n")
+    );
     pipe("<e>\n", "rate --technique 'X Wing',swordfish").exits(0).prints("");
     pipe("<e>\n", "rate --technique evil").exits(2).says("x-wing");
 }

@@ -36,7 +36,7 @@ fn a_search_without_end_is_interrupted() {
         "solve trap --engine dfs -o out",
         "count empty --limit 0 -o out --report r.json",
         "enumerate empty --limit 0 -o out",
-        "generate --clues 17 --max-attempts 1000000000 -o new.csv",
+        "generate --seed 1 --rating 11.0.. --max-attempts 1000000000 -o new.csv",
         "bench trap --engine lanes,masks --seconds 1000 --peer 'slow=sleep 1000' -o out",
     ] {
         interrupt(&here, line, libc::SIGINT);

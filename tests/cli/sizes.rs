@@ -210,8 +210,10 @@ fn generated_puzzles_have_one_solution_and_slices_join() {
         let last = here.run(&format!("generate --size {size} --start 2 --seed 1 -j 1")).exits(0).out;
         assert_eq!(last.lines().last(), all.lines().last());
     }
-    let hex =
-        here.run("generate --size 16 --symbols 0-F --clues 150 --symmetry rotate180 -f lines").exits(0).out;
+    let hex = here
+        .run("generate --seed 1 --size 16 --symbols 0-F --clues 150 --symmetry rotate180 -f lines")
+        .exits(0)
+        .out;
     assert!(hex.contains('0') && !hex.contains('G') && hex.matches('.').count() == 106);
     here.run("generate --size 6 --grade hard").exits(2).says("9x9 puzzles only");
     here.run("generate --size 6 --clues 7").exits(2).says("under 8 clues");
