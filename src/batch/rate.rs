@@ -54,7 +54,7 @@ impl<P: Puzzle> Batch<P> {
         self.each(&self.rating_within(range, &[]), Rate::ratings, puzzles, |rated| rated.full)
     }
 
-    /// As [`Batch::rate_within`], but for the puzzles whose hardest step is one of these.
+    /// As [`Batch::rate_full`], but gives `None` unless the hardest step is one of these.
     pub fn rate_by_technique(&self, puzzles: &[P], techniques: &[Technique]) -> Each<Option<FullRating>> {
         self.each(&self.rating_within(RatingRange::ALL, techniques), Rate::ratings, puzzles, |rated| {
             rated.full

@@ -2,6 +2,7 @@
 
 mod batch;
 mod generate;
+mod rate;
 mod search;
 mod streams;
 mod writer;
