@@ -81,7 +81,7 @@ impl Split {
     fn part<P: Puzzle>(&self, worker: &mut Worker<'_>, puzzle: &P, solution: &P) -> usize {
         let kind = puzzle.kind();
         let class = match Split::goes_by_solution(kind) {
-            true => invariant::of_solution(kind.size(), solution.cells()),
+            true => invariant::of_solution(worker.level, kind.size(), solution.cells()),
             false => {
                 invariant::of_form(puzzle.minlex(worker, false).expect("small grids have forms").0.cells())
             }

@@ -13,6 +13,9 @@ use std::collections::HashSet;
 
 /// The queries asked at once: enough to keep the planes full, and few enough to stay in the cache.
 const QUERIES: usize = 1024;
+/// Room for so many neighbors is taken at once. A list that grows in steps makes glibc hand its memory back after each
+/// call, and the page faults then take a fifth of the time.
+const ROOM: usize = 1 << 15;
 
 /// Which neighbors of a puzzle to list: those that result when `off` clues are taken out and up to `on` are
 /// put in, and that have exactly one solution. The default is one of each.
@@ -79,8 +82,9 @@ pub fn neighbors(
     puzzles: &[Grid],
     neighborhood: Neighborhood,
 ) -> Result<Vec<Neighbor>, Cancelled> {
-    let (mut found, mut minlex) = (Vec::new(), Minlex::new(planes.level()));
-    for near in every_neighbor(planes, puzzles, neighborhood)?.chunk_by(|a, b| a.of == b.of) {
+    let every = every_neighbor(planes, puzzles, neighborhood)?;
+    let (mut found, mut minlex) = (Vec::with_capacity(every.len()), Minlex::new(planes.level()));
+    for near in every.chunk_by(|a, b| a.of == b.of) {
         let grids = || std::iter::once(&puzzles[near[0].of]).chain(near.iter().map(|near| &near.puzzle));
         let prints: Vec<u64> = grids().map(fingerprint).collect();
         let mut sorted = prints.clone();
@@ -114,7 +118,7 @@ pub(crate) fn every_neighbor(
     neighborhood: Neighborhood,
 ) -> Result<Vec<Neighbor>, Cancelled> {
     let Neighborhood { off, on, keep_pattern, .. } = neighborhood;
-    let mut finder = Finder { planes, neighborhood, found: Vec::new() };
+    let mut finder = Finder { planes, neighborhood, found: Vec::with_capacity(ROOM) };
     let mut waiting = Waiting::default();
     for (of, puzzle) in puzzles.iter().enumerate().filter(|(_, puzzle)| !puzzle.has_conflict()) {
         let clues: Vec<usize> = (0..81).filter(|&cell| puzzle.0[cell] != 0).collect();

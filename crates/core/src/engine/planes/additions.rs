@@ -94,7 +94,7 @@ struct Tally {
     once: [u16; 81],
     twice: [u16; 81],
     /// Each solution that was the first to hold some candidate.
-    witnesses: Vec<[u16; 81]>,
+    witnesses: Vec<Grid>,
     /// How many more solutions to list. If any are left when the listing ends, the tally is complete.
     to_list: u32,
 }
@@ -112,21 +112,23 @@ impl Tally {
             next_cell: 0,
             once,
             twice,
-            witnesses: Vec::with_capacity(8),
+            witnesses: Vec::with_capacity(32),
             to_list,
         }
     }
 
     /// Marks a solution's candidates.
     #[inline(always)]
-    fn add(&mut self, solution: &[u16; 81], may_be_repeated: bool) {
+    fn add<S: Simd>(&mut self, simd: S, grid: &Grid, may_be_repeated: bool) {
+        let candidates = Candidates::of(simd, grid);
+        let solution = candidates.masks();
         let (mut unseen, mut not_twice) = (0, 0);
         for (cell, mask) in solution.iter().enumerate() {
             unseen |= mask & !self.once[cell];
             not_twice |= mask & !self.twice[cell];
         }
         // A solution that was tallied before is a witness, or else all its candidates are seen twice.
-        if not_twice == 0 || unseen == 0 && may_be_repeated && self.witnesses.contains(solution) {
+        if not_twice == 0 || unseen == 0 && may_be_repeated && self.witnesses.contains(grid) {
             return;
         }
         for (cell, mask) in solution.iter().enumerate() {
@@ -134,7 +136,7 @@ impl Tally {
             self.once[cell] |= mask;
         }
         if unseen != 0 {
-            self.witnesses.push(*solution);
+            self.witnesses.push(*grid);
         }
     }
 
@@ -155,18 +157,17 @@ impl Tally {
     }
 
     fn answer(&self) -> Additions {
-        let digit = |mask: u16| plain_mask(mask).trailing_zeros() as u8 + 1;
-        let grid = |solution: &[u16; 81]| Grid(solution.map(digit));
         let mut unique = Vec::new();
         for cell in 0..81 {
             for bit in Ones(self.asked[cell] & self.once[cell] & !self.twice[cell]) {
-                let witness = self.witnesses.iter().find(|solution| solution[cell] == 1 << bit);
-                unique.push((cell, grid(witness.expect("a candidate that was seen has a witness"))));
+                let digit = plain_mask(1 << bit).ilog2() as u8 + 1;
+                let witness = self.witnesses.iter().find(|solution| solution.0[cell] == digit);
+                unique.push((cell, *witness.expect("a candidate that was seen has a witness")));
             }
         }
         let several = std::array::from_fn(|cell| self.asked[cell] & self.twice[cell]);
         Additions {
-            only_solution: if let [only] = &self.witnesses[..] { Some(grid(only)) } else { None },
+            only_solution: if let [only] = self.witnesses[..] { Some(only) } else { None },
             several: CandidateSet(several.map(plain_mask)),
             unique,
         }
@@ -224,7 +225,7 @@ impl Driver<State> for Tallying<'_> {
     fn solution<S: Simd>(&mut self, simd: S, ticket: usize, solution: &State) -> AfterSolution {
         let (tally, cell, mut grid) = (&mut self.tallies[ticket >> 11], ticket >> 4 & 127, Grid::EMPTY);
         solution.write_solution(simd, &mut grid);
-        tally.add(Candidates::of(simd, &grid).masks(), cell != LISTING);
+        tally.add(simd, &grid, cell != LISTING);
         let goes_on = if cell == LISTING {
             tally.to_list -= 1;
             tally.to_list > 0
