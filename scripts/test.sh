@@ -3,8 +3,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/workspace.sh
-source scripts/python-env.sh
+# Python's packages are installed while Rust builds.
+(source scripts/python-env.sh) &
 build "${WITHOUT_GPU[@]}"
+wait $!
+source scripts/python-env.sh
 
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT

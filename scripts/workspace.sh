@@ -2,7 +2,8 @@
 # Sourced from the repository's root. Cargo compiles a crate anew for each choice of packages and features, so the
 # scripts keep to two choices.
 
-export PYO3_BUILD_EXTENSION_MODULE=1
+# The extension uses the stable ABI, so its build need not ask any Python.
+export PYO3_BUILD_EXTENSION_MODULE=1 PYO3_NO_PYTHON=1
 # shellcheck disable=SC2034
 WITHOUT_GPU=(--locked --workspace --exclude lanedoku-gpu --exclude lanedoku-c)
 # shellcheck disable=SC2034

@@ -7,7 +7,7 @@ use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::rating::{self, Grade, MAX_CANDIDATES, Rating};
 use lanedoku_core::status::Status;
-use lanedoku_core::steps::{FullRating, RatingFilter, RatingRange, StepRules, Technique};
+use lanedoku_core::steps::{FullRating, RatingFilter, RatingRange, StepRules, Technique, Tenths};
 use std::fmt::{self, Display};
 
 /// The columns that a full rating adds.
@@ -163,11 +163,10 @@ impl Display for Rated {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(full) = self.full {
             let plus = |or_more| if or_more { "+" } else { "" };
-            let [rating, pearl, diamond] =
-                [full.tenths(), full.pearl(), full.diamond()].map(|it| f32::from(it) / 10.0);
+            let [rating, pearl, diamond] = [full.tenths(), full.pearl(), full.diamond()].map(Tenths);
             let (grade, depth) = (self.quick.grade(), self.quick.depth());
-            write!(f, "{grade} {rating:.1}{} {depth}{}", plus(full.or_more()), plus(depth == 3))?;
-            write!(f, " {pearl:.1} {diamond:.1} {}", full.technique_name())?;
+            write!(f, "{grade} {rating}{} {depth}{}", plus(full.or_more()), plus(depth == 3))?;
+            write!(f, " {pearl} {diamond} {}", full.technique_name())?;
         } else {
             self.quick.fmt(f)?;
         }

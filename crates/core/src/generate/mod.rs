@@ -91,8 +91,10 @@ impl Generator {
         indices: Range<u64>,
         attempted: Attempted<'_>,
     ) -> Result<(Corpus, Option<GenerateError>), Cancelled> {
-        let mut corpus = Corpus::default();
-        for (index, early) in indices.clone().zip(self.block(workers.planes(), indices, 0..1, attempted)?) {
+        let early = self.block(workers.planes(), indices.clone(), 0..1, attempted)?;
+        let [puzzles, solutions] = [early.len(); 2].map(Vec::with_capacity);
+        let mut corpus = Corpus { puzzles, solutions, ..Corpus::default() };
+        for (index, early) in indices.zip(early) {
             let made = if early.is_some() { early } else { self.later_blocks(workers, index, attempted)? };
             let Some(made) = made else {
                 let (attempts, advice) = (self.recipe.max_attempts, self.recipe.advice());

@@ -28,11 +28,12 @@ impl Generator {
             let room = if planes.wants_long_lists() { LONG_ROUND } else { SHORT_ROUND };
             let each =
                 (room / missing.len() as u64).min(attempts.start).clamp(1, attempts.end - attempts.start);
-            let round = attempts.start..attempts.start + each;
-            attempts.start = round.end;
+            let first = attempts.start;
+            attempts.start += each;
 
             solutions.clear();
-            let tries = missing.iter().flat_map(|&index| round.clone().map(move |attempt| (index, attempt)));
+            let tries =
+                (0..missing.len() as u64 * each).map(|at| (missing[(at / each) as usize], first + at % each));
             let reductions = tries.clone().map(|(index, attempt)| self.attempt(index, attempt));
             let puzzles = planes.reduce_each(
                 &self.orbits,

@@ -19,6 +19,7 @@ pub use grade::{Grade, GradeError};
 
 use crate::grid::Grid;
 use crate::position::Position;
+use crate::steps::Tenths;
 use depth::DEEPEST;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -68,8 +69,14 @@ impl fmt::Display for Rating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Rating { tenths, depth, .. } = *self;
         let plus = |or_more| if or_more { "+" } else { "" };
-        write!(f, "{} {}.{}{}", self.grade(), tenths / 10, tenths % 10, plus(tenths == BEYOND))?;
-        write!(f, " {depth}{}", plus(depth == DEEPEST))
+        write!(
+            f,
+            "{} {}{} {depth}{}",
+            self.grade(),
+            Tenths(tenths),
+            plus(tenths == BEYOND),
+            plus(depth == DEEPEST)
+        )
     }
 }
 

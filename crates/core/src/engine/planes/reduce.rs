@@ -61,9 +61,9 @@ impl Planes {
             lanes: &mut self.lanes,
             slots: Vec::with_capacity(reductions.size_hint().1.unwrap_or(width).min(width)),
             ready: Vec::with_capacity(width),
+            left: Vec::with_capacity(reductions.size_hint().0),
             reductions: reductions.fuse(),
             active: 0,
-            left: Vec::new(),
         };
         driver.take_first(width);
         self.memory.run(level, Pace::Short, &cancel, &mut driver);
