@@ -85,8 +85,8 @@ def split(
     `into` gives the shares, as in `{"train": 9, "test": 1}`. Each table has all the columns of its rows, and
     `source` for their indices. With the same `seed` and shares, a puzzle gets the same part in every call.
 
-    A puzzle with several solutions goes by the one in its row. Any other without exactly one goes to the
-    largest part. Their `status` tells which they are.
+    A puzzle with several solutions goes by the one in its row, so two rows of it can part. Any other without
+    exactly one goes to the largest part. Their `status` tells which they are.
 
     Raises `ValueError` if a part would be empty.
     """

@@ -39,7 +39,7 @@ impl<P: Puzzle> Batch<P> {
     }
 
     /// Gives each puzzle its place among [`Split::names`], so that no two parts share a class of puzzle or of solution. A
-    /// puzzle without exactly one solution gets its status; the command line puts it in the first part.
+    /// puzzle without exactly one solution gets its status.
     ///
     /// ```
     /// use lanedoku::{Batch, Recipe, Split};

@@ -106,9 +106,10 @@ impl Session {
     ) -> Result<InputFiles<'_>> {
         let is_result = |name: &String| results.headings.iter().any(|heading| heading.name == *name);
         let are_chosen = !style.columns.is_empty();
+        let chosen_inputs = Vec::from_iter(style.columns.iter().filter(|name| !is_result(name)));
         let are_kept = style.format.is_table()
             && if are_chosen {
-                style.keep == Keep::All || !style.columns.iter().all(is_result)
+                style.keep == Keep::All || !chosen_inputs.is_empty()
             } else {
                 style.keep != Keep::None
             };
@@ -117,14 +118,20 @@ impl Session {
         options.wanted = Wanted {
             texts: style.keep == Keep::All && !style.format.has_fields(),
             fields: options.wanted.fields || are_kept || has_captions,
-            only_others,
+            only_others: only_others && chosen_inputs.is_empty(),
             typed: are_kept && style.format == OutputFormat::Parquet && !(only_others && options.pairs),
             keeps_fields: are_kept && !are_chosen,
             unicode: are_kept && style.format.is_unicode(),
             ..options.wanted
         };
         if (only_others && style.format.has_fields()) || (has_captions && style.keep == Keep::None) {
-            return InputFiles::open_united(common.input.paths(), options, &self.progress);
+            let mut inputs = InputFiles::open_united(common.input.paths(), options, &self.progress)?;
+            // The columns of grids are not united, so one that is chosen by its name must stand alike in all inputs.
+            let schema = inputs.schema();
+            if chosen_inputs.iter().any(|name| schema.other_columns().all(|other| other != *name)) {
+                inputs.require(Alike::Columns);
+            }
+            return Ok(inputs);
         }
         let mut inputs = InputFiles::open(common.input.paths(), options, &self.progress)?;
         if are_kept || has_captions {

@@ -117,7 +117,12 @@ impl Job for Split {
         out: &mut R,
     ) -> Result<usize, R::Error> {
         for (at, part) in self.parts(worker, puzzles.grids)?.into_iter().enumerate() {
-            let (status, puzzle) = (out.count(at, part.err().unwrap_or(Status::Ok)), &puzzles.grids[at]);
+            let puzzle = &puzzles.grids[at];
+            let status = match part {
+                // `count` would fail the record for a stored solution that cannot be read, which is not needed here.
+                Ok(_) => out.count_because(at, Status::Ok, &""),
+                Err(status) => out.count(at, status),
+            };
             let part = part.unwrap_or_else(|_| {
                 let stored = puzzles.answers.map(|all| &all[at]).filter(|it| puzzle.judge(it) == Status::Ok);
                 stored.map_or(self.largest, |solution| self.part(worker, puzzle, solution))

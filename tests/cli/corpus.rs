@@ -127,6 +127,7 @@ fn a_seed_splits_alike_in_every_release_and_in_shards() {
     let parts = |into| here.run(&format!("split in.csv --into {into} --columns part")).exits(0).out;
     assert_eq!(parts("a=1,b=2,c=3"), parts("c=3,a=1,b=2"));
     here.run("split in.csv --into train=1,val=1 -o 'parts/{part}.csv'").exits(2).says("test.csv may be left");
+    here.run("split ./parts/test.csv --into train=1,val=1 -o 'parts/{part}.csv'").exits(0);
     here.run("split in.csv -o '{split}.csv'").exits(2).says("write {part}");
 }
 
@@ -166,6 +167,7 @@ fn a_puzzle_with_several_solutions_goes_by_its_stored_one() {
         reached.insert(like_easy.to_owned());
     }
     assert_eq!(reached.len(), 2);
+    here.pipe("puzzle,solution\n<h>,<H>\n<e>,<short>\n", "split --drop-failed").exits(0).has_lines(3);
 }
 
 #[test]

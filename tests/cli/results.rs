@@ -161,3 +161,16 @@ fn check_on_a_terminal_shows_only_the_failures() {
     let shown = here.shell("script -qec \"'$0' check in 2>/dev/null\" /dev/null").exits(1);
     shown.prints("<conflict>\tconflict\r\n");
 }
+
+#[test]
+fn a_column_of_grids_that_is_chosen_by_its_name_must_be_in_every_input() {
+    let here = Workspace::with("a.csv", "puzzle,answer\n<e>,<E>\n");
+    here.put("b.txt", "<h>\n");
+    here.put("c.csv", "title,puzzle,answer\nx,<h>,<H>\n");
+    here.run("convert a.csv a.csv --columns answer -f csv").exits(0).prints("answer\n<E>\n<E>\n");
+    for inputs in ["a.csv b.txt", "a.csv c.csv", "c.csv a.csv"] {
+        for command in ["convert -o out.csv", "convert -o out.pdf", "rate -o out.pdf"] {
+            here.run(&format!("{command} {inputs} --columns answer")).exits(2).says("column");
+        }
+    }
+}

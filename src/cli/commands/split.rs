@@ -16,7 +16,7 @@ use crate::jobs::{Job, Worker};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_formats::read::{ColumnRef, ReadOptions};
-use lanedoku_formats::write::{EncodedRows, Keep, OutputFormat, RowEncoder, Style};
+use lanedoku_formats::write::{EncodedRows, Identity, Keep, OutputFormat, RowEncoder, Style};
 use serde_json::Value;
 use std::path::PathBuf;
 
@@ -57,7 +57,9 @@ const USUAL_PARTS: [&str; 6] = ["train", "val", "valid", "validation", "dev", "t
 fn part_files(pattern: &str, names: &[String], inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let file = |name: &str| PathBuf::from(pattern.replace(PLACEHOLDER, name));
     let files: Vec<_> = names.iter().map(|name| file(name)).collect();
-    let is_left = |path: &PathBuf| path.exists() && !files.contains(path) && !inputs.contains(path);
+    let is_input =
+        |path: &PathBuf| inputs.iter().any(|it| Identity::of(it, false) == Identity::of(path, false));
+    let is_left = |path: &PathBuf| path.exists() && !files.contains(path) && !is_input(path);
     match USUAL_PARTS.map(file).into_iter().find(is_left) {
         Some(left) if files.iter().any(|path| path.exists()) => bail!(
             "{} may be left from an earlier split, and would share puzzles with the new parts: remove the earlier parts first",
