@@ -131,3 +131,10 @@ fn the_overview_has_no_time_for_a_solver_that_does_not_take_a_size() {
     assert!(matches!(cells("| six")[..], [time, "-"] if time != "-"), "{markdown}");
     assert!(matches!(cells("| nine")[..], [lanes, dfs] if lanes != "-" && dfs != "-"), "{markdown}");
 }
+
+#[test]
+fn solvers_of_one_name_have_a_column_each_in_the_overview() {
+    let here = Workspace::with("in", "<e>\n");
+    here.run("bench a=in b=in --engine dfs,dfs --puzzles 10 --seconds 0.001 -o b.md").exits(0);
+    assert!(here.text("b.md").contains("| input | dfs | dfs |\n"), "{}", here.text("b.md"));
+}

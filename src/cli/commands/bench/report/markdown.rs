@@ -9,7 +9,7 @@ use crate::cli::markup::{escaped, row};
 pub(super) fn tables(run: &Run) -> String {
     let mut blocks = vec![escaped(&run.heading()) + "\n"];
     if run.groups.len() > 1 {
-        blocks.extend(["**Nanoseconds a puzzle**\n".into(), overview(&run.groups)]);
+        blocks.extend(["**Nanoseconds a puzzle**\n".into(), overview(run)]);
     }
     for group in &run.groups {
         let mut table = row(["solver"].into_iter().chain(HEADER)) + "|---|---|--:|--:|--:|--:|--:|--:|---|\n";
@@ -28,25 +28,39 @@ pub(super) fn tables(run: &Run) -> String {
 }
 
 /// A row for each input, and a column for each solver. Not every solver takes every size.
-fn overview(groups: &[Group]) -> String {
-    let all = || groups.iter().flat_map(|group| &group.measurements);
-    let has_peers = all().any(|one| one.is_peer) && all().any(|one| !one.is_peer);
-    let name = |one: &Measurement| one.label() + if one.whole_process { " (whole process)" } else { "" };
-    let mut names = Vec::new();
-    for name in all().map(name) {
-        names.extend((!names.contains(&name)).then_some(name));
+fn overview(run: &Run) -> String {
+    let has_peers = run.rows().any(|(_, one)| one.is_peer) && run.rows().any(|(_, one)| !one.is_peer);
+    let mut columns = Vec::new();
+    for column in run.groups.iter().flat_map(columns_of) {
+        if !columns.contains(&column) {
+            columns.push(column);
+        }
     }
-    let mut table =
-        row(["input"].into_iter().chain(names.iter().map(String::as_str)).chain(has_peers.then_some("lead")));
-    table += &format!("|---|{}\n", "--:|".repeat(names.len() + usize::from(has_peers)));
-    for group in groups {
-        let time = |of: &String| {
-            group.measurements.iter().find(|one| name(one) == *of).map_or("-".into(), nanoseconds)
+    let names = columns.iter().map(|(name, _)| name.as_str());
+    let mut table = row(["input"].into_iter().chain(names).chain(has_peers.then_some("lead")));
+    table += &format!("|---|{}\n", "--:|".repeat(columns.len() + usize::from(has_peers)));
+    for group in &run.groups {
+        let own = columns_of(group);
+        let time = |column| {
+            own.iter()
+                .position(|it| it == column)
+                .map_or("-".into(), |at| nanoseconds(&group.measurements[at]))
         };
-        let times = names.iter().map(time).chain(has_peers.then(|| lead(group)));
+        let times = columns.iter().map(time).chain(has_peers.then(|| lead(group)));
         table += &row([group.input.clone()].into_iter().chain(times));
     }
     table
+}
+
+/// Each solver's column of the overview: its name, and how many before it have the same one.
+fn columns_of(group: &Group) -> Vec<(String, usize)> {
+    let mut columns = Vec::<(String, usize)>::new();
+    for one in &group.measurements {
+        let name = one.label() + if one.whole_process { " (whole process)" } else { "" };
+        let namesakes = columns.iter().filter(|it| it.0 == name).count();
+        columns.push((name, namesakes));
+    }
+    columns
 }
 
 fn nanoseconds(one: &Measurement) -> String {
