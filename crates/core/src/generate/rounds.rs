@@ -32,6 +32,7 @@ impl Generator {
             attempts.start += each;
 
             solutions.clear();
+            // Unlike a `flat_map`, this knows its length, so `reduce_each` takes its memory at once.
             let tries =
                 (0..missing.len() as u64 * each).map(|at| (missing[(at / each) as usize], first + at % each));
             let reductions = tries.clone().map(|(index, attempt)| self.attempt(index, attempt));

@@ -46,11 +46,7 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
         args.slowest.is_none() || !args.solvers().is_empty() || !args.peer_lib.is_empty(),
         "--slowest times single calls, which a program or a GPU does not take: add --engine or --peer-lib"
     );
-    let extension = args.output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    ensure!(
-        !["json", "svg"].contains(&&*extension),
-        "-o takes the table: for .{extension}, give --{extension}"
-    );
+    let written = report::table_writer(&args.output)?;
     let running = RunArgs {
         threads: Some(args.threads()),
         simd: args.simd[0],
@@ -95,6 +91,6 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
 
     json.map(|mut file| file.put(report::json(&run).as_bytes())).transpose()?;
     svg.map(|mut file| file.put(report::chart(&run).as_bytes())).transpose()?;
-    table.put(report::table(&run, &args.output).as_bytes())?;
+    table.put(written(&run).as_bytes())?;
     Ok(if unreadable > 0 || run.any_failed() { Ended::WithFailures } else { Ended::Well })
 }

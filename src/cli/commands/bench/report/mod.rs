@@ -13,6 +13,7 @@ use super::args::{Args, Method};
 use super::measurement::{Measurement, Time, Trouble};
 use crate::cli::console::counted;
 use crate::os::cpu;
+use anyhow::{Result, bail};
 use lanedoku_core::engine::Goal;
 use lanedoku_core::simd::SimdLevel;
 use std::path::Path;
@@ -36,12 +37,13 @@ pub(super) struct Group {
 }
 
 /// The table, in the format that the name of its file asks for.
-pub(super) fn table(run: &Run, path: &Path) -> String {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("md" | "markdown") => markdown::tables(run),
-        Some("csv") => records::csv(run),
-        _ => text::tables(run),
-    }
+pub(super) fn table_writer(path: &Path) -> Result<fn(&Run) -> String> {
+    Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("md" | "markdown") => markdown::tables,
+        Some("csv") => records::csv,
+        Some(other @ ("json" | "svg")) => bail!("-o takes the table: for .{other}, give --{other}"),
+        _ => text::tables,
+    })
 }
 
 impl Run {
