@@ -3,7 +3,7 @@
 use crate::os::signals;
 use anyhow::{Result, bail, ensure};
 use lanedoku_formats::read::parts;
-use lanedoku_formats::write::{Compression, Destination, Identity, Output, OutputFormat, RowEncoder};
+use lanedoku_formats::write::{Destination, Identity, Output, OutputFormat, RowEncoder};
 use std::path::{Path, PathBuf};
 
 /// As [`Output::create`], for a process that a signal may end.
@@ -22,9 +22,7 @@ pub(super) fn create_output(
 pub(super) fn create_partial_output(path: &Path, encoder: &RowEncoder) -> Result<Output> {
     let output = match encoder.format() {
         OutputFormat::Hrm => create_output(path, encoder, &[], 1)?,
-        _ => {
-            Output::file(Destination::create_as_partial(path)?, Compression::of(path), encoder.opening(&[]))?
-        }
+        _ => Output::create_as_partial(path, encoder)?,
     };
     if output.is_staged() {
         signals::take_time();

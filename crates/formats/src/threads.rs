@@ -1,6 +1,8 @@
 //! A local pool of threads, started only when there is work for more than one.
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::io;
 use std::num::NonZero;
 use std::sync::OnceLock;
 use std::thread::{self, JoinHandle};
@@ -64,6 +66,18 @@ impl Threads {
         match self.pool.get_or_init(|| Pool::new(self.count)) {
             Ok(pool) => Ok(Some(&pool.rayon)),
             Err(cause) => Err(ThreadsError { count: self.count, cause: cause.clone() }),
+        }
+    }
+
+    /// The results of `work` on each item, in their order. A single item starts no thread.
+    pub(crate) fn map<T: Send, U: Send>(
+        &self,
+        items: &mut [T],
+        work: impl Fn(&mut T) -> io::Result<U> + Send + Sync,
+    ) -> io::Result<Vec<U>> {
+        match if items.len() > 1 { self.pool().map_err(io::Error::other)? } else { None } {
+            Some(pool) => pool.install(|| items.par_iter_mut().map(work).collect()),
+            None => items.iter_mut().map(work).collect(),
         }
     }
 }

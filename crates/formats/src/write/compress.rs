@@ -5,7 +5,6 @@
 //! holds whole rows.
 
 use crate::threads::Threads;
-use rayon::prelude::*;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -94,17 +93,15 @@ impl Compressor {
 
     /// The members that are ready: none until there is a block for each thread, and all at the `end`.
     pub fn members(&mut self, threads: &Threads, end: bool) -> io::Result<Vec<Block>> {
-        if end && !(self.filling.0.is_empty() && (self.any_member || !self.full.is_empty())) {
+        let is_empty_file = !self.any_member && self.full.is_empty();
+        if end && (is_empty_file || !self.filling.0.is_empty()) {
             self.full.push(std::mem::take(&mut self.filling));
         } else if !end && self.full.len() < threads.count() {
             return Ok(Vec::new());
         }
         self.any_member = true;
-        let blocks = std::mem::take(&mut self.full);
-        let member = |(block, rows): &Block| Ok((self.compression.member(block)?, *rows));
-        match if blocks.len() > 1 { threads.pool().map_err(io::Error::other)? } else { None } {
-            Some(pool) => pool.install(|| blocks.par_iter().map(member).collect()),
-            None => blocks.iter().map(member).collect(),
-        }
+        threads.map(&mut std::mem::take(&mut self.full), |(block, rows)| {
+            Ok((self.compression.member(block)?, *rows))
+        })
     }
 }

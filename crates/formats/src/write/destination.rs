@@ -15,7 +15,7 @@ const MOST_LINKS: usize = 64;
 
 pub struct Destination {
     pub(super) file: File,
-    path: PathBuf,
+    pub(super) path: PathBuf,
     staged: Option<Staged>,
     /// Whether its bytes are on the disk, so that its name must be too.
     synced: bool,
@@ -34,12 +34,8 @@ impl Destination {
         Destination::open(path, false)
     }
 
-    /// Stages the file as `NAME.partial.EXT`, so that what is written outlives even a killed process.
-    pub fn create_as_partial(path: &Path) -> Result<Destination, WriteError> {
-        Destination::open(path, true)
-    }
-
-    fn open(path: &Path, partial: bool) -> Result<Destination, WriteError> {
+    /// If `partial`, the file is staged as `NAME.partial.EXT`, so that what is written outlives even a killed process.
+    pub(super) fn open(path: &Path, partial: bool) -> Result<Destination, WriteError> {
         let to_stdout = || duplicate(io::stdout()).map(|file| (file, None));
         match if path == Path::new("-") { to_stdout() } else { stage(path, partial) } {
             Ok((file, staged)) => Ok(Destination { file, path: path.into(), staged, synced: false }),

@@ -1,11 +1,12 @@
 //! One split of a dataset, as the HRM and TRM training code loads it.
 
 use super::file::FileWriter;
-use super::{Destination, EncodedRows, Opening, WriteError, npy};
+use super::{Destination, EncodedRows, RowEncoder, WriteError, npy};
 use crate::threads::Threads;
 use lanedoku_core::any_grid::{Kind, Size};
 use std::fs;
 use std::io::{self, BufWriter, Write};
+use std::iter::once;
 use std::path::{Path, PathBuf};
 
 /// `dataset.json` is what a loader opens first, so it comes last.
@@ -18,9 +19,9 @@ pub(super) const FILES: [&str; 6] = [
     "dataset.json",
 ];
 
-pub struct Split {
-    /// The inputs and the labels.
-    grids: [FileWriter; 2],
+/// All the files but the first, which is written like any array.
+pub(super) struct Split {
+    labels: FileWriter,
     /// The other files, which follow from the number of rows.
     others: [Destination; 4],
     /// The rows of one puzzle and its copies.
@@ -59,51 +60,50 @@ impl Drop for Folder {
 }
 
 impl Split {
-    pub fn create(path: &Path, group: u64, kind: Kind) -> Result<Split, WriteError> {
+    pub fn create(path: &Path, encoder: &RowEncoder, group: u64) -> Result<Split, WriteError> {
+        let kind = encoder.notation().kind();
         if kind == Kind::Pencilmarks {
             let cause =
                 io::Error::other("hrm holds a digit for each cell, so it has no room for pencilmarks");
             return Err(WriteError { path: path.into(), cause });
         }
-        let (size, opening) = (kind.size(), || Opening::Npy(npy::Array::Grids(kind.values())));
         let folder = Folder::create(path)?;
         let file = |index: usize| Destination::create(&path.join(FILES[index]));
-        let grids =
-            [FileWriter::new(file(0)?, None, opening())?, FileWriter::new(file(1)?, None, opening())?];
-        Ok(Split { grids, others: [file(2)?, file(3)?, file(4)?, file(5)?], group, size, folder })
+        let labels = FileWriter::new(file(1)?, encoder, &[])?;
+        Ok(Split {
+            labels,
+            others: [file(2)?, file(3)?, file(4)?, file(5)?],
+            group,
+            size: kind.size(),
+            folder,
+        })
     }
 
-    pub fn temporary_files(&self) -> Vec<&Path> {
-        self.grids
-            .iter()
-            .map(FileWriter::destination)
-            .chain(&self.others)
-            .filter_map(Destination::temporary_file)
-            .chain(self.folder.made.iter().map(PathBuf::as_path))
-            .collect()
+    pub fn temporary_files(&self) -> impl Iterator<Item = &Path> {
+        let files =
+            once(&self.labels.destination).chain(&self.others).filter_map(Destination::temporary_file);
+        files.chain(self.folder.made.iter().map(PathBuf::as_path))
     }
 
-    pub fn write(&mut self, rows: &EncodedRows, threads: &Threads) -> Result<(), WriteError> {
-        if self.grids[0].written().1 + rows.ends.len() as u64 > i32::MAX as u64 {
+    pub fn write_labels(&mut self, rows: &EncodedRows, threads: &Threads) -> Result<(), WriteError> {
+        if self.labels.written.rows + rows.count() > i32::MAX as u64 {
             return Err(self.folder.error(io::Error::other("a split holds at most 2,147,483,647 rows")));
         }
-        self.grids[0].write(&rows.bytes, &rows.ends, threads)?;
-        self.grids[1].write(&rows.labels, &rows.ends, threads)
+        self.labels.write(&rows.labels, &rows.ends, threads)
     }
 
     pub fn finish(&mut self, threads: &Threads) -> Result<(), WriteError> {
-        self.grids.iter_mut().try_for_each(|sink| sink.finish(threads))?;
+        self.labels.finish(threads)?;
         self.write_others()
     }
 
-    pub fn commit(&mut self) -> Result<(), WriteError> {
-        self.destinations().try_for_each(Destination::sync_if_replacing)?;
+    /// Comes just before the files get their names.
+    pub fn prepare_commit(&self) -> Result<(), WriteError> {
         // Should a rename fail, a loader finds no dataset instead of a mixed one.
         if self.others[3].folder().is_some() && !self.folder.path.join(FILES[5]).is_symlink() {
             let _ = fs::remove_file(self.folder.path.join(FILES[5]));
         }
-        self.name_identifiers()?;
-        self.destinations().try_for_each(Destination::commit)
+        self.name_identifiers()
     }
 
     /// HRM's viewer wants the names of the puzzle identifiers once for a dataset, beside its splits `train`
@@ -120,30 +120,26 @@ impl Split {
         if is_split { Ok(()) } else { written }
     }
 
-    /// Makes the rows so far a whole split in a folder beside this one.
-    pub fn salvage(&mut self) -> (u64, Option<PathBuf>) {
-        let written = self.grids[0].written().min(self.grids[1].written());
-        let mut keep = || {
-            self.grids.iter_mut().try_for_each(|sink| sink.cut_back_to(written)).ok()?;
-            self.write_others().ok()?;
-            let folder =
-                Folder::create(&super::unused_partial_name(&self.folder.path.canonicalize().ok()?)).ok()?;
-            self.destinations()
-                .zip(FILES)
-                .try_for_each(|(file, name)| file.commit_as(&folder.path.join(name)))
-                .ok()?;
-            Some(folder.path.clone())
-        };
-        let kept = (written.1 > 0).then(&mut keep).flatten();
-        (if kept.is_some() { written.1 } else { 0 }, kept)
+    /// Makes the rows so far a whole split in a folder beside this one. Returns their number, and that folder.
+    pub fn salvage(&mut self, inputs: &mut FileWriter) -> Option<(u64, PathBuf)> {
+        let written = Some(inputs.written.min(self.labels.written)).filter(|written| written.rows > 0)?;
+        inputs.cut_back(written).ok()?;
+        self.labels.cut_back(written).ok()?;
+        self.write_others().ok()?;
+        let folder =
+            Folder::create(&super::unused_partial_name(&self.folder.path.canonicalize().ok()?)).ok()?;
+        for (file, name) in once(&mut inputs.destination).chain(self.destinations()).zip(FILES) {
+            file.commit_as(&folder.path.join(name)).ok()?;
+        }
+        Some((written.rows, folder.path.clone()))
     }
 
-    pub(super) fn destinations(&mut self) -> impl Iterator<Item = &mut Destination> {
-        self.grids.iter_mut().map(FileWriter::destination_mut).chain(&mut self.others)
+    pub fn destinations(&mut self) -> impl Iterator<Item = &mut Destination> {
+        once(&mut self.labels.destination).chain(&mut self.others)
     }
 
     fn write_others(&mut self) -> Result<(), WriteError> {
-        let (rows, group) = (self.grids[0].written().1, self.group);
+        let (rows, group) = (self.labels.written.rows, self.group);
         let groups = rows / group;
         let [identifiers, indices, group_indices, dataset] = &mut self.others;
         for (file, len, step) in

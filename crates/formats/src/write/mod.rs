@@ -14,16 +14,19 @@ mod join;
 mod npy;
 mod pdf;
 mod rows;
+mod spool;
+mod style;
 
+pub use columnar::Datum;
 pub use columns::{Columns, Heading, Holds, Value};
 pub use compress::Compression;
 pub use destination::Destination;
-pub use file::Opening;
 pub use format::OutputFormat;
 pub use identity::Identity;
 pub use join::{Keep, Origin, join};
 pub use pdf::Paper;
-pub use rows::{EncodedRows, ResultRow, RowEncoder, Style};
+pub use rows::{EncodedRows, ResultRow, RowEncoder};
+pub use style::Style;
 
 use crate::threads::Threads;
 use file::FileWriter;
@@ -55,20 +58,13 @@ fn output_name(path: &Path) -> std::path::Display<'_> {
 }
 
 /// Where a command's rows go. Dropped unfinished, it leaves no file behind.
-pub enum Output {
-    File(Box<FileWriter>),
-    Split(Box<Split>),
+pub struct Output {
+    file: FileWriter,
+    /// For `hrm`, the folder's other files. `file` then holds the puzzles.
+    split: Option<Split>,
 }
 
 impl Output {
-    pub fn file(
-        destination: Destination,
-        compression: Option<Compression>,
-        opening: Opening,
-    ) -> Result<Output, WriteError> {
-        Ok(Output::File(Box::new(FileWriter::new(destination, compression, opening)?)))
-    }
-
     /// `own_opening` is for records as they came, and `group` for `hrm`: the rows of a puzzle and its copies.
     pub fn create(
         path: &Path,
@@ -76,61 +72,54 @@ impl Output {
         own_opening: &[u8],
         group: u64,
     ) -> Result<Output, WriteError> {
-        match encoder.format() {
-            OutputFormat::Hrm => {
-                Ok(Output::Split(Box::new(Split::create(path, group, encoder.notation().kind())?)))
-            }
-            _ => {
-                Output::file(Destination::create(path)?, Compression::of(path), encoder.opening(own_opening))
-            }
-        }
+        let split = (encoder.format() == OutputFormat::Hrm)
+            .then(|| Split::create(path, encoder, group))
+            .transpose()?;
+        let path = if split.is_some() { &path.join(hrm::FILES[0]) } else { path };
+        Ok(Output { file: FileWriter::new(Destination::create(path)?, encoder, own_opening)?, split })
+    }
+
+    /// A single file that is staged as `NAME.partial.EXT`, so that its rows outlive even a killed process.
+    pub fn create_as_partial(path: &Path, encoder: &RowEncoder) -> Result<Output, WriteError> {
+        Ok(Output { file: FileWriter::new(Destination::open(path, true)?, encoder, &[])?, split: None })
     }
 
     pub fn write(&mut self, rows: &EncodedRows, threads: &Threads) -> Result<(), WriteError> {
-        match self {
-            Output::File(sink) => sink.write(&rows.bytes, &rows.ends, threads),
-            Output::Split(split) => split.write(rows, threads),
-        }
+        self.split.iter_mut().try_for_each(|split| split.write_labels(rows, threads))?;
+        self.file.write(&rows.bytes, &rows.ends, threads)
     }
 
     /// The files, then the folders, that must go if the process cannot end in an orderly way.
     pub fn temporary_files(&self) -> Vec<&Path> {
-        match self {
-            Output::File(sink) => sink.destination().temporary_file().into_iter().collect(),
-            Output::Split(split) => split.temporary_files(),
-        }
+        let own = self.file.destination.temporary_file().into_iter();
+        own.chain(self.split.iter().flat_map(Split::temporary_files)).collect()
     }
 
     /// Writes what is left. The output does not have its name yet.
     pub fn finish(&mut self, threads: &Threads) -> Result<(), WriteError> {
-        match self {
-            Output::File(sink) => sink.finish(threads),
-            Output::Split(split) => split.finish(threads),
-        }
+        self.file.finish(threads)?;
+        self.split.iter_mut().try_for_each(|split| split.finish(threads))
     }
 
     /// What the user should know of a finished output.
     pub fn warnings(&self) -> Vec<String> {
-        match self {
-            Output::File(sink) => sink.warnings(),
-            Output::Split(_) => Vec::new(),
-        }
+        self.file.warnings()
     }
 
     /// Makes a finished output outlast a power cut once it is committed.
     pub fn sync(&mut self) -> Result<(), WriteError> {
-        match self {
-            Output::File(file) => file.destination_mut().sync(),
-            Output::Split(split) => split.destinations().try_for_each(Destination::sync),
-        }
+        self.destinations().try_for_each(Destination::sync)
     }
 
     /// Gives a finished output its name.
     pub fn commit(&mut self) -> Result<(), WriteError> {
-        match self {
-            Output::File(sink) => sink.destination_mut().commit(),
-            Output::Split(split) => split.commit(),
-        }
+        self.destinations().try_for_each(Destination::sync_if_replacing)?;
+        self.split.iter().try_for_each(Split::prepare_commit)?;
+        self.destinations().try_for_each(Destination::commit)
+    }
+
+    fn destinations(&mut self) -> impl Iterator<Item = &mut Destination> {
+        std::iter::once(&mut self.file.destination).chain(self.split.iter_mut().flat_map(Split::destinations))
     }
 
     /// The files that an output at `path` would replace.
@@ -140,22 +129,17 @@ impl Output {
 
     /// Whether it goes to files of our own, where no reader can hold up a write.
     pub fn is_staged(&self) -> bool {
-        match self {
-            Output::File(sink) => sink.destination().folder().is_some(),
-            Output::Split(_) => true,
-        }
+        self.file.destination.folder().is_some()
     }
 
     /// After a failure, keeps the whole rows under a name that says they are not all.
     /// Returns how many rows reached the output, and where they are if that is a file of ours.
     pub fn salvage(&mut self, threads: &Threads) -> (u64, Option<PathBuf>) {
-        match self {
-            Output::File(sink) => {
-                let rows = sink.salvage(threads);
-                (rows, sink.keep_partial(rows > 0))
-            }
-            Output::Split(split) => split.salvage(),
+        if let Some(split) = &mut self.split {
+            return split.salvage(&mut self.file).map_or((0, None), |(rows, folder)| (rows, Some(folder)));
         }
+        let rows = self.file.salvage(threads);
+        (rows, if rows > 0 { self.file.destination.keep_partial() } else { None })
     }
 }
 

@@ -14,7 +14,7 @@ pub(super) fn header(dtype: &str, shape: &str) -> Vec<u8> {
 
 /// What each row of an array is.
 #[derive(Clone, Copy)]
-pub enum Array {
+pub(super) enum Array {
     /// Grids of so many values.
     Grids(usize),
     /// The cells of a puzzle in solving order, each with its digit and technique.

@@ -4,17 +4,20 @@ mod captioned;
 mod text;
 mod typed;
 
+use super::columnar::{NpzEncoder, ParquetEncoder};
 use super::columns::{Columns, Holds, Value};
+use super::file::Frame;
 use super::join::{Keep, Origin, join};
 use super::npy::Array;
-use super::pdf::{Book, MOST_PER_PAGE, Paper};
-use super::{Opening, OutputFormat, drawing, escape};
+use super::pdf::Book;
+use super::{OutputFormat, Style, drawing, escape, spool};
 use crate::record::{Layout, Records, Schema};
 use crate::stored::StoredColumns;
 use lanedoku_core::any_grid::Notation;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
 use std::io::Write;
+use std::path::Path;
 
 /// One result, in the shapes that the formats need.
 #[derive(Clone, Copy)]
@@ -78,64 +81,6 @@ impl EncodedRows {
         self.ends.clear();
         self.labels.clear();
         self.guarded = 0;
-    }
-}
-
-/// The options of an output.
-#[derive(Clone, Debug)]
-pub struct Style {
-    pub format: OutputFormat,
-    /// The character for a blank cell.
-    pub blank: u8,
-    pub keep: Keep,
-    /// The only columns to write, or none for the usual ones.
-    pub columns: Vec<String>,
-    pub drop_failed: bool,
-    /// The opposite: only a failed record gets a row.
-    pub drop_passed: bool,
-    /// Whether CSV and TSV fields are written as `="text"`.
-    pub excel: bool,
-    /// Whether CSV and TSV fields that look like formulas are written as they are.
-    pub verbatim: bool,
-    /// For PDF.
-    pub per_page: Option<usize>,
-    pub paper: Option<Paper>,
-}
-
-impl Style {
-    pub fn of(format: OutputFormat) -> Style {
-        let (keep, columns, drop_failed, drop_passed, excel, verbatim, per_page, paper) = Default::default();
-        Style {
-            format,
-            blank: b'.',
-            keep,
-            columns,
-            drop_failed,
-            drop_passed,
-            excel,
-            verbatim,
-            per_page,
-            paper,
-        }
-    }
-
-    /// # Errors
-    /// If an option does not fit the format.
-    pub fn check(&self) -> Result<(), String> {
-        let (format, tables) = (self.format, "csv, tsv, jsonl, parquet or npz");
-        Err(if self.keep == Keep::All && format != OutputFormat::Lines && !format.has_fields() {
-            format!("{} has no room for --keep: use -f lines, {tables}", format.name())
-        } else if !self.columns.is_empty() && !format.has_fields() {
-            format!("--columns is for tables: use -f {tables}")
-        } else if self.excel && !matches!(format, OutputFormat::Csv | OutputFormat::Tsv) {
-            "--excel is for tables: name a .csv file, or add -f csv".into()
-        } else if (self.per_page.is_some() || self.paper.is_some()) && format != OutputFormat::Pdf {
-            "--per-page and --paper are for PDF: name a .pdf file, or add -f pdf".into()
-        } else if self.per_page.is_some_and(|puzzles| !(1..=MOST_PER_PAGE).contains(&puzzles)) {
-            format!("--per-page must be from 1 to {MOST_PER_PAGE}")
-        } else {
-            return Ok(());
-        })
     }
 }
 
@@ -259,24 +204,27 @@ impl RowEncoder {
         self.is_selection
     }
 
-    /// What goes around the rows. `own` is the opening of the input, for records as they came.
-    pub fn opening(&self, own: &[u8]) -> Opening {
+    /// What makes a file of the rows. `own` is the opening of the input, for records as they came. `folder` is that of a
+    /// file of our own, which can be written over.
+    pub(super) fn frame(&self, own: &[u8], folder: Option<&Path>) -> Frame {
+        let counted = |text: Vec<u8>| {
+            spool::counted(folder, move |rows| [&text, format!("{rows}\n").as_bytes()].concat())
+        };
+        let array = if self.order.is_some() { Array::Orders } else { Array::Grids(self.array_width()) };
         match (self.copies, self.style.format) {
-            (Some(Layout::Counted), _) => Opening::Count(own.to_vec()),
-            (Some(Layout::Json { objects }), _) => Opening::Json { text: own.to_vec(), objects },
-            (Some(_), _) => Opening::Text(own.to_vec()),
-            (_, OutputFormat::Csv | OutputFormat::Tsv) => Opening::Text(self.header()),
-            (_, OutputFormat::Npy) if self.order.is_some() => Opening::Npy(Array::Orders),
-            (_, OutputFormat::Npy | OutputFormat::Hrm) => Opening::Npy(Array::Grids(self.array_width())),
-            (_, OutputFormat::Npz) => Opening::Npz(self.table()),
-            (_, OutputFormat::Parquet) => Opening::Parquet(self.table()),
-            (_, OutputFormat::Pdf) => Opening::Pdf(Book {
-                notation: self.notation,
-                paper: self.style.paper.unwrap_or_default(),
-                per_page: self.style.per_page,
-            }),
-            (_, OutputFormat::Golf) => Opening::Count(Vec::new()),
-            _ => Opening::Text(Vec::new()),
+            (Some(Layout::Counted), _) => counted(own.to_vec()),
+            (Some(Layout::Json { objects }), _) => Frame::Json { text: own.to_vec(), objects },
+            (Some(_), _) => Frame::Text(own.to_vec()),
+            (_, OutputFormat::Csv | OutputFormat::Tsv) => Frame::Text(self.header()),
+            (_, OutputFormat::Npy | OutputFormat::Hrm) if folder.is_some() => Frame::Array(array),
+            (_, OutputFormat::Npy | OutputFormat::Hrm) => {
+                spool::counted(folder, move |rows| array.header(rows))
+            }
+            (_, OutputFormat::Npz) => Frame::Encoded(Box::new(NpzEncoder::new(self.table(), folder))),
+            (_, OutputFormat::Parquet) => Frame::Encoded(Box::new(ParquetEncoder::new(self.table()))),
+            (_, OutputFormat::Pdf) => Frame::Encoded(Box::new(Book::new(self.notation, &self.style))),
+            (_, OutputFormat::Golf) => counted(Vec::new()),
+            _ => Frame::Text(Vec::new()),
         }
     }
 
@@ -423,7 +371,7 @@ impl RowEncoder {
         match line {
             Value::Grid(grid) => {
                 let symbols = grid.cells().map(|digit| if digit == 0 { blank } else { b'0' + digit });
-                if boxed { drawing::boxed(out, &symbols, 3, 3) } else { drawing::plain(out, &symbols, 9) }
+                if boxed { drawing::boxed(out, &symbols) } else { drawing::plain(out, &symbols) }
             }
             Value::AnyGrid(grid) => self.notation.draw(grid, blank, boxed, out),
             _ => {

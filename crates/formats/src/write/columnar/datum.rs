@@ -1,15 +1,15 @@
 //! One value on its way into a typed column.
 
 use crate::stored::{put_sized, take, take_sized};
-use std::io::Write;
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::write) enum Datum<'a> {
+pub enum Datum<'a> {
     Null,
     Flag(bool),
     Integer(i64),
     Float(f64),
-    /// The 81 digits.
+    /// The 81 digits, for an array. For Parquet a grid is text.
     Grid(&'a [u8]),
     /// In UTF-8.
     Text(&'a [u8]),
@@ -29,8 +29,8 @@ impl<'a> Datum<'a> {
     }
 
     /// Appends the value to a row: a byte that tells its type, and then its own bytes.
-    #[inline]
-    pub fn put(self, row: &mut Vec<u8>) {
+    #[inline(always)]
+    pub(in crate::write) fn put(self, row: &mut Vec<u8>) {
         row.push(self.column_type().map_or(NULL, |column_type| column_type as u8));
         match self {
             Datum::Null => {}
@@ -42,8 +42,18 @@ impl<'a> Datum<'a> {
         }
     }
 
+    /// Appends the text that `write` appends, which saves a copy.
+    #[inline(always)]
+    pub(in crate::write) fn put_text(row: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+        row.extend_from_slice(&[ColumnType::Text as u8, 0, 0, 0, 0]);
+        let start = row.len();
+        write(row);
+        let len = (row.len() - start) as u32;
+        row[start - 4..start].copy_from_slice(&len.to_le_bytes());
+    }
+
     /// Takes a value off the start of a row.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(row: &mut &'a [u8]) -> Datum<'a> {
         let eight = |row: &mut &[u8]| take(row, 8).try_into().unwrap_or_default();
         match take(row, 1).first().and_then(|&tag| ColumnType::ALL.get(usize::from(tag))) {
@@ -68,20 +78,17 @@ impl<'a> Datum<'a> {
         }
     }
 
-    /// Appends the value as text.
-    #[inline]
-    pub(super) fn write_text(self, blank: u8, out: &mut Vec<u8>) {
-        let written = match self {
-            Datum::Null => Ok(()),
-            Datum::Flag(flag) => write!(out, "{flag}"),
-            Datum::Integer(number) => write!(out, "{number}"),
-            Datum::Float(number) => write!(out, "{number:?}"),
-            Datum::Text(text) => out.write_all(text),
-            Datum::Grid(digits) => {
-                return out.extend(digits.iter().map(|&digit| if digit == 0 { blank } else { b'0' + digit }));
-            }
-        };
-        written.expect("memory can be written to");
+    /// The value in a column of text.
+    #[inline(always)]
+    pub(super) fn text(self) -> Cow<'a, [u8]> {
+        match self {
+            Datum::Null => Cow::default(),
+            Datum::Flag(flag) => flag.to_string().into_bytes().into(),
+            Datum::Integer(number) => number.to_string().into_bytes().into(),
+            Datum::Float(number) => format!("{number:?}").into_bytes().into(),
+            Datum::Grid(digits) => digits.iter().map(|digit| b'0' + digit).collect(),
+            Datum::Text(text) => text.into(),
+        }
     }
 }
 

@@ -4,10 +4,9 @@
 //! file is then read once for each column.
 
 use super::datum::{ColumnType, Datum};
-use super::{Content, Emit, Encoder, Table};
-use crate::stored::put_sized;
-use crate::threads::Threads;
-use crate::write::npy;
+use super::{Content, Table};
+use crate::write::file::{Encoder, Out};
+use crate::write::{npy, spool};
 use lanedoku_core::grid::Grid;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
@@ -15,71 +14,63 @@ use tempfile::SpooledTempFile;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-/// The rows stay in memory up to this size.
-const SPOOL: usize = 8 << 20;
-
-pub(super) struct NpzEncoder {
+pub(in crate::write) struct NpzEncoder {
     table: Table,
-    /// Blocks of whole rows, each after its size.
+    /// Blocks of whole rows, and the size of each.
     spool: SpooledTempFile,
-    blocks: u64,
+    blocks: Vec<usize>,
     rows: u64,
-    /// For each column, the type that holds its values so far, and the most characters that one has.
-    seen: Vec<(Option<ColumnType>, usize)>,
-    /// For each column, whether it has a null.
-    has_nulls: Vec<bool>,
-    buffer: Vec<u8>,
+    seen: Vec<Seen>,
+}
+
+/// What the values of a column have shown so far.
+#[derive(Clone, Copy)]
+struct Seen {
+    column_type: Option<ColumnType>,
+    /// The most that one has as text.
+    characters: usize,
+    has_nulls: bool,
 }
 
 impl NpzEncoder {
+    /// The rows wait in `folder`, if there is one.
     pub fn new(table: Table, folder: Option<&Path>) -> NpzEncoder {
-        let spool =
-            folder.map_or_else(|| SpooledTempFile::new(SPOOL), |it| SpooledTempFile::new_in(SPOOL, it));
-        NpzEncoder {
-            seen: vec![(None, 1); table.columns.len()],
-            has_nulls: vec![false; table.columns.len()],
-            table,
-            spool,
-            blocks: 0,
-            rows: 0,
-            buffer: Vec::new(),
-        }
+        let seen = vec![Seen { column_type: None, characters: 1, has_nulls: false }; table.columns.len()];
+        NpzEncoder { table, spool: spool::spool(folder), blocks: Vec::new(), rows: 0, seen }
     }
 
-    /// Emits one column as an `.npy` file.
-    fn write_array(&mut self, column: usize, emit: Emit<'_>) -> io::Result<()> {
-        let (seen, characters) = self.seen[column];
-        let column_type = self.table.columns[column].1.column_type(seen);
+    /// Writes one column as an `.npy` file.
+    fn write_array(&mut self, column: usize, out: &mut impl Write) -> io::Result<()> {
+        let Seen { column_type, characters, .. } = self.seen[column];
+        let column_type = self.table.columns[column].1.column_type(column_type);
         let length = format!("{},", self.rows);
-        emit(&match column_type {
+        let mut items = match column_type {
             ColumnType::Grid => npy::Array::Grids(81).header(self.rows),
             ColumnType::Flag => npy::header("|b1", &length),
             ColumnType::Integer | ColumnType::Long => npy::header("<i8", &length),
             ColumnType::Float => npy::header("<f8", &length),
             ColumnType::Text => npy::header(&format!("<U{characters}"), &length),
-        })?;
+        };
         self.spool.rewind()?;
-        let (mut size, mut items) = ([0; 4], Vec::new());
-        for _ in 0..self.blocks {
-            self.spool.read_exact(&mut size)?;
-            self.buffer.resize(u32::from_le_bytes(size) as usize, 0);
-            self.spool.read_exact(&mut self.buffer)?;
-            let mut rest = &self.buffer[..];
-            for at in (0..self.seen.len()).cycle() {
-                if rest.is_empty() {
-                    break;
-                }
-                let datum = Datum::take(&mut rest);
-                if at == column {
-                    put_item(datum, column_type, characters, &self.table, &mut items);
+        let mut block = Vec::new();
+        for &size in &self.blocks {
+            block.resize(size, 0);
+            self.spool.read_exact(&mut block)?;
+            let mut rest = &block[..];
+            while !rest.is_empty() {
+                for at in 0..self.seen.len() {
+                    let datum = Datum::take(&mut rest);
+                    if at == column {
+                        put_item(datum, column_type, characters, self.table.offset, &mut items);
+                    }
                 }
                 if items.len() >= 256 << 10 {
-                    emit(&items)?;
+                    out.write_all(&items)?;
                     items.clear();
                 }
             }
         }
-        emit(&items)
+        out.write_all(&items)
     }
 }
 
@@ -89,8 +80,8 @@ fn as_grid(text: &[u8]) -> Option<Grid> {
 }
 
 /// Appends a value to an array. NumPy has no null, so that is zeros, -1, NaN, false or an empty string.
-fn put_item(datum: Datum<'_>, column_type: ColumnType, characters: usize, table: &Table, out: &mut Vec<u8>) {
-    let shifted = |digit: &u8| digit + table.offset;
+fn put_item(datum: Datum<'_>, column_type: ColumnType, characters: usize, offset: u8, out: &mut Vec<u8>) {
+    let shifted = |digit: &u8| digit + offset;
     match (column_type, datum) {
         (ColumnType::Grid, Datum::Grid(digits)) => out.extend(digits.iter().map(shifted)),
         (ColumnType::Grid, Datum::Text(text)) if !text.is_empty() => {
@@ -104,8 +95,7 @@ fn put_item(datum: Datum<'_>, column_type: ColumnType, characters: usize, table:
         (ColumnType::Float, Datum::Float(number)) => out.extend(number.to_le_bytes()),
         (ColumnType::Float, _) => out.extend(f64::NAN.to_le_bytes()),
         (ColumnType::Text, _) => {
-            let (mut text, end) = (Vec::new(), out.len() + 4 * characters);
-            datum.write_text(table.blank, &mut text);
+            let (text, end) = (datum.text(), out.len() + 4 * characters);
             out.extend(String::from_utf8_lossy(&text).chars().flat_map(|it| u32::from(it).to_le_bytes()));
             out.resize(end, 0);
         }
@@ -113,12 +103,12 @@ fn put_item(datum: Datum<'_>, column_type: ColumnType, characters: usize, table:
 }
 
 impl Encoder for NpzEncoder {
-    fn write(&mut self, rows: &[u8], ends: &[usize], _: &Threads, _: Emit<'_>) -> io::Result<()> {
+    fn write(&mut self, rows: &[u8], ends: &[usize], _: &mut Out<'_>) -> io::Result<()> {
         let mut rest = rows;
         for _ in ends {
-            for ((seen, characters), has_nulls) in self.seen.iter_mut().zip(&mut self.has_nulls) {
+            for seen in &mut self.seen {
                 let datum = Datum::take(&mut rest);
-                *has_nulls |= matches!(datum, Datum::Null);
+                seen.has_nulls |= matches!(datum, Datum::Null);
                 let (column_type, len) = match datum {
                     // That is how a reader shows a row of an array that is no grid.
                     Datum::Text(text @ (b"" | b"malformed")) => (None, text.len()),
@@ -131,21 +121,20 @@ impl Encoder for NpzEncoder {
                     // Should the column turn out to be text, no number has more characters.
                     number => (number.column_type(), 24),
                 };
-                ColumnType::widen(seen, column_type);
-                *characters = len.max(*characters);
+                ColumnType::widen(&mut seen.column_type, column_type);
+                seen.characters = seen.characters.max(len);
             }
         }
-        (self.blocks, self.rows) = (self.blocks + 1, self.rows + ends.len() as u64);
-        self.buffer.clear();
-        put_sized(&mut self.buffer, rows);
-        self.spool.write_all(&self.buffer)
+        self.rows += ends.len() as u64;
+        self.blocks.push(rows.len());
+        self.spool.write_all(rows)
     }
 
-    fn finish(&mut self, _: &Threads, emit: Emit<'_>) -> io::Result<()> {
+    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {
         // Among a job's results, the status tells a missing value from a real one. A kept column has no such help.
-        for (at, (name, content)) in self.table.columns.iter().enumerate() {
-            let has_no_null = !matches!(self.seen[at].0, Some(ColumnType::Float | ColumnType::Grid));
-            if matches!(content, Content::Kept) && self.has_nulls[at] && has_no_null {
+        for ((name, content), seen) in self.table.columns.iter().zip(&self.seen) {
+            let has_no_null = !matches!(seen.column_type, Some(ColumnType::Float | ColumnType::Grid));
+            if matches!(content, Content::Kept) && seen.has_nulls && has_no_null {
                 let cause = format!(
                     "the column {name:?} has nulls, and a NumPy array has none: leave it out with --columns, or write .parquet"
                 );
@@ -153,25 +142,13 @@ impl Encoder for NpzEncoder {
             }
         }
         // A stream needs no seeking: each member's size and checksum follow it.
-        let mut archive = ZipWriter::new_stream(Emitter(emit));
+        let mut archive = ZipWriter::new_stream(out);
         let options =
             SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(true);
         for column in 0..self.seen.len() {
             archive.start_file(format!("{}.npy", self.table.columns[column].0), options)?;
-            self.write_array(column, &mut |bytes| archive.write_all(bytes))?;
+            self.write_array(column, &mut archive)?;
         }
         archive.finish().map(drop).map_err(io::Error::from)
-    }
-}
-
-struct Emitter<'a>(Emit<'a>);
-
-impl Write for Emitter<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0(bytes).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

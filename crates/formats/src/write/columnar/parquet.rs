@@ -1,23 +1,24 @@
 //! Writes Parquet, compressed with zstd.
 //!
-//! Rows are collected in *runs*, each of which becomes one page of every leaf. When there is a run for each
-//! thread, the threads encode them. When there are enough pages, they are written as a row group.
+//! The values of each row are dealt to the pages of a *run*, which has one for every leaf. When there is a full run for
+//! each thread, the threads compress them. When there are enough pages, they are written as a row group.
 
 use super::datum::{ColumnType, Datum};
 use super::pages::PageBuilder;
-use super::{Content, Emit, Encoder, Table};
+use super::{Content, Table};
 use crate::stored::{Entries, count_leaves};
-use crate::threads::Threads;
+use crate::write::file::{Encoder, Out};
 use parquet::basic::{Compression, Encoding, LogicalType, Repetition, Type as PhysicalType};
 use parquet::column::page::{CompressedPage, PageWriter};
-use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::ParquetError;
-use parquet::file::metadata::ColumnChunkMetaData;
-use parquet::file::properties::WriterProperties;
-use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
-use parquet::schema::types::{ColumnDescPtr, Type, TypePtr};
-use rayon::prelude::*;
-use std::io;
+use parquet::file::metadata::{
+    ColumnChunkMetaData, FileMetaData, ParquetMetaData, ParquetMetaDataWriter, RowGroupMetaData,
+};
+use parquet::file::properties::DEFAULT_CREATED_BY;
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::schema::types::{SchemaDescPtr, SchemaDescriptor, Type, TypePtr};
+use std::io::{self, Write};
+use std::mem::take;
 use std::sync::Arc;
 
 /// A run ends with the first row that fills it.
@@ -26,135 +27,87 @@ const RUN_BYTES: usize = 512 << 10;
 /// So many runs make a row group: about 90,000 puzzles with their solutions.
 const RUNS_PER_GROUP: usize = 32;
 
-pub(super) struct ParquetEncoder {
+/// The rows that start within so many bytes tell the types of kept fields.
+const TELLING_BYTES: usize = RUNS_PER_GROUP * RUN_BYTES;
+
+pub(in crate::write) struct ParquetEncoder {
     table: Table,
-    /// The last one is being filled.
-    runs: Vec<Run>,
-    /// Runs that have been encoded, kept for their buffers.
-    spare: Vec<Run>,
-    /// `None` until the first rows have told the types of the columns.
+    /// The first rows, until they have told the types of the columns.
+    waiting: Vec<u8>,
     file: Option<OpenFile>,
-}
-
-#[derive(Default)]
-struct Run {
-    rows: Vec<u8>,
-    len: u64,
-    builders: Vec<PageBuilder>,
-    page: Vec<u8>,
-}
-
-struct OpenFile {
-    writer: SerializedFileWriter<Vec<u8>>,
-    columns: Columns,
-    /// The row group so far: the pages of each leaf, and the number of runs and of rows.
-    pages: Vec<Vec<CompressedPage>>,
-    runs: usize,
-    rows: u64,
-}
-
-/// What a row holds for each leaf: a datum if it has a type here, and otherwise entries as they were stored.
-struct Columns {
-    leaves: Vec<ColumnDescPtr>,
-    types: Vec<Option<ColumnType>>,
-    blank: u8,
 }
 
 impl ParquetEncoder {
     pub fn new(table: Table) -> ParquetEncoder {
-        ParquetEncoder { table, runs: vec![Run::default()], spare: Vec::new(), file: None }
+        ParquetEncoder { table, waiting: Vec::new(), file: None }
     }
 
-    /// Encodes all runs but the last, and writes the row groups that they fill.
-    fn encode(&mut self, threads: &Threads, emit: Emit<'_>) -> io::Result<&mut OpenFile> {
+    /// The file, which the first call starts with the rows that are waiting.
+    fn open(&mut self, out: &mut Out<'_>) -> io::Result<&mut OpenFile> {
         let file = match self.file.take() {
             Some(file) => file,
-            None => OpenFile::new(&self.table, &self.runs[..self.runs.len().min(RUNS_PER_GROUP)])?,
+            None => OpenFile::new(&self.table, &self.waiting, out.threads.count())?,
         };
-        let (file, full) = (self.file.insert(file), self.runs.len() - 1);
-        let (runs, encode) = (&mut self.runs[..full], |run: &mut Run| file.columns.encode(run));
-        let encoded: io::Result<Vec<_>> =
-            match if full > 1 { threads.pool().map_err(io::Error::other)? } else { None } {
-                Some(pool) => pool.install(|| runs.par_iter_mut().map(encode).collect()),
-                None => runs.iter_mut().map(encode).collect(),
-            };
-        for (pages, run) in encoded?.into_iter().zip(self.runs.drain(..full)) {
-            file.pages.iter_mut().zip(pages).for_each(|(leaf, page)| leaf.push(page));
-            (file.runs, file.rows) = (file.runs + 1, file.rows + run.len);
-            if file.runs == RUNS_PER_GROUP {
-                file.write_group(emit)?;
-            }
-            self.spare.push(run);
-        }
+        let file = self.file.insert(file);
+        file.push(&take(&mut self.waiting), out)?;
         Ok(file)
-    }
-
-    fn start_run(&mut self) {
-        let mut run = self.spare.pop().unwrap_or_default();
-        run.rows.clear();
-        self.runs.push(Run { len: 0, ..run });
     }
 }
 
 impl Encoder for ParquetEncoder {
-    fn write(
-        &mut self,
-        rows: &[u8],
-        mut ends: &[usize],
-        threads: &Threads,
-        emit: Emit<'_>,
-    ) -> io::Result<()> {
-        let mut start = 0;
-        while let Some(run) = self.runs.last_mut().filter(|_| !ends.is_empty()) {
-            let room = RUN_BYTES - run.rows.len();
-            let taken = (ends.partition_point(|&end| end - start < room) + 1).min(ends.len());
-            run.rows.extend_from_slice(&rows[start..ends[taken - 1]]);
-            run.len += taken as u64;
-            (start, ends) = (ends[taken - 1], &ends[taken..]);
-            if run.rows.len() >= RUN_BYTES {
-                self.start_run();
-            }
+    fn write(&mut self, rows: &[u8], _: &[usize], out: &mut Out<'_>) -> io::Result<()> {
+        let has_kept = self.table.columns.iter().any(|column| matches!(column.1, Content::Kept));
+        if has_kept && self.file.is_none() && self.waiting.len() < TELLING_BYTES {
+            self.waiting.extend_from_slice(rows);
+            return Ok(());
         }
-        // The types of kept fields go by a whole row group, whatever the number of threads.
-        let is_typed = self.table.columns.iter().all(|column| !matches!(column.1, Content::Kept));
-        let needed = if self.file.is_some() || is_typed { threads.count() } else { RUNS_PER_GROUP };
-        if self.runs.len() > needed {
-            self.encode(threads, emit)?;
-            self.spare.truncate(threads.count() + 1);
-        }
-        Ok(())
+        self.open(out)?.push(rows, out)
     }
 
-    fn finish(&mut self, threads: &Threads, emit: Emit<'_>) -> io::Result<()> {
-        if self.runs.last().is_some_and(|run| run.len > 0) {
-            self.start_run();
-        }
-        let file = self.encode(threads, emit)?;
-        if file.runs > 0 {
-            file.write_group(emit)?;
-        }
-        file.writer.finish()?;
-        emit(file.writer.inner_mut())
+    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {
+        let notes = self.table.notes.take();
+        let file = self.open(out)?;
+        file.compress_runs(out)?;
+        file.write_group(out)?;
+        let rows = file.groups.iter().map(RowGroupMetaData::num_rows).sum();
+        let about =
+            FileMetaData::new(1, rows, Some(DEFAULT_CREATED_BY.into()), notes, file.schema.clone(), None);
+        ParquetMetaDataWriter::new(&mut file.bytes, &ParquetMetaData::new(about, take(&mut file.groups)))
+            .finish()?;
+        file.hand_on(out)
     }
 }
 
+#[derive(Clone)]
+struct Run {
+    pages: Vec<PageBuilder>,
+    rows: i64,
+    bytes: usize,
+}
+
+struct OpenFile {
+    schema: SchemaDescPtr,
+    /// What a row holds for each leaf: a datum if it has a type here, and otherwise entries as they were stored.
+    types: Vec<Option<ColumnType>>,
+    /// One for each thread, and the place of the one that is being filled.
+    runs: Vec<Run>,
+    filling: usize,
+    /// The row group so far: the compressed pages of each leaf, and the number of rows.
+    pages: Vec<Vec<CompressedPage>>,
+    rows: i64,
+    /// The row groups that are written.
+    groups: Vec<RowGroupMetaData>,
+    /// The next bytes of the file. It counts them all, and so knows where each page is.
+    bytes: TrackedWrite<Vec<u8>>,
+}
+
 impl OpenFile {
-    /// Each column gets the narrowest type that holds its values in `first`.
-    fn new(table: &Table, first: &[Run]) -> Result<OpenFile, ParquetError> {
-        let mut seen = vec![None; table.columns.len()];
-        let has_kept = table.columns.iter().any(|column| matches!(column.1, Content::Kept));
-        for Run { rows, len, .. } in first.iter().filter(|_| has_kept) {
-            let mut rest = &rows[..];
-            for _ in 0..*len {
-                for (seen, (_, content)) in seen.iter_mut().zip(&table.columns) {
-                    match content {
-                        Content::Stored(column) => {
-                            (0..count_leaves(column)).for_each(|_| _ = Entries::take(&mut rest))
-                        }
-                        _ => ColumnType::widen(seen, Datum::take(&mut rest).column_type()),
-                    }
-                }
-            }
+    /// Each column gets the narrowest type that holds its values in the `first` rows.
+    fn new(table: &Table, first: &[u8], threads: usize) -> io::Result<OpenFile> {
+        // Only rows with kept fields wait, and those hold nothing but a datum for each column.
+        let (mut seen, mut rest) = (vec![None; table.columns.len()], first);
+        while !rest.is_empty() && first.len() - rest.len() < TELLING_BYTES {
+            seen.iter_mut().for_each(|seen| ColumnType::widen(seen, Datum::take(&mut rest).column_type()));
         }
         let (mut fields, mut types) = (Vec::new(), Vec::new());
         for ((name, content), seen) in table.columns.iter().zip(seen) {
@@ -166,61 +119,105 @@ impl OpenFile {
                 types.push(Some(content.column_type(seen)));
             }
         }
-        let properties = WriterProperties::builder().set_key_value_metadata(table.notes.clone()).build();
         let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
-        let writer = SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::new(properties))?;
-        let leaves = writer.schema_descr().columns().to_vec();
-        let pages = leaves.iter().map(|_| Vec::new()).collect();
+        let mut bytes = TrackedWrite::new(Vec::new());
+        bytes.write_all(b"PAR1")?;
         Ok(OpenFile {
-            writer,
-            columns: Columns { leaves, types, blank: table.blank },
-            pages,
-            runs: 0,
+            schema: Arc::new(SchemaDescriptor::new(Arc::new(schema))),
+            runs: vec![Run { pages: vec![PageBuilder::default(); types.len()], rows: 0, bytes: 0 }; threads],
+            filling: 0,
+            pages: types.iter().map(|_| Vec::new()).collect(),
             rows: 0,
+            groups: Vec::new(),
+            types,
+            bytes,
         })
     }
 
-    fn write_group(&mut self, emit: Emit<'_>) -> io::Result<()> {
-        let mut group = self.writer.next_row_group()?;
-        for (leaf, pages) in self.columns.leaves.iter().zip(&mut self.pages) {
-            let (bytes, description) = column_chunk(leaf, std::mem::take(pages), self.rows)?;
-            group.append_column(&bytes::Bytes::from(bytes), description)?;
+    fn push(&mut self, mut rows: &[u8], out: &mut Out<'_>) -> io::Result<()> {
+        while !rows.is_empty() {
+            let (run, before) = (&mut self.runs[self.filling], rows.len());
+            for (leaf, (page, column_type)) in run.pages.iter_mut().zip(&self.types).enumerate() {
+                let Some(column_type) = *column_type else {
+                    page.push_entries(Entries::take(&mut rows));
+                    continue;
+                };
+                let datum = Datum::take(&mut rows);
+                if !page.push(datum, column_type) {
+                    return Err(misfit(self.schema.column(leaf).name(), datum));
+                }
+            }
+            run.rows += 1;
+            run.bytes += before - rows.len();
+            self.filling += usize::from(run.bytes >= RUN_BYTES);
+            if self.filling == self.runs.len() {
+                self.compress_runs(out)?;
+            }
         }
-        group.close()?;
-        (self.runs, self.rows) = (0, 0);
-        self.writer.flush()?;
-        // The writer counts its own bytes, so its buffer may be emptied.
-        emit(self.writer.inner_mut())?;
-        self.writer.inner_mut().clear();
+        Ok(())
+    }
+
+    /// Empties the runs, and writes the row groups that their pages fill.
+    fn compress_runs(&mut self, out: &mut Out<'_>) -> io::Result<()> {
+        let (used, leaves) = (self.runs.partition_point(|run| run.rows > 0), self.schema.columns());
+        let compressed = out.threads.map(&mut self.runs[..used], |run| {
+            let mut zstd = zstd::bulk::Compressor::new(1)?;
+            let pages = run.pages.iter_mut().zip(leaves).map(|(page, leaf)| page.finish(leaf, &mut zstd));
+            run.bytes = 0;
+            Ok((pages.collect::<io::Result<Vec<_>>>()?, take(&mut run.rows)))
+        })?;
+        self.filling = 0;
+        for (pages, rows) in compressed {
+            self.pages.iter_mut().zip(pages).for_each(|(leaf, page)| leaf.push(page));
+            self.rows += rows;
+            if self.pages[0].len() == RUNS_PER_GROUP {
+                self.write_group(out)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_group(&mut self, out: &mut Out<'_>) -> io::Result<()> {
+        if self.rows == 0 {
+            return Ok(());
+        }
+        let (mut chunks, group_start) = (Vec::new(), self.bytes.bytes_written() as i64);
+        for leaf in 0..self.pages.len() {
+            let (start, mut entries, mut unpacked_size) = (self.bytes.bytes_written(), 0, 0);
+            for page in take(&mut self.pages[leaf]) {
+                let written = SerializedPageWriter::new(&mut self.bytes).write_page(page)?;
+                entries += i64::from(written.num_values);
+                unpacked_size += written.uncompressed_size as i64;
+                self.hand_on(out)?;
+            }
+            let chunk = ColumnChunkMetaData::builder(self.schema.column(leaf))
+                .set_compression(Compression::ZSTD(Default::default()))
+                .set_encodings(vec![Encoding::PLAIN, Encoding::RLE])
+                .set_num_values(entries)
+                .set_total_compressed_size((self.bytes.bytes_written() - start) as i64)
+                .set_total_uncompressed_size(unpacked_size)
+                .set_data_page_offset(start as i64);
+            chunks.push(chunk.build()?);
+        }
+        let group = RowGroupMetaData::builder(self.schema.clone())
+            .set_num_rows(take(&mut self.rows))
+            .set_file_offset(group_start)
+            .set_total_byte_size(chunks.iter().map(ColumnChunkMetaData::uncompressed_size).sum())
+            .set_column_metadata(chunks);
+        self.groups.push(group.build()?);
+        Ok(())
+    }
+
+    fn hand_on(&mut self, out: &mut Out<'_>) -> io::Result<()> {
+        self.bytes.flush()?;
+        out.write_all(self.bytes.inner())?;
+        self.bytes.inner_mut().clear();
         Ok(())
     }
 }
 
-impl Columns {
-    /// A page for each leaf.
-    fn encode(&self, Run { rows, len, builders, page }: &mut Run) -> io::Result<Vec<CompressedPage>> {
-        builders.resize_with(self.leaves.len(), PageBuilder::default);
-        builders.iter_mut().for_each(PageBuilder::clear);
-        let mut rest = &rows[..];
-        for _ in 0..*len {
-            for (at, (builder, column_type)) in builders.iter_mut().zip(&self.types).enumerate() {
-                let Some(column_type) = column_type else {
-                    builder.push_entries(Entries::take(&mut rest));
-                    continue;
-                };
-                let datum = Datum::take(&mut rest);
-                if !builder.push(datum, *column_type, self.blank) {
-                    return Err(misfit(self.leaves[at].name(), datum));
-                }
-            }
-        }
-        builders.iter().zip(&self.leaves).map(|(builder, leaf)| builder.finish(leaf, page)).collect()
-    }
-}
-
 fn misfit(column: &str, datum: Datum<'_>) -> io::Error {
-    let mut value = Vec::new();
-    datum.write_text(b'.', &mut value);
+    let value = datum.text();
     let value = String::from_utf8_lossy(&value[..value.len().min(40)]);
     io::Error::other(format!(
         "the column {column:?} changes its type at {value:?}, but a Parquet column has one type: write .jsonl"
@@ -257,35 +254,4 @@ fn field(name: &str, column_type: ColumnType) -> Result<Type, ParquetError> {
         .with_repetition(Repetition::OPTIONAL)
         .with_logical_type(logical)
         .build()
-}
-
-/// One leaf's part of a row group: its pages with their headers, and what the footer says about them.
-fn column_chunk(
-    leaf: &ColumnDescPtr,
-    pages: Vec<CompressedPage>,
-    rows: u64,
-) -> Result<(Vec<u8>, ColumnCloseResult), ParquetError> {
-    let size = pages.iter().map(|page| page.compressed_size() + 64).sum();
-    let mut bytes = TrackedWrite::new(Vec::with_capacity(size));
-    let (mut writer, mut entries, mut unpacked_size) = (SerializedPageWriter::new(&mut bytes), 0, 0);
-    for page in pages {
-        let written = writer.write_page(page)?;
-        entries += i64::from(written.num_values);
-        unpacked_size += written.uncompressed_size as i64;
-    }
-    let bytes = bytes.into_inner()?;
-    let metadata = ColumnChunkMetaData::builder(Arc::clone(leaf))
-        .set_compression(Compression::ZSTD(Default::default()))
-        .set_encodings(vec![Encoding::PLAIN, Encoding::RLE])
-        .set_num_values(entries)
-        .set_total_compressed_size(bytes.len() as i64)
-        .set_total_uncompressed_size(unpacked_size)
-        .set_data_page_offset(0)
-        .build()?;
-    let (bytes_written, rows_written) = (bytes.len() as u64, rows);
-    let (bloom_filter, column_index, offset_index) = (None, None, None);
-    Ok((
-        bytes,
-        ColumnCloseResult { bytes_written, rows_written, metadata, bloom_filter, column_index, offset_index },
-    ))
 }

@@ -5,8 +5,8 @@
 
 mod page;
 
-use super::columnar::{Emit, Encoder};
-use crate::threads::Threads;
+use super::Style;
+use super::file::{Encoder, Out};
 use fearless_simd::Level;
 use lanedoku_core::any_grid::{AnyGrid, Kind, Notation};
 use lanedoku_core::cancel::Cancel;
@@ -52,14 +52,6 @@ impl FromStr for Paper {
 /// More puzzles on a page would be too small to fill in.
 pub(super) const MOST_PER_PAGE: usize = 24;
 
-/// How the pages look.
-#[derive(Clone, Copy)]
-pub struct Book {
-    pub(super) notation: Notation,
-    pub(super) paper: Paper,
-    pub(super) per_page: Option<usize>,
-}
-
 /// A row is the values of its puzzle, and then its caption. A record that is no puzzle has this for each value.
 pub(super) const NO_PUZZLE: u8 = u8::MAX;
 
@@ -67,31 +59,9 @@ pub(super) const NO_PUZZLE: u8 = u8::MAX;
 const CATALOG: Ref = Ref::new(1);
 const PAGES: Ref = Ref::new(2);
 
-impl Book {
-    pub(super) fn encoder(self) -> Box<dyn Encoder> {
-        let kind = self.notation.kind();
-        let is_fine = kind.size().side() > 9 || kind == Kind::Pencilmarks;
-        let per_page = self.per_page.unwrap_or(if is_fine { 2 } else { 6 });
-        let solutions_per_page = per_page.max(if kind.size().side() > 9 { 6 } else { 12 });
-        let section =
-            |notation, per_page, title| (Page::new(notation, self.paper, per_page, title), Vec::new());
-        Box::new(BookEncoder {
-            book: self,
-            sections: [
-                section(self.notation, per_page, None),
-                section(self.notation.of_solutions(), solutions_per_page, Some("Solutions")),
-            ],
-            lanes: AnyLanes::new(Level::new(), Cancel::default()),
-            rows: 0,
-            first_faulty: None,
-            written: 0,
-            offsets: vec![0; 2 + FONTS.len()],
-        })
-    }
-}
-
-struct BookEncoder {
-    book: Book,
+pub(super) struct Book {
+    kind: Kind,
+    paper: Paper,
     /// For the puzzles and for the solutions: the page being filled, and those that are written.
     sections: [(Page, Vec<Ref>); 2],
     /// A stored solution may be wrong, and a printed one cannot be mended. So each puzzle is solved here.
@@ -104,9 +74,9 @@ struct BookEncoder {
     offsets: Vec<usize>,
 }
 
-impl Encoder for BookEncoder {
-    fn write(&mut self, rows: &[u8], ends: &[usize], _: &Threads, emit: Emit<'_>) -> io::Result<()> {
-        let (kind, starts) = (self.book.notation.kind(), std::iter::once(&0).chain(ends));
+impl Encoder for Book {
+    fn write(&mut self, rows: &[u8], ends: &[usize], out: &mut Out<'_>) -> io::Result<()> {
+        let (kind, starts) = (self.kind, std::iter::once(&0).chain(ends));
         let rows: Vec<_> =
             starts.zip(ends).map(|(&start, &end)| rows[start..end].split_at(kind.values())).collect();
         let read: Vec<_> = rows.iter().map(|row| AnyGrid::from_values(kind, row.0).ok()).collect();
@@ -130,41 +100,41 @@ impl Encoder for BookEncoder {
             self.sections[1].0.add(self.rows, remark, solved);
             for section in 0..2 {
                 if self.sections[section].0.is_full() {
-                    self.end_page(section, emit)?;
+                    self.end_page(section, out)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn finish(&mut self, _: &Threads, emit: Emit<'_>) -> io::Result<()> {
+    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {
         for section in 0..2 {
             // A file without any page does not open.
             if !self.sections[section].0.is_empty() || (section, self.rows) == (0, 0) {
-                self.end_page(section, emit)?;
+                self.end_page(section, out)?;
             }
         }
         let fonts = || FONTS.into_iter().zip((3..).map(Ref::new));
         for (name, id) in fonts() {
-            self.object(id, emit, |chunk| {
+            self.object(id, out, |chunk| {
                 _ = chunk.type1_font(id).base_font(name).encoding_predefined(Name(b"WinAnsiEncoding"))
             })?;
         }
         let (kids, [width, height]) =
-            ([&self.sections[0].1[..], &self.sections[1].1].concat(), self.book.paper.size());
-        self.object(PAGES, emit, |chunk| {
+            ([&self.sections[0].1[..], &self.sections[1].1].concat(), self.paper.size());
+        self.object(PAGES, out, |chunk| {
             let mut pages = chunk.pages(PAGES);
             pages.count(kids.len() as i32).kids(kids).media_box(Rect::new(0.0, 0.0, width, height));
             pages.resources().fonts().pairs(fonts());
         })?;
-        self.object(CATALOG, emit, |chunk| _ = chunk.indirect(CATALOG).start::<Catalog<'_>>().pages(PAGES))?;
+        self.object(CATALOG, out, |chunk| _ = chunk.indirect(CATALOG).start::<Catalog<'_>>().pages(PAGES))?;
 
         // `pdf_writer` makes this table only for a file that is in memory as a whole.
         let size = self.offsets.len() + 1;
         let mut end = format!("xref\n0 {size}\n0000000000 65535 f \n").into_bytes();
         self.offsets.iter().try_for_each(|offset| writeln!(end, "{offset:010} 00000 n "))?;
         writeln!(end, "trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{}\n%%EOF", self.written)?;
-        emit(&end)
+        out.write_all(&end)
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -179,25 +149,44 @@ impl Encoder for BookEncoder {
     }
 }
 
-impl BookEncoder {
-    fn end_page(&mut self, section: usize, emit: Emit<'_>) -> io::Result<()> {
+impl Book {
+    pub fn new(notation: Notation, style: &Style) -> Book {
+        let (kind, paper) = (notation.kind(), style.paper.unwrap_or_default());
+        let is_large = kind.size().side() > 9;
+        let per_page = style.per_page.unwrap_or(if is_large || kind == Kind::Pencilmarks { 2 } else { 6 });
+        let solutions_per_page = per_page.max(if is_large { 6 } else { 12 });
+        let puzzles = Page::new(notation, paper, per_page, None);
+        let solutions = Page::new(notation.of_solutions(), paper, solutions_per_page, Some("Solutions"));
+        Book {
+            kind,
+            paper,
+            sections: [(puzzles, Vec::new()), (solutions, Vec::new())],
+            lanes: AnyLanes::new(Level::new(), Cancel::default()),
+            rows: 0,
+            first_faulty: None,
+            written: 0,
+            offsets: vec![0; 2 + FONTS.len()],
+        }
+    }
+
+    fn end_page(&mut self, section: usize, out: &mut Out<'_>) -> io::Result<()> {
         let mut packed = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::new(2));
         packed.write_all(&self.sections[section].0.take())?;
         let [page, content] = [1, 2].map(|more| Ref::new(self.offsets.len() as i32 + more));
         self.offsets.extend([0, 0]);
         self.sections[section].1.push(page);
-        self.object(page, emit, |chunk| _ = chunk.page(page).parent(PAGES).contents(content))?;
+        self.object(page, out, |chunk| _ = chunk.page(page).parent(PAGES).contents(content))?;
         let packed = packed.finish()?;
-        self.object(content, emit, |chunk| _ = chunk.stream(content, &packed).filter(Filter::FlateDecode))
+        self.object(content, out, |chunk| _ = chunk.stream(content, &packed).filter(Filter::FlateDecode))
     }
 
-    fn object(&mut self, id: Ref, emit: Emit<'_>, write: impl FnOnce(&mut Chunk)) -> io::Result<()> {
+    fn object(&mut self, id: Ref, out: &mut Out<'_>, write: impl FnOnce(&mut Chunk)) -> io::Result<()> {
         // The bytes over 127 tell programs that the file is not plain text.
         let header: &[u8] = if self.written == 0 { b"%PDF-1.7\n%\x80\x80\x80\x80\n" } else { b"" };
         let mut chunk = Chunk::new();
         write(&mut chunk);
         self.offsets[id.get() as usize - 1] = self.written + header.len();
         self.written += header.len() + chunk.len();
-        emit(&[header, chunk.as_bytes()].concat())
+        out.write_all(&[header, chunk.as_bytes()].concat())
     }
 }

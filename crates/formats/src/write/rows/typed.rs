@@ -3,6 +3,7 @@
 use super::{Holds, Place, ResultRow, RowEncoder, Value, input_field, own_text};
 use crate::record::{GridColumns, Schema};
 use crate::stored::{Entries, StoredColumns, count_leaves};
+use crate::write::OutputFormat;
 use crate::write::columnar::{ColumnType, Content, Datum, Table};
 
 /// The names of an input's stored columns, and which hold its grids. The reader shows each field of a struct as a column,
@@ -51,7 +52,6 @@ impl RowEncoder {
         Table {
             columns: self.columns.iter().map(|(name, place)| (name.clone(), content(*place))).collect(),
             notes: self.stored.as_ref().filter(|it| is_as_stored(&it.0)).and_then(|it| it.0.notes_for_copy()),
-            blank: self.style.blank,
             offset: self.offset,
         }
     }
@@ -85,18 +85,13 @@ impl RowEncoder {
     #[inline(always)]
     fn datum(&self, out: &mut Vec<u8>, value: Value<'_>) {
         match value {
-            Value::Grid(grid) => Datum::Grid(grid.cells()).put(out),
-            Value::Word(text) | Value::Text(text) => Datum::Text(text.as_bytes()).put(out),
+            Value::Grid(grid) if self.style.format == OutputFormat::Npz => Datum::Grid(grid.cells()).put(out),
             Value::Integer(number) => Datum::Integer(number).put(out),
             Value::Tenths(tenths) => Datum::Float(f64::from(tenths) / 10.0).put(out),
             Value::Float(number) => Datum::Float(number).put(out),
             Value::Flag(flag) => Datum::Flag(flag).put(out),
             Value::Missing => Datum::Null.put(out),
-            _ => {
-                let mut text = Vec::new();
-                self.plain(&mut text, value);
-                Datum::Text(&text).put(out);
-            }
+            _ => Datum::put_text(out, |out| self.plain(out, value)),
         }
     }
 }
