@@ -6,6 +6,8 @@ use lanedoku_core::simd::SimdLevel;
 use lanedoku_formats::threads::ThreadsError;
 use std::collections::TryReserveError;
 
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// Why a batch could not be finished. A bad puzzle is no error: it gets its [`Status`](crate::Status).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

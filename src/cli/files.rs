@@ -1,9 +1,12 @@
 //! The files that a run writes: none may clash with another, and none may outlive a run that fails.
 
+use super::options::Common;
+use crate::jobs::Job;
 use crate::os::signals;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use lanedoku_formats::read::parts;
-use lanedoku_formats::write::{Destination, Identity, Output, OutputFormat, RowEncoder};
+use lanedoku_formats::record::Schema;
+use lanedoku_formats::write::{Destination, Identity, Output, OutputFormat, RowEncoder, Style};
 use std::path::{Path, PathBuf};
 
 /// As [`Output::create`], for a process that a signal may end.
@@ -16,6 +19,17 @@ pub(super) fn create_output(
     let output = Output::create(path, encoder, own_opening, group)?;
     output.temporary_files().into_iter().for_each(signals::remove_on_abort);
     Ok(output)
+}
+
+/// The output for a job's rows, and how they are written.
+pub(super) fn create_for_job(
+    common: &Common,
+    style: Style,
+    job: &impl Job,
+    input: &Schema,
+) -> Result<(Output, RowEncoder)> {
+    let encoder = RowEncoder::new(style, &job.columns(), input).map_err(|cause| anyhow!(cause))?;
+    Ok((create_output(&common.output.output, &encoder, &[], job.rows_each() as u64)?, encoder))
 }
 
 /// An output for new puzzles, whose rows so far are kept if the run is cut short.

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use lanedoku_formats::read::{ColumnRef, printable};
-use lanedoku_formats::record::{Records, Schema, Texts};
+use lanedoku_formats::record::{Records, Schema};
 use std::collections::HashMap;
 
 pub(super) struct GroupColumn<'a>(pub &'a ColumnRef);
@@ -17,10 +17,9 @@ impl GroupColumn<'_> {
         })
     }
 
-    /// Appends one record's value in this column.
-    pub fn copy(&self, records: &Records, at: usize, groups: &mut Texts) -> Result<()> {
-        groups.push(records.fields_of(at).nth(self.find(&records.schema)?).unwrap_or_default());
-        Ok(())
+    /// One record's value in this column.
+    pub fn of<'r>(&self, records: &'r Records, at: usize) -> Result<&'r [u8]> {
+        Ok(records.fields_of(at).nth(self.find(&records.schema)?).unwrap_or_default())
     }
 }
 

@@ -77,7 +77,7 @@ pub(super) struct InputFiles<'a> {
     is_typed: bool,
     progress: &'a Progress,
     /// The next record's number, if records are numbered. They are then parsed here, in order.
-    next_number: Option<u64>,
+    pub next_number: Option<u64>,
     /// The input that later ones must be like, and in what.
     columns: Option<(Arc<Schema>, Alike)>,
     /// If the inputs differ in their columns: the present one, as if it had those of all.
@@ -100,13 +100,12 @@ impl<'a> InputFiles<'a> {
         let list = InputList::open(&paths, &options)?;
         let sizes = list.waiting().map(read::size_of).collect::<Result<Vec<_>, _>>()?;
         let total = sizes.into_iter().chain([list.input().progress().1]).sum();
-        let (next_number, columns) = (None, None);
         let mut inputs = InputFiles {
             list,
             is_typed: options.wanted.typed,
             progress,
-            next_number,
-            columns,
+            next_number: None,
+            columns: None,
             union: None,
             has_solutions: false,
             bytes_before: 0,
@@ -151,10 +150,6 @@ impl<'a> InputFiles<'a> {
 
     pub fn schema(&self) -> Arc<Schema> {
         Arc::clone(self.union.as_ref().unwrap_or(self.list.input().schema()))
-    }
-
-    pub fn number_records(&mut self, first: u64) {
-        self.next_number = Some(first);
     }
 
     /// Refuses a later input that is not like this one.

@@ -1,6 +1,5 @@
 //! The command line. It is public only for the binary and the Python package.
 
-mod as_they_came;
 mod commands;
 mod console;
 mod files;
@@ -9,6 +8,7 @@ mod gpu;
 mod groups;
 mod inputs;
 mod markup;
+mod opening;
 mod options;
 mod results;
 mod rows;
@@ -108,7 +108,8 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
     if !matches!(&cli.command, Command::Bench(args) if args.hosts_a_peer()) {
         signals::install();
     }
-    let error = match cli.command.run(launcher) {
+    let (name, given) = matches.subcommand().expect("the parser requires a command");
+    let error = match cli.command.run(given, launcher) {
         Ok(ended) => return ended as u8,
         Err(error) => error,
     };
@@ -116,11 +117,11 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
         console::say("lanedoku: interrupted");
         return code;
     }
-    let results = matches.subcommand().and_then(|(_, args)| args.try_get_one::<PathBuf>("output").ok()?);
+    let results = given.try_get_one::<PathBuf>("output").ok().flatten();
     if is_closed_pipe(&error, results.map_or(Path::new("-"), PathBuf::as_path)) {
         return 0;
     }
-    match matches.subcommand_name().and_then(|name| parser.find_subcommand_mut(name)) {
+    match parser.find_subcommand_mut(name) {
         Some(command) if error.is::<NoInput>() => {
             command.render_help().to_string().lines().for_each(console::say)
         }

@@ -1,6 +1,7 @@
 //! The options that commands share.
 
-use anyhow::{Result, anyhow, bail};
+use super::NoInput;
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lanedoku_core::any_grid::{Size, Stated, Symbols};
@@ -8,6 +9,7 @@ use lanedoku_core::simd::SimdLevel;
 use lanedoku_formats::read::{ColumnRef, Encoding, InputFormat, ReadOptions};
 use lanedoku_formats::write::{Compression, Keep, OutputFormat, Paper, Style};
 use std::hash::{BuildHasher, RandomState};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -56,6 +58,12 @@ impl InputArgs {
         if self.inputs.is_empty() { vec!["-".into()] } else { self.inputs.clone() }
     }
 
+    /// The inputs and these other files. It fails if the input would come from a terminal unasked.
+    pub fn and(&self, others: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        ensure!(!self.inputs.is_empty() || !io::stdin().is_terminal(), NoInput);
+        Ok([&self.paths(), others].concat())
+    }
+
     pub fn read_options(&self) -> ReadOptions {
         ReadOptions {
             format: self.input_format,
@@ -67,10 +75,18 @@ impl InputArgs {
         }
     }
 
+    /// The same with the solutions, from this column or else from the one that is recognised.
+    pub fn with_solutions(&self, column: &Option<ColumnRef>) -> ReadOptions {
+        let mut options = ReadOptions { answer_column: column.clone(), ..self.read_options() };
+        options.wanted.solutions = true;
+        options
+    }
+
     /// For a file that an option names: the layout options describe `INPUT` alone.
     pub fn side_options(&self) -> ReadOptions {
         ReadOptions {
             stated: Stated { size: self.size, symbols: self.symbols, ..Stated::default() },
+            any_kind: true,
             tokens: self.tokens,
             extract: self.extract,
             no_mmap: self.no_mmap,

@@ -1,6 +1,12 @@
-//! The formats that a command writes.
+//! What a command writes, and the whole run of one that has just a job.
 
-use super::options::OutputArgs;
+use super::files::create_for_job;
+use super::gpu::GpuArgs;
+use super::options::{Common, OutputArgs};
+use super::session::Session;
+use super::summary::Summary;
+use super::{Ended, opening};
+use crate::jobs::Job;
 use anyhow::{Result, anyhow, bail};
 use clap::Arg;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -54,5 +60,24 @@ impl Results {
         let style = args.style(format);
         style.check().map_err(|cause| anyhow!(cause))?;
         Ok(style)
+    }
+
+    /// Runs a command that has no other files and no stages of its own. `summarize` adds to its summary.
+    pub fn run(
+        &self,
+        common: &Common,
+        gpu: &GpuArgs,
+        job: &impl Job,
+        summarize: impl FnOnce(&mut Summary),
+    ) -> Result<Ended> {
+        let style = self.style(&common.output)?;
+        let session = Session::reading(common, gpu)?;
+        let mut inputs = opening::for_job(&session, common, &style, job, common.input.read_options())?;
+        let (mut output, encoder) = create_for_job(common, style, job, &inputs.schema())?;
+        let tally = session
+            .run_job(&mut inputs, job, &encoder, |out| session.write(&mut output, &out.pending.rows))?;
+        let mut summary = Summary::new(self.verb, tally);
+        summarize(&mut summary);
+        session.end(summary, &mut [&mut output])
     }
 }

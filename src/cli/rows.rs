@@ -2,9 +2,9 @@
 
 use super::inputs::RecordChunk;
 use super::summary::Tally;
-use crate::jobs::{Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
-use crate::pipeline::Deliver;
-use anyhow::Result;
+use crate::error::Result;
+use crate::jobs::{Answers, Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
+use crate::pipeline::HandOn;
 use lanedoku_core::any_grid::{AnyGrid, Kind};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
@@ -26,6 +26,11 @@ pub(super) struct ChunkOutput {
     /// The key of each row, if the job gives keys.
     pub keys: Vec<u64>,
     pub tally: Tally,
+    /// The records worked on: all of the chunk, unless a job has stopped early in it before. A job's place `at` counts
+    /// from the first of these.
+    pub places: Range<usize>,
+    /// Once it is being delivered: the line of its input on which the chunk starts.
+    pub first_line: u64,
     /// Whether nothing of its chunk has been delivered yet.
     pub opens_chunk: bool,
     /// The size of the rows at the last try to deliver them, which failed because earlier chunks were not done.
@@ -34,50 +39,55 @@ pub(super) struct ChunkOutput {
 
 pub(super) struct RowWriter<'a> {
     pub chunk: &'a RecordChunk,
-    /// The records to work on: all of the chunk, unless a job has stopped early in it before. A place `at` counts
-    /// from the first of these.
-    pub to_do: Range<usize>,
-    /// Whether a missing answer is a failure.
-    pub needs_answers: bool,
-    pub encoder: &'a RowEncoder,
     pub pending: &'a mut ChunkOutput,
-    pub deliver: Option<&'a mut Deliver<'a, ChunkOutput, anyhow::Error>>,
+    answers: Answers,
+    encoder: &'a RowEncoder,
+    hand_on: &'a mut HandOn<'a, ChunkOutput>,
 }
 
 impl<'a> RowWriter<'a> {
-    /// Runs a job on the records to do, and returns how many it has finished.
-    pub fn run<J: Job>(&mut self, worker: &mut Worker<'_>, job: &J) -> Result<usize> {
+    pub fn new(
+        chunk: &'a RecordChunk,
+        encoder: &'a RowEncoder,
+        pending: &'a mut ChunkOutput,
+        hand_on: &'a mut HandOn<'a, ChunkOutput>,
+    ) -> RowWriter<'a> {
+        RowWriter { chunk, pending, answers: Answers::Optional, encoder, hand_on }
+    }
+
+    pub fn run<J: Job>(&mut self, worker: &mut Worker, job: &J) -> anyhow::Result<()> {
         if J::takes(Kind::Pencilmarks) && !self.chunk.is_ordinary() {
-            self.with_puzzles::<AnyGrid, _>(J::JUDGES, |puzzles, out| job.run(worker, puzzles, out))
+            Ok(self.with_puzzles::<AnyGrid, _>(J::ANSWERS, |puzzles, out| job.run(worker, puzzles, out))?)
         } else {
-            self.with_puzzles::<Grid, _>(J::JUDGES, |puzzles, out| job.run(worker, puzzles, out))
+            Ok(self.with_puzzles::<Grid, _>(J::ANSWERS, |puzzles, out| job.run(worker, puzzles, out))?)
         }
     }
 
-    /// Gives `work` the puzzles to do, and their answers as [`Job::JUDGES`] describes them.
+    /// Gives `work` the puzzles to do, with their answers as it `needs` them.
     pub fn with_puzzles<P: Puzzle, T>(
         &mut self,
-        judges: bool,
-        work: impl FnOnce(Puzzles<'_, P>, &mut Self) -> T,
+        needs: Answers,
+        work: impl FnOnce(Puzzles<P>, &mut Self) -> T,
     ) -> T {
-        self.needs_answers = judges;
+        self.answers = needs;
+        let is_blanked = |fault: &Fault| needs != Answers::Optional || *fault == Fault::Missing;
         let answers = self.chunk.answers().map(|answers| {
             let mut grids = Cow::from(P::all_in(answers));
-            for &(at, _) in answers.faults.iter().filter(|(_, fault)| judges || *fault == Fault::Missing) {
+            for &(at, _) in answers.faults.iter().filter(|(_, fault)| is_blanked(fault)) {
                 grids.to_mut()[at] = grids[at].no_solution();
             }
             grids
         });
         let (grids, numbers) = (P::all_in(&self.chunk.records.puzzles), &self.chunk.numbers);
         let puzzles = Puzzles { answers: answers.as_deref(), numbers, ..Puzzles::new(grids) };
-        work(puzzles.slice(self.to_do.clone()), self)
+        work(puzzles.slice(self.pending.places.clone()), self)
     }
 
     /// Counts a record that has an answer, and says what is wrong with the answer if that is the cause.
     fn count_with_answer(&mut self, at: usize, status: Status, answers: &Column) -> Status {
         let (records, tally) = (&self.chunk.records, &mut self.pending.tally);
         match answers.fault(at) {
-            Some(Fault::Missing) if self.needs_answers => {
+            Some(Fault::Missing) if self.answers == Answers::Required => {
                 tally.add(records, at, Status::Malformed, || Some("there is no answer".into()))
             }
             None | Some(Fault::Missing) => tally.add(records, at, status, || {
@@ -91,29 +101,29 @@ impl<'a> RowWriter<'a> {
 }
 
 impl Rows for RowWriter<'_> {
-    type Error = anyhow::Error;
-
     #[inline]
     fn is_readable(&self, at: usize) -> bool {
-        self.chunk.records.puzzles.fault(self.to_do.start + at).is_none()
+        self.chunk.records.puzzles.fault(self.pending.places.start + at).is_none()
     }
 
     #[inline]
     fn has_answer(&self, at: usize) -> bool {
-        self.chunk.answers().is_none_or(|answers| answers.fault(self.to_do.start + at).is_none())
+        self.chunk.answers().is_none_or(|answers| answers.fault(self.pending.places.start + at).is_none())
     }
 
     #[inline(always)]
     fn count(&mut self, at: usize, status: Status) -> Status {
-        let at = self.to_do.start + at;
-        match self.chunk.answers() {
+        let at = self.pending.places.start + at;
+        match self.chunk.answers().filter(|_| self.answers != Answers::Advisory) {
             Some(answers) => self.count_with_answer(at, status, answers),
             None => self.pending.tally.add(&self.chunk.records, at, status, || None),
         }
     }
 
     fn count_because(&mut self, at: usize, status: Status, cause: &dyn Display) -> Status {
-        self.pending.tally.add(&self.chunk.records, self.to_do.start + at, status, || Some(cause.to_string()))
+        self.pending
+            .tally
+            .add(&self.chunk.records, self.pending.places.start + at, status, || Some(cause.to_string()))
     }
 
     #[inline]
@@ -125,7 +135,7 @@ impl Rows for RowWriter<'_> {
 
     #[inline(always)]
     fn row(&mut self, at: usize, status: Status, line: Value<'_>, fields: &[Value<'_>]) {
-        let at = self.to_do.start + at;
+        let at = self.pending.places.start + at;
         let (origin, record) =
             (Some((&self.chunk.records, at)), self.chunk.numbers.get(at).map_or(0, |it| it + 1));
         self.encoder.push(&mut self.pending.rows, ResultRow { origin, record, status, line, fields });
@@ -142,7 +152,7 @@ impl Rows for RowWriter<'_> {
     }
 
     fn cut(&mut self, at: usize, warning: impl FnOnce() -> String) {
-        self.pending.tally.warn(self.chunk.records.lines[self.to_do.start + at], warning);
+        self.pending.tally.warn(self.chunk.records.lines[self.pending.places.start + at], warning);
     }
 
     fn totals(&mut self) -> &mut Totals {
@@ -152,13 +162,11 @@ impl Rows for RowWriter<'_> {
     #[inline]
     fn hand_on(&mut self) -> Result<()> {
         let size = self.pending.rows.size();
-        match &mut self.deliver {
-            Some(deliver) if size >= self.pending.offered + OFFER_ROWS => {
-                self.pending.offered = size;
-                deliver(self.pending, size >= MOST_ROWS_HELD)
-            }
-            _ => Ok(()),
+        if size >= self.pending.offered + OFFER_ROWS {
+            self.pending.offered = size;
+            (self.hand_on)(self.pending, size >= MOST_ROWS_HELD)?;
         }
+        Ok(())
     }
 }
 

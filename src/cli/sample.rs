@@ -17,17 +17,47 @@ use std::sync::Arc;
 const BLOCK: usize = 1024;
 const NO_MEMORY: &str = "out of memory: the sample is held in memory, so ask for a smaller one";
 
+/// A sample of `size` records and the number that it was drawn from, or without a size all the records.
+pub(super) fn or_all<'a>(
+    session: &Session,
+    mut inputs: InputFiles<'a>,
+    size: Option<usize>,
+    seed: u64,
+) -> Result<(Box<dyn RecordSource + 'a>, Option<u64>)> {
+    let Some(size) = size else { return Ok((Box::new(inputs), None)) };
+    let (mut sample, mut chunk) = (Sample::default(), RecordChunk::default());
+    let (ticket, mut population, mut lowest_loser) = (|number| ticket(seed, number), 0, None);
+    inputs.next_number.get_or_insert(0);
+    session.progress.start(inputs.total());
+    while let Some(first_line) = inputs.read(&mut chunk)? {
+        session.setup.cancel.check()?;
+        for (at, &number) in chunk.numbers.iter().enumerate() {
+            if lowest_loser.is_none_or(|loser| ticket(number) < loser) {
+                sample.hold(&chunk.records, at, number, first_line - 1)?;
+            }
+        }
+        if sample.held > size.saturating_add(size / 8) {
+            lowest_loser = Some(sample.keep_lowest(size, ticket)?);
+        }
+        population += chunk.numbers.len() as u64;
+        session.progress.advance(chunk.position, population, String::new);
+    }
+    if sample.held > size {
+        sample.keep_lowest(size, ticket)?;
+    }
+    sample.header_lines = inputs.header_lines();
+    Ok((Box::new(sample), Some(population)))
+}
+
 /// The records drawn, in the input's order.
 #[derive(Default)]
-pub(super) struct Sample {
+struct Sample {
     blocks: VecDeque<Block>,
     /// The records in `blocks`.
     held: usize,
     /// How many have been handed on: in all, and of the first block.
     taken: usize,
     taken_of_block: usize,
-    /// How many records the input had.
-    pub population: u64,
     header_lines: u64,
 }
 
@@ -38,31 +68,6 @@ struct Block {
 }
 
 impl Sample {
-    /// `inputs` numbers its records.
-    pub fn draw(session: &Session, inputs: &mut InputFiles<'_>, size: usize, seed: u64) -> Result<Sample> {
-        let ticket = |number| ticket(seed, number);
-        let (mut sample, mut chunk, mut lowest_loser) = (Sample::default(), RecordChunk::default(), None);
-        session.progress.start(inputs.total());
-        while let Some(first_line) = inputs.read(&mut chunk)? {
-            session.cancel.check()?;
-            for (at, &number) in chunk.numbers.iter().enumerate() {
-                if lowest_loser.is_none_or(|loser| ticket(number) < loser) {
-                    sample.hold(&chunk.records, at, number, first_line - 1)?;
-                }
-            }
-            if sample.held > size.saturating_add(size / 8) {
-                lowest_loser = Some(sample.keep_lowest(size, ticket)?);
-            }
-            sample.population += chunk.numbers.len() as u64;
-            session.progress.advance(chunk.position, sample.population, String::new);
-        }
-        if sample.held > size {
-            sample.keep_lowest(size, ticket)?;
-        }
-        sample.header_lines = inputs.header_lines();
-        Ok(sample)
-    }
-
     fn hold(&mut self, records: &Records, at: usize, number: u64, lines_on: u64) -> Result<()> {
         let has_room =
             |last: &Block| last.numbers.len() < BLOCK && Arc::ptr_eq(&last.records.schema, &records.schema);

@@ -1,6 +1,6 @@
 //! Counting how records fared, and saying so at the end.
 
-use super::console::{counted, duration, per_second, thousands};
+use super::console::{Progress, counted, duration, per_second, thousands};
 use crate::jobs::Totals;
 use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::status::Status;
@@ -16,8 +16,9 @@ pub(super) struct Tally {
     counts: [u64; Status::ALL.len()],
     pub failures: u64,
     warnings: u64,
-    /// The rows written.
-    pub rows: u64,
+    /// The rows written, if they are a selection of the records.
+    pub kept: Option<u64>,
+    pub header_lines: u64,
     pub totals: Totals,
     /// Each with its line in its chunk, and whether it is a failure.
     messages: Vec<(u64, bool, String)>,
@@ -67,14 +68,19 @@ impl Tally {
         }
     }
 
-    /// Empties a chunk's tally into this one, and shows the messages that are among the run's first.
-    pub fn absorb(&mut self, chunk: &mut Tally, mut show: impl FnMut(u64, bool, &str)) {
+    /// Empties a chunk's tally into this one, and shows the messages that are among the run's first. The chunk starts on
+    /// that line of the input `name`.
+    pub fn absorb(&mut self, chunk: &mut Tally, progress: &Progress, name: &str, first_line: u64) {
         let chunk = std::mem::take(chunk);
         let mut before = [self.warnings, self.failures];
-        for (line, failed, message) in &chunk.messages {
-            before[usize::from(*failed)] += 1;
-            if before[usize::from(*failed)] <= SHOWN {
-                show(*line, *failed, message);
+        for (line, is_failure, message) in &chunk.messages {
+            let count = &mut before[usize::from(*is_failure)];
+            *count += 1;
+            let place = format!("{name}:{}", first_line + line);
+            match is_failure {
+                _ if *count > SHOWN => {}
+                true => progress.say(&format!("{place}: {message}")),
+                false => progress.warn(Some(&place), message),
             }
         }
         self.counts.iter_mut().zip(chunk.counts).for_each(|(sum, count)| *sum += count);
@@ -107,11 +113,11 @@ fn cause_in(puzzle: &AnyGrid, status: Status) -> String {
 }
 
 /// The end of a run, for people and as JSON.
+#[derive(Default)]
 pub(super) struct Summary {
     /// Such as `solved`.
     verb: &'static str,
     pub tally: Tally,
-    pub header_lines: u64,
     pub seed: Option<u64>,
     /// Whether the work used no SIMD level.
     pub scalar: bool,
@@ -126,9 +132,20 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    pub fn new(verb: &'static str, tally: Tally, header_lines: u64) -> Summary {
-        let (kinds, notes, lines, figures) = Default::default();
-        Summary { verb, tally, header_lines, seed: None, scalar: false, kinds, notes, lines, figures }
+    pub fn new(verb: &'static str, tally: Tally) -> Summary {
+        let mut summary = Summary { verb, tally, ..Summary::default() };
+        if let Some(kept) = summary.tally.kept {
+            summary.notes.push(format!("{} kept", thousands(kept)));
+            summary.figure("kept", kept);
+        }
+        summary
+    }
+
+    /// For a run that has made so many new puzzles.
+    pub fn of_new(verb: &'static str, puzzles: u64, seed: u64) -> Summary {
+        let mut summary = Summary { verb, seed: Some(seed), ..Summary::default() };
+        summary.tally.add_successes(Status::Ok, puzzles);
+        summary
     }
 
     pub fn figure(&mut self, name: &str, value: impl Into<Value>) {
@@ -143,7 +160,7 @@ impl Summary {
     }
 
     pub fn line(&self, seconds: f64, threads: usize, simd: &str) -> String {
-        let Tally { failures, .. } = self.tally;
+        let Tally { failures, warnings, header_lines, .. } = self.tally;
         let records = self.tally.records();
         let mut parts = vec![format!(
             "{} {} of {} in {}: {}, {}, {simd}",
@@ -164,14 +181,12 @@ impl Summary {
             let unshown = if rest > 0 { format!(" ({} not shown)", thousands(rest)) } else { String::new() };
             parts.push(kinds.join(", ") + &unshown);
         }
-        parts.extend(
-            (self.tally.warnings > SHOWN).then(|| counted(self.tally.warnings - SHOWN, "more warning")),
-        );
-        parts.extend((self.header_lines > 0).then(|| counted(self.header_lines, "header line")));
+        parts.extend((warnings > SHOWN).then(|| counted(warnings - SHOWN, "more warning")));
+        parts.extend((header_lines > 0).then(|| counted(header_lines, "header line")));
         parts.join("; ")
     }
 
-    pub fn report(&self, seconds: f64, threads: usize, simd: &str, gpu: Option<Value>) -> String {
+    pub fn report(&self, seconds: f64, threads: usize, simd: &str) -> String {
         let counted =
             self.tally.statuses().filter(|&(status, _)| status != Status::Ok || self.kinds.is_empty());
         let words = self.kinds.iter().copied().chain(counted.map(|(status, count)| (status.word(), count)));
@@ -183,17 +198,11 @@ impl Summary {
             "per_second": self.tally.records() as f64 / seconds,
             "threads": threads,
             "simd": simd,
-            "header_lines": self.header_lines,
+            "header_lines": self.tally.header_lines,
             "version": env!("CARGO_PKG_VERSION"),
         });
-        for (name, value) in
-            self.seed.map(|seed| ("seed".into(), seed.into())).into_iter().chain(self.figures.clone())
-        {
-            report[name] = value;
-        }
-        if let Some(gpu) = gpu {
-            report["gpu"] = gpu;
-        }
+        self.seed.iter().for_each(|&seed| report["seed"] = seed.into());
+        self.figures.iter().for_each(|(name, value)| report[name] = value.clone());
         format!("{report:#}\n")
     }
 }

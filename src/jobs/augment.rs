@@ -1,8 +1,9 @@
 //! Random equivalents of puzzles with their solutions.
 
 use super::solve::{GridsOf, only_solutions};
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Worker};
-use crate::error::Error;
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Worker, kind_of};
+use crate::batch::{Batch, room_for};
+use crate::error::Result;
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
@@ -43,12 +44,12 @@ pub struct Augment {
 impl Augment {
     /// Gives `take` the rows as they are made: the place of their puzzle, some puzzles with their solutions, and for the
     /// puzzle itself its status. If that is a failure, its solution is empty and no copies follow.
-    pub(crate) fn stream<P: Puzzle, E: From<Error>>(
+    fn stream<P: Puzzle>(
         &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        mut take: impl FnMut(usize, &[[P; 2]], Option<Status>) -> Result<(), E>,
-    ) -> Result<(), E> {
+        worker: &mut Worker,
+        puzzles: Puzzles<P>,
+        mut take: impl FnMut(usize, &[[P; 2]], Option<Status>) -> Result<()>,
+    ) -> Result<()> {
         // An empty grid stands for a solution that is missing.
         let given = |at| puzzles.answers.map(|all| &all[at]).filter(|&grid: &&P| *grid != grid.no_solution());
         let solved = solutions(worker, puzzles.grids, given)?;
@@ -61,7 +62,7 @@ impl Augment {
             let mut random = Random::new(Purpose::Augment, self.seed, puzzles.number(at), 0);
             let mut left = if status.is_success() { self.copies } else { 0 };
             while left > 0 {
-                worker.cancel.check().map_err(Error::from)?;
+                worker.setup.cancel.check()?;
                 let batch = &mut batch[..left.min(32) as usize];
                 P::copy_pair(worker, &mut random, &pair, batch);
                 take(at, batch, None)?;
@@ -94,12 +95,7 @@ impl Job for Augment {
         ChunkSizes { first: ChunkSizes::QUICK.first.min(largest), largest, ..ChunkSizes::QUICK }
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
         self.stream(worker, puzzles, |at, pairs, status| {
             let status = status.map_or(Status::Ok, |status| out.count(at, status));
             for [puzzle, solution] in pairs {
@@ -107,8 +103,53 @@ impl Job for Augment {
                 out.row(at, status, puzzle, &[puzzle, solution.value().only_if(status.is_success())]);
             }
             out.hand_on()
+        })
+    }
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// Gives each puzzle and `copies` random equivalents, with their solutions, which are checked if given
+    /// and found if not. An empty grid counts as not given. The copies depend on `seed` and the puzzle's index.
+    /// A puzzle that fails keeps one row, as on the command line.
+    ///
+    /// # Errors
+    /// [`Error::Lengths`] unless there is one solution for each puzzle, and [`Error::Impossible`] if the
+    /// result would not fit in memory.
+    pub fn augment_rows(
+        &self,
+        puzzles: &[P],
+        solutions: Option<&[P]>,
+        copies: usize,
+        seed: u64,
+    ) -> Result<AugmentedRows<P>> {
+        let puzzles = Puzzles::with_answers(puzzles, solutions)?;
+        let rows = puzzles.len().saturating_mul(copies.saturating_add(1));
+        let mut all = AugmentedRows {
+            puzzles: room_for(rows)?,
+            solutions: room_for(rows)?,
+            sources: room_for(rows)?,
+            statuses: room_for(rows)?,
+        };
+        let job = Augment { seed, copies: copies as u64 };
+        let work = |worker: &mut Worker, some: Puzzles<P>| {
+            let mut rows = AugmentedRows::default();
+            job.stream(worker, some, |at, pairs, status| {
+                rows.puzzles.extend(pairs.iter().map(|pair| pair[0]));
+                rows.solutions.extend(pairs.iter().map(|pair| pair[1]));
+                rows.sources.resize(rows.puzzles.len(), some.number(at));
+                rows.statuses.resize(rows.puzzles.len(), status.unwrap_or(Status::Ok));
+                Ok(())
+            })?;
+            Ok(rows)
+        };
+        self.each_chunk(puzzles, job.chunk_sizes(kind_of(puzzles.grids)), work, |mut part| {
+            all.puzzles.append(&mut part.puzzles);
+            all.solutions.append(&mut part.solutions);
+            all.sources.append(&mut part.sources);
+            all.statuses.append(&mut part.statuses);
+            Ok(())
         })?;
-        Ok(puzzles.len())
+        Ok(all)
     }
 }
 
@@ -122,10 +163,10 @@ pub fn ticket(seed: u64, number: u64) -> Ticket {
 
 /// Each puzzle's solution: the `given` one if it is right, or else the only one if none is given.
 fn solutions<'a, P: Puzzle>(
-    worker: &mut Worker<'_>,
+    worker: &mut Worker,
     puzzles: &[P],
     given: impl Fn(usize) -> Option<&'a P>,
-) -> Result<GridsOf<P>, Error> {
+) -> Result<GridsOf<P>> {
     let unsolved: Vec<P> =
         (0..puzzles.len()).filter(|&at| given(at).is_none()).map(|at| puzzles[at]).collect();
     let solved = only_solutions(worker, &unsolved)?;

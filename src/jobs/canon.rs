@@ -1,7 +1,9 @@
 //! Minlex forms.
 
 use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::error::Error;
+use crate::batch::Batch;
+use crate::error::{Error, Result};
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::status::Status;
 
 /// The minlex form of each puzzle, in the puzzles' order.
@@ -35,47 +37,46 @@ impl Job for Canon {
         .and_if(self.automorphisms, &[("automorphisms", Holds::Integer)])
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
-        let forms = canon(worker, puzzles.grids, self.automorphisms)?;
-        for (at, (form, &status)) in forms.grids.iter().zip(&forms.statuses).enumerate() {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
+        for (at, puzzle) in puzzles.grids.iter().enumerate() {
+            let (status, form, count) = canon(worker, puzzle, self.automorphisms)?;
             let status = out.count(at, status);
-            let count = forms.automorphisms.get(at).map_or(Value::Missing, |&count| Value::count(count));
-            let fields = [form.value(), count].map(|value| value.only_if(status.is_success()));
+            let fields = [form.value(), Value::count(count)].map(|value| value.only_if(status.is_success()));
             let line = if self.automorphisms { Value::Pair(&fields[0], &fields[1]) } else { fields[0] };
             out.row(at, status, line, &fields);
         }
-        Ok(puzzles.len())
+        Ok(())
     }
 }
 
-pub(crate) fn canon<P: Puzzle>(
-    worker: &mut Worker<'_>,
-    puzzles: &[P],
-    automorphisms: bool,
-) -> Result<FormsOf<P>, Error> {
-    let mut out = FormsOf::default();
-    out.grids.reserve(puzzles.len());
-    for puzzle in puzzles {
-        worker.cancel.check()?;
-        let refusal = || {
-            Error::Impossible(format!(
-                "canon is for sizes up to 9x9 only, and these are {} puzzles",
-                puzzle.kind()
-            ))
-        };
-        let (status, (form, count)) = if puzzle.has_conflict() && puzzle.kind().has_minlex() {
-            (Status::Conflict, (puzzle.no_solution(), 0))
-        } else {
-            (Status::Ok, puzzle.minlex(worker, automorphisms).ok_or_else(refusal)?)
-        };
-        out.grids.push(form);
-        out.statuses.push(status);
-        out.automorphisms.extend(automorphisms.then_some(count));
+/// A puzzle's status, its form, and if asked its automorphisms.
+#[inline]
+fn canon<P: Puzzle>(worker: &mut Worker, puzzle: &P, automorphisms: bool) -> Result<(Status, P, u32)> {
+    worker.setup.cancel.check()?;
+    let kind = puzzle.kind();
+    if puzzle.has_conflict() && kind.has_minlex() {
+        return Ok((Status::Conflict, puzzle.no_solution(), 0));
     }
-    Ok(out)
+    let refusal = || format!("canon is for sizes up to 9x9 only, and these are {kind} puzzles");
+    let (form, count) = puzzle.minlex(worker, automorphisms).ok_or_else(|| Error::Impossible(refusal()))?;
+    Ok((Status::Ok, form, count))
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// Finds each puzzle's minlex form, which equivalent puzzles share, and if asked its automorphisms.
+    pub fn canon(&self, puzzles: &[P], automorphisms: bool) -> Result<FormsOf<P>> {
+        let mut all = FormsOf::default();
+        let work = |worker: &mut Worker, some: Puzzles<P>| {
+            some.grids.iter().map(|puzzle| canon(worker, puzzle, automorphisms)).collect()
+        };
+        self.each_chunk(Puzzles::new(puzzles), ChunkSizes::QUICK, work, |some: Vec<_>| {
+            for (status, form, count) in some {
+                all.statuses.push(status);
+                all.grids.push(form);
+                all.automorphisms.extend(automorphisms.then_some(count));
+            }
+            Ok(())
+        })?;
+        Ok(all)
+    }
 }

@@ -1,11 +1,14 @@
 //! Judging answers by the rules and the clues.
 
-use super::puzzle::Dropping;
-use super::solve::{GridsOf, solve};
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
-use crate::error::Error;
-use lanedoku_core::engine::{Engine, Goal};
+use super::solve::solve;
+use super::{Answers, Columns, Holds, Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
+use crate::batch::Batch;
+use crate::error::Result;
+use lanedoku_core::any_grid::{AnyGrid, Notation};
+use lanedoku_core::engine::{ChunkSizes, Engine, Goal};
+use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
+use lanedoku_formats::read::find_answer;
 use std::ops::AddAssign;
 
 /// How much a check asks of the puzzles themselves. Each level includes those before it.
@@ -109,7 +112,7 @@ pub struct Check {
 }
 
 impl Job for Check {
-    const JUDGES: bool = true;
+    const ANSWERS: Answers = Answers::Required;
 
     fn columns(&self) -> Columns {
         use Holds::{Answer, Flag, Float, Given, Integer, Status, Text};
@@ -119,14 +122,9 @@ impl Job for Check {
         given.and(self.shows_marks, &marks).and(true, &[("status", Status)])
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
-        check(worker, puzzles.grids, puzzles.answers, self.standard)?.rows(puzzles.answers, out);
-        Ok(puzzles.len())
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
+        check(worker, puzzles, self.standard)?.rows(puzzles.answers, out);
+        Ok(())
     }
 }
 
@@ -160,11 +158,11 @@ impl Score {
 }
 
 pub(crate) fn check<P: Puzzle>(
-    worker: &mut Worker<'_>,
-    puzzles: &[P],
-    answers: Option<&[P]>,
+    worker: &mut Worker,
+    puzzles: Puzzles<P>,
     standard: Standard,
-) -> Result<Checked, Error> {
+) -> Result<Checked> {
+    let Puzzles { grids: puzzles, answers, .. } = puzzles;
     let mut out = Checked { statuses: vec![Status::Ok; puzzles.len()], ..Checked::default() };
     if let Some(answers) = answers {
         out.statuses =
@@ -175,16 +173,14 @@ pub(crate) fn check<P: Puzzle>(
             return Ok(out);
         }
     }
-    let mut solved = GridsOf::default();
-    let goal = Goal::new(standard >= Standard::Unique);
-    solve(worker, Engine::Planes, goal, puzzles, &mut solved)?;
+    let mut solved = solve(worker, Engine::Planes, Goal::new(standard >= Standard::Unique), puzzles)?;
     for ((status, puzzle), solution) in out.statuses.iter_mut().zip(puzzles).zip(solved.iter()) {
         if status.is_success() {
             *status = solution.map_or_else(|failure| failure, |solution| puzzle.judge(solution));
         }
     }
     if standard == Standard::Minimal {
-        P::reduce(worker, puzzles, &mut solved, Dropping::One)?;
+        P::reduce(worker, puzzles, &mut solved, None)?;
         for ((status, puzzle), reduced) in out.statuses.iter_mut().zip(puzzles).zip(&solved.grids) {
             if status.is_success() && reduced != puzzle {
                 *status = Status::NotMinimal;
@@ -195,11 +191,11 @@ pub(crate) fn check<P: Puzzle>(
 }
 
 fn marks<P: Puzzle>(
-    worker: &mut Worker<'_>,
+    worker: &mut Worker,
     puzzles: &[P],
     answers: &[P],
     statuses: &[Status],
-) -> Result<Vec<Mark>, Error> {
+) -> Result<Vec<Mark>> {
     let mut marks = Vec::with_capacity(puzzles.len());
     // The puzzles to solve, and for each wrong answer its place and that of its puzzle among those.
     let (mut missed, mut wrong) = (Vec::new(), Vec::new());
@@ -220,9 +216,8 @@ fn marks<P: Puzzle>(
             wrong.push((at, missed.len() - 1));
         }
     }
-    let mut solved = GridsOf::default();
     // Scores stay the same from release to release, so the lanes choose among several solutions.
-    solve(worker, Engine::Lanes, Goal::First, &missed, &mut solved)?;
+    let solved = solve(worker, Engine::Lanes, Goal::First, &missed)?;
     for (at, puzzle) in wrong {
         let is_solved = solved.statuses[puzzle].is_success();
         let cells = puzzles[at].cells().iter().zip(answers[at].cells()).zip(solved.grids[puzzle].cells());
@@ -232,4 +227,49 @@ fn marks<P: Puzzle>(
         }
     }
     Ok(marks)
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// Judges the answers by the rules and the clues, if there are any, and the puzzles by `standard`.
+    ///
+    /// # Errors
+    /// [`Error::Lengths`] unless there is one answer for each puzzle.
+    pub fn check(&self, puzzles: &[P], answers: Option<&[P]>, standard: Standard) -> Result<Checked> {
+        let mut all = Checked::default();
+        let work = |worker: &mut Worker, some: Puzzles<P>| check(worker, some, standard);
+        self.each_chunk(Puzzles::with_answers(puzzles, answers)?, ChunkSizes::QUICK, work, |mut part| {
+            all.statuses.append(&mut part.statuses);
+            all.marks.append(&mut part.marks);
+            all.score += part.score;
+            Ok(())
+        })?;
+        Ok(all)
+    }
+}
+
+impl Batch {
+    /// Finds the answer in each of a model's replies, as `check --extract` does: see [`find_answer`].
+    ///
+    /// ```
+    /// use lanedoku::{Batch, Grid, Recipe, Standard};
+    ///
+    /// let made = Batch::new().generate(&Recipe::new(1), 0..2)?;
+    /// let reply = format!("Let me see... <answer>{}</answer>", made.solutions[0]);
+    /// let found = Batch::new().extract(&[reply.as_bytes(), b"I give up."])?;
+    /// let answers: Vec<Grid> = found.iter().map(|grid| grid.unwrap_or(Grid::EMPTY)).collect();
+    /// let marks = Batch::new().check(&made.puzzles, Some(&answers), Standard::Solvable)?.marks;
+    /// assert_eq!((marks[0].correct, marks[1].cell_accuracy()), (true, 0.0));
+    /// # Ok::<(), lanedoku::Error>(())
+    /// ```
+    pub fn extract(&self, texts: &[&[u8]]) -> Result<Vec<Option<Grid>>> {
+        let found = self.extract_any(Notation::default(), texts)?;
+        Ok(found.into_iter().map(|grid| grid?.to_grid()).collect())
+    }
+
+    /// As [`Batch::extract`], for answers of any size.
+    pub fn extract_any(&self, notation: Notation, texts: &[&[u8]]) -> Result<Vec<Option<AnyGrid>>> {
+        self.map(texts, ChunkSizes::QUICK, |_, some| {
+            Ok(some.iter().map(|text| find_answer(notation, text)).collect())
+        })
+    }
 }

@@ -1,6 +1,7 @@
 //! The job that changes nothing, for writing records in another format.
 
 use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
+use crate::error::Result;
 use lanedoku_core::status::Status;
 
 pub struct Convert {
@@ -13,18 +14,13 @@ impl Job for Convert {
             .and_if(self.with_solutions, &[("solution", Holds::Answer)])
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        _: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
+    fn run<P: Puzzle>(&self, _: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
         for (at, puzzle) in puzzles.grids.iter().enumerate() {
             let solution =
                 puzzles.answers.map_or(Value::Missing, |all| all[at].value().only_if(out.has_answer(at)));
             let status = out.count(at, if out.is_readable(at) { Status::Ok } else { Status::Malformed });
             out.row(at, status, puzzle.value(), &[solution]);
         }
-        Ok(puzzles.len())
+        Ok(())
     }
 }

@@ -1,13 +1,13 @@
 //! Counting solutions. A count that takes long is spread over the threads that are idle.
 
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::error::Error;
-use fearless_simd::Level;
-use lanedoku_core::cancel::{Cancel, Cancelled};
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Setup, Value, Worker};
+use crate::batch::Batch;
+use crate::error::{Error, Result};
+use lanedoku_core::cancel::Cancelled;
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::engine::planes::{Part, Planes};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
-use lanedoku_formats::threads::Threads;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// How long a thread counts alone before it offers half of what is left, in tenths of a millisecond or so.
@@ -32,11 +32,6 @@ impl Count {
     pub fn new(limit: u64) -> Count {
         Count { limit: super::limit_or_none(limit) }
     }
-
-    pub(crate) fn counts<P: Puzzle>(&self, worker: &mut Worker<'_>, puzzles: &[P]) -> Result<Counts, Error> {
-        let counts = P::count(worker, puzzles, self.limit)?;
-        Ok(Counts { capped: counts.iter().map(|&count| count == self.limit).collect(), counts })
-    }
 }
 
 impl Job for Count {
@@ -45,32 +40,36 @@ impl Job for Count {
         Columns::new(Text, &[("puzzle", Given), ("count", Integer), ("capped", Flag), ("status", Status)])
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
-        let Counts { counts, capped } = self.counts(worker, puzzles.grids)?;
-        for (at, (count, capped)) in counts.into_iter().zip(capped).enumerate() {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
+        for (at, count) in P::count(worker, puzzles.grids, self.limit)?.into_iter().enumerate() {
+            let capped = count == self.limit;
             let status = out.count(at, if out.is_readable(at) { Status::Ok } else { Status::Malformed });
             let or_more = format_args!("{count}+");
             let line = if capped { Value::Shown(&or_more) } else { Value::count(count) };
             let fields = [Value::count(count), Value::Flag(capped)].map(|it| it.only_if(status.is_success()));
             out.row(at, status, line, &fields);
         }
-        Ok(puzzles.len())
+        Ok(())
+    }
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// Counts each puzzle's solutions as `lanedoku count --limit` does: up to `limit`, or all if it is 0.
+    pub fn count_up_to(&self, puzzles: &[P], limit: u64) -> Result<Counts> {
+        let Count { limit } = Count::new(limit);
+        let counts = self.map(puzzles, ChunkSizes::QUICK, |worker, some| P::count(worker, some, limit))?;
+        Ok(Counts { capped: counts.iter().map(|&count| count == limit).collect(), counts })
     }
 }
 
 /// Each puzzle's number of solutions, or `limit` if it has that many or more.
-pub(super) fn count(worker: &mut Worker<'_>, puzzles: &[Grid], limit: u64) -> Result<Vec<u64>, Error> {
-    let (threads, cancel, planes) = (worker.threads, worker.cancel, &mut worker.solvers.planes);
+pub(super) fn count(worker: &mut Worker, puzzles: &[Grid], limit: u64) -> Result<Vec<u64>> {
+    let (setup, planes) = (&worker.setup, &mut worker.solvers.planes);
     let mut failure = None;
     let shared = planes.accelerate(|gpu, planes| {
         // The callback can only report that it was cancelled, so any other error waits in `failure`.
         gpu.count(puzzles, limit, &mut |some| {
-            count_on_cpu(planes, threads, cancel, some, limit).map_err(|error| {
+            count_on_cpu(planes, setup, some, limit).map_err(|error| {
                 failure = Some(error);
                 Cancelled
             })
@@ -78,35 +77,26 @@ pub(super) fn count(worker: &mut Worker<'_>, puzzles: &[Grid], limit: u64) -> Re
     });
     match shared {
         Some(counts) => counts.map_err(|_| failure.unwrap_or(Error::Cancelled)),
-        None => count_on_cpu(planes, threads, cancel, puzzles, limit),
+        None => count_on_cpu(planes, setup, puzzles, limit),
     }
 }
 
-fn count_on_cpu(
-    planes: &mut Planes,
-    threads: &Threads,
-    cancel: &Cancel,
-    puzzles: &[Grid],
-    limit: u64,
-) -> Result<Vec<u64>, Error> {
-    let patience = if threads.count() == 1 { u64::MAX } else { PATIENCE };
+fn count_on_cpu(planes: &mut Planes, setup: &Setup, puzzles: &[Grid], limit: u64) -> Result<Vec<u64>> {
+    let patience = if setup.threads.count() == 1 { u64::MAX } else { PATIENCE };
     let (counts, left) = planes.count(puzzles, limit, patience)?;
-    let pool = if left.is_empty() { None } else { threads.pool()? };
+    let pool = if left.is_empty() { None } else { setup.threads.pool()? };
     let Some(pool) = pool else { return Ok(counts) };
 
-    let level = planes.level();
-    let shared =
-        Shared { puzzles, limit, level, cancel, totals: counts.into_iter().map(AtomicU64::new).collect() };
+    let shared = Shared { puzzles, limit, setup, totals: counts.into_iter().map(AtomicU64::new).collect() };
     pool.scope(|scope| shared.spread(scope, &left));
-    cancel.check()?;
+    setup.cancel.check()?;
     Ok(shared.totals.into_iter().map(|total| total.into_inner().min(limit)).collect())
 }
 
 struct Shared<'a> {
     puzzles: &'a [Grid],
     limit: u64,
-    level: Level,
-    cancel: &'a Cancel,
+    setup: &'a Setup,
     totals: Vec<AtomicU64>,
 }
 
@@ -126,7 +116,7 @@ impl Shared<'_> {
     fn count(&self, parts: Vec<Part>) -> Result<Vec<Part>, Cancelled> {
         let before: Vec<u64> = self.totals.iter().map(|total| total.load(Ordering::Relaxed)).collect();
         let mut counts = before.clone();
-        let mut planes = Planes::new(self.level, self.cancel.clone());
+        let mut planes = Planes::new(self.setup.level, self.setup.cancel.clone());
         let left =
             planes.count_parts(self.puzzles, &mut parts.into_iter(), &mut counts, self.limit, PATIENCE)?;
         for ((total, after), before) in self.totals.iter().zip(counts).zip(before) {

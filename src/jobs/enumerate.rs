@@ -1,8 +1,10 @@
 //! Listing solutions.
 
+use super::worker::has_passed;
 use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::error::Error;
-use lanedoku_core::cancel::Cancelled;
+use crate::batch::{Batch, append};
+use crate::error::{Error, Result};
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::engine::lanes::Listed;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
@@ -31,55 +33,37 @@ pub struct Enumerate {
     limit: u64,
 }
 
-/// A part of one puzzle's list.
-pub(crate) enum ListPart<'a, P> {
-    Solutions(&'a [P]),
-    End { count: u64, capped: bool, status: Status },
-}
-
-/// Why a listing ends early.
-enum Stop<E> {
-    Overdue { finished: usize },
-    Failed(E),
-}
-
-impl<E: From<Error>> From<Cancelled> for Stop<E> {
-    fn from(_: Cancelled) -> Stop<E> {
-        Stop::Failed(Error::Cancelled.into())
-    }
-}
-
 impl Enumerate {
     /// Lists up to `limit` solutions of each puzzle, or all of them if it is 0.
     pub fn new(limit: u64) -> Enumerate {
         Enumerate { limit: super::limit_or_none(limit) }
     }
 
-    /// Gives `take` each part as it is found, with its puzzle's place. Returns how many puzzles it has finished.
-    pub(crate) fn stream<P: Puzzle, E: From<Error>>(
+    /// Gives `take` each part of a list as it is found, with its puzzle's place.
+    fn stream<P: Puzzle>(
         &self,
-        worker: &mut Worker<'_>,
+        worker: &mut Worker,
         puzzles: &[P],
-        mut take: impl FnMut(usize, ListPart<'_, P>) -> Result<(), E>,
-    ) -> Result<usize, E> {
-        let deadline = worker.deadline;
-        let listed = P::enumerate(worker, puzzles, self.limit, |at, listed| match listed {
-            Listed::Solutions(some) => take(at, ListPart::Solutions(some)).map_err(Stop::Failed),
-            Listed::End { count, cut } => {
-                let status = match count {
-                    0 if puzzles[at].has_conflict() => Status::Conflict,
-                    0 => Status::Unsolvable,
-                    _ => Status::Ok,
-                };
-                take(at, ListPart::End { count, capped: cut, status }).map_err(Stop::Failed)?;
-                if deadline.has_passed() { Err(Stop::Overdue { finished: at + 1 }) } else { Ok(()) }
-            }
+        mut take: impl FnMut(usize, Listed<P>) -> Result<()>,
+    ) -> Result<()> {
+        let (deadline, mut finished) = (worker.deadline, None);
+        let listed = P::enumerate(worker, puzzles, self.limit, |at, part| {
+            let is_overdue = matches!(part, Listed::End { .. }) && has_passed(deadline);
+            take(at, part)?;
+            finished = is_overdue.then_some(at + 1);
+            // Only an error ends a listing early.
+            if is_overdue { Err(Error::Cancelled) } else { Ok(()) }
         });
-        match listed {
-            Ok(()) => Ok(puzzles.len()),
-            Err(Stop::Overdue { finished }) => Ok(finished),
-            Err(Stop::Failed(error)) => Err(error),
-        }
+        if finished.is_some_and(|finished| worker.stops_after(finished)) { Ok(()) } else { listed }
+    }
+}
+
+/// The status of a puzzle that has so many solutions.
+fn status_of(puzzle: &impl Puzzle, count: u64) -> Status {
+    match count {
+        0 if puzzle.has_conflict() => Status::Conflict,
+        0 => Status::Unsolvable,
+        _ => Status::Ok,
     }
 }
 
@@ -94,28 +78,66 @@ impl Job for Enumerate {
         .and(false, &[("puzzle", Holds::Given)])
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
         self.stream(worker, puzzles.grids, |at, part| match part {
-            ListPart::Solutions(solutions) => solutions.iter().map(P::value).try_for_each(|solution| {
+            Listed::Solutions(solutions) => solutions.iter().map(P::value).try_for_each(|solution| {
                 out.row(at, Status::Ok, solution, &[solution]);
                 out.hand_on()
             }),
-            ListPart::End { count, capped, status } => {
-                let status = out.count(at, status);
+            Listed::End { count, cut } => {
+                let status = out.count(at, status_of(&puzzles.grids[at], count));
                 out.totals().add("solutions", count);
                 if !status.is_success() {
                     out.row(at, status, Value::Missing, &[Value::Missing]);
-                } else if capped {
+                } else if cut {
                     out.totals().add("capped", 1);
                     out.cut(at, || format!("more solutions than the limit of {count}; --limit 0 lists all"));
                 }
                 Ok(())
             }
         })
+    }
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// Lists up to `limit` solutions of each puzzle, or all if it is 0.
+    ///
+    /// ```
+    /// use lanedoku::{Batch, Grid};
+    ///
+    /// let listed = Batch::new().enumerate(&[Grid::EMPTY], 5)?;
+    /// assert_eq!((listed.solutions.len(), listed.capped[0]), (5, true));
+    /// # Ok::<(), lanedoku::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Impossible`] if the solutions do not fit in memory.
+    pub fn enumerate(&self, puzzles: &[P], limit: u64) -> Result<Enumerated<P>> {
+        let mut all = Enumerated::default();
+        let work = |worker: &mut Worker, some: Puzzles<P>| {
+            let mut listed = Enumerated::default();
+            Enumerate::new(limit).stream(worker, some.grids, |at, part| {
+                match part {
+                    Listed::Solutions(solutions) => {
+                        listed.solutions.try_reserve(solutions.len())?;
+                        listed.solutions.extend(solutions);
+                    }
+                    Listed::End { count, cut } => {
+                        listed.counts.push(count);
+                        listed.capped.push(cut);
+                        listed.statuses.push(status_of(&some.grids[at], count));
+                    }
+                }
+                Ok(())
+            })?;
+            Ok(listed)
+        };
+        self.each_chunk(Puzzles::new(puzzles), ChunkSizes::QUICK, work, |part| {
+            all.counts.extend(part.counts);
+            all.capped.extend(part.capped);
+            all.statuses.extend(part.statuses);
+            append(&mut all.solutions, part.solutions)
+        })?;
+        Ok(all)
     }
 }

@@ -1,12 +1,13 @@
 //! Solving step by step.
 
-use super::position::{Obstacle, each_position, is_nine_by_nine};
+use super::position::{Each, Obstacle, each_position, is_nine_by_nine, parts};
 use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::error::Error;
+use crate::batch::Batch;
+use crate::error::Result;
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::status::Status;
-use lanedoku_core::steps::{Explanation, StepRules};
+use lanedoku_core::steps::{Explanation, SolvingOrder, StepRules};
 use std::fmt::{self, Display};
 
 pub(super) const UNFINISHED: &str = "unfinished at the limit of work; raise --max-work to go on";
@@ -19,12 +20,11 @@ pub struct Explain {
 }
 
 impl Explain {
-    /// The results of the first puzzles: all, unless the worker's deadline passes.
-    pub(crate) fn explanations<P: Puzzle>(
+    fn explanations<P: Puzzle>(
         &self,
-        worker: &mut Worker<'_>,
+        worker: &mut Worker,
         puzzles: &[P],
-    ) -> Result<Vec<Result<Explanation, Obstacle>>, Error> {
+    ) -> Result<Vec<Result<Explanation, Obstacle>>> {
         let most = if self.next { 1 } else { usize::MAX };
         each_position(worker, puzzles, |worker, position, solution| {
             Ok(Ok(worker.step_solver(self.rules).explain(position, solution, most)?))
@@ -50,16 +50,9 @@ impl Job for Explain {
         ChunkSizes { largest: 64, ..ChunkSizes::SLOW }
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
         let puzzles = puzzles.grids;
-        let explanations = self.explanations(worker, puzzles)?;
-        let finished = explanations.len();
-        for (at, explanation) in explanations.into_iter().enumerate() {
+        for (at, explanation) in self.explanations(worker, puzzles)?.into_iter().enumerate() {
             let steps = match explanation {
                 Ok(steps) => steps,
                 Err(obstacle) => {
@@ -80,21 +73,11 @@ impl Job for Explain {
             let position = steps.position.map(|position| position.to_string());
             let position = position.as_deref().map_or(Value::Missing, Value::Text);
             let order = steps.solving_order().to_array();
-            out.row(
-                at,
-                status,
-                line,
-                &[
-                    Value::Shown(&json),
-                    Value::Flag(steps.unfinished),
-                    position,
-                    Value::Missing,
-                    Value::Order(&order),
-                ],
-            );
+            let (json, unfinished) = (Value::Shown(&json), Value::Flag(steps.unfinished));
+            out.row(at, status, line, &[json, unfinished, position, Value::Missing, Value::Order(&order)]);
             out.hand_on()?;
         }
-        Ok(finished)
+        Ok(())
     }
 }
 
@@ -121,5 +104,42 @@ impl Display for Shown<'_> {
             }
             Shown::Json(explanation) => f.write_str(&explanation.steps_as_json()),
         }
+    }
+}
+
+/// With [`Batch::any_kind`], these calls take 9x9 games under way, as pencilmarks.
+impl<P: Puzzle> Batch<P> {
+    /// The steps that a person would take in each puzzle that has exactly one solution.
+    ///
+    /// ```
+    /// use lanedoku::Batch;
+    ///
+    /// let puzzle = ".6..57...1...829.4..4...8..........1.4.5...3.5.8.4.6....3.2.......7......8...312.".parse()?;
+    /// let explanation = Batch::new().explain(&[puzzle])?.remove(0).expect("it has one solution");
+    /// for step in &explanation.steps {
+    ///     println!("{step}");
+    /// }
+    /// let placed: usize = explanation.steps.iter().map(|step| step.places.len()).sum();
+    /// assert_eq!(placed, 81 - puzzle.clues());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn explain(&self, puzzles: &[P]) -> Each<Explanation> {
+        self.explained(puzzles, false, |explanation| explanation)
+    }
+
+    /// As [`Batch::explain`], but only the first step: a hint.
+    pub fn explain_next(&self, puzzles: &[P]) -> Each<Explanation> {
+        self.explained(puzzles, true, |explanation| explanation)
+    }
+
+    /// The order in which [`Batch::explain`] fills the cells. It keeps no reasons, and so needs little memory.
+    pub fn solving_order(&self, puzzles: &[P]) -> Each<SolvingOrder> {
+        self.explained(puzzles, false, |explanation| explanation.solving_order())
+    }
+
+    fn explained<T: Send>(&self, puzzles: &[P], next: bool, part: fn(Explanation) -> T) -> Each<T> {
+        let job = Explain { next, rules: self.rules };
+        let sizes = job.chunk_sizes(Kind::default());
+        self.map(puzzles, sizes, |worker, some| Ok(parts(job.explanations(worker, some)?, part)))
     }
 }

@@ -1,12 +1,14 @@
 //! Generating the puzzles that have a range of indices.
 
 use super::rate::{full_values, rating_value};
-use super::spread::Spread;
+use super::table::Table;
 use super::{Columns, Holds, Value, Worker};
-use crate::error::Error;
+use crate::batch::{Batch, room_for};
+use crate::error::{Error, Result};
 use lanedoku_core::any_grid::{AnyGenerator, AnyGrid, Kind};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::generate::{Attempted, Corpus, Generator, Recipe};
+use lanedoku_core::status::Status;
 use std::ops::Range;
 
 /// Generated puzzles of any kind, each with exactly one solution.
@@ -34,7 +36,7 @@ pub(crate) enum Generate {
 }
 
 impl Generate {
-    pub fn new(kind: Kind, recipe: &Recipe) -> Result<Generate, Error> {
+    pub fn new(kind: Kind, recipe: &Recipe) -> Result<Generate> {
         Ok(match kind.is_ordinary() {
             true => Generate::Ordinary(Box::new(Generator::new(recipe)?)),
             false => Generate::Other(recipe.for_kind(kind)?),
@@ -60,24 +62,18 @@ impl Generate {
     }
 
     /// A puzzle that takes long gets the threads that are idle.
-    pub fn make(
-        &self,
-        worker: &mut Worker<'_>,
-        indices: Range<u64>,
-        attempted: Attempted<'_>,
-    ) -> Result<Made, Error> {
-        let mut made = Made::default();
-        let gave_up;
-        match self {
+    pub fn make(&self, worker: &mut Worker, indices: Range<u64>, attempted: Attempted<'_>) -> Result<Made> {
+        let (ordinary, other, gave_up) = match self {
             Generate::Ordinary(it) => {
-                (made.ordinary, gave_up) =
-                    it.generate(&mut Spread { worker, until: None }, indices, attempted)?
+                let (corpus, gave_up) = it.generate(worker, indices, attempted)?;
+                (corpus, Vec::new(), gave_up)
             }
             Generate::Other(it) => {
-                (made.other, gave_up) = it.generate(&mut worker.solvers.any_lanes, indices, attempted)?
+                let (pairs, gave_up) = it.generate(&mut worker.solvers.any_lanes, indices, attempted)?;
+                (Corpus::default(), pairs, gave_up)
             }
-        }
-        Ok(Made { gave_up: gave_up.map(Error::from), ..made })
+        };
+        Ok(Made { ordinary, other, gave_up: gave_up.map(Error::from) })
     }
 }
 
@@ -98,4 +94,90 @@ impl Made {
             row(&fields);
         }
     }
+}
+
+impl Batch {
+    /// Makes the recipe's puzzles that have these indices.
+    ///
+    /// ```
+    /// use lanedoku::{Batch, Recipe, Symmetry};
+    ///
+    /// let recipe = Recipe::new(7).clues(30..=30).symmetry(Symmetry::Rotate180);
+    /// let corpus = Batch::new().generate(&recipe, 0..10)?;
+    /// assert!(corpus.puzzles.iter().all(|puzzle| puzzle.clues() == 30));
+    ///
+    /// let shard = Batch::new().generate(&recipe, 4..6)?;
+    /// assert_eq!(shard.puzzles, corpus.puzzles[4..6]);
+    /// # Ok::<(), lanedoku::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Impossible`] if no puzzle can meet the recipe or the result would not fit in memory,
+    /// and [`Error::GaveUp`] if the attempts ran out.
+    pub fn generate(&self, recipe: &Recipe, indices: Range<u64>) -> Result<Corpus> {
+        let mut all = Corpus::default();
+        (all.puzzles, all.solutions) = (room_for(len(&indices))?, room_for(len(&indices))?);
+        self.make(Kind::default(), recipe, indices, |Made { ordinary: mut part, .. }| {
+            all.puzzles.append(&mut part.puzzles);
+            all.solutions.append(&mut part.solutions);
+            all.ratings.append(&mut part.ratings);
+            all.full_ratings.append(&mut part.full_ratings);
+        })?;
+        Ok(all)
+    }
+
+    /// As [`Batch::generate`], for any size or for pencilmarks.
+    ///
+    /// ```
+    /// use lanedoku::{Batch, Kind, Recipe, Size};
+    ///
+    /// let corpus = Batch::new().generate_any(Kind::Clues(Size::SIX), &Recipe::new(7).clues(14..=14), 0..10)?;
+    /// assert_eq!(Batch::new().any_kind().solve_unique(&corpus.puzzles)?.grids, corpus.solutions);
+    /// # Ok::<(), lanedoku::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Batch::generate`]. Only the ordinary kind takes more of a recipe than its clues and symmetry.
+    pub fn generate_any(&self, kind: Kind, recipe: &Recipe, indices: Range<u64>) -> Result<AnyCorpus> {
+        let mut all = AnyCorpus { puzzles: room_for(len(&indices))?, solutions: room_for(len(&indices))? };
+        self.make(kind, recipe, indices, |Made { ordinary, other, .. }| {
+            let pairs = ordinary.puzzles.into_iter().zip(ordinary.solutions);
+            for [puzzle, solution] in pairs.map(|pair| [pair.0.into(), pair.1.into()]).chain(other) {
+                all.puzzles.push(puzzle);
+                all.solutions.push(solution);
+            }
+        })?;
+        Ok(all)
+    }
+
+    /// All the columns of `generate`.
+    #[doc(hidden)]
+    pub fn generated_table(&self, kind: Kind, recipe: &Recipe, indices: Range<u64>) -> Result<Table> {
+        let mut all = Table::whole(&Generate::columns(recipe), kind, len(&indices))?;
+        self.make(kind, recipe, indices, |made| {
+            made.rows(|fields| all.push(0, Status::Ok, true, fields));
+        })?;
+        Ok(all)
+    }
+
+    /// Hands `gather` the puzzles of one range after another.
+    fn make(
+        &self,
+        kind: Kind,
+        recipe: &Recipe,
+        indices: Range<u64>,
+        mut gather: impl FnMut(Made) + Send,
+    ) -> Result<()> {
+        let job = Generate::new(kind, recipe)?;
+        let work = |worker: &mut Worker, some| job.make(worker, some, &|_, _| ());
+        self.each_range(indices, job.chunk_sizes(), work, |mut made| {
+            made.gave_up.take().map_or(Ok(()), Err)?;
+            gather(made);
+            Ok(())
+        })
+    }
+}
+
+fn len(indices: &Range<u64>) -> usize {
+    usize::try_from(indices.end.saturating_sub(indices.start)).unwrap_or(usize::MAX)
 }

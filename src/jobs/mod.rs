@@ -1,6 +1,6 @@
 //! The operations. One that goes record by record is a [`Job`]: it holds its options and all its rules, such as what
 //! a limit of 0 means, names its columns, and gives rows of them. The command line and Python only bring it puzzles
-//! and take its rows. The Rust API calls the function that the rows are made from, which gives Rust's own types.
+//! and take its rows. Beside each job is its call of [`Batch`](crate::Batch), which gives Rust's own types.
 
 pub mod augment;
 pub mod canon;
@@ -19,16 +19,16 @@ pub mod rate;
 pub mod search;
 pub mod solve;
 pub mod split;
-mod spread;
 pub mod stats;
 pub mod table;
 mod worker;
 
 pub use lanedoku_formats::write::{Columns, Heading, Holds, Value};
 pub use puzzle::Puzzle;
+pub(crate) use worker::Setup;
 pub use worker::Worker;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
@@ -41,9 +41,7 @@ pub trait Job: Sync {
     /// Whether its results depend on [`Puzzles::number`].
     const NUMBERED: bool = false;
 
-    /// Whether it judges answers, so that a record without one fails. Any job gets an empty grid for a missing answer.
-    /// For an unreadable one, a judge gets an empty grid too, and other jobs get a grid that breaks the rules.
-    const JUDGES: bool = false;
+    const ANSWERS: Answers = Answers::Optional;
 
     /// Whether it takes this size, or pencilmarks.
     fn takes(_kind: Kind) -> bool {
@@ -61,20 +59,23 @@ pub trait Job: Sync {
         1
     }
 
-    /// Gives `out` the rows of the first puzzles, and returns how many puzzles those are. That is all of them, unless
-    /// the job stops at the worker's deadline. It always finishes the first.
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error>;
+    /// Gives `out` the rows of the puzzles. A slow job may stop early, when its worker says so, but not before the first.
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()>;
+}
+
+/// What a job needs of the answers or solutions that come with its puzzles. For a missing one it gets an empty grid.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answers {
+    /// A record fails without one that can be read. An unreadable one comes as an empty grid too.
+    Required,
+    /// A record fails if it has one that cannot be read. That comes as a grid that breaks the rules.
+    Optional,
+    /// No record fails for its answer. An unreadable one counts as missing.
+    Advisory,
 }
 
 /// Takes a job's rows, for a file or for arrays. `at` is a place among the puzzles that the job was given.
 pub trait Rows {
-    type Error: From<Error>;
-
     /// Whether the record was a puzzle. If not, the job has a grid in its place that breaks the rules.
     fn is_readable(&self, at: usize) -> bool;
 
@@ -110,7 +111,7 @@ pub trait Rows {
     fn totals(&mut self) -> &mut Totals;
 
     /// A job that multiplies its input calls this between rows, which bounds the memory.
-    fn hand_on(&mut self) -> Result<(), Self::Error>;
+    fn hand_on(&mut self) -> Result<()>;
 }
 
 /// Counts by name.
@@ -146,25 +147,13 @@ pub struct Puzzles<'a, P = Grid> {
 }
 
 impl<'a, P: Puzzle> Puzzles<'a, P> {
-    /// The puzzles, for a job that takes no other kind.
-    pub fn ordinary(&self) -> Result<Puzzles<'a>, Error> {
-        let refusal = || Error::Impossible("this is for ordinary 9x9 puzzles only".into());
-        let grids = P::ordinary(self.grids).ok_or_else(refusal)?;
-        Ok(Puzzles {
-            grids,
-            answers: self.answers.and_then(P::ordinary),
-            numbers: self.numbers,
-            first: self.first,
-        })
-    }
-
     pub fn new(grids: &'a [P]) -> Puzzles<'a, P> {
         Puzzles { grids, answers: None, numbers: &[], first: 0 }
     }
 
     /// # Errors
     /// Unless there is one answer for each puzzle.
-    pub fn with_answers(grids: &'a [P], answers: Option<&'a [P]>) -> Result<Puzzles<'a, P>, Error> {
+    pub fn with_answers(grids: &'a [P], answers: Option<&'a [P]>) -> Result<Puzzles<'a, P>> {
         match answers.map(<[P]>::len) {
             Some(others) if others != grids.len() => Err(Error::Lengths { puzzles: grids.len(), others }),
             _ => Ok(Puzzles { answers, ..Puzzles::new(grids) }),
@@ -188,6 +177,11 @@ impl<'a, P: Puzzle> Puzzles<'a, P> {
             numbers: self.numbers.get(range).unwrap_or_default(),
         }
     }
+}
+
+/// The kind of the first puzzle.
+fn kind_of<P: Puzzle>(puzzles: &[P]) -> Kind {
+    puzzles.first().map_or(Kind::default(), P::kind)
 }
 
 /// What to say of a kind that a job does not take.

@@ -1,7 +1,8 @@
 //! Listing the puzzles that lie a few clues away from given ones.
 
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::error::Error;
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker, kind_of};
+use crate::batch::{Batch, append};
+use crate::error::{Error, Result};
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
@@ -28,27 +29,23 @@ pub struct Neighbors {
 pub struct ListNeighbors(Neighborhood);
 
 impl ListNeighbors {
-    pub fn new(neighborhood: Neighborhood) -> Result<ListNeighbors, Error> {
+    pub fn new(neighborhood: Neighborhood) -> Result<ListNeighbors> {
         search::refusal(neighborhood)
             .map_or(Ok(ListNeighbors(neighborhood)), |why| Err(Error::Impossible(why)))
     }
 
-    /// The neighbors of the first puzzles: all, unless the worker's deadline passes.
-    pub(crate) fn neighbors(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_>,
-    ) -> Result<Neighbors, Error> {
+    /// The sources count from `first`. This may [stop early](Worker::stops_after).
+    fn neighbors(&self, worker: &mut Worker, puzzles: &[Grid], first: u64) -> Result<Neighbors> {
         let mut results = Neighbors::default();
-        for some in puzzles.grids.chunks(TOGETHER) {
+        for some in puzzles.chunks(TOGETHER) {
             for near in search::neighbors(&mut worker.solvers.planes, some, self.0)? {
                 results.puzzles.push(near.puzzle);
                 results.solutions.push(near.solution);
-                results.sources.push(puzzles.number(results.statuses.len() + near.of));
+                results.sources.push(first + (results.statuses.len() + near.of) as u64);
             }
             let status = |puzzle: &Grid| if puzzle.has_conflict() { Status::Conflict } else { Status::Ok };
             results.statuses.extend(some.iter().map(status));
-            if worker.deadline.has_passed() {
+            if worker.stops_after(results.statuses.len()) {
                 break;
             }
         }
@@ -73,18 +70,13 @@ impl Job for ListNeighbors {
         ChunkSizes::SLOW
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
-        let found = self.neighbors(worker, puzzles.ordinary()?)?;
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
+        let refusal = || Error::Impossible(super::refusal(kind_of(puzzles.grids)));
+        let found = self.neighbors(worker, P::ordinary(puzzles.grids).ok_or_else(refusal)?, 0)?;
         let mut neighbors = found.puzzles.iter().zip(&found.solutions).zip(&found.sources).peekable();
         for (at, &status) in found.statuses.iter().enumerate() {
             let status = out.count(at, status);
-            while let Some(((puzzle, solution), _)) = neighbors.next_if(|near| *near.1 == puzzles.number(at))
-            {
+            while let Some(((puzzle, solution), _)) = neighbors.next_if(|near| *near.1 == at as u64) {
                 let fields =
                     [Value::Grid(puzzle), Value::Grid(solution), Value::count(puzzle.clues() as u64)];
                 out.row(at, status, fields[0], &fields);
@@ -92,6 +84,34 @@ impl Job for ListNeighbors {
             }
         }
         out.totals().add("neighbors", found.puzzles.len() as u64);
-        Ok(found.statuses.len())
+        Ok(())
+    }
+}
+
+impl Batch {
+    /// Lists each puzzle's neighbors: one of each class, and none that is equivalent to the puzzle itself.
+    ///
+    /// ```
+    /// use lanedoku::{Batch, Neighborhood, Recipe};
+    ///
+    /// let puzzles = Batch::new().generate(&Recipe::new(1), 0..1)?.puzzles;
+    /// let near = Batch::new().neighbors(&puzzles, Neighborhood::new(1, 1))?;
+    /// assert!(near.puzzles.iter().all(|neighbor| neighbor.clues() == puzzles[0].clues()));
+    /// # Ok::<(), lanedoku::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Impossible`] if the neighborhood is too large or makes no sense, or the result does not fit in memory.
+    pub fn neighbors(&self, puzzles: &[Grid], neighborhood: Neighborhood) -> Result<Neighbors> {
+        let mut all = Neighbors::default();
+        let job = ListNeighbors::new(neighborhood)?;
+        let work = |worker: &mut Worker, some: Puzzles| job.neighbors(worker, some.grids, some.first);
+        self.each_chunk(Puzzles::new(puzzles), ChunkSizes::SLOW, work, |part| {
+            all.sources.extend(part.sources);
+            all.statuses.extend(part.statuses);
+            append(&mut all.puzzles, part.puzzles)?;
+            append(&mut all.solutions, part.solutions)
+        })?;
+        Ok(all)
     }
 }

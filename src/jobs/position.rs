@@ -2,8 +2,10 @@
 
 use super::solve::only_solutions;
 use super::{Puzzle, Rows, Worker};
-use crate::error::Error;
+use crate::batch::Batch;
+use crate::error::Result;
 use lanedoku_core::any_grid::{Kind, Size};
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::position::Position;
 use lanedoku_core::rating::MAX_CANDIDATES;
@@ -67,16 +69,16 @@ pub(super) fn is_nine_by_nine(kind: Kind) -> bool {
     kind.size() == Size::NINE
 }
 
-/// Gives `work` each position that has exactly one solution, with that solution. The results are those of the first
-/// puzzles: all, unless the worker's deadline passes.
-pub(crate) fn each_position<P: Puzzle, T>(
-    worker: &mut Worker<'_>,
+/// Gives `work` each position that has exactly one solution, with that solution. It may
+/// [stop early](Worker::stops_after).
+pub(super) fn each_position<P: Puzzle, T>(
+    worker: &mut Worker,
     puzzles: &[P],
-    mut work: impl FnMut(&mut Worker<'_>, &Position, &Grid) -> Result<Result<T, Obstacle>, Error>,
-) -> Result<Vec<Result<T, Obstacle>>, Error> {
+    mut work: impl FnMut(&mut Worker, &Position, &Grid) -> Result<Result<T, Obstacle>>,
+) -> Result<Vec<Result<T, Obstacle>>> {
     let (solutions, mut results) = (only_solutions(worker, puzzles)?, Vec::with_capacity(puzzles.len()));
     for (puzzle, solution) in puzzles.iter().zip(solutions.iter()) {
-        worker.cancel.check()?;
+        worker.setup.cancel.check()?;
         let position = puzzle.position()?;
         results.push(match solution {
             Ok(solution) => work(worker, &position, &solution.position()?.filled)?,
@@ -90,9 +92,26 @@ pub(crate) fn each_position<P: Puzzle, T>(
             }
             Err(status) => Err(Obstacle::Status(status)),
         });
-        if worker.deadline.has_passed() {
+        if worker.stops_after(results.len()) {
             break;
         }
     }
     Ok(results)
+}
+
+/// For each puzzle a result, or the status that says why it has not exactly one solution.
+pub(super) type Each<T> = Result<Vec<Result<T, Status>>>;
+
+/// Keeps a part of each result, and the status of each obstacle.
+pub(super) fn parts<R, T>(results: Vec<Result<R, Obstacle>>, part: fn(R) -> T) -> Vec<Result<T, Status>> {
+    results.into_iter().map(|result| result.map(part).map_err(Obstacle::status)).collect()
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// For each position that has no steps, the reason: such as the cell from which a player has struck the right digit.
+    pub fn obstacles(&self, positions: &[P]) -> Result<Vec<Option<Obstacle>>> {
+        self.map(positions, ChunkSizes::QUICK, |worker, some| {
+            Ok(each_position(worker, some, |_, _, _| Ok(Ok(())))?.into_iter().map(Result::err).collect())
+        })
+    }
 }

@@ -6,10 +6,11 @@
 use super::Worker;
 use super::dedupe::Key;
 use super::solve::GridsOf;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use lanedoku_core::any_grid::{AnyGrid, AnyTransform, Kind};
 use lanedoku_core::cancel::Cancelled;
 use lanedoku_core::engine::lanes::Listed;
+use lanedoku_core::engine::planes::Reduction;
 use lanedoku_core::engine::{Engine, Goal};
 use lanedoku_core::equivalence::Transform;
 use lanedoku_core::grid::Grid;
@@ -17,19 +18,14 @@ use lanedoku_core::position::Position;
 use lanedoku_core::random::Random;
 use lanedoku_core::rules;
 use lanedoku_core::status::Status;
+use lanedoku_core::symmetry::Symmetry;
 use lanedoku_formats::record::Column;
 use lanedoku_formats::write::Value;
 
-/// Which clues to drop from a puzzle.
-#[derive(Clone, Copy)]
-pub enum Dropping<'a> {
-    /// As many as can go, in the order that this gives for the puzzle's place.
-    Most(&'a dyn Fn(usize) -> Random),
-    /// One, if any can go.
-    One,
-}
+/// Gives the puzzle at each place the random order in which its clues are tried.
+type Order<'a> = &'a dyn Fn(usize) -> Random;
 
-pub trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
+pub trait Puzzle: Copy + PartialEq + From<Grid> + Into<AnyGrid> + Send + Sync + 'static {
     fn kind(&self) -> Kind;
 
     /// The digit of each cell, or 0.
@@ -64,41 +60,43 @@ pub trait Puzzle: Copy + PartialEq + Send + Sync + 'static {
     fn ordinary(grids: &[Self]) -> Option<&[Grid]>;
 
     /// The grid as the raters take it.
-    fn position(&self) -> Result<Position, Error>;
+    fn position(&self) -> Result<Position>;
 
-    /// Fills in `out`, which has a row for each puzzle.
+    /// Fills in a solution and a status for each puzzle.
     fn solve(
-        worker: &mut Worker<'_>,
+        worker: &mut Worker,
         engine: Engine,
         goal: Goal,
         puzzles: &[Self],
-        out: &mut GridsOf<Self>,
-    ) -> Result<(), Error>;
+        solutions: &mut [Self],
+        statuses: &mut [Status],
+    ) -> Result<()>;
 
     /// Each puzzle's number of solutions, or `limit` if it has that many or more.
-    fn count(worker: &mut Worker<'_>, puzzles: &[Self], limit: u64) -> Result<Vec<u64>, Error>;
+    fn count(worker: &mut Worker, puzzles: &[Self], limit: u64) -> Result<Vec<u64>>;
 
     /// Shows `take` up to `limit` solutions of each puzzle in turn.
-    fn enumerate<E: From<Cancelled>>(
-        worker: &mut Worker<'_>,
+    fn enumerate(
+        worker: &mut Worker,
         puzzles: &[Self],
         limit: u64,
-        take: impl FnMut(usize, Listed<'_, Self>) -> Result<(), E>,
-    ) -> Result<(), E>;
+        take: impl FnMut(usize, Listed<'_, Self>) -> Result<()>,
+    ) -> Result<()>;
 
-    /// Replaces each solution in `solved` with what is left of its puzzle.
+    /// Replaces each solution in `solved` with what is left of its puzzle, once as many clues as can go have gone in
+    /// `order`. Without an order, only one goes.
     fn reduce(
-        worker: &mut Worker<'_>,
+        worker: &mut Worker,
         puzzles: &[Self],
         solved: &mut GridsOf<Self>,
-        drop: Dropping<'_>,
+        order: Option<Order>,
     ) -> Result<(), Cancelled>;
 
     /// The minlex form, and its automorphisms if they are asked for. Not every kind has one.
-    fn minlex(&self, worker: &mut Worker<'_>, automorphisms: bool) -> Option<(Self, u32)>;
+    fn minlex(&self, worker: &mut Worker, automorphisms: bool) -> Option<(Self, u32)>;
 
     /// Fills `copies` with a puzzle and its solution under one random transform after another.
-    fn copy_pair(worker: &Worker<'_>, random: &mut Random, pair: &[Self; 2], copies: &mut [[Self; 2]]);
+    fn copy_pair(worker: &Worker, random: &mut Random, pair: &[Self; 2], copies: &mut [[Self; 2]]);
 
     fn key(&self) -> Key;
 }
@@ -150,54 +148,63 @@ impl Puzzle for Grid {
     }
 
     #[inline]
-    fn position(&self) -> Result<Position, Error> {
+    fn position(&self) -> Result<Position> {
         Ok(self.into())
     }
 
     fn solve(
-        worker: &mut Worker<'_>,
+        worker: &mut Worker,
         engine: Engine,
         goal: Goal,
         puzzles: &[Grid],
-        out: &mut GridsOf<Grid>,
-    ) -> Result<(), Error> {
-        Ok(worker.solvers.solve(engine, goal, puzzles, &mut out.grids, &mut out.statuses)?)
+        solutions: &mut [Grid],
+        statuses: &mut [Status],
+    ) -> Result<()> {
+        Ok(worker.solvers.solve(engine, goal, puzzles, solutions, statuses)?)
     }
 
-    fn count(worker: &mut Worker<'_>, puzzles: &[Grid], limit: u64) -> Result<Vec<u64>, Error> {
+    fn count(worker: &mut Worker, puzzles: &[Grid], limit: u64) -> Result<Vec<u64>> {
         super::count::count(worker, puzzles, limit)
     }
 
-    fn enumerate<E: From<Cancelled>>(
-        worker: &mut Worker<'_>,
+    fn enumerate(
+        worker: &mut Worker,
         puzzles: &[Grid],
         limit: u64,
-        take: impl FnMut(usize, Listed<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
+        take: impl FnMut(usize, Listed<'_>) -> Result<()>,
+    ) -> Result<()> {
         worker.solvers.planes.lanes.enumerate(puzzles, limit, take)
     }
 
     fn reduce(
-        worker: &mut Worker<'_>,
+        worker: &mut Worker,
         puzzles: &[Grid],
         solved: &mut GridsOf<Grid>,
-        drop: Dropping<'_>,
+        order: Option<Order>,
     ) -> Result<(), Cancelled> {
-        super::minimize::reduce_each(worker, puzzles, solved, |at, reduction| match drop {
-            Dropping::Most(random) => random(at).shuffle(&mut reduction.order),
-            Dropping::One => reduction.target = Some(reduction.puzzle.clues() as u8 - 1),
-        })
+        let places = || (0..puzzles.len()).filter(|&at| solved.statuses[at].is_success());
+        let mut reductions = places().map(|at| {
+            let mut reduction = Reduction::new(puzzles[at], solved.grids[at]);
+            match order {
+                Some(order) => order(at).shuffle(&mut reduction.order),
+                None => reduction.target = Some(reduction.puzzle.clues() as u8 - 1),
+            }
+            reduction
+        });
+        let reduced = worker.solvers.planes.reduce_each(&Symmetry::None.orbits(), &mut reductions)?;
+        places().zip(reduced).for_each(|(at, puzzle)| solved.grids[at] = puzzle);
+        Ok(())
     }
 
     #[inline]
-    fn minlex(&self, worker: &mut Worker<'_>, automorphisms: bool) -> Option<(Grid, u32)> {
+    fn minlex(&self, worker: &mut Worker, automorphisms: bool) -> Option<(Grid, u32)> {
         let minlex = worker.minlex();
         Some(if automorphisms { minlex.form_and_automorphisms(self) } else { (minlex.form(self), 0) })
     }
 
     #[inline]
-    fn copy_pair(worker: &Worker<'_>, random: &mut Random, pair: &[Grid; 2], copies: &mut [[Grid; 2]]) {
-        Transform::copy_pair(worker.level, random, pair, copies);
+    fn copy_pair(worker: &Worker, random: &mut Random, pair: &[Grid; 2], copies: &mut [[Grid; 2]]) {
+        Transform::copy_pair(worker.setup.level, random, pair, copies);
     }
 
     #[inline]
@@ -243,57 +250,54 @@ impl Puzzle for AnyGrid {
         None
     }
 
-    fn position(&self) -> Result<Position, Error> {
+    fn position(&self) -> Result<Position> {
         Position::of(self).ok_or_else(|| Error::Impossible(super::refusal(self.kind())))
     }
 
     fn solve(
-        worker: &mut Worker<'_>,
+        worker: &mut Worker,
         engine: Engine,
         goal: Goal,
         puzzles: &[AnyGrid],
-        out: &mut GridsOf<AnyGrid>,
-    ) -> Result<(), Error> {
+        solutions: &mut [AnyGrid],
+        statuses: &mut [Status],
+    ) -> Result<()> {
         if !engine.is_vectorised() {
             return Err(Error::Impossible(format!("the engine {engine} is for ordinary 9x9 puzzles only")));
         }
-        Ok(worker.solvers.any_lanes.solve(goal, puzzles, &mut out.grids, &mut out.statuses)?)
+        Ok(worker.solvers.any_lanes.solve(goal, puzzles, solutions, statuses)?)
     }
 
-    fn count(worker: &mut Worker<'_>, puzzles: &[AnyGrid], limit: u64) -> Result<Vec<u64>, Error> {
+    fn count(worker: &mut Worker, puzzles: &[AnyGrid], limit: u64) -> Result<Vec<u64>> {
         Ok(worker.solvers.any_lanes.count(puzzles, limit)?)
     }
 
-    fn enumerate<E: From<Cancelled>>(
-        worker: &mut Worker<'_>,
+    fn enumerate(
+        worker: &mut Worker,
         puzzles: &[AnyGrid],
         limit: u64,
-        take: impl FnMut(usize, Listed<'_, AnyGrid>) -> Result<(), E>,
-    ) -> Result<(), E> {
+        take: impl FnMut(usize, Listed<'_, AnyGrid>) -> Result<()>,
+    ) -> Result<()> {
         worker.solvers.any_lanes.enumerate(puzzles, limit, take)
     }
 
     fn reduce(
-        worker: &mut Worker<'_>,
+        worker: &mut Worker,
         puzzles: &[AnyGrid],
         solved: &mut GridsOf<AnyGrid>,
-        drop: Dropping<'_>,
+        order: Option<Order>,
     ) -> Result<(), Cancelled> {
-        let order = match drop {
-            Dropping::Most(random) => Some(random),
-            Dropping::One => None,
-        };
         worker.solvers.any_lanes.reduce_each(puzzles, &mut solved.grids, &solved.statuses, order)
     }
 
-    fn minlex(&self, worker: &mut Worker<'_>, automorphisms: bool) -> Option<(AnyGrid, u32)> {
+    fn minlex(&self, worker: &mut Worker, automorphisms: bool) -> Option<(AnyGrid, u32)> {
         match self.to_grid() {
             Some(grid) => grid.minlex(worker, automorphisms).map(|(form, count)| (form.into(), count)),
             None => AnyGrid::minlex(self),
         }
     }
 
-    fn copy_pair(_: &Worker<'_>, random: &mut Random, pair: &[AnyGrid; 2], copies: &mut [[AnyGrid; 2]]) {
+    fn copy_pair(_: &Worker, random: &mut Random, pair: &[AnyGrid; 2], copies: &mut [[AnyGrid; 2]]) {
         for copy in copies {
             let transform = AnyTransform::random(pair[0].size(), random);
             *copy = pair.each_ref().map(|grid| transform.apply(grid));

@@ -1,13 +1,15 @@
 //! Rating.
 
-use super::position::{Obstacle, each_position, is_nine_by_nine};
+use super::position::{Each, Obstacle, each_position, is_nine_by_nine, parts};
 use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::error::Error;
+use crate::batch::Batch;
+use crate::error::Result;
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::rating::{self, Grade, MAX_CANDIDATES, Rating};
 use lanedoku_core::status::Status;
 use lanedoku_core::steps::{FullRating, RatingFilter, RatingRange, StepRules, Technique, Tenths};
+use lanedoku_core::top::Top;
 use std::fmt::{self, Display};
 
 /// The columns that a full rating adds.
@@ -28,13 +30,13 @@ pub struct Rate {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Rated {
-    pub quick: Rating,
+struct Rated {
+    quick: Rating,
     /// If it was asked for and the puzzle is kept.
-    pub full: Option<FullRating>,
+    full: Option<FullRating>,
     /// The number of clues and the resistance, if that was asked for.
-    pub resistance: Option<(u8, u16)>,
-    pub is_kept: bool,
+    resistance: Option<(u8, u16)>,
+    is_kept: bool,
 }
 
 impl Rate {
@@ -55,18 +57,13 @@ impl Rate {
             || self.full.as_ref().is_some_and(|filter| *filter != RatingFilter::ALL)
     }
 
-    /// The results of the first puzzles: all, unless the worker's deadline passes.
-    pub(crate) fn ratings<P: Puzzle>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: &[P],
-    ) -> Result<Vec<Result<Rated, Obstacle>>, Error> {
+    fn ratings<P: Puzzle>(&self, worker: &mut Worker, puzzles: &[P]) -> Result<Vec<Result<Rated, Obstacle>>> {
         let are_marks = puzzles.first().is_some_and(|first| !first.kind().is_ordinary());
         each_position(worker, puzzles, |worker, position, solution| {
             if are_marks && position.candidates() as usize > MAX_CANDIDATES {
                 return Ok(Err(Obstacle::Candidates(position.candidates())));
             }
-            let quick = rating::rate(worker.level, position, solution);
+            let quick = rating::rate(worker.setup.level, position, solution);
             let has_grade = self.grades.is_empty() || self.grades.contains(&quick.grade());
             let full = match self.full.as_ref().filter(|_| has_grade) {
                 Some(filter) => worker.step_solver(self.rules).rate_within(position, solution, filter)?,
@@ -74,7 +71,10 @@ impl Rate {
             };
             let is_kept = has_grade && full.is_some() == self.full.is_some();
             let resistance = (self.resistance && is_kept).then(|| {
-                (position.filled.clues() as u8, rating::resistance(worker.level, position, solution).total)
+                (
+                    position.filled.clues() as u8,
+                    rating::resistance(worker.setup.level, position, solution).total,
+                )
             });
             Ok(Ok(Rated { quick, full, resistance, is_kept }))
         })
@@ -99,12 +99,7 @@ impl Job for Rate {
         if self.full.is_some() { ChunkSizes::SLOW } else { ChunkSizes::QUICK }
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
         let (ratings, mut fields) = (self.ratings(worker, puzzles.grids)?, Vec::new());
         let mut grades = [0; Grade::ALL.len()];
         for (at, rated) in ratings.iter().enumerate() {
@@ -140,7 +135,7 @@ impl Job for Rate {
             }
         }
         Grade::ALL.into_iter().zip(grades).for_each(|(grade, count)| out.totals().add(grade.word(), count));
-        Ok(ratings.len())
+        Ok(())
     }
 }
 
@@ -171,5 +166,54 @@ impl Display for Rated {
             self.quick.fmt(f)?;
         }
         self.resistance.map_or(Ok(()), |(clues, resistance)| write!(f, " {clues} {resistance}"))
+    }
+}
+
+/// With [`Batch::any_kind`], these calls take 9x9 games under way, as pencilmarks.
+impl<P: Puzzle> Batch<P> {
+    /// Rates each puzzle that has exactly one solution.
+    pub fn rate(&self, puzzles: &[P]) -> Each<Rating> {
+        self.rated(&Rate::default(), puzzles, |rated| rated.quick)
+    }
+
+    /// The resistance of each puzzle that has exactly one solution: the wrong candidates that are left after
+    /// each of three rounds of trials, added up.
+    pub fn resistance(&self, puzzles: &[P]) -> Each<u16> {
+        let job = Rate { resistance: true, ..Rate::default() };
+        self.rated(&job, puzzles, |rated| rated.resistance.expect("every puzzle is kept").1)
+    }
+
+    /// Rates each puzzle that has exactly one solution on the whole scale, up to 11.9.
+    pub fn rate_full(&self, puzzles: &[P]) -> Each<FullRating> {
+        let job = self.rating_within(RatingRange::ALL, &[]);
+        self.rated(&job, puzzles, |rated| rated.full.expect("the range holds every rating"))
+    }
+
+    /// As [`Batch::rate_full`], but gives `None` for a rating outside `range`, as soon as that is clear.
+    pub fn rate_within(&self, puzzles: &[P], range: RatingRange) -> Each<Option<FullRating>> {
+        self.rated(&self.rating_within(range, &[]), puzzles, |rated| rated.full)
+    }
+
+    /// As [`Batch::rate_full`], but gives `None` unless the hardest step is one of these.
+    pub fn rate_by_technique(&self, puzzles: &[P], techniques: &[Technique]) -> Each<Option<FullRating>> {
+        self.rated(&self.rating_within(RatingRange::ALL, techniques), puzzles, |rated| rated.full)
+    }
+
+    /// The indices and full ratings of the `most` hardest puzzles, the hardest first.
+    pub fn rate_top(&self, puzzles: &[P], most: usize) -> Result<Vec<(usize, FullRating)>> {
+        let (mut top, rated) = (Top::new(most), self.rate_full(puzzles)?.into_iter().enumerate());
+        rated
+            .filter_map(|(at, it)| Some((at, it.ok()?)))
+            .for_each(|rated| _ = top.push(rated.1.rank(), rated));
+        Ok(top.drain().collect())
+    }
+
+    fn rating_within(&self, range: RatingRange, techniques: &[Technique]) -> Rate {
+        Rate { rules: self.rules, ..Rate::default() }.fully(true, Some(range), techniques.into())
+    }
+
+    fn rated<T: Send>(&self, job: &Rate, puzzles: &[P], part: fn(Rated) -> T) -> Each<T> {
+        let sizes = job.chunk_sizes(Kind::default());
+        self.map(puzzles, sizes, |worker, some| Ok(parts(job.ratings(worker, some)?, part)))
     }
 }

@@ -1,7 +1,8 @@
 //! Solving.
 
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Worker};
-use crate::error::Error;
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Worker, kind_of};
+use crate::batch::{Batch, room_for};
+use crate::error::Result;
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::{ChunkSizes, Engine, Goal, Solvers};
 use lanedoku_core::status::Status;
@@ -47,27 +48,18 @@ impl Job for Solve {
         if kind.is_ordinary() { Solvers::chunk_sizes(self.engine) } else { ChunkSizes::QUICK }
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
-        let mut solved = GridsOf::default();
-        solve(worker, self.engine, self.goal, puzzles.grids, &mut solved)?;
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
+        let solved = solve(worker, self.engine, self.goal, puzzles.grids)?;
         if !P::ordinary(&solved.grids).is_some_and(|solutions| out.all_solved(solutions, &solved.statuses)) {
             solved.rows(out);
         }
-        Ok(puzzles.len())
+        Ok(())
     }
 }
 
-impl<P> GridsOf<P> {
+impl<P: Puzzle> GridsOf<P> {
     /// Gives each puzzle a row whose one field is its grid.
-    pub(super) fn rows(&self, out: &mut impl Rows)
-    where
-        P: Puzzle,
-    {
+    pub(super) fn rows(&self, out: &mut impl Rows) {
         for (at, (grid, &status)) in self.grids.iter().zip(&self.statuses).enumerate() {
             let status = out.count(at, status);
             let grid = grid.value().only_if(status.is_success());
@@ -76,26 +68,54 @@ impl<P> GridsOf<P> {
     }
 }
 
-/// Replaces `out` with the solutions.
 pub(crate) fn solve<P: Puzzle>(
-    worker: &mut Worker<'_>,
+    worker: &mut Worker,
     engine: Engine,
     goal: Goal,
     puzzles: &[P],
-    out: &mut GridsOf<P>,
-) -> Result<(), Error> {
-    match puzzles.first() {
-        Some(first) => out.grids.resize(puzzles.len(), *first),
-        None => out.grids.clear(),
-    }
-    out.statuses.resize(puzzles.len(), Status::Ok);
-    P::solve(worker, engine, goal, puzzles, out)
+) -> Result<GridsOf<P>> {
+    let mut out = GridsOf { grids: puzzles.to_vec(), statuses: vec![Status::Ok; puzzles.len()] };
+    P::solve(worker, engine, goal, puzzles, &mut out.grids, &mut out.statuses)?;
+    Ok(out)
 }
 
 /// The solutions, for work that needs each puzzle to have exactly one. Success is `Ok`.
-pub(crate) fn only_solutions<P: Puzzle>(worker: &mut Worker<'_>, puzzles: &[P]) -> Result<GridsOf<P>, Error> {
-    let mut out = GridsOf::default();
-    solve(worker, Engine::Planes, Goal::Unique, puzzles, &mut out)?;
+pub(crate) fn only_solutions<P: Puzzle>(worker: &mut Worker, puzzles: &[P]) -> Result<GridsOf<P>> {
+    let mut out = solve(worker, Engine::Planes, Goal::Unique, puzzles)?;
     out.statuses.iter_mut().filter(|status| status.is_success()).for_each(|status| *status = Status::Ok);
     Ok(out)
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// Finds a solution of each puzzle: [`Status::Solved`](crate::Status::Solved).
+    pub fn solve(&self, puzzles: &[P]) -> Result<GridsOf<P>> {
+        self.solve_to(Goal::First, puzzles)
+    }
+
+    /// Finds each puzzle's solution and proves that it has no other: [`Status::Unique`](crate::Status::Unique).
+    pub fn solve_unique(&self, puzzles: &[P]) -> Result<GridsOf<P>> {
+        self.solve_to(Goal::Unique, puzzles)
+    }
+
+    fn solve_to(&self, goal: Goal, puzzles: &[P]) -> Result<GridsOf<P>> {
+        let engine = self.engine;
+        let sizes = Solve { engine, goal }.chunk_sizes(kind_of(puzzles));
+        self.grids(puzzles, sizes, |worker, some| solve(worker, engine, goal, some.grids))
+    }
+
+    /// For work that gives a grid for each puzzle.
+    pub(super) fn grids(
+        &self,
+        puzzles: &[P],
+        sizes: ChunkSizes,
+        work: impl Fn(&mut Worker, Puzzles<P>) -> Result<GridsOf<P>> + Sync,
+    ) -> Result<GridsOf<P>> {
+        let mut all = GridsOf { grids: room_for(puzzles.len())?, statuses: room_for(puzzles.len())? };
+        self.each_chunk(Puzzles::new(puzzles), sizes, work, |part| {
+            all.grids.extend(part.grids);
+            all.statuses.extend(part.statuses);
+            Ok(())
+        })?;
+        Ok(all)
+    }
 }

@@ -1,9 +1,11 @@
 //! Dealing records into parts that share no class, such as a training and a test set.
 
 use super::solve::only_solutions;
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::error::Error;
+use super::{Answers, Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
+use crate::batch::Batch;
+use crate::error::{Error, Result};
 use lanedoku_core::any_grid::Kind;
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::equivalence::invariant;
 use lanedoku_core::random::{Purpose, Random};
 use lanedoku_core::status::Status;
@@ -25,7 +27,7 @@ impl Split {
     ///
     /// # Errors
     /// [`Error::Impossible`] unless there are 2 to 100 parts, each with a name of its own and a share above 0.
-    pub fn new(shares: &[(impl AsRef<str>, f64)], seed: u64) -> Result<Split, Error> {
+    pub fn new(shares: &[(impl AsRef<str>, f64)], seed: u64) -> Result<Split> {
         let refuse = |reason: String| Err(Error::Impossible(reason));
         let mut names = Vec::<String>::new();
         if !(2..=100).contains(&shares.len()) {
@@ -70,7 +72,7 @@ impl Split {
 
     /// Fails if a part would have no record. `sizes` has the records of each.
     #[doc(hidden)]
-    pub fn require_all_parts(&self, sizes: &[u64]) -> Result<(), Error> {
+    pub fn require_all_parts(&self, sizes: &[u64]) -> Result<()> {
         let Some(empty) = sizes.iter().position(|&size| size == 0) else { return Ok(()) };
         Err(Error::Impossible(format!(
             "the part {} would be empty, since the input has too few classes: give it a larger share, or try another seed",
@@ -78,10 +80,10 @@ impl Split {
         )))
     }
 
-    fn part<P: Puzzle>(&self, worker: &mut Worker<'_>, puzzle: &P, solution: &P) -> usize {
+    fn part<P: Puzzle>(&self, worker: &mut Worker, puzzle: &P, solution: &P) -> usize {
         let kind = puzzle.kind();
         let class = match Split::goes_by_solution(kind) {
-            true => invariant::of_solution(worker.level, kind.size(), solution.cells()),
+            true => invariant::of_solution(worker.setup.level, kind.size(), solution.cells()),
             false => {
                 invariant::of_form(puzzle.minlex(worker, false).expect("small grids have forms").0.cells())
             }
@@ -92,11 +94,7 @@ impl Split {
     }
 
     /// Each puzzle's part, or the status that says why it has not exactly one solution.
-    pub(crate) fn parts<P: Puzzle>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: &[P],
-    ) -> Result<Vec<Result<usize, Status>>, Error> {
+    fn parts<P: Puzzle>(&self, worker: &mut Worker, puzzles: &[P]) -> Result<Vec<Result<usize, Status>>> {
         let solutions = only_solutions(worker, puzzles)?;
         let part = |(puzzle, solution): (&P, Result<&P, Status>)| Ok(self.part(worker, puzzle, solution?));
         Ok(puzzles.iter().zip(solutions.iter()).map(part).collect())
@@ -106,35 +104,41 @@ impl Split {
 /// Each row has its part as its key. A puzzle with several solutions goes by the one that came with it, which a model
 /// would learn. Any other record without exactly one solution goes to the largest part.
 impl Job for Split {
+    const ANSWERS: Answers = Answers::Advisory;
+
     fn columns(&self) -> Columns {
         Columns::new(Holds::Given, &[("puzzle", Holds::Given), ("part", Holds::Text)])
     }
 
-    fn run<P: Puzzle, R: Rows>(
-        &self,
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
-        out: &mut R,
-    ) -> Result<usize, R::Error> {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
         for (at, part) in self.parts(worker, puzzles.grids)?.into_iter().enumerate() {
             let puzzle = &puzzles.grids[at];
-            let status = match part {
-                // `count` would fail the record for a stored solution that cannot be read, which is not needed here.
-                Ok(_) => out.count_because(at, Status::Ok, &""),
-                Err(status) => out.count(at, status),
-            };
+            let status = out.count(at, part.err().unwrap_or(Status::Ok));
             let part = part.unwrap_or_else(|_| {
                 let stored = puzzles.answers.map(|all| &all[at]).filter(|it| puzzle.judge(it) == Status::Ok);
                 stored.map_or(self.largest, |solution| self.part(worker, puzzle, solution))
             });
             out.key(part as u64);
-            out.row(
-                at,
-                status,
-                puzzle.value().only_if(out.is_readable(at)),
-                &[Value::Text(&self.names[part])],
-            );
+            let line = puzzle.value().only_if(out.is_readable(at));
+            out.row(at, status, line, &[Value::Text(&self.names[part])]);
         }
-        Ok(puzzles.len())
+        Ok(())
+    }
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// Gives each puzzle its place among [`Split::names`], so that no two parts share a class of puzzle or of solution. A
+    /// puzzle without exactly one solution gets its status.
+    ///
+    /// ```
+    /// use lanedoku::{Batch, Recipe, Split};
+    ///
+    /// let corpus = Batch::new().generate(&Recipe::new(1), 0..100)?;
+    /// let split = Split::new(&[("train", 9.0), ("test", 1.0)], 0)?;
+    /// assert_eq!(Batch::new().split(&corpus.puzzles, &split)?, Batch::new().split(&corpus.solutions, &split)?);
+    /// # Ok::<(), lanedoku::Error>(())
+    /// ```
+    pub fn split(&self, puzzles: &[P], split: &Split) -> Result<Vec<Result<usize, Status>>> {
+        self.map(puzzles, ChunkSizes::QUICK, |worker, some| split.parts(worker, some))
     }
 }

@@ -3,8 +3,10 @@
 use super::dedupe::{Key, Seen, class_of};
 use super::solve::only_solutions;
 use super::{Puzzle, Puzzles, Worker};
-use crate::error::Error;
+use crate::batch::Batch;
+use crate::error::Result;
 use lanedoku_core::any_grid::Kind;
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::rating::{self, Grade};
 use lanedoku_core::status::Status;
 use lanedoku_core::steps::{FullRating, StepRules, Technique, Tenths};
@@ -99,16 +101,16 @@ impl Facts {
         full: None,
     };
 
-    /// Those of the first puzzles: all, unless the worker's deadline passes. With `full`, they have full ratings.
+    /// Those of each puzzle. With `full`, they have full ratings, and this may [stop early](Worker::stops_after).
     pub fn of<P: Puzzle>(
-        worker: &mut Worker<'_>,
-        puzzles: Puzzles<'_, P>,
+        worker: &mut Worker,
+        puzzles: Puzzles<P>,
         full: Option<StepRules>,
-    ) -> Result<Vec<Facts>, Error> {
+    ) -> Result<Vec<Facts>> {
         let (solutions, mut all) =
             (only_solutions(worker, puzzles.grids)?, Vec::with_capacity(puzzles.len()));
         for (at, (puzzle, solution)) in puzzles.grids.iter().zip(solutions.iter()).enumerate() {
-            worker.cancel.check()?;
+            worker.setup.cancel.check()?;
             let stored = puzzles.answers.map(|all| &all[at]).filter(|&it| *it != it.no_solution());
             let has_class = solution.err() != Some(Status::Conflict);
             let mut facts = Facts {
@@ -123,12 +125,12 @@ impl Facts {
             if let Some([puzzle, solution]) =
                 solution.ok().map(|it| [*puzzle, *it]).as_ref().and_then(|pair| P::ordinary(pair))
             {
-                facts.grade = Some(rating::rate(worker.level, puzzle, solution).grade());
+                facts.grade = Some(rating::rate(worker.setup.level, puzzle, solution).grade());
                 facts.full =
                     full.map(|rules| worker.step_solver(rules).rate(puzzle, solution)).transpose()?;
             }
             all.push(facts);
-            if full.is_some() && worker.deadline.has_passed() {
+            if full.is_some() && worker.stops_after(all.len()) {
                 break;
             }
         }
@@ -150,7 +152,7 @@ pub(crate) struct Counter {
 }
 
 impl Counter {
-    pub fn add(&mut self, all: &[Facts]) -> Result<(), Error> {
+    pub fn add(&mut self, all: &[Facts]) -> Result<()> {
         fn count<K: Ord>(counts: &mut BTreeMap<K, u64>, value: Option<K>) {
             value.into_iter().for_each(|value| *counts.entry(value).or_default() += 1);
         }
@@ -179,5 +181,31 @@ impl Counter {
             }
         }
         Ok(())
+    }
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// Counts the statuses, classes, clues and grades of puzzles, and how many of their `solutions` are wrong.
+    /// With `full`, it also counts their full ratings and hardest techniques.
+    ///
+    /// ```
+    /// use lanedoku::{Batch, Recipe, Status};
+    ///
+    /// let puzzles = Batch::new().generate(&Recipe::new(1), 0..10)?.puzzles.repeat(2);
+    /// let stats = Batch::new().stats(&puzzles, None, false)?;
+    /// assert_eq!((stats.statuses[&Status::Unique], stats.classes, stats.repeats), (20, 10, 10));
+    /// # Ok::<(), lanedoku::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Lengths`] unless there is a solution for each puzzle, and [`Error::Impossible`] if the classes do not
+    /// fit in memory.
+    pub fn stats(&self, puzzles: &[P], solutions: Option<&[P]>, full: bool) -> Result<Stats> {
+        let (puzzles, mut counter) = (Puzzles::with_answers(puzzles, solutions)?, Counter::default());
+        let sizes = if full { ChunkSizes::SLOW } else { ChunkSizes::QUICK };
+        let work =
+            |worker: &mut Worker, some: Puzzles<P>| Facts::of(worker, some, full.then_some(self.rules));
+        self.each_chunk(puzzles, sizes, work, |facts| counter.add(&facts))?;
+        Ok(counter.stats)
     }
 }

@@ -1,7 +1,8 @@
 //! A job's rows in memory, column by column, for callers that hold arrays.
 
-use super::{Columns, Heading, Holds, Rows, Totals, Value};
-use crate::error::{Error, check_headroom};
+use super::{Answers, Columns, Heading, Holds, Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
+use crate::batch::Batch;
+use crate::error::{Error, Result, check_headroom};
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::status::Status;
 use std::collections::TryReserveError;
@@ -43,7 +44,7 @@ pub struct Table {
 
 impl Table {
     /// A table for the fields that are `wanted`, with room for so many rows of puzzles of this kind.
-    pub(crate) fn new(columns: &Columns, wanted: &[String], kind: Kind, rows: usize) -> Result<Table, Error> {
+    fn new(columns: &Columns, wanted: &[String], kind: Kind, rows: usize) -> Result<Table> {
         let array = |(field, heading): (usize, &Heading)| {
             let values = match heading.holds {
                 Holds::Puzzle => Values::Cells(Vec::new(), kind.values()),
@@ -62,6 +63,11 @@ impl Table {
         let mut table = Table { arrays, ..Table::default() };
         table.reserve(rows).map_err(|_| Error::Impossible(format!("{rows} rows do not fit in memory")))?;
         Ok(table)
+    }
+
+    /// The same for all the fields.
+    pub(super) fn whole(columns: &Columns, kind: Kind, rows: usize) -> Result<Table> {
+        Table::new(columns, &Vec::from_iter(columns.fields().map(|heading| heading.name.clone())), kind, rows)
     }
 
     /// Makes room in the lists that take the most.
@@ -105,7 +111,7 @@ impl Table {
     }
 
     /// Appends a table of the same columns.
-    pub(crate) fn append(&mut self, part: Table) -> Result<(), Error> {
+    fn append(&mut self, part: Table) -> Result<()> {
         self.reserve(part.sources.len())?;
         for (all, some) in self.arrays.iter_mut().zip(part.arrays) {
             all.missing.extend(some.missing);
@@ -137,16 +143,40 @@ pub struct Malformed<'a> {
     pub answers: &'a [bool],
 }
 
+impl Batch {
+    /// The `wanted` columns of a job's rows, for puzzles of this kind. The Python package is made of this call.
+    #[doc(hidden)]
+    pub fn table<P: Puzzle, J: Job>(
+        &self,
+        job: &J,
+        kind: Kind,
+        puzzles: Puzzles<P>,
+        malformed: Malformed<'_>,
+        wanted: &[String],
+    ) -> Result<Table> {
+        let columns = job.columns();
+        let table =
+            |puzzles: usize| Table::new(&columns, wanted, kind, puzzles.saturating_mul(job.rows_each()));
+        let work = |worker: &mut Worker, some: Puzzles<P>| {
+            let first = (some.first - puzzles.first) as usize;
+            let mut rows = Collector { table: table(some.len())?, first, malformed, answers: J::ANSWERS };
+            job.run(worker, some, &mut rows).map(|()| rows.table)
+        };
+        let mut all = table(puzzles.len())?;
+        self.each_chunk(puzzles, job.chunk_sizes(kind), work, |part| all.append(part))?;
+        Ok(all)
+    }
+}
+
 /// Takes the rows of the puzzles from index `first` on.
-pub(crate) struct Collector<'a> {
-    pub table: Table,
-    pub first: usize,
-    pub malformed: Malformed<'a>,
+struct Collector<'a> {
+    table: Table,
+    first: usize,
+    malformed: Malformed<'a>,
+    answers: Answers,
 }
 
 impl Rows for Collector<'_> {
-    type Error = Error;
-
     fn is_readable(&self, at: usize) -> bool {
         self.malformed.puzzles.get(self.first + at) != Some(&true)
     }
@@ -156,7 +186,8 @@ impl Rows for Collector<'_> {
     }
 
     fn count(&mut self, at: usize, status: Status) -> Status {
-        let status = if self.is_readable(at) && self.has_answer(at) { status } else { Status::Malformed };
+        let is_whole = self.is_readable(at) && (self.has_answer(at) || self.answers == Answers::Advisory);
+        let status = if is_whole { status } else { Status::Malformed };
         self.table.puzzle_statuses.push(status);
         status
     }
@@ -181,7 +212,7 @@ impl Rows for Collector<'_> {
         &mut self.table.totals
     }
 
-    fn hand_on(&mut self) -> Result<(), Error> {
+    fn hand_on(&mut self) -> Result<()> {
         Ok(self.table.reserve(64)?)
     }
 }

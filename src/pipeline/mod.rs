@@ -8,70 +8,46 @@
 //! that is far too large. A job then stops early, and the rest of the chunk is shared out in small parts.
 
 mod pace;
-pub(crate) mod ranges;
 
 #[cfg(feature = "cli")]
 pub(crate) use pace::GPU_RECORDS;
 pub(crate) use pace::Pace;
 
 use crate::error::Error;
-use lanedoku_core::cancel::Cancel;
+use crate::jobs::{Setup, Worker};
+use lanedoku_core::cancel::{Cancel, Cancelled};
 use lanedoku_core::engine::ChunkSizes;
-use lanedoku_formats::threads::Threads;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// What a thread needs for its work.
-pub(crate) trait Worker {
-    /// What it runs on at present.
-    fn pace(&self) -> Pace;
+/// The stages that lead from chunks `C` to results `R`. The buffers of both are used again and again. The size of a
+/// chunk depends on timing, so no result may depend on it.
+pub(crate) struct Stages<'a, C, R, E> {
+    pub sizes: ChunkSizes,
+    pub take: &'a mut Take<'a, C, E>,
+    /// Makes a chunk ready, on any thread, and returns the number of its records.
+    pub parse: fn(&mut C) -> Result<usize, E>,
+    pub work: &'a Work<'a, C, R, E>,
+    pub deliver: &'a mut Deliver<'a, C, R, E>,
 }
 
-/// The three stages. The size of a chunk depends on timing, so no result may depend on it.
-pub(crate) trait Flow: Sync {
-    /// A chunk and its results. Its buffers are used again and again.
-    type Task: Default + Send;
-    type Worker: Worker;
-    /// What the serial stages keep.
-    type Source: Send;
-    type Sink: Send;
-    type Error: From<Error> + Send;
+/// Fills the next chunk with about so many records.
+type Take<'a, C, E> = dyn FnMut(usize, &mut C) -> Result<Taken, E> + Send + 'a;
 
-    fn chunk_sizes(&self) -> ChunkSizes;
+/// Adds the results for a range of a chunk's records, on any thread. If it [stops early](Worker::stops_after), the other
+/// records come again.
+type Work<'a, C, R, E> =
+    dyn Fn(&mut Worker, &C, Range<usize>, &mut R, &mut HandOn<R>) -> Result<(), E> + Sync + 'a;
 
-    /// Fills `task` with about `size` records.
-    fn take(
-        &self,
-        source: &mut Self::Source,
-        size: usize,
-        task: &mut Self::Task,
-    ) -> Result<Taken, Self::Error>;
+/// Takes the results out, in order.
+type Deliver<'a, C, R, E> = dyn FnMut(&C, &mut R) -> Result<(), E> + Send + 'a;
 
-    fn worker(&self) -> Self::Worker;
-
-    /// Work that multiplies its input calls `deliver` on the way.
-    fn work(
-        &self,
-        worker: &mut Self::Worker,
-        task: &mut Self::Task,
-        deliver: &mut Deliver<'_, Self::Task, Self::Error>,
-    ) -> Result<(), Self::Error>;
-
-    /// Leaves `task` the next `keep` of its records that are still to do. If there are more, it returns a task
-    /// for them, with the place of the first in the chunk. Work that never stops early has none.
-    fn split(&self, _task: &mut Self::Task, _keep: usize) -> Option<(usize, Self::Task)> {
-        None
-    }
-
-    fn deliver(&self, sink: &mut Self::Sink, task: &mut Self::Task) -> Result<(), Self::Error>;
-}
-
-/// Delivers some of a chunk's results ahead of the rest. If it is not yet this chunk's turn, it waits if the
-/// flag says so, and otherwise delivers nothing.
-pub(crate) type Deliver<'a, T, E> = dyn FnMut(&mut T, bool) -> Result<(), E> + 'a;
+/// Lets work that multiplies its input deliver its results so far. If it is not yet their turn, this waits if the flag
+/// says so, and otherwise delivers nothing. A failed delivery ends the run with its own error, and cancels the work.
+pub(crate) type HandOn<'a, R> = dyn FnMut(&mut R, bool) -> Result<(), Cancelled> + 'a;
 
 /// What a source gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,13 +60,6 @@ pub(crate) enum Taken {
 }
 
 impl Taken {
-    /// Moves the first `size` indices of `left` to `taken`.
-    pub fn from_range(left: &mut Range<u64>, size: usize, taken: &mut Range<u64>) -> Taken {
-        *taken = left.start..left.end.min(left.start.saturating_add(size as u64));
-        left.start = taken.end;
-        Taken::of(!taken.is_empty(), left.is_empty())
-    }
-
     pub fn of(any: bool, last: bool) -> Taken {
         match (any, last) {
             (false, _) => Taken::Nothing,
@@ -100,32 +69,57 @@ impl Taken {
     }
 }
 
-/// Runs a flow to its end or its first error. An error sets `cancel`, to end the other threads' work.
-pub(crate) fn run<F: Flow>(
-    flow: &F,
-    source: &mut F::Source,
-    sink: &mut F::Sink,
-    threads: &Threads,
-    cancel: &Cancel,
-) -> Result<(), F::Error> {
-    let size = flow.chunk_sizes().first;
-    let mut task = F::Task::default();
-    let taken = flow.take(source, size, &mut task)?;
+/// Runs `work` on ranges that make up `indices`, and hands its results to `gather` in order.
+pub(crate) fn over_indices<T: Default + Send, E: From<Error> + Send>(
+    setup: &Setup,
+    mut indices: Range<u64>,
+    sizes: ChunkSizes,
+    work: impl Fn(&mut Worker, Range<u64>) -> Result<T, E> + Sync,
+    mut gather: impl FnMut(T) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let stages = Stages {
+        sizes,
+        take: &mut |size, chunk: &mut Range<u64>| {
+            *chunk = indices.start..indices.end.min(indices.start.saturating_add(size as u64));
+            indices.start = chunk.end;
+            Ok(Taken::of(!chunk.is_empty(), indices.is_empty()))
+        },
+        parse: |chunk| Ok((chunk.end - chunk.start) as usize),
+        work: &|worker, chunk, to_do, results, _| {
+            *results = work(worker, chunk.start + to_do.start as u64..chunk.start + to_do.end as u64)?;
+            Ok(())
+        },
+        deliver: &mut |_, results| gather(std::mem::take(results)),
+    };
+    run(setup, stages)
+}
+
+/// Runs the stages to their end or their first error. An error sets `setup.cancel`, to end the other threads' work.
+pub(crate) fn run<C, R, E>(setup: &Setup, stages: Stages<C, R, E>) -> Result<(), E>
+where
+    C: Default + Send + Sync,
+    R: Default + Send,
+    E: From<Error> + Send,
+{
+    let Stages { sizes, take, parse, work, deliver } = stages;
+    let mut task = Task { end: (1, 0), ..Task::default() };
+    let taken = take(sizes.first, unshared(&mut task.chunk))?;
     if taken == Taken::Nothing {
         return Ok(());
     }
     let pipeline = Pipeline {
-        flow,
-        cancel,
-        threads: threads.count(),
-        size: AtomicUsize::new(size),
-        intake: Mutex::new(Intake { source, taken: 1, dry: taken == Taken::Last }),
-        sink: Mutex::new(sink),
+        setup,
+        sizes,
+        parse,
+        work,
+        size: AtomicUsize::new(sizes.first),
+        intake: Mutex::new(Intake { take, taken: 1, dry: taken == Taken::Last }),
+        deliver: Mutex::new(deliver),
         queue: Mutex::new(Queue {
             due: (0, 0),
             open: 0,
             dry: taken == Taken::Last,
-            waiting: BTreeMap::from([((0, 0), Turn::whole(0, task, size))]),
+            waiting: BTreeMap::from([((0, 0), task)]),
             parked: BTreeMap::new(),
             spare: Vec::new(),
             error: None,
@@ -137,7 +131,7 @@ pub(crate) fn run<F: Flow>(
         pipeline.serve(1);
     }
     if !lock(&pipeline.queue).waiting.is_empty() {
-        match threads.pool().map_err(Error::from)? {
+        match setup.threads.pool().map_err(Error::from)? {
             Some(pool) => drop(pool.broadcast(|_| pipeline.serve(u64::MAX))),
             None => pipeline.serve(u64::MAX),
         }
@@ -145,14 +139,16 @@ pub(crate) fn run<F: Flow>(
     lock(&pipeline.queue).error.take().map_or(Ok(()), Err)
 }
 
-struct Pipeline<'a, F: Flow> {
-    flow: &'a F,
-    cancel: &'a Cancel,
-    threads: usize,
+struct Pipeline<'a, C, R, E> {
+    setup: &'a Setup,
+    sizes: ChunkSizes,
+    parse: fn(&mut C) -> Result<usize, E>,
+    work: &'a Work<'a, C, R, E>,
+    /// The number of records for the next task.
     size: AtomicUsize,
-    intake: Mutex<Intake<'a, F>>,
-    sink: Mutex<&'a mut F::Sink>,
-    queue: Mutex<Queue<F>>,
+    intake: Mutex<Intake<'a, C, E>>,
+    deliver: Mutex<&'a mut Deliver<'a, C, R, E>>,
+    queue: Mutex<Queue<C, R, E>>,
     /// Signalled when the queue changes.
     moved: Condvar,
 }
@@ -160,9 +156,14 @@ struct Pipeline<'a, F: Flow> {
 /// Where a task starts: the number of its chunk, and the place of its first record in that chunk.
 type Position = (u64, usize);
 
-/// A task and its place in the order.
-struct Turn<T> {
-    task: T,
+/// Consecutive records of a chunk, their results, and their place in the order.
+#[derive(Default)]
+struct Task<C, R> {
+    /// Tasks share a chunk if work has stopped early in it.
+    chunk: Arc<C>,
+    /// `None` until the chunk has been parsed.
+    to_do: Option<Range<usize>>,
+    results: R,
     start: Position,
     /// Where the task after it starts.
     end: Position,
@@ -170,19 +171,13 @@ struct Turn<T> {
     size: usize,
 }
 
-impl<T> Turn<T> {
-    fn whole(chunk: u64, task: T, size: usize) -> Turn<T> {
-        Turn { task, start: (chunk, 0), end: (chunk + 1, 0), size }
-    }
-}
-
-struct Intake<'a, F: Flow> {
-    source: &'a mut F::Source,
+struct Intake<'a, C, E> {
+    take: &'a mut Take<'a, C, E>,
     taken: u64,
     dry: bool,
 }
 
-struct Queue<F: Flow> {
+struct Queue<C, R, E> {
     /// The start of the task to be delivered next.
     due: Position,
     /// Tasks begun, or about to be, and not delivered.
@@ -190,14 +185,14 @@ struct Queue<F: Flow> {
     /// Whether the source has no more chunks.
     dry: bool,
     /// Tasks not yet begun: the first chunk, and what other tasks have left undone.
-    waiting: BTreeMap<Position, Turn<F::Task>>,
+    waiting: BTreeMap<Position, Task<C, R>>,
     /// Tasks that are done, and wait for their turn.
-    parked: BTreeMap<Position, Turn<F::Task>>,
-    spare: Vec<F::Task>,
-    error: Option<F::Error>,
+    parked: BTreeMap<Position, Task<C, R>>,
+    spare: Vec<Task<C, R>>,
+    error: Option<E>,
 }
 
-impl<F: Flow> Pipeline<'_, F> {
+impl<C: Default, R: Default, E: From<Error>> Pipeline<'_, C, R, E> {
     /// Works on up to so many tasks.
     fn serve(&self, tasks: u64) {
         /// A thread that panics must not leave the others waiting for its chunk.
@@ -209,72 +204,89 @@ impl<F: Flow> Pipeline<'_, F> {
                 }
             }
         }
-        let _alarm = Alarm(self.cancel);
+        let _alarm = Alarm(&self.setup.cancel);
         if let Err(error) = self.try_serve(tasks) {
-            lock(&self.queue).error.get_or_insert(error);
-            self.cancel.set();
-            self.moved.notify_all();
+            self.fail(error);
         }
     }
 
-    fn try_serve(&self, tasks: u64) -> Result<(), F::Error> {
-        let mut worker = self.flow.worker();
+    /// Ends the run, with this error if it is the first.
+    fn fail(&self, error: E) -> Cancelled {
+        lock(&self.queue).error.get_or_insert(error);
+        self.setup.cancel.set();
+        self.moved.notify_all();
+        Cancelled
+    }
+
+    fn try_serve(&self, tasks: u64) -> Result<(), E> {
+        let mut worker = self.setup.worker();
         for _ in 0..tasks {
-            let Some(mut turn) = self.take()? else { break };
+            let Some(mut task) = self.take()? else { break };
             let began = Instant::now();
-            self.flow.work(&mut worker, &mut turn.task, &mut |task, wait| {
-                if self.wait_until(|queue| !wait || queue.due == turn.start)?.due != turn.start {
-                    return Ok(());
-                }
-                self.flow.deliver(&mut lock(&self.sink), task)
-            })?;
-            let stopped_early = self.split(&mut lock(&self.queue), &mut turn, 0);
+            self.work_on(&mut task, &mut worker)?;
+            let stopped_early = self.split(&mut lock(&self.queue), &mut task, 0);
             let size =
-                worker.pace().next_size(turn.size, began.elapsed(), self.flow.chunk_sizes(), self.threads);
+                worker.pace().next_size(task.size, began.elapsed(), self.sizes, self.setup.threads.count());
             self.size.store(if stopped_early { 1 } else { size }, Ordering::Relaxed);
-            self.hand_in(turn)?;
+            self.hand_in(task)?;
         }
         Ok(())
     }
 
+    fn work_on(&self, task: &mut Task<C, R>, worker: &mut Worker) -> Result<(), E> {
+        worker.begin_chunk();
+        let to_do = match &mut task.to_do {
+            Some(to_do) => to_do,
+            unparsed => unparsed.insert(0..(self.parse)(unshared(&mut task.chunk))?),
+        };
+        let mut hand_on = |results: &mut R, wait: bool| {
+            if self.wait_until(|queue| !wait || queue.due == task.start)?.due != task.start {
+                return Ok(());
+            }
+            lock(&self.deliver)(&task.chunk, results).map_err(|error| self.fail(error))
+        };
+        (self.work)(worker, &task.chunk, to_do.clone(), &mut task.results, &mut hand_on)?;
+        to_do.start += worker.finished.take().unwrap_or(to_do.len());
+        Ok(())
+    }
+
     fn window(&self) -> u64 {
-        pace::window(self.size.load(Ordering::Relaxed), self.flow.chunk_sizes(), self.threads)
+        pace::window(self.size.load(Ordering::Relaxed), self.sizes, self.setup.threads.count())
     }
 
     /// The next task, or `None` once everything has been delivered.
-    fn take(&self) -> Result<Option<Turn<F::Task>>, F::Error> {
+    fn take(&self) -> Result<Option<Task<C, R>>, E> {
+        // The task that is due may always begin, or a window full of later ones would wait for ever.
+        let may_go_on = |queue: &Queue<C, R, E>| match queue.waiting.first_key_value() {
+            Some((&start, _)) => start == queue.due || queue.open < self.window(),
+            None if queue.dry => queue.open == 0,
+            None => queue.open < self.window(),
+        };
         loop {
-            // The task that is due may always begin, or a window full of later ones would wait for ever.
-            let mut queue = self.wait_until(|queue| match queue.waiting.first_key_value() {
-                Some((&start, _)) => start == queue.due || queue.open < self.window(),
-                None if queue.dry => queue.open == 0,
-                None => queue.open < self.window(),
-            })?;
+            let mut queue = self.wait_until(may_go_on).map_err(Error::from)?;
             let size = self.size.load(Ordering::Relaxed);
-            if let Some((_, mut turn)) = queue.waiting.pop_first() {
-                if turn.start != (0, 0) {
-                    turn.size = size;
-                    self.split(&mut queue, &mut turn, size);
-                }
+            if let Some((_, mut task)) = queue.waiting.pop_first() {
+                self.split(&mut queue, &mut task, size);
                 queue.open += 1;
-                return Ok(Some(turn));
+                return Ok(Some(Task { size, ..task }));
             } else if queue.dry {
                 return Ok(None);
             }
             queue.open += 1;
-            let task = queue.spare.pop().unwrap_or_default();
+            let mut task = queue.spare.pop().unwrap_or_default();
             drop(queue);
-            if let Some(turn) = self.take_from_source(task, size)? {
-                return Ok(Some(turn));
+            if self.fill(&mut task, size)? {
+                return Ok(Some(Task { size, ..task }));
             }
         }
     }
 
-    fn take_from_source(&self, mut task: F::Task, size: usize) -> Result<Option<Turn<F::Task>>, F::Error> {
+    /// Gives a task the source's next chunk. Says if there was one.
+    fn fill(&self, task: &mut Task<C, R>, size: usize) -> Result<bool, E> {
         let mut intake = lock(&self.intake);
         // A source that has failed is not asked again.
         let was_dry = std::mem::replace(&mut intake.dry, true);
-        let taken = if was_dry { Taken::Nothing } else { self.flow.take(intake.source, size, &mut task)? };
+        let taken = if was_dry { Taken::Nothing } else { (intake.take)(size, unshared(&mut task.chunk))? };
         intake.dry = taken != Taken::Some;
         if intake.dry {
             let mut queue = lock(&self.queue);
@@ -282,45 +294,48 @@ impl<F: Flow> Pipeline<'_, F> {
             queue.open -= u64::from(taken == Taken::Nothing);
             self.moved.notify_all();
         }
-        if taken == Taken::Nothing {
-            return Ok(None);
-        }
+        (task.to_do, task.start, task.end) = (None, (intake.taken, 0), (intake.taken + 1, 0));
         intake.taken += 1;
-        Ok(Some(Turn::whole(intake.taken - 1, task, size)))
+        Ok(taken != Taken::Nothing)
     }
 
     /// Makes the records that are still to do, but for the next `keep`, a waiting task. Says if there were any.
-    fn split(&self, queue: &mut Queue<F>, turn: &mut Turn<F::Task>, keep: usize) -> bool {
-        let Some((place, task)) = self.flow.split(&mut turn.task, keep) else { return false };
-        let start = (turn.start.0, place);
+    fn split(&self, queue: &mut Queue<C, R, E>, task: &mut Task<C, R>, keep: usize) -> bool {
+        let Some(to_do) = task.to_do.as_mut().filter(|to_do| to_do.len() > keep) else { return false };
+        let rest = to_do.start + keep..to_do.end;
+        let (start, end, chunk) = ((task.start.0, rest.start), task.end, Arc::clone(&task.chunk));
+        (to_do.end, task.end) = (rest.start, start);
         queue
             .waiting
-            .insert(start, Turn { task, start, end: std::mem::replace(&mut turn.end, start), size: 0 });
+            .insert(start, Task { chunk, to_do: Some(rest), results: R::default(), start, end, size: 0 });
         self.moved.notify_all();
         true
     }
 
-    fn hand_in(&self, turn: Turn<F::Task>) -> Result<(), F::Error> {
+    fn hand_in(&self, task: Task<C, R>) -> Result<(), E> {
         let mut queue = lock(&self.queue);
-        queue.parked.insert(turn.start, turn);
+        queue.parked.insert(task.start, task);
         loop {
             let due = queue.due;
-            let Some(Turn { mut task, end, .. }) = queue.parked.remove(&due) else { return Ok(()) };
+            let Some(mut task) = queue.parked.remove(&due) else { return Ok(()) };
             drop(queue);
-            self.flow.deliver(&mut lock(&self.sink), &mut task)?;
+            lock(&self.deliver)(&task.chunk, &mut task.results)?;
             queue = lock(&self.queue);
+            (queue.due, queue.open) = (task.end, queue.open - 1);
             if (queue.spare.len() as u64) < self.window() {
                 queue.spare.push(task);
             }
-            (queue.due, queue.open) = (end, queue.open - 1);
             self.moved.notify_all();
         }
     }
 
     /// Meanwhile the thread helps with whatever the others have put up: parts of a count, or compression.
-    fn wait_until(&self, ready: impl Fn(&Queue<F>) -> bool) -> Result<MutexGuard<'_, Queue<F>>, Error> {
+    fn wait_until(
+        &self,
+        ready: impl Fn(&Queue<C, R, E>) -> bool,
+    ) -> Result<MutexGuard<'_, Queue<C, R, E>>, Cancelled> {
         loop {
-            self.cancel.check()?;
+            self.setup.cancel.check()?;
             let queue = lock(&self.queue);
             if ready(&queue) {
                 return Ok(queue);
@@ -332,6 +347,14 @@ impl<F: Flow> Pipeline<'_, F> {
             }
         }
     }
+}
+
+/// A chunk to fill: this one, or a new one if another task still holds it.
+fn unshared<C: Default>(chunk: &mut Arc<C>) -> &mut C {
+    if Arc::strong_count(chunk) > 1 {
+        *chunk = Arc::default();
+    }
+    Arc::get_mut(chunk).expect("no other task holds it")
 }
 
 /// A panic elsewhere is passed on by the pool; there is no need to add another.

@@ -1,13 +1,13 @@
 //! `lanedoku augment`
 
-use crate::cli::Ended;
 use crate::cli::console::counted;
-use crate::cli::inputs::RecordSource;
+use crate::cli::files::create_for_job;
+use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, count, seed_or_fresh};
 use crate::cli::results::{CORPUS_FORMATS, Results};
-use crate::cli::sample::Sample;
-use crate::cli::session::{Session, Target};
-use crate::jobs::Job;
+use crate::cli::session::Session;
+use crate::cli::summary::Summary;
+use crate::cli::{Ended, opening, sample};
 use crate::jobs::augment::Augment;
 use anyhow::Result;
 use lanedoku_formats::read::ColumnRef;
@@ -36,35 +36,27 @@ const RESULTS: Results = Results { command: "augment", verb: "augmented", format
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let common = &args.common;
     let style = RESULTS.style(&common.output)?;
-    let session = Session::reading(common, &[], None)?;
-    let group = 1 + u64::from(args.copies);
+    let session = Session::reading(common, GpuArgs::NONE)?;
     let job = Augment { copies: args.copies.into(), seed: seed_or_fresh(args.seed) };
-    let mut options = common.input.read_options();
-    options.any_kind = true;
-    (options.wanted.solutions, options.answer_column) = (true, args.answer_column.clone());
-    let mut inputs = session.open_inputs(common, &style, &job.columns(), options)?;
-    inputs.number_records(common.input.records_before);
-    let mut target = Target::create(common, style, &job.columns(), &inputs, group)?;
-    let mut sample =
-        args.sample.map(|size| Sample::draw(&session, &mut inputs, size, job.seed)).transpose()?;
-    let source: &mut dyn RecordSource = match &mut sample {
-        Some(sample) => sample,
-        None => &mut inputs,
-    };
+    let options = common.input.with_solutions(&args.answer_column);
+    let inputs = opening::for_job(&session, common, &style, &job, options)?;
+    let (mut output, encoder) = create_for_job(common, style, &job, &inputs.schema())?;
+    let (mut source, population) = sample::or_all(&session, inputs, args.sample, job.seed)?;
+    let tally =
+        session.run_job(&mut *source, &job, &encoder, |out| session.write(&mut output, &out.pending.rows))?;
 
-    let mut summary = session.run_job(&RESULTS, source, &job, &mut target)?;
-    let made = (summary.tally.records() - summary.tally.failures) * group;
+    let made = (tally.records() - tally.failures) * (1 + job.copies);
+    let mut summary = Summary::new(RESULTS.verb, tally);
     summary.seed = Some(job.seed);
-    if let Some(sample) = sample {
-        if args.sample.is_some_and(|size| size as u64 > sample.population) {
-            session
-                .progress
-                .warn(None, &format!("only {} to draw from", counted(sample.population, "record")));
+    if let Some((size, population)) = args.sample.zip(population) {
+        let records = counted(population, "record");
+        if size as u64 > population {
+            session.progress.warn(None, &format!("only {records} to draw from"));
         }
-        summary.notes.push(format!("drawn from {}", counted(sample.population, "record")));
-        summary.figure("population", sample.population);
+        summary.notes.push(format!("drawn from {records}"));
+        summary.figure("population", population);
     }
     summary.notes.push(format!("{} with copies", counted(made, "puzzle")));
     summary.figure("puzzles", made);
-    session.end(summary, &mut [&mut target.output])
+    session.end(summary, &mut [&mut output])
 }

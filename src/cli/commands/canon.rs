@@ -4,7 +4,6 @@ use crate::cli::Ended;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::Common;
 use crate::cli::results::{PUZZLE_FORMATS, Results, WORD_FORMATS};
-use crate::cli::session::run_plain;
 use crate::jobs::canon::Canon;
 use anyhow::Result;
 
@@ -22,11 +21,6 @@ const FORMS: Results = Results { command: "canon", verb: "canonized", formats: P
 const COUNTED_FORMS: Results = Results { command: "canon --automorphisms", formats: WORD_FORMATS, ..FORMS };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
-    run_plain(
-        &args.common,
-        GpuArgs::NONE,
-        if args.automorphisms { &COUNTED_FORMS } else { &FORMS },
-        &Canon { automorphisms: args.automorphisms },
-        |_| (),
-    )
+    let results = if args.automorphisms { COUNTED_FORMS } else { FORMS };
+    results.run(&args.common, GpuArgs::NONE, &Canon { automorphisms: args.automorphisms }, |_| ())
 }

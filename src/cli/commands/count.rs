@@ -4,7 +4,6 @@ use crate::cli::Ended;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, count};
 use crate::cli::results::{Results, WORD_FORMATS};
-use crate::cli::session::run_plain;
 use crate::jobs::count::Count;
 use anyhow::Result;
 
@@ -23,5 +22,5 @@ pub(crate) struct Args {
 const RESULTS: Results = Results { command: "count", verb: "counted", formats: WORD_FORMATS };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
-    run_plain(&args.common, &args.gpu, &RESULTS, &Count::new(args.limit), |_| ())
+    RESULTS.run(&args.common, &args.gpu, &Count::new(args.limit), |_| ())
 }

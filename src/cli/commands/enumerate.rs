@@ -5,7 +5,6 @@ use crate::cli::console::counted;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, count};
 use crate::cli::results::{Results, SOLUTION_FORMATS};
-use crate::cli::session::run_plain;
 use crate::jobs::enumerate::Enumerate;
 use anyhow::Result;
 
@@ -22,7 +21,7 @@ pub(crate) struct Args {
 const RESULTS: Results = Results { command: "enumerate", verb: "enumerated", formats: SOLUTION_FORMATS };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
-    run_plain(&args.common, GpuArgs::NONE, &RESULTS, &Enumerate::new(args.limit), |summary| {
+    RESULTS.run(&args.common, GpuArgs::NONE, &Enumerate::new(args.limit), |summary| {
         let (listed, cut) = (summary.total("solutions"), summary.total("capped"));
         summary.notes.push(counted(listed, "solution"));
         summary.notes.extend((cut > 0).then(|| format!("{} cut at the limit", counted(cut, "list"))));

@@ -4,7 +4,6 @@ use crate::cli::Ended;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, count, hiding};
 use crate::cli::results::Results;
-use crate::cli::session::run_plain;
 use crate::jobs::explain::Explain;
 use anyhow::Result;
 use lanedoku_core::steps::StepRules;
@@ -59,5 +58,5 @@ const RESULTS: Results =
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let job = Explain { next: args.next, rules: args.work.rules() };
-    run_plain(&args.common, GpuArgs::NONE, &RESULTS, &job, |_| ())
+    RESULTS.run(&args.common, GpuArgs::NONE, &job, |_| ())
 }

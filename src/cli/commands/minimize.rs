@@ -4,7 +4,6 @@ use crate::cli::Ended;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, seed_or_fresh};
 use crate::cli::results::{PUZZLE_FORMATS, Results};
-use crate::cli::session::run_plain;
 use crate::jobs::minimize::Minimize;
 use anyhow::Result;
 
@@ -24,5 +23,5 @@ const RESULTS: Results = Results { command: "minimize", verb: "minimized", forma
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let seed = seed_or_fresh(args.seed);
-    run_plain(&args.common, &args.gpu, &RESULTS, &Minimize { seed }, |summary| summary.seed = Some(seed))
+    RESULTS.run(&args.common, &args.gpu, &Minimize { seed }, |summary| summary.seed = Some(seed))
 }

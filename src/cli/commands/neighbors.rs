@@ -5,7 +5,6 @@ use crate::cli::console::counted;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, hiding};
 use crate::cli::results::{PUZZLE_FORMATS, Results};
-use crate::cli::session::run_plain;
 use crate::jobs::neighbors::ListNeighbors;
 use anyhow::Result;
 use lanedoku_core::search::Neighborhood;
@@ -37,7 +36,7 @@ const RESULTS: Results = Results { command: "neighbors", verb: "searched around"
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let neighborhood =
         Neighborhood::new(args.off, args.on).minimal(args.minimal).keep_pattern(args.keep_pattern);
-    run_plain(&args.common, &args.gpu, &RESULTS, &ListNeighbors::new(neighborhood)?, |summary| {
+    RESULTS.run(&args.common, &args.gpu, &ListNeighbors::new(neighborhood)?, |summary| {
         let listed = summary.total("neighbors");
         summary.notes.push(counted(listed, "neighbor"));
     })

@@ -1,17 +1,20 @@
 //! `lanedoku rate`
 
 use super::explain::WorkArgs;
-use crate::cli::Ended;
 use crate::cli::console::thousands;
+use crate::cli::files::create_for_job;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, count, hiding, one_of};
 use crate::cli::results::Results;
-use crate::cli::session::run_for_top;
+use crate::cli::session::Session;
 use crate::cli::summary::Summary;
+use crate::cli::{Ended, opening};
 use crate::jobs::rate::Rate;
 use anyhow::Result;
 use lanedoku_core::rating::Grade;
 use lanedoku_core::steps::{RatingRange, Technique};
+use lanedoku_core::top::Top;
+use lanedoku_formats::write::EncodedRows;
 use lanedoku_formats::write::OutputFormat::*;
 
 #[derive(clap::Args)]
@@ -52,7 +55,34 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let (grades, rules, resistance) = (args.grade.clone(), args.work.rules(), args.resistance);
     let job = Rate { grades, rules, resistance, ranks: args.top.is_some(), full: None };
     let job = job.fully(args.full, args.rating, args.technique.clone());
-    run_for_top(&args.common, GpuArgs::NONE, &RESULTS, &job, args.top, add_histogram)
+    match args.top {
+        Some(most) => write_hardest(&args.common, &job, most),
+        None => RESULTS.run(&args.common, GpuArgs::NONE, &job, add_histogram),
+    }
+}
+
+/// Holds the rows with the highest ranks, and writes them at the end.
+fn write_hardest(common: &Common, job: &Rate, most: usize) -> Result<Ended> {
+    let style = RESULTS.style(&common.output)?;
+    let session = Session::reading(common, GpuArgs::NONE)?;
+    let mut inputs = opening::for_job(&session, common, &style, job, common.input.read_options())?;
+    let (mut output, encoder) = create_for_job(common, style, job, &inputs.schema())?;
+    let mut best = Top::new(most);
+    let mut tally = session.run_job(&mut inputs, job, &encoder, |out| {
+        for (at, &rank) in out.pending.keys.iter().enumerate() {
+            if best.admits(rank) {
+                let mut row = EncodedRows::default();
+                row.copy_row(&out.pending.rows, at);
+                best.push(rank, row);
+            }
+        }
+        Ok(())
+    })?;
+    best.drain().try_for_each(|row| session.write(&mut output, &row))?;
+    tally.kept = tally.kept.min(Some(most as u64));
+    let mut summary = Summary::new(RESULTS.verb, tally);
+    add_histogram(&mut summary);
+    session.end(summary, &mut [&mut output])
 }
 
 fn add_histogram(summary: &mut Summary) {

@@ -3,29 +3,27 @@
 use super::explain::Uniqueness;
 use crate::cli::console::{self, counted, thousands};
 use crate::cli::files::create_partial_output;
-use crate::cli::flow::{Chunks, Done};
 use crate::cli::gpu::GpuArgs;
 use crate::cli::inputs::InputFiles;
 use crate::cli::options::{Common, count, hiding, one_of, seed_or_fresh};
 use crate::cli::results::{CORPUS_FORMATS, Results};
 use crate::cli::rows::RowWriter;
 use crate::cli::session::Session;
-use crate::cli::summary::{Summary, Tally};
+use crate::cli::summary::Summary;
 use crate::cli::{Ended, is_closed_pipe};
 use crate::jobs::search::{SearchRun, columns, fields};
-use crate::jobs::solve::only_solutions;
+use crate::jobs::solve::{GridsOf, only_solutions};
 use crate::jobs::{Rows, Worker};
-use crate::os::signals;
-use crate::pipeline::lock;
 use anyhow::{Result, anyhow, bail};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::search::{Kept, MOST_KEPT, Search, SearchEnd, SearchGoal, SearchProgress};
 use lanedoku_core::status::Status;
+use lanedoku_core::steps::Tenths;
 use lanedoku_core::symmetry::Symmetry;
+use lanedoku_formats::read::ReadOptions;
 use lanedoku_formats::record::Schema;
 use lanedoku_formats::write::{EncodedRows, Output, ResultRow, RowEncoder};
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
@@ -83,19 +81,17 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         bail!("search writes new puzzles, so there is nothing for --keep to keep");
     }
     let (style, seed) = (RESULTS.style(to)?, seed_or_fresh(args.seed));
-    let session = Session::new(run, &[&input.inputs[..], &args.against].concat(), &[&to.output])?
-        .with_gpu(&args.gpu)?;
+    let session = Session::new(run, &args.gpu, &[&input.inputs[..], &args.against].concat(), &[&to.output])?;
     let encoder =
         RowEncoder::new(style, &columns(args.goal), &Schema::default()).map_err(|cause| anyhow!(cause))?;
-    let mut worker = session.worker();
-    let mut search = SearchRun::new(&args.search(seed), &worker, !input.inputs.is_empty())?;
+    let mut search = SearchRun::new(&args.search(seed), &session.setup, !input.inputs.is_empty())?;
     let passed_over = args.read(&session, &encoder, &mut search)?;
     search.require_start()?;
 
     let mut output = create_partial_output(&to.output, &encoder)?;
     let (started, mut rows) = (Instant::now(), EncodedRows::default());
     session.progress.start((args.steps.is_some() || args.seconds.is_some()).then_some(WHOLE));
-    let ended = search.run(&mut worker, |kept, progress| {
+    let ended = search.run(|kept, progress| {
         rows.clear();
         for Kept { puzzle, solution, resistance, rating, .. } in kept {
             encoder.push(&mut rows, ResultRow::new(&fields(puzzle, solution, *resistance, *rating)));
@@ -104,7 +100,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         session.progress.announce(args.position(progress, started), &note);
         session.write(&mut output, &rows)
     });
-    let progress = search.progress();
+    let progress = search.searcher.progress();
     let ended =
         ended.and_then(|end| session.end(args.summary(seed, progress, end, passed_over), &mut [&mut output]));
     if ended.as_ref().is_err_and(|error| !is_closed_pipe(error, &to.output)) {
@@ -122,39 +118,35 @@ impl Args {
 
     /// Gives the search the files of `--against` and the input. Returns how many records it could not use.
     fn read(&self, session: &Session, encoder: &RowEncoder, search: &mut SearchRun) -> Result<u64> {
-        let input = &self.common.input;
-        let mut files = vec![(&self.against, input.side_options(), false)];
-        files.push((&input.inputs, input.read_options(), true));
-        let (search, mut failures) = (&Mutex::new(search), 0);
-        for (paths, options, are_starts) in files.into_iter().filter(|(paths, ..)| !paths.is_empty()) {
-            let work = |worker: &mut Worker<'_>, out: &mut RowWriter<'_>| {
-                let solutions = only_solutions(
-                    worker,
-                    if are_starts { &out.chunk.records.puzzles.grids } else { &[][..] },
-                )?;
-                Ok(Done::InOrder(Box::new(move |_, out| {
-                    let (mut search, puzzles) = (lock(search), &out.chunk.records.puzzles.grids);
-                    if are_starts {
-                        let mut worker = session.worker();
-                        for (at, solution) in solutions.iter().enumerate() {
-                            out.count(at, solution.err().unwrap_or(Status::Ok));
-                            solution
-                                .iter()
-                                .for_each(|solution| search.start_from(&mut worker, &puzzles[at], solution));
-                        }
-                    } else {
-                        search.exclude(puzzles);
-                        for (at, puzzle) in puzzles.iter().enumerate() {
-                            out.count(at, if puzzle.has_conflict() { Status::Conflict } else { Status::Ok });
-                        }
-                    }
-                    Ok(())
-                })))
+        let (input, sizes, mut failures) = (&self.common.input, ChunkSizes::QUICK, 0);
+        let open = |paths: &[PathBuf], options| {
+            InputFiles::open(paths.into(), ReadOptions { any_kind: false, ..options }, &session.progress)
+        };
+        if !self.against.is_empty() {
+            let exclude = |(), out: &mut RowWriter| {
+                let puzzles = &out.chunk.records.puzzles.grids;
+                for (at, puzzle) in puzzles.iter().enumerate() {
+                    out.count(at, if puzzle.has_conflict() { Status::Conflict } else { Status::Ok });
+                }
+                search.searcher.exclude(puzzles);
+                Ok(())
             };
-            let mut source = InputFiles::open(paths.clone(), options, &session.progress)?;
-            failures += Chunks { session, sizes: ChunkSizes::QUICK, work: &work, encoder }
-                .run(&mut source, &mut |_, _| Ok(()))?
-                .failures;
+            let mut known = open(&self.against, input.side_options())?;
+            failures += session.pass(&mut known, sizes, encoder, |_, _| Ok(()), exclude)?.failures;
+        }
+        if !input.inputs.is_empty() {
+            let solve = |worker: &mut Worker, out: &mut RowWriter| {
+                Ok(only_solutions(worker, &out.chunk.records.puzzles.grids)?)
+            };
+            let start = |solutions: GridsOf<_>, out: &mut RowWriter| {
+                for (at, &status) in solutions.statuses.iter().enumerate() {
+                    out.count(at, status);
+                }
+                search.start_from(&out.chunk.records.puzzles.grids, &solutions);
+                Ok(())
+            };
+            let mut starts = open(&input.inputs, input.read_options())?;
+            failures += session.pass(&mut starts, sizes, encoder, solve, start)?.failures;
         }
         Ok(failures)
     }
@@ -172,7 +164,7 @@ impl Args {
             (Some(best), SearchGoal::Hard) => {
                 format!("best resistance {best}, {} extreme", thousands(progress.extreme))
             }
-            (Some(best), SearchGoal::Rating) => format!("best rating {:.1}", f64::from(best) / 10.0),
+            (Some(best), SearchGoal::Rating) => format!("best rating {}", Tenths(best as u8)),
             (Some(best), _) => format!("best {best} clues"),
         };
         let classes = progress.solution_classes;
@@ -180,9 +172,7 @@ impl Args {
     }
 
     fn summary(&self, seed: u64, progress: SearchProgress, end: SearchEnd, passed_over: u64) -> Summary {
-        let mut summary = Summary::new(RESULTS.verb, Tally::default(), 0);
-        summary.tally.add_successes(Status::Ok, progress.kept);
-        summary.seed = Some(seed);
+        let mut summary = Summary::of_new(RESULTS.verb, progress.kept, seed);
         summary.notes.extend([counted(progress.steps, "step"), self.findings(progress)]);
         summary
             .notes
@@ -211,11 +201,7 @@ impl Args {
 
     /// Keeps the whole rows of a search that was interrupted or failed.
     fn save_work(&self, session: &Session, output: &mut Output, progress: SearchProgress) {
-        if output.is_staged() {
-            signals::take_time();
-        }
-        session.progress.clear();
-        let (rows, kept) = output.salvage(&session.threads);
+        let (rows, kept) = session.salvage(output);
         let found = format!("{} ({})", counted(rows, "puzzle"), self.findings(progress));
         match kept {
             Some(path) => {

@@ -4,7 +4,6 @@ use crate::cli::Ended;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, one_of};
 use crate::cli::results::Results;
-use crate::cli::session::run_plain;
 use crate::jobs::solve::Solve;
 use anyhow::Result;
 use lanedoku_core::engine::{Engine, Goal};
@@ -33,7 +32,7 @@ const RESULTS: Results = Results {
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let job = Solve { engine: args.engine, goal: Goal::new(args.unique) };
-    run_plain(&args.common, &args.gpu, &RESULTS, &job, |summary| {
+    RESULTS.run(&args.common, &args.gpu, &job, |summary| {
         summary.scalar = !args.engine.is_vectorised();
         summary.figure("engine", args.engine.name());
     })

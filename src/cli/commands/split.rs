@@ -2,20 +2,17 @@
 
 use crate::cli::console::thousands;
 use crate::cli::files::create_output;
-use crate::cli::flow::{Chunks, Done};
 use crate::cli::gpu::GpuArgs;
-use crate::cli::inputs::RecordSource;
 use crate::cli::options::{Common, hiding};
 use crate::cli::results::{PUZZLE_FORMATS, Results};
-use crate::cli::rows::RowWriter;
+use crate::cli::rows::ChunkOutput;
 use crate::cli::session::Session;
 use crate::cli::summary::Summary;
-use crate::cli::{Ended, as_they_came};
+use crate::cli::{Ended, opening};
+use crate::jobs::Job;
 use crate::jobs::split::Split;
-use crate::jobs::{Job, Worker};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_formats::read::{ColumnRef, ReadOptions};
+use lanedoku_formats::read::ColumnRef;
 use lanedoku_formats::write::{EncodedRows, Identity, Keep, OutputFormat, RowEncoder, Style};
 use serde_json::Value;
 use std::path::PathBuf;
@@ -79,11 +76,10 @@ pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Res
         None => vec![common.output.output.clone()],
     };
     let writes = Vec::from_iter(paths.iter().map(PathBuf::as_path));
-    let session = Session::of_inputs(&common.input, &common.run, &[], &writes)?.with_gpu(gpu)?;
-    let mut options = ReadOptions { any_kind: true, ..common.input.read_options() };
-    (options.wanted.solutions, options.answer_column) = (true, answer_column.clone());
+    let session = Session::new(&common.run, gpu, &common.input.and(&[])?, &writes)?;
+    let options = common.input.with_solutions(answer_column);
     let (mut inputs, encoder) = if pattern.is_some() {
-        as_they_came::open(&session, common, &RESULTS, options)?
+        opening::as_they_came(&session, common, &RESULTS, options)?
     } else {
         let format = common.output.asked_format()?.unwrap_or(OutputFormat::Csv);
         ensure!(
@@ -91,7 +87,7 @@ pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Res
             "name the files with {PLACEHOLDER}, as in -o 'data/{PLACEHOLDER}.txt', or write a table"
         );
         let style = Style { keep: Keep::All, ..common.output.style(format) };
-        let inputs = session.open_inputs(common, &style, &job.columns(), options)?;
+        let inputs = opening::for_job(&session, common, &style, &job, options)?;
         let encoder =
             RowEncoder::new(style, &job.columns(), &inputs.schema()).map_err(|cause| anyhow!(cause))?;
         (inputs, encoder)
@@ -106,9 +102,8 @@ pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Res
     }
 
     let mut sizes = vec![0; job.names().len()];
-    let work = |worker: &mut Worker<'_>, out: &mut RowWriter<'_>| out.run(worker, &job).map(Done::Records);
-    let chunks = Chunks { session: &session, sizes: ChunkSizes::QUICK, work: &work, encoder: &encoder };
-    let tally = chunks.run(&mut inputs, &mut |rows, parts| {
+    let tally = session.run_job(&mut inputs, &job, &encoder, |out| {
+        let ChunkOutput { rows, keys: parts, .. } = &*out.pending;
         parts.iter().for_each(|&part| sizes[part as usize] += 1);
         if let [(table, _)] = &mut outputs[..] {
             return session.write(table, rows);
@@ -122,7 +117,7 @@ pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Res
         job.require_all_parts(&sizes)?;
     }
 
-    let mut summary = Summary::new(RESULTS.verb, tally, inputs.header_lines());
+    let mut summary = Summary::new(RESULTS.verb, tally);
     let by = if Split::goes_by_solution(encoder.notation().kind()) { "solution" } else { "puzzle" };
     let parts = job.names().iter().zip(sizes);
     summary.seed = Some(*seed);

@@ -3,9 +3,11 @@
 mod seen;
 
 use super::solve::only_solutions;
-use super::{Puzzle, Worker};
-use crate::error::Error;
+use super::{Puzzle, Puzzles, Worker, kind_of};
+use crate::batch::{Batch, room_for};
+use crate::error::{Error, Result};
 use lanedoku_core::any_grid::Kind;
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::status::Status;
 pub use seen::Key;
 pub(super) use seen::Seen;
@@ -52,6 +54,56 @@ pub enum Verdict {
     Leaked(u64),
 }
 
+/// What [`Batch::dedupe`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Deduped {
+    /// For each puzzle, its verdict, or the status that says why it has no class. The command line keeps those.
+    pub verdicts: Vec<Result<Verdict, Status>>,
+    /// The puzzles of `against` that have no class. Nothing was compared with them, so a leak may have been missed.
+    pub against_failures: u64,
+}
+
+impl<P: Puzzle> Batch<P> {
+    /// Finds the puzzles that repeat an earlier one, and those that occur in `against`, which may be empty.
+    ///
+    /// ```
+    /// use lanedoku::{Batch, DedupeBy, Recipe, Verdict};
+    ///
+    /// let made = Batch::new().generate(&Recipe::new(1), 0..2)?.puzzles;
+    /// let (train, test) = ([made[0]], [made[1], made[0], made[1]]);
+    /// let deduped = Batch::new().dedupe(&test, &train, DedupeBy::Puzzle)?;
+    /// assert_eq!(deduped.verdicts, [Ok(Verdict::Kept), Ok(Verdict::Leaked(0)), Ok(Verdict::Duplicate(0))]);
+    /// # Ok::<(), lanedoku::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Impossible`] if the classes do not fit in memory, or cannot be told for this kind of puzzle.
+    pub fn dedupe(&self, puzzles: &[P], against: &[P], by: DedupeBy) -> Result<Deduped> {
+        let mut all = Deduped { verdicts: room_for(puzzles.len())?, against_failures: 0 };
+        let (mut classes, mut places, first) = (Classes::default(), 0.., against.len() as u64);
+        let classify = Classify::new(by, kind_of(puzzles), !against.is_empty())?;
+        let work = |worker: &mut Worker, some: Puzzles<P>| classify.keys(worker, some.grids);
+        self.each_chunk(Puzzles::new(against), ChunkSizes::QUICK, work, |keys| {
+            for (at, place) in (0..keys.classes.len()).zip(&mut places) {
+                all.against_failures += u64::from(classes.judge(&keys, at, place)?.is_err());
+            }
+            Ok(())
+        })?;
+        classes.begin_input(first);
+        self.each_chunk(Puzzles::new(puzzles), ChunkSizes::QUICK, work, |keys| {
+            for (at, place) in (0..keys.classes.len()).zip(&mut places) {
+                all.verdicts.push(classes.judge(&keys, at, place)?.map(|verdict| match verdict {
+                    Verdict::Duplicate(twin) => Verdict::Duplicate(twin - first),
+                    other => other,
+                }));
+            }
+            Ok(())
+        })?;
+        Ok(all)
+    }
+}
+
 /// The part of `dedupe` that runs on every thread.
 #[derive(Clone, Copy)]
 pub(crate) struct Classify {
@@ -65,16 +117,15 @@ pub(crate) struct Classify {
 pub(crate) struct Keys {
     /// Each puzzle's class, or why it has none.
     pub classes: Vec<Result<Key, Status>>,
-    /// If they count as well: the class of each puzzle's solution, if it has just one.
-    solutions: Vec<Option<Key>>,
+    /// If they count as well: the same for each puzzle's only solution.
+    solutions: Vec<Result<Key, Status>>,
 }
 
 impl Classify {
     /// Fails where the classes cannot be told: comparing texts in their place would miss every disguised copy.
-    pub fn new(by: DedupeBy, kind: Kind, has_against: bool) -> Result<Classify, Error> {
-        if by != DedupeBy::Text
-            && !if by == DedupeBy::Solution { kind.of_solutions() } else { kind }.has_minlex()
-        {
+    pub fn new(by: DedupeBy, kind: Kind, has_against: bool) -> Result<Classify> {
+        let compared = if by == DedupeBy::Solution { kind.of_solutions() } else { kind };
+        if by != DedupeBy::Text && !compared.has_minlex() {
             return Err(Error::Impossible(format!(
                 "disguised copies of {kind} puzzles cannot be found: give --by text to compare just their cells"
             )));
@@ -82,10 +133,26 @@ impl Classify {
         Ok(Classify { by, with_solutions: by == DedupeBy::Auto && has_against && kind.is_ordinary() })
     }
 
-    pub fn keys<P: Puzzle>(self, worker: &mut Worker<'_>, puzzles: &[P]) -> Result<Keys, Error> {
-        let classes = keys(worker, self.by, puzzles)?;
-        let solutions = keys(worker, DedupeBy::Solution, if self.with_solutions { puzzles } else { &[] })?;
-        Ok(Keys { classes, solutions: solutions.into_iter().map(Result::ok).collect() })
+    pub fn keys<P: Puzzle>(self, worker: &mut Worker, puzzles: &[P]) -> Result<Keys> {
+        let mut keys = Keys { classes: Vec::with_capacity(puzzles.len()), solutions: Vec::new() };
+        if self.by == DedupeBy::Solution || self.with_solutions {
+            for solution in only_solutions(worker, puzzles)?.iter() {
+                worker.setup.cancel.check()?;
+                keys.solutions.push(solution.map(|solution| class_of(worker, solution)));
+            }
+        }
+        if self.by == DedupeBy::Solution {
+            return Ok(Keys { classes: keys.solutions, solutions: Vec::new() });
+        }
+        for puzzle in puzzles {
+            worker.setup.cancel.check()?;
+            keys.classes.push(match self.by {
+                DedupeBy::Text => Ok(puzzle.key()),
+                _ if puzzle.has_conflict() => Err(Status::Conflict),
+                _ => Ok(class_of(worker, puzzle)),
+            });
+        }
+        Ok(keys)
     }
 }
 
@@ -113,7 +180,7 @@ impl Classes {
         Keys { classes: keys, solutions }: &Keys,
         at: usize,
         place: u64,
-    ) -> Result<Result<Verdict, Status>, Error> {
+    ) -> Result<Result<Verdict, Status>> {
         if at.is_multiple_of(Seen::AHEAD) {
             self.seen.expect(keys[at..].iter().take(Seen::AHEAD).flatten());
         }
@@ -122,8 +189,8 @@ impl Classes {
             Err(status) => return Ok(Err(*status)),
         };
         let same_solution = match solutions.get(at) {
-            Some(Some(key)) if self.input_place.is_none() => self.solutions.add(key, place)?,
-            Some(Some(key)) => self.solutions.find(key),
+            Some(Ok(key)) if self.input_place.is_none() => self.solutions.add(key, place)?,
+            Some(Ok(key)) => self.solutions.find(key),
             _ => None,
         };
         Ok(Ok(match (self.seen.add(key, place)?, same_solution) {
@@ -137,30 +204,6 @@ impl Classes {
 
 /// The key of a grid's class. Where there is no minlex form, it is that of the grid itself.
 #[inline]
-pub(super) fn class_of<P: Puzzle>(worker: &mut Worker<'_>, grid: &P) -> Key {
+pub(super) fn class_of<P: Puzzle>(worker: &mut Worker, grid: &P) -> Key {
     grid.minlex(worker, false).map_or(*grid, |(form, _)| form).key()
-}
-
-fn keys<P: Puzzle>(
-    worker: &mut Worker<'_>,
-    by: DedupeBy,
-    puzzles: &[P],
-) -> Result<Vec<Result<Key, Status>>, Error> {
-    let solved = if by == DedupeBy::Solution && !puzzles.is_empty() {
-        Some(only_solutions(worker, puzzles)?)
-    } else {
-        None
-    };
-    let mut keys = Vec::with_capacity(puzzles.len());
-    for (at, puzzle) in puzzles.iter().enumerate() {
-        worker.cancel.check()?;
-        keys.push(match &solved {
-            _ if by == DedupeBy::Text => Ok(puzzle.key()),
-            None if puzzle.has_conflict() => Err(Status::Conflict),
-            None => Ok(class_of(worker, puzzle)),
-            Some(solved) if solved.statuses[at].is_success() => Ok(class_of(worker, &solved.grids[at])),
-            Some(solved) => Err(solved.statuses[at]),
-        });
-    }
-    Ok(keys)
 }

@@ -8,7 +8,7 @@
 //! them ahead, and reads every key again when it grows. Shards grow one at a time, which keeps the peak of
 //! memory at 40 bytes for a class in the list and 10 to 20 for its slots.
 
-use crate::error::{Error, check_headroom};
+use crate::error::{Error, Result, check_headroom};
 use foldhash::quality::FixedState;
 use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::grid::Grid;
@@ -91,7 +91,7 @@ impl Seen {
     }
 
     /// Adds a class, or returns the place that it was added with. A place has at most 48 bits.
-    pub fn add(&mut self, key: &Key, place: u64) -> Result<Option<u64>, Error> {
+    pub fn add(&mut self, key: &Key, place: u64) -> Result<Option<u64>> {
         let too_many = |_| Error::Impossible("more than 4,294,967,296 classes: split the input".into());
         let index = u32::try_from(self.classes.len()).map_err(too_many)?;
         let shard = &mut self.shards[usize::from(key.shard)];

@@ -59,6 +59,12 @@ pub(super) struct Solved {
     pub guesses: Vec<u64>,
 }
 
+impl Solved {
+    pub fn after(time: Duration) -> Solved {
+        Solved { time, guesses: Vec::new() }
+    }
+}
+
 pub(super) enum Unsolved {
     /// It was stopped after so long. That time counts, for no puzzle.
     OutOfTime(Duration),
@@ -83,7 +89,7 @@ pub(super) struct Entry<'a> {
 
 /// Warms each contestant up, then times them in turns, so that all meet the same noise.
 pub(super) fn hold(mut entries: Vec<Entry<'_>>, set: &Set, arena: &Arena<'_>) -> Result<Vec<Measurement>> {
-    let (method, cancel) = (arena.method, &arena.session.cancel);
+    let (method, cancel) = (arena.method, &arena.session.setup.cancel);
     for entry in entries.iter_mut().filter(|entry| entry.measurement.trouble.is_none()) {
         entry.measurement.out_of = set.len();
         entry.warm_up(set, method.seconds);
@@ -91,26 +97,37 @@ pub(super) fn hold(mut entries: Vec<Entry<'_>>, set: &Set, arena: &Arena<'_>) ->
         while entry.measurement.slice.is_none() && entry.is_due(method.warm_up, 0) && !cancel.is_set() {
             entry.take_turn(set);
         }
-        entry.measurement.forget_timings();
+        (entry.measurement.timings, entry.measurement.spent) = Default::default();
         cancel.check()?;
     }
     loop {
         let fewest = |entry: &Entry<'_>| entry.measurement.slice.map_or(FEWEST_PASSES, |_| FEWEST_SLICES);
         let due = entries.iter_mut().filter(|entry| entry.is_due(method.seconds, fewest(entry)));
-        let Some(next) = due.min_by_key(|entry| entry.measurement.spent()) else { break };
+        let Some(next) = due.min_by_key(|entry| entry.measurement.spent) else { break };
         next.take_turn(set);
         cancel.check()?;
     }
-    for entry in entries
-        .iter_mut()
-        .filter(|entry| entry.measurement.time().is_ok() && entry.contestant.takes_single_calls())
-    {
-        arena.args.slowest.into_iter().try_for_each(|most| entry.time_calls(set, most, cancel))?;
+    for entry in &mut entries {
+        let takes_calls = entry.measurement.time().is_ok() && entry.contestant.takes_single_calls();
+        if let Some(most) = arena.args.slowest.filter(|_| takes_calls) {
+            entry.time_calls(set, most, cancel)?;
+        }
     }
     Ok(entries.into_iter().map(|entry| entry.measurement).collect())
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    /// One that always gets the whole set.
+    pub fn new(name: &str, contestant: impl Contestant + 'a) -> Entry<'a> {
+        let measurement = Measurement { solver: name.into(), ..Measurement::default() };
+        Entry {
+            contestant: Box::new(contestant),
+            measurement,
+            patience: None,
+            shortest_slice: Duration::ZERO,
+        }
+    }
+
     /// Goes once through the set, or as far as patience lasts and then sizes the slices of a sample.
     fn warm_up(&mut self, set: &Set, seconds: Duration) {
         let patience = self.patience.unwrap_or(Duration::MAX);
@@ -149,7 +166,7 @@ impl Entry<'_> {
         let turns = measurement.timings.len();
         measurement.trouble.is_none()
             && measurement.slice.is_none_or(|slice| turns * slice < measurement.out_of)
-            && (turns < fewest_turns || (measurement.spent() < time && turns < MOST_PASSES))
+            && (turns < fewest_turns || (measurement.spent < time && turns < MOST_PASSES))
     }
 
     /// Times a pass, or the next slice.

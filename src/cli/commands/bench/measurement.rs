@@ -19,7 +19,8 @@ pub(super) struct Measurement {
     pub slice: Option<usize>,
     /// Of the passes, or of the sample's slices.
     pub timings: Vec<Timing>,
-    spent: Duration,
+    /// The sum of their times.
+    pub spent: Duration,
     pub guesses: Option<Guesses>,
     pub calls: Option<Calls>,
     /// Uniqueness was asked for, and nothing shows that the solver checks it.
@@ -63,21 +64,9 @@ pub(super) struct Time {
 }
 
 impl Measurement {
-    pub fn new(solver: &str) -> Measurement {
-        Measurement { solver: solver.into(), ..Measurement::default() }
-    }
-
-    pub fn of_peer(solver: &str) -> Measurement {
-        Measurement { is_peer: true, ..Measurement::new(solver) }
-    }
-
     pub fn record(&mut self, timing: Timing) {
         self.timings.push(timing);
         self.spent += timing.time;
-    }
-
-    pub fn forget_timings(&mut self) {
-        (self.timings, self.spent) = Default::default();
     }
 
     pub fn fail(&mut self, cause: String) {
@@ -90,10 +79,6 @@ impl Measurement {
             per_puzzle: each.iter().map(|&guesses| guesses as f64).sum::<f64>() / puzzles,
             share_without: each.iter().filter(|&&guesses| guesses == 0).count() as f64 / puzzles,
         });
-    }
-
-    pub fn spent(&self) -> Duration {
-        self.spent
     }
 
     pub fn label(&self) -> String {

@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
     let writes: Vec<&Path> =
         args.json.iter().chain(&args.svg).chain([&args.output]).map(PathBuf::as_path).collect();
     let (labels, inputs): (Vec<_>, Vec<_>) = args.labelled_inputs().into_iter().unzip();
-    let session = Session::new(&running, &inputs, &writes)?.with_gpu(&args.gpu)?;
+    let session = Session::new(&running, &args.gpu, &inputs, &writes)?;
     let create = |path: &Option<PathBuf>| path.as_deref().map(create_file).transpose();
     let (mut table, json, svg) = (create_file(&args.output)?, create(&args.json)?, create(&args.svg)?);
 
@@ -68,21 +68,18 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
     let sets = if inputs.is_empty() { set::BUILT_IN.len() } else { inputs.len() };
     session.progress.start(Some(sets as u64));
     for index in 0..sets {
-        let (name, puzzles, others) = match inputs.get(index) {
+        let (name, puzzles) = match inputs.get(index) {
             Some(path) => set::read(&session, path, args.input.read_options(), &mut unreadable)?,
-            None => set::built_in(&session, index).map(|(name, puzzles)| (name, puzzles, Vec::new()))?,
+            None => set::built_in(&session, index)?,
         };
         let name = labels.get(index).copied().flatten().map_or(name, String::from);
         session.progress.announce(index as u64, &format!("timing {name}"));
-        let set = if others.is_empty() {
-            Set::draw(&session, &puzzles, method.puzzles, &method)?
-        } else {
-            ensure!(args.peer.is_empty(), "{name}: --peer is for ordinary 9x9 puzzles only");
-            Set::draw_others(&session, &others, method.puzzles, &method)?
-        };
+        let is_ordinary = puzzles.any_grids.is_empty();
+        ensure!(is_ordinary || args.peer.is_empty(), "{name}: --peer is for ordinary 9x9 puzzles only");
+        let set = Set::draw(&session, &puzzles, method.puzzles, &method)?;
         let mut measurements = contest::hold(contestants::in_memory(&arena, &set)?, &set, &arena)?;
         if !args.peer.is_empty() {
-            let (entries, set) = contestants::whole_processes(&arena, &puzzles, &set)?;
+            let (entries, set) = contestants::whole_processes(&arena, puzzles, &set)?;
             measurements.extend(contest::hold(entries, &set, &arena)?);
         }
         run.groups.push(Group { input: name, measurements });

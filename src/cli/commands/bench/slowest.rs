@@ -64,10 +64,8 @@ impl Entry<'_> {
 
     /// `None` if the solver has failed.
     fn call(&mut self, set: &Set, at: usize) -> Option<Call> {
-        match self
-            .contestant
-            .solve(set, &Task { puzzles: at..at + 1, warming_up: false, limit: self.patience })
-        {
+        let task = Task { puzzles: at..at + 1, warming_up: false, limit: self.patience };
+        match self.contestant.solve(set, &task) {
             Ok(solved) => Some(Call { seconds: solved.time.as_secs_f64(), was_stopped: false }),
             Err(Unsolved::OutOfTime(time)) => Some(Call { seconds: time.as_secs_f64(), was_stopped: true }),
             Err(Unsolved::Failed(cause)) => {

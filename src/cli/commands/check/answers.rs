@@ -62,9 +62,10 @@ impl<'a> WithAnswers<'a> {
             _ => chunk.answers.copy_from(answers, answer),
         }
         self.paired += 1;
-        self.group_column
-            .as_ref()
-            .map_or(Ok(()), |it| it.copy(&self.pending.records, answer, &mut chunk.groups))
+        if let Some(column) = &self.group_column {
+            chunk.groups.push(column.of(&self.pending.records, answer)?);
+        }
+        Ok(())
     }
 
     /// Fills a chunk with the only puzzle, once for each of up to `size` more answers.

@@ -3,18 +3,18 @@
 mod answers;
 mod totals;
 
-use crate::cli::Ended;
-use crate::cli::flow::Done;
+use crate::cli::files::create_for_job;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::groups::GroupColumn;
 use crate::cli::inputs::{InputFiles, RecordSource};
 use crate::cli::options::Common;
 use crate::cli::results::{Results, WORD_FORMATS};
 use crate::cli::rows::RowWriter;
-use crate::cli::session::{Session, Target};
+use crate::cli::session::Session;
+use crate::cli::summary::Summary;
+use crate::cli::{Ended, opening};
 use crate::jobs::check::{Check, Mark, Standard, check};
 use crate::jobs::{Job, Puzzle, Worker};
-use crate::pipeline::lock;
 use anyhow::Result;
 use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::engine::ChunkSizes;
@@ -22,7 +22,6 @@ use lanedoku_core::grid::Grid;
 use lanedoku_formats::read::{ColumnRef, ReadOptions};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::Mutex;
 use totals::Groups;
 
 #[derive(clap::Args)]
@@ -63,17 +62,17 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         standard: Standard::from_flags(args.unique, args.minimal),
         shows_marks: common.input.extract,
     };
-    let session = Session::reading(common, args.answers.as_slice(), None)?.with_gpu(&args.gpu)?;
+    let reads = common.input.and(args.answers.as_slice())?;
+    let session = Session::new(&common.run, &args.gpu, &reads, &[&common.output.output])?;
+    let mut options = match args.answers {
+        Some(_) => common.input.read_options(),
+        None => common.input.with_solutions(&args.answer_column),
+    };
     let grouped = args.group_by.is_some();
-    let mut options = ReadOptions { scored: true, grouped, ..common.input.read_options() };
-    options.wanted.fields = grouped;
-    options.any_kind = true;
-    if args.answers.is_none() {
-        (options.wanted.solutions, options.answer_column) = (true, args.answer_column.clone());
-    }
-    let mut inputs = session.open_inputs(common, &style, &job.columns(), options)?;
+    (options.scored, options.grouped, options.wanted.fields) = (true, grouped, grouped);
+    let mut inputs = opening::for_job(&session, common, &style, &job, options)?;
     let schema = inputs.schema();
-    let mut target = Target::create(common, style, &job.columns(), &inputs, 1)?;
+    let (mut output, encoder) = create_for_job(common, style, &job, &schema)?;
     let mut beside_puzzles = args.group_by.as_ref().map(GroupColumn);
     let beside_answers =
         beside_puzzles.take_if(|column| args.answers.is_some() && column.find(&schema).is_err());
@@ -84,7 +83,6 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         Some(path) => {
             let mut options = ReadOptions {
                 answers: true,
-                any_kind: true,
                 like: Some(inputs.schema()),
                 column: args.answer_column.clone(),
                 ..common.input.side_options()
@@ -96,28 +94,26 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
             &mut paired
         }
     };
-    let groups = Mutex::new(Groups::default());
-    let work = |worker: &mut Worker<'_>, out: &mut RowWriter<'_>| {
+    let mut groups = Groups::default();
+    let work = |worker: &mut Worker, out: &mut RowWriter| {
         let judge = if out.chunk.is_ordinary() { judge::<Grid> } else { judge::<AnyGrid> };
-        let marks = judge(worker, job.standard, out)?;
-        if grouped {
-            lock(&groups).add(out.chunk, beside_puzzles.as_ref(), &marks)?;
-        }
-        Ok(Done::Records(out.to_do.len()))
+        judge(worker, job.standard, out)
     };
-    let mut summary = session.run(&RESULTS, source, ChunkSizes::QUICK, &work, &mut target)?;
-    lock(&groups).summarize(&mut summary);
-    session.end(summary, &mut [&mut target.output])
+    let tally = session.pass(source, ChunkSizes::QUICK, &encoder, work, |marks, out| {
+        if grouped {
+            groups.add(out.chunk, beside_puzzles.as_ref(), &marks)?;
+        }
+        session.write(&mut output, &out.pending.rows)
+    })?;
+    let mut summary = Summary::new(RESULTS.verb, tally);
+    groups.summarize(&mut summary);
+    session.end(summary, &mut [&mut output])
 }
 
 /// Does what the job does, and also returns the marks, which `--group-by` adds up.
-fn judge<P: Puzzle>(
-    worker: &mut Worker<'_>,
-    standard: Standard,
-    out: &mut RowWriter<'_>,
-) -> Result<Vec<Mark>> {
-    out.with_puzzles::<P, _>(Check::JUDGES, |puzzles, out| {
-        let checked = check(worker, puzzles.grids, puzzles.answers, standard)?;
+fn judge<P: Puzzle>(worker: &mut Worker, standard: Standard, out: &mut RowWriter) -> Result<Vec<Mark>> {
+    out.with_puzzles::<P, _>(Check::ANSWERS, |puzzles, out| {
+        let checked = check(worker, puzzles, standard)?;
         checked.rows(puzzles.answers, out);
         Ok(checked.marks)
     })

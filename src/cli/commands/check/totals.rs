@@ -6,7 +6,6 @@ use crate::cli::inputs::RecordChunk;
 use crate::cli::summary::Summary;
 use crate::jobs::check::{Mark, Score};
 use anyhow::{Result, ensure};
-use lanedoku_formats::record::Texts;
 use serde_json::{Map, Value};
 use std::collections::HashMap;
 
@@ -26,20 +25,17 @@ impl Groups {
         column: Option<&GroupColumn<'_>>,
         marks: &[Mark],
     ) -> Result<()> {
-        let (records, mut own) = (&chunk.records, Texts::default());
+        let records = &chunk.records;
         ensure!(
             marks.len() == records.len(),
             "{}: --group-by needs answers: give --answers or --answer-column",
             records.schema.name
         );
-        if let Some(column) = column {
-            (0..records.len()).try_for_each(|at| column.copy(records, at, &mut own))?;
-        }
-        let groups = if column.is_some() { &own } else { &chunk.groups };
         for (at, &mark) in marks.iter().enumerate() {
-            match self.groups.get_mut(groups.get(at)) {
+            let group = column.map_or_else(|| Ok(chunk.groups.get(at)), |column| column.of(records, at))?;
+            match self.groups.get_mut(group) {
                 Some(score) => *score += mark,
-                None => *self.groups.entry(groups.get(at).to_vec()).or_default() += mark,
+                None => *self.groups.entry(group.to_vec()).or_default() += mark,
             }
         }
         Ok(())
@@ -65,7 +61,7 @@ impl Groups {
                 .push(format!("and {}, which --report lists", counted(unshown as u64, "more group")));
         }
         let groups = groups.into_iter().map(|(value, score)| (value, Value::Object(figures(*score))));
-        summary.figure("groups", Map::from_iter(groups));
+        summary.figure("groups", Value::from_iter(groups));
     }
 }
 

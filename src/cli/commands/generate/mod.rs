@@ -9,17 +9,16 @@ use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{OutputArgs, RunArgs, count, hiding, one_of, seed_or_fresh};
 use crate::cli::results::{CORPUS_FORMATS, Results};
 use crate::cli::session::Session;
-use crate::cli::summary::{Summary, Tally};
+use crate::cli::summary::Summary;
 use crate::cli::{Ended, is_closed_pipe};
-use crate::error::Error;
 use crate::jobs::Worker;
 use crate::jobs::generate::Generate;
-use crate::pipeline::ranges::Ranges;
+use crate::pipeline;
 use anyhow::{Context, Result, anyhow, bail};
+use clap::ArgMatches;
 use grades::{GradeParser, GradeShare, with_grades};
 use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
 use lanedoku_core::generate::{Pattern, Recipe};
-use lanedoku_core::status::Status;
 use lanedoku_core::steps::{RatingRange, Technique};
 use lanedoku_core::symmetry::Symmetry;
 use lanedoku_formats::record::Schema;
@@ -31,9 +30,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 #[command(mut_args(|option| RESULTS.fit(option)))]
 #[command(mut_args(hiding(&["keep", "drop_failed"])))]
 pub(crate) struct Args {
-    // This comes first, since each other field takes its values out of what was parsed.
-    #[command(flatten)]
-    given: resume::Given,
     /// The number of puzzles
     #[arg(short = 'n', value_name = "N", default_value_t = 1, value_parser = count::<u64>)]
     number: u64,
@@ -98,7 +94,7 @@ fn clue_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
 
 const RESULTS: Results = Results { command: "generate", verb: "generated", formats: CORPUS_FORMATS };
 
-pub(super) fn run(args: &Args) -> Result<Ended> {
+pub(super) fn run(args: &Args, given: &ArgMatches) -> Result<Ended> {
     if args.output.keep {
         bail!("generate has no input for --keep to keep");
     }
@@ -110,25 +106,26 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let end =
         args.start.checked_add(args.number).context("--start and -n reach past the last index, 2^64 - 1")?;
     let path = &args.output.output;
-    let session = Session::new(&args.run, &[], &[path])?.with_gpu(&args.gpu)?;
+    let session = Session::new(&args.run, &args.gpu, &[], &[path])?;
     let schema = Schema { notation: Notation::new(kind, args.symbols), ..Schema::default() };
     let encoder =
         RowEncoder::new(style, &Generate::columns(&recipe), &schema).map_err(|cause| anyhow!(cause))?;
     let mut output = create_partial_output(path, &encoder)?;
 
     let counts = Counts::default();
-    let work = |worker: &mut Worker<'_>, indices: Range<u64>| {
+    let work = |worker: &mut Worker, indices: Range<u64>| {
         let attempted = |attempts, accepted| counts.add(&session, [0, attempts, accepted]);
-        let (made, mut rows) = (job.make(worker, indices.clone(), &attempted)?, EncodedRows::default());
+        let (made, mut rows) = (job.make(worker, indices, &attempted)?, EncodedRows::default());
         made.rows(|fields| encoder.push(&mut rows, ResultRow::new(fields)));
-        anyhow::Ok(((rows, made.gave_up), (indices.end - indices.start) as usize))
+        Ok((rows, made.gave_up))
     };
     session.progress.start(Some(args.number));
-    let Session { level, cancel, threads, gpu, .. } = &session;
-    let (gpu, sizes) = (gpu.as_ref().map(|run| &run.gpu), job.chunk_sizes());
-    let ran = Ranges { level: *level, cancel, threads, gpu, sizes, work: &work }.run(
+    let ran = pipeline::over_indices(
+        &session.setup,
         args.start..end,
-        &mut |(rows, gave_up): (EncodedRows, Option<Error>)| {
+        job.chunk_sizes(),
+        work,
+        |(rows, gave_up)| {
             session.write(&mut output, &rows)?;
             counts.add(&session, [rows.count(), 0, 0]);
             gave_up.map_or(Ok(()), |error| Err(error.into()))
@@ -136,7 +133,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     );
     ran.and_then(|()| session.end(counts.summary(args, seed), &mut [&mut output])).inspect_err(|error| {
         if !is_closed_pipe(error, path) {
-            args.save_work(&session, &mut output, seed, error);
+            args.save_work(given, &session, &mut output, seed, error);
         }
     })
 }
@@ -166,9 +163,7 @@ struct Counts {
 
 impl Counts {
     fn summary(&self, args: &Args, seed: u64) -> Summary {
-        let mut summary = Summary::new(RESULTS.verb, Tally::default(), 0);
-        summary.tally.add_successes(Status::Ok, args.number);
-        summary.seed = Some(seed);
+        let mut summary = Summary::of_new(RESULTS.verb, args.number, seed);
         summary.figure("start", args.start);
         summary.figure("acceptance", self.acceptance());
         summary.notes.extend((self.acceptance() < 1.0).then(|| self.accepted_share()));

@@ -4,7 +4,6 @@ use super::Args;
 use crate::cli::console::{self, counted, quoted};
 use crate::cli::session::Session;
 use crate::error::Error;
-use crate::os::signals;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
 use lanedoku_core::generate::Recipe;
@@ -15,48 +14,23 @@ use std::path::{Path, PathBuf};
 /// The options that say how a run is carried out, and not what it makes.
 const NOT_REPEATED: [&str; 4] = ["threads", "simd", "report", "quiet"];
 
-/// The command line as it was parsed. The command that goes on repeats its options, whatever they are.
-pub(super) struct Given(ArgMatches);
-
-impl clap::FromArgMatches for Given {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Given, clap::Error> {
-        Ok(Given(matches.clone()))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        self.0.clone_from(matches);
-        Ok(())
-    }
-}
-
-impl clap::Args for Given {
-    fn augment_args(command: Command) -> Command {
-        command
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        command
-    }
-}
-
-impl Given {
-    /// The option's values, joined by commas, if it was given.
-    fn value(&self, id: &str) -> Option<OsString> {
-        let values =
-            self.0.get_raw(id).filter(|_| self.0.value_source(id) == Some(ValueSource::CommandLine))?;
-        Some(values.collect::<Vec<_>>().join(",".as_ref()))
-    }
+/// An option's values, joined by commas, if it was given.
+fn value_of(given: &ArgMatches, id: &str) -> Option<OsString> {
+    let values = given.get_raw(id).filter(|_| given.value_source(id) == Some(ValueSource::CommandLine))?;
+    Some(values.collect::<Vec<_>>().join(",".as_ref()))
 }
 
 impl Args {
     /// Keeps the whole rows of a run that failed, and says how to go on.
-    pub(super) fn save_work(&self, session: &Session, output: &mut Output, seed: u64, error: &anyhow::Error) {
-        if output.is_staged() {
-            // Once more, since `timeout` sends its one signal twice.
-            signals::take_time();
-        }
-        session.progress.clear();
-        let (rows, kept) = output.salvage(&session.threads);
+    pub(super) fn save_work(
+        &self,
+        given: &ArgMatches,
+        session: &Session,
+        output: &mut Output,
+        seed: u64,
+        error: &anyhow::Error,
+    ) {
+        let (rows, kept) = session.salvage(output);
         if rows == 0 {
             return;
         }
@@ -71,7 +45,7 @@ impl Args {
             let gave_up = matches!(error.downcast_ref(), Some(Error::GaveUp { .. }));
             let attempts = self.max_attempts.saturating_mul(if gave_up { 10 } else { 1 });
             let rest = self.rest_name(self.start + rows);
-            let command = self.command(seed, rows, attempts, kept.map(|_| rest).as_deref());
+            let command = self.command(given, seed, rows, attempts, kept.map(|_| rest).as_deref());
             console::say(&format!("to go on: {command}"));
         }
     }
@@ -86,8 +60,15 @@ impl Args {
         labelled(&first, &format!("rest-{index:0width$}"))
     }
 
-    /// The command that makes the puzzles after the first `done`.
-    fn command(&self, seed: u64, done: u64, attempts: u64, output: Option<&Path>) -> String {
+    /// The command that makes the puzzles after the first `done`. It repeats the options `given`, whatever they are.
+    fn command(
+        &self,
+        given: &ArgMatches,
+        seed: u64,
+        done: u64,
+        attempts: u64,
+        output: Option<&Path>,
+    ) -> String {
         let number = |number: u64| OsString::from(number.to_string());
         // Without `-o`, the format that its name stood for must be spelled out.
         let format = self.output.asked_format().ok().flatten().filter(|_| output.is_none());
@@ -101,7 +82,7 @@ impl Args {
                 "format" if format.is_some() => format.map(|format| format.name().into()),
                 "output" => output.map(OsString::from),
                 id if NOT_REPEATED.contains(&id) => None,
-                id => self.given.value(id),
+                id => value_of(given, id),
             };
             let (Some(value), long) = (value, option.get_long().unwrap_or_default()) else { continue };
             // A value that starts with a dash would be taken for an option, unless `=` ties it to its own.

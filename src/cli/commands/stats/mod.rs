@@ -4,33 +4,28 @@ mod chart;
 mod report;
 
 use super::explain::WorkArgs;
-use crate::cli::Ended;
 use crate::cli::files::create_file;
-use crate::cli::flow::{Chunks, Done};
 use crate::cli::gpu::GpuArgs;
 use crate::cli::groups::{GroupColumn, in_order};
-use crate::cli::inputs::{InputFiles, RecordSource};
+use crate::cli::inputs::InputFiles;
 use crate::cli::options::{InputArgs, RunArgs, count};
 use crate::cli::rows::RowWriter;
-use crate::cli::sample::Sample;
 use crate::cli::session::Session;
 use crate::cli::summary::Summary;
+use crate::cli::{Ended, sample};
 use crate::jobs::stats::{Counter, Facts};
-use crate::jobs::{Columns, Holds, Puzzle, Rows, Worker};
-use crate::pipeline::lock;
+use crate::jobs::{Answers, Columns, Holds, Puzzle, Rows, Worker};
 use anyhow::{Result, anyhow, bail, ensure};
 use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
 use lanedoku_core::steps::StepRules;
-use lanedoku_formats::read::{ColumnRef, ReadOptions};
-use lanedoku_formats::record::Texts;
+use lanedoku_formats::read::ColumnRef;
 use lanedoku_formats::write::{OutputFormat, RowEncoder, Style};
 use report::Report;
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -70,62 +65,38 @@ const MOST_GROUPS: usize = 1000;
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let written = args.writer()?;
-    let session = Session::of_inputs(&args.input, &args.run, &[], &[&args.output])?.with_gpu(&args.gpu)?;
+    let session = Session::new(&args.run, &args.gpu, &args.input.and(&[])?, &[&args.output])?;
     let (column, grouped) = (args.group_by.as_ref().map(GroupColumn), args.group_by.is_some());
-    let mut options = ReadOptions {
-        any_kind: true,
-        grouped,
-        answer_column: args.answer_column.clone(),
-        ..args.input.read_options()
-    };
-    (options.wanted.solutions, options.wanted.fields) = (true, grouped);
-    let mut inputs = InputFiles::open(args.input.paths(), options, &session.progress)?;
+    let mut options = args.input.with_solutions(&args.answer_column);
+    (options.grouped, options.wanted.fields) = (grouped, grouped);
+    let inputs = InputFiles::open(args.input.paths(), options, &session.progress)?;
     let (schema, mut file) = (inputs.schema(), create_file(&args.output)?);
     column.iter().try_for_each(|column| column.find(&schema).map(drop))?;
-    let draw = |size| {
-        inputs.number_records(0);
-        Sample::draw(&session, &mut inputs, size, args.seed)
-    };
-    let mut sample = args.sample.map(draw).transpose()?;
-    let population = sample.as_ref().map(|sample| sample.population);
-    let source: &mut dyn RecordSource = if let Some(sample) = &mut sample { sample } else { &mut inputs };
+    let (mut source, population) = sample::or_all(&session, inputs, args.sample, args.seed)?;
 
     let full = (args.full || !args.work.rules().uniqueness).then(|| args.work.rules());
-    let counters = Mutex::new((Counter::default(), HashMap::<Vec<u8>, Counter>::new()));
-    let work = |worker: &mut Worker<'_>, out: &mut RowWriter<'_>| {
-        let facts = if out.chunk.is_ordinary() {
-            facts::<Grid>(worker, out, full)
-        } else {
-            facts::<AnyGrid>(worker, out, full)
-        }?;
-        let (all, groups) = &mut *lock(&counters);
-        all.add(&facts)?;
-        for (column, (at, facts)) in column.iter().cycle().zip(out.to_do.clone().zip(&facts)) {
-            let mut value = Texts::default();
-            column.copy(&out.chunk.records, at, &mut value)?;
-            groups.entry(value.get(0).into()).or_default().add(&[*facts])?;
-            ensure!(
-                groups.len() <= MOST_GROUPS,
-                "--group-by '{}' has over 1,000 values: choose another column",
-                column.0
-            );
-        }
-        Ok(Done::Records(facts.len()))
-    };
-    let encoder = RowEncoder::new(Style::of(OutputFormat::Lines), &Columns::new(Holds::Text, &[]), &schema)
-        .map_err(|cause| anyhow!(cause))?;
     let sizes = if full.is_some() { ChunkSizes::SLOW } else { ChunkSizes::QUICK };
-    let tally = Chunks { session: &session, sizes, work: &work, encoder: &encoder }
-        .run(source, &mut |_, _| Ok(()))?;
+    let no_rows = RowEncoder::new(Style::of(OutputFormat::Lines), &Columns::new(Holds::Text, &[]), &schema)
+        .map_err(|cause| anyhow!(cause))?;
+    let work = |worker: &mut Worker, out: &mut RowWriter| {
+        let facts = if out.chunk.is_ordinary() { facts::<Grid> } else { facts::<AnyGrid> };
+        facts(worker, out, full)
+    };
+    let (mut all, mut groups) = (Counter::default(), HashMap::<Vec<u8>, Counter>::new());
+    let tally = session.pass(&mut *source, sizes, &no_rows, work, |facts, out| {
+        if let Some(column) = &column {
+            for (at, facts) in out.pending.places.clone().zip(&facts) {
+                groups.entry(column.of(&out.chunk.records, at)?.into()).or_default().add(&[*facts])?;
+                let is_few = groups.len() <= MOST_GROUPS;
+                ensure!(is_few, "--group-by '{}' has over 1,000 values: choose another column", column.0);
+            }
+        }
+        Ok(all.add(&facts)?)
+    })?;
 
-    let (all, groups) = &*lock(&counters);
     let others = args.input.inputs.len().saturating_sub(1);
-    let name = args
-        .input
-        .inputs
-        .first()
-        .and_then(|path| path.file_name())
-        .map_or(schema.name.clone(), |it| it.display().to_string());
+    let first = args.input.inputs.first().and_then(|path| path.file_name());
+    let name = first.map_or(schema.name.clone(), |name| name.display().to_string());
     let report = Report {
         name: if others > 0 { format!("{name} and {others} more") } else { name },
         kind: schema.notation.kind(),
@@ -133,7 +104,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         full: full.is_some(),
         stats: &all.stats,
         groups: args.group_by.as_ref().map(|by| {
-            (by.to_string(), in_order(groups).into_iter().map(|(value, it)| (value, &it.stats)).collect())
+            (by.to_string(), in_order(&groups).into_iter().map(|(value, it)| (value, &it.stats)).collect())
         }),
     };
     session.progress.clear();
@@ -142,24 +113,19 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         file.sync()?;
     }
     file.commit()?;
-    session.end(Summary::new("described", tally, source.header_lines()), &mut [])
+    session.end(Summary::new("described", tally), &mut [])
 }
 
 /// The facts of the first records to do. Those that are not right are counted as failures.
-fn facts<P: Puzzle>(
-    worker: &mut Worker<'_>,
-    out: &mut RowWriter<'_>,
-    full: Option<StepRules>,
-) -> Result<Vec<Facts>> {
-    let mut all = out.with_puzzles::<P, _>(false, |puzzles, _| Facts::of(worker, puzzles, full))?;
+fn facts<P: Puzzle>(worker: &mut Worker, out: &mut RowWriter, full: Option<StepRules>) -> Result<Vec<Facts>> {
+    let mut all =
+        out.with_puzzles::<P, _>(Answers::Optional, |puzzles, _| Facts::of(worker, puzzles, full))?;
     for (at, facts) in all.iter_mut().enumerate() {
         if !out.is_readable(at) {
             *facts = Facts::MALFORMED;
         }
-        out.count(
-            at,
-            if facts.status == Status::Unique { facts.stored.unwrap_or(Status::Ok) } else { facts.status },
-        );
+        let is_unique = facts.status == Status::Unique;
+        out.count(at, if is_unique { facts.stored.unwrap_or(Status::Ok) } else { facts.status });
     }
     Ok(all)
 }

@@ -1,22 +1,29 @@
-//! Our own solvers, in memory.
+//! Our own solvers, from puzzles in memory to checked solutions in memory.
+//!
+//! A GPU needs millions of puzzles to reach its speed. So its pass goes through the set many times over.
+//! Every puzzle is sent, even where a normal run would keep it on the CPU.
 
 use super::Arena;
 use crate::cli::commands::bench::contest::{Contestant, Entry, Solved, Task, Unsolved};
-use crate::cli::commands::bench::measurement::Measurement;
 use crate::cli::commands::bench::set::Set;
 use crate::cli::commands::bench::watchdog::within;
 use crate::error::Error;
-use crate::pipeline::lock;
-use anyhow::Result;
-use fearless_simd::Level;
+use crate::jobs::solve::{GridsOf, solve};
+use crate::jobs::{Puzzle, Setup, Worker};
+use crate::os::signals;
+use crate::pipeline::{GPU_RECORDS, lock};
+use anyhow::{Result, ensure};
+use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::cancel::{Cancel, Cancelled};
-use lanedoku_core::engine::{Engine, Goal, Solvers, why_no_solution};
+use lanedoku_core::engine::{Engine, Goal, why_no_solution};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
-use rayon::ThreadPool;
-use rayon::prelude::*;
+use std::ops::Range;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
+
+/// The warm-up lengthens a GPU's pass until it takes this long, so that its start and end count for little.
+const LONG_ENOUGH: Duration = Duration::from_millis(400);
 
 /// A choice of `--engine`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,132 +49,210 @@ impl OurSolver {
             OurSolver::OneAtATime => "one-at-a-time",
         }
     }
+
+    fn is_fast(self) -> bool {
+        matches!(self, OurSolver::Batch(engine) if engine.is_vectorised())
+    }
 }
 
 /// An entry for each solver asked for, at each SIMD level if it uses SIMD.
-pub(super) fn enter<'a>(arena: &'a Arena<'a>) -> Result<Vec<Entry<'a>>> {
+pub(super) fn enter<'a>(arena: &'a Arena<'a>, set: &Set) -> Result<Vec<Entry<'a>>> {
+    let (mut solvers, is_ordinary) = (arena.args.solvers(), set.get(0).kind().is_ordinary());
+    // Other kinds of puzzle have one engine, which stands for both of the fast ones.
+    if !is_ordinary && !solvers.is_empty() {
+        let is_asked = solvers.iter().any(|solver| solver.is_fast());
+        ensure!(is_asked, "every engine but planes and lanes is for ordinary 9x9 puzzles only");
+        solvers = vec![OurSolver::Batch(Engine::Lanes)];
+    }
     let mut entries = Vec::new();
-    for solver in arena.args.solvers() {
-        let is_fast = matches!(solver, OurSolver::Batch(engine) if engine.is_vectorised());
-        let uses_simd = is_fast || solver == OurSolver::OneAtATime;
+    for solver in solvers {
+        let uses_simd = solver.is_fast() || solver == OurSolver::OneAtATime;
         for &simd in if uses_simd { &arena.args.simd[..] } else { &arena.args.simd[..1] } {
-            let mut measurement = Measurement::new(solver.name());
-            measurement.simd = uses_simd.then_some(simd);
-            entries.push(Entry {
-                contestant: Box::new(InMemory::new(arena, solver, simd.detect().ok_or(Error::Simd(simd))?)?),
-                measurement,
-                // The planes and the lanes are what the others are held against, so they always get the whole set.
-                patience: (!is_fast).then(|| arena.patience()),
-                shortest_slice: Duration::ZERO,
-            });
+            let level = simd.detect().ok_or(Error::Simd(simd))?;
+            let setup = Setup { level, gpu: None, ..arena.session.setup.clone() };
+            let mut entry = match is_ordinary {
+                true => Entry::new(solver.name(), InMemory::<Grid>::new(arena, solver, setup)?),
+                false => Entry::new(solver.name(), InMemory::<AnyGrid>::new(arena, solver, setup)?),
+            };
+            entry.measurement.simd = uses_simd.then_some(simd);
+            // The planes and the lanes are what the others are held against, so they always get the whole set.
+            entry.patience = (!solver.is_fast()).then(|| arena.patience());
+            entries.push(entry);
         }
+    }
+    if is_ordinary {
+        entries.extend(enter_gpu(arena)?);
     }
     Ok(entries)
 }
 
-struct InMemory<'a> {
-    arena: &'a Arena<'a>,
-    solver: OurSolver,
-    level: Level,
-    pool: Option<&'a ThreadPool>,
-    /// Stops `solvers`. It cannot be cleared, so both are replaced once it is set.
-    stop: Cancel,
-    /// For each thread.
-    solvers: Vec<Mutex<Solvers>>,
-    solutions: Vec<Grid>,
-    statuses: Vec<Status>,
+/// The row of the GPU, if one was asked for. If there is none to be had, that is a warning and no row.
+fn enter_gpu<'a>(arena: &'a Arena<'a>) -> Result<Option<Entry<'a>>> {
+    let setup = &arena.session.setup;
+    let Some(gpu) = &setup.gpu else { return Ok(None) };
+    gpu.insist();
+    // The first job waits for the device to open.
+    solve(&mut setup.worker(), Engine::Planes, arena.method.goal, &[Grid::UNREADABLE])?;
+    arena.session.warn_of_gpu();
+    let host = InMemory::new(arena, OurSolver::Batch(Engine::Planes), setup.clone())?;
+    let (mut entry, report) = (Entry::new("gpu", OnGpu { host, list: Vec::new() }), gpu.report());
+    entry.measurement.note = report.name;
+    Ok(report.failure.is_none().then_some(entry))
 }
 
-impl<'a> InMemory<'a> {
-    fn new(arena: &'a Arena<'a>, solver: OurSolver, level: Level) -> Result<InMemory<'a>> {
-        let pool = arena.session.threads.pool()?;
-        let (stop, solvers, solutions, statuses) = Default::default();
-        let mut new = InMemory { arena, solver, level, pool, stop, solvers, solutions, statuses };
-        new.renew_solvers();
+struct InMemory<'a, P> {
+    arena: &'a Arena<'a>,
+    solver: OurSolver,
+    /// Its flag stops the workers. That cannot be cleared, so both are replaced once it is set.
+    setup: Setup,
+    /// For each thread.
+    workers: Vec<Mutex<Worker>>,
+    /// How often a thread solves each piece that it takes.
+    rounds: usize,
+    answers: GridsOf<P>,
+}
+
+impl<'a, P: Puzzle> InMemory<'a, P> {
+    fn new(arena: &'a Arena<'a>, solver: OurSolver, setup: Setup) -> Result<InMemory<'a, P>> {
+        setup.threads.pool()?;
+        let mut new =
+            InMemory { arena, solver, setup, workers: Vec::new(), rounds: 1, answers: GridsOf::default() };
+        new.renew_workers();
         Ok(new)
     }
 
-    fn renew_solvers(&mut self) {
-        self.stop = Cancel::following(Some(crate::os::signals::cancel_flag()));
-        let threads = 0..self.arena.session.threads.count();
-        self.solvers = threads.map(|_| Mutex::new(Solvers::new(self.level, &self.stop))).collect();
+    fn renew_workers(&mut self) {
+        self.setup.cancel = Cancel::following(Some(signals::cancel_flag()));
+        self.workers = (0..self.setup.threads.count()).map(|_| Mutex::new(self.setup.worker())).collect();
     }
 
-    fn guesses(&self, goal: Goal, puzzles: &[Grid]) -> Result<Vec<u64>, Cancelled> {
-        let (mut solvers, limit) = (lock(&self.solvers[0]), self.arena.method.limit());
-        match self.solver {
-            OurSolver::Batch(engine) => solvers.get(engine).guesses(goal, puzzles),
-            OurSolver::OneAtATime => puzzles
-                .iter()
-                .map(|puzzle| Ok(solvers.planes.lanes.solve_one(puzzle, limit)?.guesses))
-                .collect(),
-        }
-    }
-
-    fn answer(&mut self, goal: Goal, puzzles: &[Grid]) -> Result<(), Cancelled> {
-        let InMemory { solver, solvers, solutions, statuses, .. } = self;
-        let limit = self.arena.method.limit();
-        let work = |thread: usize, puzzles: &[Grid], solutions: &mut [Grid], statuses: &mut [Status]| {
-            let mut solvers = lock(&solvers[thread]);
-            if let OurSolver::Batch(engine) = *solver {
-                return solvers.get(engine).solve(goal, puzzles, solutions, statuses);
+    /// Each puzzle's guesses, and the time that it took to count them.
+    fn count_guesses(&self, set: &Set, some: Range<usize>) -> Result<Solved, Unsolved> {
+        let (solvers, method) = (&mut lock(&self.workers[0]).solvers, self.arena.method);
+        let began = Instant::now();
+        let guesses = match (set.puzzles.grids.get(some.clone()), self.solver) {
+            (None, _) => solvers.any_lanes.guesses(method.goal, &set.puzzles.any_grids[some]),
+            (Some(puzzles), OurSolver::Batch(engine)) => solvers.get(engine).guesses(method.goal, puzzles),
+            (Some(puzzles), OurSolver::OneAtATime) => {
+                let lanes = &mut solvers.planes.lanes;
+                puzzles.iter().map(|puzzle| Ok(lanes.solve_one(puzzle, method.limit())?.guesses)).collect()
             }
-            for (puzzle, (solution, status)) in puzzles.iter().zip(solutions.iter_mut().zip(statuses)) {
-                let found = solvers.planes.lanes.solve_one(puzzle, limit)?;
-                *solution = found.solution.unwrap_or(Grid::EMPTY);
-                *status = match (found.count, goal) {
-                    (0, _) => why_no_solution(puzzle),
-                    (_, Goal::First) => Status::Solved,
-                    (1, Goal::Unique) => Status::Unique,
-                    (_, Goal::Unique) => Status::Multiple,
-                };
+        };
+        let time = began.elapsed();
+        Ok(Solved { time, guesses: guesses.map_err(|Cancelled| Unsolved::OutOfTime(time))? })
+    }
+
+    /// The time to fill in the answers. The puzzles are cut into so many pieces for each thread.
+    fn time(&mut self, puzzles: &[P], pieces_each: usize) -> Result<Duration, Unsolved> {
+        let InMemory { arena, solver, setup, workers, rounds, answers } = self;
+        // No answer of an earlier pass may stand in for one that is missing.
+        answers.grids.clear();
+        answers.grids.resize(puzzles.len(), puzzles[0].no_solution());
+        answers.statuses.resize(puzzles.len(), Status::Ok);
+        // Waking a thread takes longer than most puzzles.
+        let pool = setup.threads.pool().ok().flatten().filter(|_| puzzles.len() > 1);
+        let size = puzzles.len().div_ceil(pool.map_or(1, |_| pieces_each * workers.len()));
+        let places = answers.grids.chunks_mut(size).zip(answers.statuses.chunks_mut(size));
+        let pieces = Mutex::new(puzzles.chunks(size).zip(places));
+        let work = |thread: usize| {
+            let mut worker = lock(&workers[thread]);
+            for (puzzles, (solutions, statuses)) in std::iter::from_fn(|| lock(&pieces).next()) {
+                (0..*rounds).try_for_each(|_| match (*solver, P::ordinary(puzzles)) {
+                    (OurSolver::Batch(engine), _) => {
+                        P::solve(&mut worker, engine, arena.method.goal, puzzles, solutions, statuses)
+                    }
+                    (_, puzzles) => {
+                        one_at_a_time(&mut worker, arena, puzzles.unwrap_or_default(), solutions, statuses)
+                    }
+                })?;
             }
             Ok(())
         };
-        // Waking a thread takes longer than most puzzles.
-        let Some(pool) = self.pool.filter(|_| puzzles.len() > 1) else {
-            return work(0, puzzles, solutions, statuses);
+        let began = Instant::now();
+        let ended: Result<(), Error> = match pool {
+            Some(pool) => pool.broadcast(|thread| work(thread.index())).into_iter().collect(),
+            None => work(0),
         };
-        let size = puzzles.len().div_ceil(8 * pool.current_num_threads());
-        let pieces =
-            (puzzles.par_chunks(size), solutions.par_chunks_mut(size), statuses.par_chunks_mut(size));
-        pool.install(|| {
-            pieces.into_par_iter().with_max_len(1).try_for_each(|(puzzles, solutions, statuses)| {
-                work(rayon::current_thread_index().unwrap_or(0), puzzles, solutions, statuses)
-            })
-        })
+        let time = began.elapsed();
+        // Solving fails only if it is stopped.
+        ended.map(|()| time).map_err(|_| Unsolved::OutOfTime(time))
     }
 }
 
-impl Contestant for InMemory<'_> {
-    fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
-        let puzzles = &set.puzzles[task.puzzles.clone()];
-        // No answer of an earlier pass may stand in for one that is missing.
-        self.solutions.clear();
-        self.solutions.resize(puzzles.len(), Grid::EMPTY);
-        self.statuses.resize(puzzles.len(), Status::Ok);
-
-        let (stop, cancel) = (self.stop.clone(), &self.arena.session.cancel);
-        let mut work = || {
-            let began = Instant::now();
-            let guesses = if task.warming_up {
-                self.guesses(set.goal, puzzles)
-            } else {
-                self.answer(set.goal, puzzles).map(|()| Vec::new())
-            };
-            (guesses, began.elapsed())
+fn one_at_a_time<P: Puzzle>(
+    worker: &mut Worker,
+    arena: &Arena,
+    puzzles: &[Grid],
+    solutions: &mut [P],
+    statuses: &mut [Status],
+) -> Result<(), Error> {
+    for (puzzle, (solution, status)) in puzzles.iter().zip(solutions.iter_mut().zip(statuses)) {
+        let found = worker.solvers.planes.lanes.solve_one(puzzle, arena.method.limit())?;
+        *solution = found.solution.unwrap_or(Grid::EMPTY).into();
+        *status = match (found.count, arena.method.goal) {
+            (0, _) => why_no_solution(puzzle),
+            (_, Goal::First) => Status::Solved,
+            (1, Goal::Unique) => Status::Unique,
+            (_, Goal::Unique) => Status::Multiple,
         };
-        let (guesses, time) = match task.limit {
+    }
+    Ok(())
+}
+
+impl<P: Puzzle> Contestant for InMemory<'_, P> {
+    fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
+        let (stop, cancel) = (self.setup.cancel.clone(), &self.arena.session.setup.cancel);
+        let mut work = || match task.warming_up {
+            true => self.count_guesses(set, task.puzzles.clone()),
+            false => self.time(&P::all_in(&set.puzzles)[task.puzzles.clone()], 8).map(Solved::after),
+        };
+        let solved = match task.limit {
             Some(limit) => within(limit, cancel, || stop.set(), work).0,
             None => work(),
         };
         if stop.is_set() {
-            self.renew_solvers();
+            self.renew_workers();
         }
-        let guesses = guesses.map_err(|Cancelled| Unsolved::OutOfTime(time))?;
-        if !task.warming_up {
-            set.verify(task.puzzles.start, &self.solutions, &self.statuses)?;
+        if solved.is_ok() && !task.warming_up {
+            set.verify(task.puzzles.start, &self.answers.grids, &self.answers.statuses)?;
         }
-        Ok(Solved { time, guesses })
+        solved
+    }
+}
+
+struct OnGpu<'a> {
+    host: InMemory<'a, Grid>,
+    /// Copies of the set, one after the other. The answers to the first are verified.
+    list: Vec<Grid>,
+}
+
+impl Contestant for OnGpu<'_> {
+    fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
+        if self.list.is_empty() {
+            self.list.clone_from(&set.puzzles.grids);
+        }
+        loop {
+            let time = self.host.time(&self.list, 1)?;
+            if let Some(failure) = self.host.setup.gpu.as_ref().and_then(|gpu| gpu.report().failure) {
+                return Err(failure.into());
+            } else if !task.warming_up || time >= LONG_ENOUGH {
+                set.verify(0, &self.host.answers.grids, &self.host.answers.statuses)?;
+                return Ok(Solved::after(time));
+            }
+            let copies = (2 * self.list.len()).min(GPU_RECORDS) / set.len();
+            if copies * set.len() > self.list.len() {
+                self.list = set.puzzles.grids.repeat(copies);
+            } else {
+                self.host.rounds *= 2;
+            }
+        }
+    }
+
+    fn takes_single_calls(&self) -> bool {
+        false
+    }
+
+    fn repeats(&self, set: &Set) -> usize {
+        self.host.rounds * (self.list.len() / set.len())
     }
 }

@@ -4,18 +4,19 @@
 //! crash, and the first slot without a count holds the puzzle to blame.
 //!
 //! ```text
-//!   bench ── "FIRST END LIMIT STEP\n" on standard input ──►  host: one call for each of those slots
+//!   bench ── "FIRST END LIMIT SIZE\n" on standard input ──►  host: one call for each of those slots
 //!   bench ◄── "\nlanedoku-host NANOSECONDS\n" ────────  on standard output, amid whatever the peer prints
 //! ```
 
-use anyhow::{Context, Result, anyhow};
-use lanedoku_core::any_grid::{AnyGrid, Kind};
+use anyhow::{Result, anyhow};
+use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::grid::{Grid, cell_value};
 use libloading::Library;
 use memmap2::MmapMut;
 use std::ffi::{OsStr, c_char};
 use std::fs::OpenOptions;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::Instant;
@@ -31,54 +32,50 @@ type SolveOne = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mu
 
 /// Grids have the room that tdoku's benchmark gives a puzzle, since solvers read whole vectors.
 const GRID_ROOM: usize = 96;
+const WORD: usize = size_of::<usize>();
 
-/// The arguments and the result of one call. Every field is bytes, so there is no padding.
-#[repr(C)]
-pub(super) struct Slot {
-    puzzle: [u8; GRID_ROOM],
-    solution: [u8; GRID_ROOM],
-    count: [u8; size_of::<usize>()],
-    guesses: [u8; size_of::<usize>()],
+/// Creates the file of slots, or opens it, with at least so many bytes.
+pub(super) fn map(path: &Path, bytes: usize) -> io::Result<MmapMut> {
+    let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+    file.set_len(file.metadata()?.len().max(bytes as u64))?;
+    // SAFETY: the file is in a private folder, and `bench` and the host take turns with it.
+    unsafe { MmapMut::map_mut(&file) }
 }
 
-impl Slot {
-    /// The slots in a mapped file.
-    pub fn all(map: &mut MmapMut) -> &mut [Slot] {
-        // SAFETY: a slot is plain bytes, with an alignment of 1.
-        unsafe { map.align_to_mut().1 }
+/// The arguments and the results of one call, as they lie in the file.
+pub(super) struct Slot<'a> {
+    puzzle: &'a mut [u8],
+    solution: &'a mut [u8; GRID_ROOM],
+    count: &'a mut [u8; WORD],
+    guesses: &'a mut [u8; WORD],
+}
+
+impl<'a> Slot<'a> {
+    /// The bytes of a slot for this puzzle and those of its kind. The room for the text ends in zeros.
+    pub fn size(puzzle: &AnyGrid) -> usize {
+        (puzzle.to_string().len() + 1).next_multiple_of(GRID_ROOM) + GRID_ROOM + 2 * WORD
     }
 
-    /// Creates the file, or opens it, with room for at least `slots`.
-    pub fn map(path: &Path, slots: usize) -> io::Result<MmapMut> {
-        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-        file.set_len(file.metadata()?.len().max((slots * size_of::<Slot>()) as u64))?;
-        // SAFETY: the file is in a private folder, and `bench` and the host take turns with it.
-        unsafe { MmapMut::map_mut(&file) }
+    /// Some of a file's slots, which have this size.
+    pub fn all(map: &'a mut [u8], size: usize, some: Range<usize>) -> impl Iterator<Item = Slot<'a>> {
+        map[some.start * size..some.end * size].chunks_exact_mut(size).filter_map(|bytes| {
+            let (bytes, guesses) = bytes.split_last_chunk_mut()?;
+            let (bytes, count) = bytes.split_last_chunk_mut()?;
+            let (puzzle, solution) = bytes.split_last_chunk_mut()?;
+            Some(Slot { puzzle, solution, count, guesses })
+        })
     }
 
-    /// How many slots a puzzle takes. The 729 characters of pencilmarks fill those after their own.
-    pub fn step(kind: Kind) -> usize {
-        if kind == Kind::Pencilmarks { 1 + 730usize.div_ceil(size_of::<Slot>()) } else { 1 }
+    pub fn put(self, puzzle: &AnyGrid) {
+        let text = puzzle.to_string();
+        self.puzzle.fill(0);
+        self.puzzle[..text.len()].copy_from_slice(text.as_bytes());
+        self.clear();
     }
 
-    /// Puts a puzzle in the slots that it takes.
-    pub fn put(slots: &mut [Slot], puzzle: &AnyGrid) {
-        let Some((slot, rest)) = slots.split_first_mut() else { return };
-        slot.clear();
-        let (text, room) = (puzzle.to_string(), slot.room(rest));
-        room.fill(0);
-        room[..text.len()].copy_from_slice(text.as_bytes());
-    }
-
-    /// Where the puzzle's text is, given the further slots that it takes.
-    fn room<'a>(&'a mut self, rest: &'a mut [Slot]) -> &'a mut [u8] {
-        // SAFETY: a slot is plain bytes.
-        if rest.is_empty() { &mut self.puzzle } else { unsafe { rest.align_to_mut().1 } }
-    }
-
-    fn clear(&mut self) {
-        self.solution = [0; GRID_ROOM];
-        (self.count, self.guesses) = (UNTOUCHED.to_ne_bytes(), UNTOUCHED.to_ne_bytes());
+    fn clear(self) {
+        self.solution.fill(0);
+        (*self.count, *self.guesses) = (UNTOUCHED.to_ne_bytes(), UNTOUCHED.to_ne_bytes());
     }
 
     /// Whatever is no digit is a blank.
@@ -89,15 +86,15 @@ impl Slot {
     }
 
     pub fn count(&self) -> Option<u64> {
-        given(self.count)
+        given(*self.count)
     }
 
     pub fn guesses(&self) -> Option<u64> {
-        given(self.guesses)
+        given(*self.guesses)
     }
 }
 
-fn given(bytes: [u8; size_of::<usize>()]) -> Option<u64> {
+fn given(bytes: [u8; WORD]) -> Option<u64> {
     Some(usize::from_ne_bytes(bytes)).filter(|&number| number != UNTOUCHED).map(|number| number as u64)
 }
 
@@ -109,7 +106,7 @@ pub(crate) fn serve(library: &OsStr, symbol: &OsStr, slots: &Path) -> Result<()>
     let library = unsafe { Library::new(library) }.map_err(cannot)?;
     // SAFETY: the user vouches for the signature.
     let solve: SolveOne = *unsafe { library.get(symbol.as_encoded_bytes()) }.map_err(cannot)?;
-    let mut map = Slot::map(slots, 0)?;
+    let mut map = map(slots, 0)?;
 
     // A thread of its own sees `bench` go away even while the peer hangs.
     let (sender, requests) = mpsc::channel();
@@ -120,17 +117,16 @@ pub(crate) fn serve(library: &OsStr, symbol: &OsStr, slots: &Path) -> Result<()>
     reply(0)?;
     for request in requests {
         let numbers: Vec<usize> = request.split(' ').map(str::parse).collect::<Result<_, _>>()?;
-        let [first, end, limit, step] = numbers[..].try_into()?;
-        let slots = Slot::all(&mut map).get_mut(first * step..end * step).context("no such slots")?;
+        let [first, end, limit, size] = numbers[..].try_into()?;
         // This takes the page faults out of the time.
-        slots.iter_mut().step_by(step).for_each(Slot::clear);
+        Slot::all(&mut map, size, first..end).for_each(Slot::clear);
         let began = Instant::now();
-        for (slot, rest) in slots.chunks_exact_mut(step).filter_map(<[Slot]>::split_first_mut) {
+        for slot in Slot::all(&mut map, size, first..end) {
             let mut guesses = UNTOUCHED;
-            let (puzzle, solution) = (slot.room(rest).as_ptr().cast(), slot.solution.as_mut_ptr().cast());
+            let (puzzle, solution) = (slot.puzzle.as_ptr().cast(), slot.solution.as_mut_ptr().cast());
             // SAFETY: the arguments are as the convention wants them.
-            slot.count = unsafe { solve(puzzle, limit, 0, solution, &mut guesses) }.to_ne_bytes();
-            slot.guesses = guesses.to_ne_bytes();
+            *slot.count = unsafe { solve(puzzle, limit, 0, solution, &mut guesses) }.to_ne_bytes();
+            *slot.guesses = guesses.to_ne_bytes();
         }
         reply(began.elapsed().as_nanos())?;
     }

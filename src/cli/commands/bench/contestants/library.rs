@@ -1,16 +1,14 @@
 //! Other solvers as functions in shared libraries, which a [host](super::host) process calls.
 
 use super::Arena;
-use super::host::{REPLY, Slot};
+use super::host::{self, REPLY, Slot};
 use super::probes::Probes;
 use super::process::Folder;
 use crate::cli::commands::bench::contest::{Contestant, Entry, Solved, Task, Unsolved};
-use crate::cli::commands::bench::measurement::Measurement;
-use crate::cli::commands::bench::set::{Set, wrong_answer};
-use crate::cli::commands::bench::watchdog::within;
+use crate::cli::commands::bench::set::{Set, ordinary, verify};
 use crate::os::process::kill_group;
 use anyhow::{Context, Result};
-use lanedoku_core::any_grid::{Kind, Size};
+use lanedoku_core::any_grid::Size;
 use lanedoku_core::engine::Goal;
 use lanedoku_core::status::Status;
 use memmap2::MmapMut;
@@ -44,27 +42,24 @@ impl FromStr for PeerLibrary {
 
 /// Loads the library, and under `--unique` gives it the probes.
 pub(super) fn enter<'a>(arena: &'a Arena<'a>, peer: &PeerLibrary, set: &Set) -> Result<Entry<'a>> {
-    let kind = set.others.first().map_or(Kind::default(), |puzzle| puzzle.kind());
-    anyhow::ensure!(kind.size() == Size::NINE, "--peer-lib is for 9x9 puzzles and pencilmarks only");
-    let probes = match set.goal {
+    let (first, goal) = (set.get(0), arena.method.goal);
+    anyhow::ensure!(first.size() == Size::NINE, "--peer-lib is for 9x9 puzzles and pencilmarks only");
+    let probes = match goal {
         Goal::Unique => Probes::new(arena.method.seed).map(|all| [all.several, all.none].concat())?,
         Goal::First => Vec::new(),
     };
-    let probes = Set::of(arena.session, probes, set.goal)?;
-    let mut host = Host::start(arena, peer, (set.len() * Slot::step(kind)).max(probes.len()))?;
-
-    let mut measurement = Measurement::of_peer(&peer.name);
-    measurement.note = (arena.args.threads() > 1).then(|| "one thread".into());
+    let probes = Set::of(arena.session, ordinary(probes), goal)?;
+    let mut host = Host::start(arena, peer, set.len().max(probes.len()), Slot::size(&first))?;
     let tried = host.reply().and_then(|_| host.call(&probes, 0..probes.len(), arena.method.limit()));
-    if let Err(cause) = tried {
-        measurement.fail(cause);
-    }
-    let patience = Some(arena.patience().min(arena.longest_peer_task()));
-    Ok(Entry { contestant: Box::new(host), measurement, patience, shortest_slice: Duration::ZERO })
-}
 
-fn step_of(set: &Set) -> usize {
-    set.others.first().map_or(1, |puzzle| Slot::step(puzzle.kind()))
+    let mut entry = Entry::new(&peer.name, host);
+    entry.patience = Some(arena.patience().min(arena.longest_peer_task()));
+    entry.measurement.is_peer = true;
+    entry.measurement.note = (arena.args.threads() > 1).then(|| "one thread".into());
+    if let Err(cause) = tried {
+        entry.measurement.fail(cause);
+    }
+    Ok(entry)
 }
 
 /// Our end of a host process.
@@ -74,51 +69,48 @@ struct Host<'a> {
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
     slots: MmapMut,
+    slot_size: usize,
     folder: Folder,
 }
 
 impl Contestant for Host<'_> {
     fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
         // By the convention, only a call with a limit of 1 has to write its solution. tdoku writes no other.
-        if task.warming_up && set.goal == Goal::Unique {
+        if task.warming_up && self.arena.method.goal == Goal::Unique {
             self.call(set, task.puzzles.clone(), 1)?;
         }
         let time = self.call(set, task.puzzles.clone(), self.arena.method.limit())?;
-        let step = step_of(set);
-        let slots = &Slot::all(&mut self.slots)[task.puzzles.start * step..task.puzzles.end * step];
-        Ok(Solved { time, guesses: slots.iter().step_by(step).filter_map(Slot::guesses).collect() })
+        let slots = Slot::all(&mut self.slots, self.slot_size, task.puzzles.clone());
+        Ok(Solved { time, guesses: slots.filter_map(|slot| slot.guesses()).collect() })
     }
 }
 
 impl<'a> Host<'a> {
-    fn start(arena: &'a Arena<'a>, peer: &PeerLibrary, slots: usize) -> Result<Host<'a>> {
+    fn start(arena: &'a Arena<'a>, peer: &PeerLibrary, slots: usize, slot_size: usize) -> Result<Host<'a>> {
         let (folder, words) = (Folder::new()?, arena.ourselves()?);
         let path = folder.file("slots");
-        let slots = Slot::map(&path, slots).with_context(|| format!("cannot create {}", path.display()))?;
+        let slots = host::map(&path, slots * slot_size)
+            .with_context(|| format!("cannot create {}", path.display()))?;
         let mut command = Command::new(&words[0]);
-        command
-            .args(&words[1..])
-            .args(["bench", "--host-peer-lib"])
-            .arg(&peer.file)
-            .arg(&peer.symbol)
-            .arg(path);
+        command.args(&words[1..]).args(["bench", "--host-peer-lib"]);
+        command.arg(&peer.file).arg(&peer.symbol).arg(path);
         let mut child = folder.start(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
         let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Ok(Host { arena, child, requests, replies: BufReader::new(replies), slots, folder })
+        Ok(Host { arena, child, requests, replies: BufReader::new(replies), slots, slot_size, folder })
     }
 
     /// The time in which the peer answers these puzzles rightly.
     fn call(&mut self, set: &Set, range: Range<usize>, limit: u64) -> Result<Duration, String> {
-        let slots = Slot::all(&mut self.slots);
-        let step = step_of(set);
-        range.clone().for_each(|at| Slot::put(&mut slots[at * step..][..step], &set.get(at)));
+        let size = self.slot_size;
+        for (at, slot) in range.clone().zip(Slot::all(&mut self.slots, size, range.clone())) {
+            slot.put(&set.get(at));
+        }
         // If the host is gone, its missing reply will say why.
-        let _ = self.requests.write_all(format!("{} {} {limit} {step}\n", range.start, range.end).as_bytes());
+        let _ = self.requests.write_all(format!("{} {} {limit} {size}\n", range.start, range.end).as_bytes());
         let time = self.reply();
 
-        let slots = Slot::all(&mut self.slots);
-        for at in range {
-            let (puzzle, slot) = (&set.get(at), &slots[at * step]);
+        for (at, slot) in range.clone().zip(Slot::all(&mut self.slots, size, range)) {
+            let puzzle = set.get(at);
             let Some(count) = slot.count() else {
                 return Err(format!("{} on {puzzle}", time.err().unwrap_or_else(|| "gave no count".into())));
             };
@@ -132,10 +124,7 @@ impl<'a> Host<'a> {
             }
             let solution = slot.solution();
             if count == 1 && (limit == 1 || solution.clues() == 81) {
-                match puzzle.judge(&solution.into()) {
-                    Status::Ok => {}
-                    fault => return Err(wrong_answer(puzzle, fault)),
-                }
+                verify(&puzzle, &solution.into())?;
             }
         }
         time
@@ -155,13 +144,12 @@ impl<'a> Host<'a> {
             }
             None
         };
-        match within(limit, &self.arena.session.cancel, || kill_group(id), read) {
+        match self.arena.wait_for(id, read) {
             (_, true) => Err(format!("timed out after {limit:?}")),
             (Some(nanoseconds), false) => Ok(Duration::from_nanos(nanoseconds)),
             (None, false) => {
                 // It may only have closed its output.
-                let (status, _) =
-                    within(limit, &self.arena.session.cancel, || kill_group(id), || self.child.wait());
+                let (status, _) = self.arena.wait_for(id, || self.child.wait());
                 Err(match (status, self.folder.last_words().strip_prefix("lanedoku: ")) {
                     (_, Some(ours)) => ours.into(),
                     (Ok(status), None) if status.code().is_none() => format!("crashed ({status})"),

@@ -1,9 +1,7 @@
 //! The solvers that can be timed. Each kind has a file, and implements [`super::contest::Contestant`].
 
-mod any_kind;
 mod command;
 mod engines;
-mod gpu;
 pub(super) mod host;
 mod library;
 mod probes;
@@ -18,7 +16,9 @@ pub(super) use program::whole_processes;
 use super::args::{Args, Method};
 use super::contest::Entry;
 use super::set::Set;
+use super::watchdog::within;
 use crate::cli::session::Session;
+use crate::os::process::kill_group;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::time::Duration;
@@ -34,10 +34,7 @@ pub(super) struct Arena<'a> {
 
 /// Those that solve puzzles which are already in memory, in the order of their rows.
 pub(super) fn in_memory<'a>(arena: &'a Arena<'a>, set: &Set) -> Result<Vec<Entry<'a>>> {
-    let mut entries = if set.others.is_empty() { engines::enter(arena)? } else { any_kind::enter(arena)? };
-    if set.others.is_empty() {
-        entries.extend(gpu::enter(arena)?);
-    }
+    let mut entries = engines::enter(arena, set)?;
     for peer in &arena.args.peer_lib {
         entries.push(library::enter(arena, peer, set)?);
     }
@@ -51,6 +48,11 @@ impl Arena<'_> {
             return Ok(self.launcher.to_vec());
         }
         Ok(vec![std::env::current_exe().context("cannot find this program, to start it again")?.into()])
+    }
+
+    /// Waits for a peer's process, and ends that if it takes too long. Also returns whether it did.
+    fn wait_for<T>(&self, process: u32, wait: impl FnOnce() -> T) -> (T, bool) {
+        within(self.args.peer_timeout, &self.session.setup.cancel, || kill_group(process), wait)
     }
 
     /// How long a solver may need for the whole set before it gets a sample.

@@ -4,16 +4,13 @@ use super::probes::Probes;
 use super::process::{Folder, text_of};
 use super::{Arena, PeerProgram};
 use crate::cli::commands::bench::contest::{Contestant, Entry, Solved, Task, Unsolved};
-use crate::cli::commands::bench::measurement::Measurement;
-use crate::cli::commands::bench::set::{Set, verify, wrong_answer};
-use crate::cli::commands::bench::watchdog::within;
-use crate::os::process::kill_group;
+use crate::cli::commands::bench::set::{Set, ordinary, verify, wrong_answer};
+use crate::reader::{Reader, Record};
 use anyhow::{Result, ensure};
 use lanedoku_core::engine::Goal;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
-use lanedoku_formats::read::{Chunk, Input, ReadOptions};
-use lanedoku_formats::record::Records;
+use lanedoku_formats::record::Column;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
@@ -33,13 +30,15 @@ const LARGEST_SET: usize = 2_000_000;
 /// Solvers disagree on how to say that there is no solution, so the set has only puzzles that have one.
 pub(crate) fn whole_processes<'a>(
     arena: &'a Arena<'a>,
-    input: &[Grid],
+    input: Column,
     trial: &Set,
 ) -> Result<(Vec<Entry<'a>>, Set)> {
     let (session, method) = (arena.session, arena.method);
     let began = Instant::now();
-    let solvable = Set::of(session, input.to_vec(), trial.goal)?.solvable();
-    let each = began.elapsed().div_f64(input.len() as f64);
+    let Set { puzzles, verdicts } = Set::of(session, input, method.goal)?;
+    let each = began.elapsed().div_f64(verdicts.len() as f64);
+    let solvable = puzzles.grids.into_iter().zip(verdicts).filter(|(_, verdict)| verdict.is_success());
+    let solvable = Vec::from_iter(solvable.map(|(puzzle, _)| puzzle));
     ensure!(!solvable.is_empty(), "no puzzle can be solved as asked, so there is nothing to give a peer");
 
     let (mut ours, start_up) = enter(arena, lanedoku_solve(arena)?, &solvable)?;
@@ -50,10 +49,11 @@ pub(crate) fn whole_processes<'a>(
     }
 
     // Doubling keeps each puzzle as frequent as the next, and the size the same from run to run, mostly.
-    let wanted = (START_UPS * start_up * session.threads.count() as u32).div_duration_f64(each) as usize;
+    let wanted =
+        (START_UPS * start_up * session.setup.threads.count() as u32).div_duration_f64(each) as usize;
     let copies = wanted.div_ceil(solvable.len()).next_power_of_two().min(LARGEST_SET / solvable.len());
     let grown = method.permute.then(|| trial.len().max(copies * solvable.len()));
-    Ok((entries, Set::draw(session, &solvable, method.puzzles.or(grown), method)?))
+    Ok((entries, Set::draw(session, &ordinary(solvable), method.puzzles.or(grown), method)?))
 }
 
 fn lanedoku_solve(arena: &Arena<'_>) -> Result<PeerProgram> {
@@ -67,24 +67,27 @@ fn lanedoku_solve(arena: &Arena<'_>) -> Result<PeerProgram> {
 
 /// Tries a program on two puzzles. Also returns the time of that, which is taken for its start-up.
 fn enter<'a>(arena: &'a Arena<'a>, peer: PeerProgram, puzzles: &[Grid]) -> Result<(Entry<'a>, Duration)> {
-    let mut measurement = Measurement::of_peer(&peer.name);
-    measurement.whole_process = true;
-    let program = Program { arena, peer, folder: Folder::new()? };
-    let start_up = program.answer(&puzzles[..puzzles.len().min(2)]).unwrap_or_else(|unsolved| {
+    let (name, program) = (peer.name.clone(), Program { arena, peer, folder: Folder::new()? });
+    let tried = program.answer(&puzzles[..puzzles.len().min(2)]);
+    let must_prove = arena.method.goal == Goal::Unique && tried.is_ok();
+    let unproven = must_prove && !program.proves_uniqueness(&Probes::new(arena.method.seed)?);
+    arena.session.setup.cancel.check()?;
+
+    let mut entry = Entry::new(&name, program);
+    let measurement = &mut entry.measurement;
+    (measurement.is_peer, measurement.whole_process, measurement.unproven) = (true, true, unproven);
+    let start_up = tried.unwrap_or_else(|unsolved| {
         measurement.fail(match unsolved {
             Unsolved::OutOfTime(time) => format!("timed out after {time:?}"),
             Unsolved::Failed(cause) => cause,
         });
         Duration::ZERO
     });
-    if arena.method.goal == Goal::Unique && measurement.trouble.is_none() {
-        measurement.unproven = !program.proves_uniqueness(&Probes::new(arena.method.seed)?);
-    }
-    arena.session.cancel.check()?;
     let longest = arena.longest_peer_task();
-    let patience = Some(arena.patience().max(Duration::from_secs(1)).max(START_UPS * start_up).min(longest));
-    let shortest_slice = (START_UPS_IN_A_SLICE * start_up).min(longest);
-    Ok((Entry { contestant: Box::new(program), measurement, patience, shortest_slice }, start_up))
+    entry.patience =
+        Some(arena.patience().max(Duration::from_secs(1)).max(START_UPS * start_up).min(longest));
+    entry.shortest_slice = (START_UPS_IN_A_SLICE * start_up).min(longest);
+    Ok((entry, start_up))
 }
 
 struct Program<'a> {
@@ -95,7 +98,7 @@ struct Program<'a> {
 
 impl Contestant for Program<'_> {
     fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
-        Ok(Solved { time: self.answer(&set.puzzles[task.puzzles.clone()])?, guesses: Vec::new() })
+        self.answer(&set.puzzles.grids[task.puzzles.clone()]).map(Solved::after)
     }
 
     fn takes_single_calls(&self) -> bool {
@@ -133,13 +136,13 @@ impl Program<'_> {
         fs::write(&input, lines).map_err(cannot)?;
         let mut command = self.peer.command(&input, &output).map_err(cannot)?;
 
-        let (limit, cancel) = (self.arena.args.peer_timeout, &self.arena.session.cancel);
         let began = Instant::now();
         let mut child = self.folder.start(&mut command).map_err(cannot)?;
-        let id = child.id();
-        match within(limit, cancel, || kill_group(id), || (child.wait(), began.elapsed())) {
-            (_, true) if cancel.is_set() => Err(Unsolved::Failed("interrupted".into())),
-            (_, true) => Err(Unsolved::OutOfTime(limit)),
+        match self.arena.wait_for(child.id(), || (child.wait(), began.elapsed())) {
+            (_, true) if self.arena.session.setup.cancel.is_set() => {
+                Err(Unsolved::Failed("interrupted".into()))
+            }
+            (_, true) => Err(Unsolved::OutOfTime(self.arena.args.peer_timeout)),
             ((status, time), false) => Ok((status.map_err(cannot)?, time)),
         }
     }
@@ -188,14 +191,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The output may be in any layout that we read: solutions alone, or beside their puzzles.
 fn read_answers(path: &Path) -> Result<Vec<Option<Grid>>, String> {
     let unreadable = |error| format!("wrong answer: its output cannot be read ({error})");
-    let mut options = ReadOptions { no_mmap: true, ..ReadOptions::default() };
-    options.wanted.solutions = true;
-    let mut input = Input::open(path, &options).map_err(unreadable)?;
-    let (mut chunk, mut records, mut answers) = (Chunk::default(), Records::default(), Vec::new());
-    while input.next_chunk(2048, &mut chunk).map_err(unreadable)? {
-        chunk.parse(&mut records).map_err(unreadable)?;
-        let column = if records.schema.has_solution { &records.solutions } else { &records.puzzles };
-        answers.extend((0..records.len()).map(|at| column.get(at).ok().copied()));
-    }
-    Ok(answers)
+    let reader = Reader::open(path).map_err(unreadable)?;
+    let has_solutions = reader.has_solutions();
+    let answer = |record: Record| if has_solutions { record.solution } else { record.puzzle.ok() };
+    reader.map(|record| record.map(answer).map_err(unreadable)).collect()
 }

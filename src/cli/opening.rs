@@ -1,18 +1,62 @@
-//! Opens the input of a command that chooses among records. It writes them as they came, unless another kind of file is
-//! asked for.
+//! Opens `INPUT` for an output: what must be read of each record, and in what several inputs must then agree.
 
-use crate::cli::inputs::{Alike, InputFiles};
-use crate::cli::options::Common;
-use crate::cli::results::Results;
-use crate::cli::session::Session;
-use anyhow::{Result, anyhow};
+use super::inputs::{Alike, InputFiles};
+use super::options::Common;
+use super::results::Results;
+use super::session::Session;
+use crate::jobs::{Job, refusal};
+use anyhow::{Result, anyhow, ensure};
+use lanedoku_core::any_grid::Kind;
 use lanedoku_formats::read::ReadOptions;
 use lanedoku_formats::record::{Layout, Wanted};
 use lanedoku_formats::write::{Columns, Holds, Keep, OutputFormat, RowEncoder, Style};
 use std::path::Path;
 
-/// Opens the input, and settles whether its records are written as they came.
-pub(super) fn open<'a>(
+/// For a job's rows. Reads those of the input's own columns that will stand beside the results.
+pub(super) fn for_job<'a, J: Job>(
+    session: &'a Session,
+    common: &Common,
+    style: &Style,
+    job: &J,
+    mut options: ReadOptions,
+) -> Result<InputFiles<'a>> {
+    let results = job.columns();
+    let is_result = |name: &String| results.headings.iter().any(|heading| heading.name == *name);
+    let are_chosen = !style.columns.is_empty();
+    let chosen_inputs = Vec::from_iter(style.columns.iter().filter(|name| !is_result(name)));
+    let keeps_any =
+        style.keep == Keep::All || !chosen_inputs.is_empty() || (style.keep == Keep::Others && !are_chosen);
+    let are_kept = keeps_any && style.format.is_table();
+    let has_captions = style.format == OutputFormat::Pdf;
+    let only_others = style.keep == Keep::Others;
+    options.wanted = Wanted {
+        texts: style.keep == Keep::All && !style.format.has_fields(),
+        fields: options.wanted.fields || are_kept || has_captions,
+        only_others: only_others && chosen_inputs.is_empty(),
+        typed: are_kept && style.format == OutputFormat::Parquet && !(only_others && options.pairs),
+        keeps_fields: are_kept && !are_chosen,
+        unicode: are_kept && style.format.is_unicode(),
+        ..options.wanted
+    };
+    options.any_kind = J::takes(Kind::Pencilmarks);
+
+    let unites = (only_others && style.format.has_fields()) || (has_captions && style.keep == Keep::None);
+    let open = if unites { InputFiles::open_united } else { InputFiles::open };
+    let mut inputs = open(common.input.paths(), options, &session.progress)?;
+    let (schema, kind) = (inputs.schema(), inputs.schema().notation.kind());
+    ensure!(J::takes(kind), "{}: {}", schema.name, refusal(kind));
+    // The columns of grids are not united, so one that is chosen by its name must stand alike in all inputs.
+    let chooses_grids = chosen_inputs.iter().any(|name| schema.other_columns().all(|other| other != *name));
+    let needs_same_columns = if unites { chooses_grids } else { are_kept || has_captions };
+    if needs_same_columns {
+        inputs.require(Alike::Columns);
+    }
+    inputs.next_number = J::NUMBERED.then_some(common.input.records_before);
+    Ok(inputs)
+}
+
+/// For a command that chooses among records. It writes them as they came, unless another kind of file is asked for.
+pub(super) fn as_they_came<'a>(
     session: &'a Session,
     common: &Common,
     results: &Results,
@@ -27,7 +71,6 @@ pub(super) fn open<'a>(
     Style { keep: Keep::None, ..args.style(asked.unwrap_or(OutputFormat::Lines)) }
         .check()
         .map_err(|cause| anyhow!(cause))?;
-    options.any_kind = true;
     let (fields, typed) = (asked.is_some_and(OutputFormat::has_fields), asked == Some(OutputFormat::Parquet));
     // JSON Lines go to JSON Lines as they came, with all their keys.
     let keeps_fields =

@@ -1,32 +1,16 @@
 //! The batch calls: slices of grids in, results in the same order out, on every core.
 //!
-//! This file has the settings. The calls are in the files beside it, by topic.
+//! This file has the settings, and what the calls share. Each call is in the file of its operation, in `jobs/`.
 
-mod augment;
-mod check;
-mod corpus;
-mod equivalence;
-mod generate;
-mod rate;
-mod search;
-mod solve;
-mod table;
-
-pub use equivalence::Deduped;
-pub use search::Searched;
-
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::jobs::solve::GridsOf;
-use crate::jobs::{Puzzle, Puzzles, Worker};
-use crate::pipeline::ranges::{Gather, Ranges, Work};
-use lanedoku_core::any_grid::{AnyGrid, Kind};
-use lanedoku_core::cancel::Cancel;
+use crate::jobs::{Puzzle, Puzzles, Setup, Worker};
+use crate::pipeline;
+use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::engine::{ChunkSizes, Engine};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::simd::SimdLevel;
 use lanedoku_core::steps::StepRules;
-use lanedoku_formats::threads::Threads;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
@@ -55,12 +39,12 @@ use std::sync::atomic::AtomicBool;
 /// say so. A bad puzzle is no error.
 #[derive(Clone, Debug)]
 pub struct Batch<P = Grid> {
-    engine: Engine,
+    pub(crate) engine: Engine,
     simd: Option<SimdLevel>,
     threads: usize,
     cancel: Option<Arc<AtomicBool>>,
     gpu: Option<Gpu>,
-    rules: StepRules,
+    pub(crate) rules: StepRules,
     puzzles: PhantomData<fn(&P)>,
 }
 
@@ -137,75 +121,80 @@ impl<P> Batch<P> {
         Batch { cancel: Some(flag), ..self }
     }
 
-    /// Runs `work` on chunks of the puzzles, and hands its results to `gather` in order. With its results, `work` says
-    /// how many of the puzzles it has finished.
-    fn each_chunk<T: Default + Send>(
-        &self,
-        puzzles: Puzzles<'_, P>,
-        sizes: ChunkSizes,
-        work: impl Fn(&mut Worker<'_>, Puzzles<'_, P>) -> Result<(T, usize), Error> + Sync,
-        mut gather: impl FnMut(T) -> Result<(), Error> + Send,
-    ) -> Result<(), Error>
-    where
-        P: Puzzle,
-    {
-        let work = |worker: &mut Worker<'_>, at: Range<u64>| {
-            work(worker, puzzles.slice(at.start as usize..at.end as usize))
-        };
-        self.run(0..puzzles.len() as u64, sizes, &work, &mut gather)
+    /// The most trials that a full rating or an explanation may spend on one puzzle: 20 million by default,
+    /// and 0 for no limit. A trial follows one assumption.
+    #[must_use]
+    pub fn max_work(self, trials: u64) -> Batch<P> {
+        Batch { rules: StepRules { max_work: trials, ..self.rules }, ..self }
     }
 
-    /// Runs work on ranges that make up `indices`.
-    fn run<T: Default + Send>(
+    /// Whether full ratings and explanations use unique rectangles, unique loops and BUG, as they do by default.
+    /// A [`Recipe`](crate::Recipe) and a [`Search`](crate::Search) have this setting themselves.
+    #[must_use]
+    pub fn uniqueness(self, uniqueness: bool) -> Batch<P> {
+        Batch { rules: StepRules { uniqueness, ..self.rules }, ..self }
+    }
+
+    pub(crate) fn setup(&self) -> Result<Setup> {
+        let simd = self.simd.unwrap_or_else(SimdLevel::best);
+        Ok(Setup { gpu: self.gpu.clone(), ..Setup::new(simd, self.threads, self.cancel.clone())? })
+    }
+
+    /// Runs `work` on ranges that make up `indices`, and hands its results to `gather` in order.
+    pub(crate) fn each_range<T: Default + Send>(
         &self,
         indices: Range<u64>,
         mut sizes: ChunkSizes,
-        work: &Work<'_, T, Error>,
-        gather: &mut Gather<'_, T, Error>,
-    ) -> Result<(), Error> {
-        let simd = self.simd.unwrap_or_else(SimdLevel::best);
-        let level = simd.detect().ok_or(Error::Simd(simd))?;
-        let (threads, cancel) = (&Threads::new(self.threads), &Cancel::following(self.cancel.clone()));
-        if threads.count() == 1 {
+        work: impl Fn(&mut Worker, Range<u64>) -> Result<T> + Sync,
+        gather: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        let setup = self.setup()?;
+        if setup.threads.count() == 1 {
             // Chunks start small only to reach every thread.
             sizes.first = sizes.largest;
         }
-        Ranges { level, cancel, threads, gpu: self.gpu.as_ref(), sizes, work }.run(indices, gather)
+        pipeline::over_indices(&setup, indices, sizes, work, gather)
     }
 
-    /// For work that gives a grid for each puzzle.
-    fn grids(
+    /// The same for chunks of puzzles.
+    pub(crate) fn each_chunk<Q: Puzzle, T: Default + Send>(
         &self,
-        puzzles: &[P],
+        puzzles: Puzzles<Q>,
         sizes: ChunkSizes,
-        work: impl Fn(&mut Worker<'_>, Puzzles<'_, P>) -> Result<GridsOf<P>, Error> + Sync,
-    ) -> Result<GridsOf<P>, Error>
-    where
-        P: Puzzle,
-    {
-        let mut all = GridsOf { grids: room_for(puzzles.len())?, statuses: room_for(puzzles.len())? };
-        self.each_chunk(
-            Puzzles::new(puzzles),
-            sizes,
-            |worker, some| Ok((work(worker, some)?, some.len())),
-            |part| {
-                all.grids.extend(&part.grids);
-                all.statuses.extend(&part.statuses);
-                Ok(())
-            },
-        )?;
+        work: impl Fn(&mut Worker, Puzzles<Q>) -> Result<T> + Sync,
+        gather: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        let work = |worker: &mut Worker, at: Range<u64>| {
+            work(worker, puzzles.slice(at.start as usize..at.end as usize))
+        };
+        self.each_range(0..puzzles.len() as u64, sizes, work, gather)
+    }
+
+    /// For work that gives one result for each item.
+    pub(crate) fn map<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        sizes: ChunkSizes,
+        work: impl Fn(&mut Worker, &[I]) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut all = room_for(items.len())?;
+        let work =
+            |worker: &mut Worker, at: Range<u64>| work(worker, &items[at.start as usize..at.end as usize]);
+        self.each_range(0..items.len() as u64, sizes, work, |some| append(&mut all, some))?;
         Ok(all)
     }
 }
 
-/// The kind of the first puzzle.
-fn kind_of<P: Puzzle>(puzzles: &[P]) -> Kind {
-    puzzles.first().map_or(Kind::default(), P::kind)
-}
-
-fn room_for<T>(rows: usize) -> Result<Vec<T>, Error> {
+pub(crate) fn room_for<T>(rows: usize) -> Result<Vec<T>> {
     let mut list = Vec::new();
     list.try_reserve_exact(rows)
         .map_err(|_| Error::Impossible(format!("{rows} rows do not fit in memory")))?;
     Ok(list)
+}
+
+/// Fails if there is not the memory for it.
+pub(crate) fn append<T>(all: &mut Vec<T>, some: Vec<T>) -> Result<()> {
+    all.try_reserve(some.len())?;
+    all.extend(some);
+    Ok(())
 }
