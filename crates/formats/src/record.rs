@@ -132,6 +132,10 @@ pub enum Fault {
 }
 
 impl Fault {
+    pub fn malformed(cause: &str) -> Fault {
+        Fault::Malformed(cause.to_owned())
+    }
+
     /// The cause, for a message.
     pub fn cause(&self) -> &str {
         match self {
@@ -157,14 +161,6 @@ impl Column {
             }
             (Some(kind), Err(_)) => self.any_grids.push(AnyGrid::unreadable(kind)),
         }
-    }
-
-    /// Takes away a record's grid, for this cause.
-    pub fn spoil(&mut self, record: usize, cause: &str) {
-        let Err(place) = self.faults.binary_search_by_key(&record, |fault| fault.0) else { return };
-        self.faults.insert(place, (record, Fault::Malformed(cause.to_owned())));
-        self.grids.get_mut(record).into_iter().for_each(|grid| *grid = Grid::UNREADABLE);
-        self.any_grids.get_mut(record).into_iter().for_each(|grid| *grid = AnyGrid::unreadable(grid.kind()));
     }
 
     /// A record's cells, of whatever kind. Those of a fault are filled.
@@ -228,10 +224,12 @@ impl Texts {
         self.ends.push(self.bytes.len());
     }
 
-    /// Pushes a line, and ends it if it was the last of a file that has no final line end.
-    pub fn push_line(&mut self, line: &[u8]) {
-        self.bytes.extend_from_slice(line);
-        self.push(if line.ends_with(b"\n") { b"" } else { b"\n" });
+    /// Pushes what `write` appends to the buffer.
+    #[inline]
+    pub fn push_with<T>(&mut self, write: impl FnOnce(&mut Vec<u8>) -> T) -> T {
+        let result = write(&mut self.bytes);
+        self.ends.push(self.bytes.len());
+        result
     }
 
     #[inline]
@@ -301,6 +299,10 @@ pub struct Records {
 }
 
 impl Records {
+    pub fn new(schema: Arc<Schema>) -> Records {
+        Records { schema, ..Records::default() }
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.puzzles.len()
@@ -315,16 +317,6 @@ impl Records {
     #[inline]
     pub fn other_kind(&self) -> Option<Kind> {
         Some(self.schema.notation.kind()).filter(|kind| !kind.is_ordinary())
-    }
-
-    #[inline(always)]
-    pub fn push_puzzle(&mut self, puzzle: &Result<AnyGrid, Fault>) {
-        self.puzzles.push(self.other_kind(), puzzle);
-    }
-
-    #[inline(always)]
-    pub fn push_solution(&mut self, solution: &Result<AnyGrid, Fault>) {
-        self.solutions.push(self.other_kind().map(Kind::of_solutions), solution);
     }
 
     /// Empties the run, and keeps its buffers and schema.
@@ -354,6 +346,21 @@ impl Records {
             self.is_literal.extend(other.literals_of(record));
         }
         self.lines.push(other.lines[record] + lines_on);
+    }
+
+    /// Appends the next run of the same input.
+    pub fn append(&mut self, mut next: Records) {
+        next.move_lines(self.lines_spanned);
+        (0..next.len()).for_each(|record| self.copy_from(&next, record, 0));
+        self.remarks.append(&mut next.remarks);
+        self.lines_spanned = next.lines_spanned;
+    }
+
+    /// Makes the run start so many lines sooner.
+    pub fn move_lines(&mut self, before: u64) {
+        self.lines.iter_mut().for_each(|line| *line += before);
+        self.remarks.iter_mut().for_each(|(line, _)| *line += before);
+        self.lines_spanned += before;
     }
 
     /// Gives the records the columns of `wide`. A field that they lack is null.

@@ -33,6 +33,11 @@ pub(super) fn passed_over(notation: Notation, text: &[u8], role: &str) -> Option
     Some((run.line, format!("a grid is passed over as part of {role}; --extract takes every grid")))
 }
 
+/// The warning for a comment that holds a run of cells.
+pub(super) fn in_comment(notation: Notation, line: &[u8]) -> Option<String> {
+    passed_over(notation, line, "a comment").map(|(_, warning)| warning)
+}
+
 /// Why an input is refused when its layout finds no record in its head.
 pub(super) fn no_puzzle(notation: Notation, head: &[u8]) -> String {
     match extract::runs(notation, head).any(|run| run.grid.is_ok()) {

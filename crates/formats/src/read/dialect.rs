@@ -3,7 +3,7 @@
 //! Quoting is as in RFC 4180, with one change: a quote that is not closed properly is ordinary text.
 //! `csv-core` takes the rest of the file for that field: of three rows with a stray quote in the first, it gives one.
 
-use super::schema::columns;
+use super::schema::names::is_known_name;
 use super::{InputFormat, MAX_LINE, cells, field, lines};
 use crate::write::escape;
 use lanedoku_core::any_grid::Notation;
@@ -105,7 +105,7 @@ impl Dialect {
     fn shows_in(self, notation: Notation, row: &[u8]) -> bool {
         let is_telling = |value: Cow<[u8]>| {
             let value = cells::trim(&value);
-            cells::is_damaged(notation, value) || columns::is_known_name(&String::from_utf8_lossy(value))
+            cells::is_damaged(notation, value) || is_known_name(&String::from_utf8_lossy(value))
         };
         !self.is_comment(row) && self.splits(row) && self.values(row).any(is_telling)
     }
@@ -149,7 +149,7 @@ impl Dialect {
         let label = values.next().unwrap_or_default();
         match &label[1..] {
             _ if *after == b' ' || cells::is_any_attempt(&label) || cells::opens_with_error(&label) => false,
-            [] => values.any(|name| columns::is_known_name(&String::from_utf8_lossy(cells::trim(&name)))),
+            [] => values.any(|name| is_known_name(&String::from_utf8_lossy(cells::trim(&name)))),
             number if number.iter().all(u8::is_ascii_digit) => self.splits(row),
             _ => values.any(|value| cells::is_any_attempt(&value)),
         }

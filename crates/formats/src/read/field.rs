@@ -2,12 +2,14 @@
 
 use super::cells::{self, trim};
 use super::numbers::Coding;
-use super::{ReadOptions, account, drawing, extract, unsupported};
-use crate::record::{Fault, Records};
+use super::schema::survey::is_number;
+use super::{OVERLONG, ReadOptions, account, drawing, extract, unsupported};
+use crate::record::{Fault, Layout, Records, Wanted};
 use lanedoku_core::any_grid::{AnyGrid, Kind, Notation, Size};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
 use memchr::{memchr3, memmem};
+use std::borrow::Cow;
 
 /// A grid, or why there is none.
 pub(super) type Reading = Result<AnyGrid, Fault>;
@@ -109,6 +111,23 @@ fn fault_of(notation: Notation, text: &[u8]) -> Fault {
     if is_other { Fault::OtherKind(cause) } else { Fault::Malformed(cause) }
 }
 
+/// What a field holds.
+#[derive(Clone)]
+pub(super) enum Value<'a> {
+    Text(Cow<'a, [u8]>),
+    /// A list of numbers, which may be the cells of a grid.
+    Numbers(Vec<f64>),
+}
+
+impl<'a> Value<'a> {
+    /// A value of JSON, Parquet or NumPy, given as text. A long fraction such as 0.333… becomes `0.5`, since its digits
+    /// and its dot could pass for the cells of a grid.
+    pub fn typed(text: Cow<'a, [u8]>, is_literal: bool) -> Value<'a> {
+        let is_fraction = is_literal && text.len() > 3 && text.contains(&b'.') && is_number(&text);
+        Value::Text(if is_fraction { Cow::Borrowed(b"0.5") } else { text })
+    }
+}
+
 /// Reads the fields of one column.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct FieldReader {
@@ -131,8 +150,11 @@ impl FieldReader {
     }
 
     #[inline]
-    pub fn numbers(&self, numbers: &[f64]) -> Reading {
-        self.coding.grid(self.notation.kind(), numbers)
+    pub fn value(&self, value: &Value) -> Reading {
+        match value {
+            Value::Text(text) => self.text(text),
+            Value::Numbers(numbers) => self.coding.grid(self.notation.kind(), numbers),
+        }
     }
 
     fn look_inside(&self, text: &[u8]) -> Reading {
@@ -153,7 +175,7 @@ impl FieldReader {
             extract::runs(notation, text).map(|run| run.grid).partition(Result::is_ok);
         let grids: Vec<_> = runs.into_iter().flatten().collect();
         let mut puzzles = grids.iter().filter(|grid| !grid.is_filled());
-        let malformed = |cause: &str| Err(Fault::Malformed(cause.to_owned()));
+        let malformed = |cause: &str| Err(Fault::malformed(cause));
         match (puzzles.next(), damaged.into_iter().next(), grids.first()) {
             (.., Some(_)) if !self.extracts => malformed(&(cause + account::GRID_HINT)),
             _ if !self.extracts => malformed(&cause),
@@ -174,7 +196,7 @@ impl FieldReader {
 pub(super) struct RecordReader {
     pub puzzle: FieldReader,
     pub solution: FieldReader,
-    wants_solutions: bool,
+    pub wanted: Wanted,
     is_scored: bool,
 }
 
@@ -190,7 +212,7 @@ impl RecordReader {
         RecordReader {
             puzzle: reader(notation, options.answers, options.answers),
             solution: reader(notation.of_solutions(), true, options.scored),
-            wants_solutions: options.wanted.solutions,
+            wanted: options.wanted,
             is_scored: options.scored,
         }
     }
@@ -198,7 +220,7 @@ impl RecordReader {
     /// Whether a record's solution must be read. Beside a filled puzzle, it may be the true puzzle.
     #[inline]
     pub fn needs_solution(&self, puzzle: &Reading) -> bool {
-        self.wants_solutions || puzzle.as_ref().is_ok_and(AnyGrid::is_filled)
+        self.wanted.solutions || puzzle.as_ref().is_ok_and(AnyGrid::is_filled)
     }
 
     /// Whether the solution's field holds a grid with blanks, or pencilmarks. An answer that is scored fails by its blanks.
@@ -212,16 +234,51 @@ impl RecordReader {
     /// Appends a record that starts on this line.
     #[inline(always)]
     pub fn push(&self, records: &mut Records, line: u64, puzzle: &Reading, solution: Option<&Reading>) {
+        let kind = records.other_kind();
         records.lines.push(line);
         match (puzzle, solution) {
             (Ok(puzzle), Some(solution)) if puzzle.is_filled() && self.may_be_puzzle(solution) => {
                 let cause =
                     "the puzzle is filled and its solution has blanks: the two may have swapped places";
-                records.push_puzzle(&Err(Fault::Malformed(cause.to_owned())));
+                records.puzzles.push(kind, &Err(Fault::malformed(cause)));
             }
-            _ => records.push_puzzle(puzzle),
+            _ => records.puzzles.push(kind, puzzle),
         }
-        solution.filter(|_| self.wants_solutions).inspect(|solution| records.push_solution(solution));
+        if let Some(solution) = solution.filter(|_| self.wanted.solutions) {
+            records.solutions.push(kind.map(Kind::of_solutions), solution);
+        }
+    }
+
+    /// Gives the last record its text and its fields, as far as they are wanted. `field` writes that of one column. In
+    /// a container that has types, it also says whether that is [a literal](Records::is_literal).
+    #[inline(always)]
+    pub fn keep(
+        &self,
+        records: &mut Records,
+        text: impl FnOnce(&mut Vec<u8>),
+        mut field: impl FnMut(usize, &mut Vec<u8>) -> Option<bool>,
+    ) {
+        if self.wanted.texts {
+            records.texts.push_with(text);
+        }
+        if self.wanted.fields {
+            for column in 0..records.schema.columns.len() {
+                records.is_literal.extend(records.fields.push_with(|out| field(column, out)));
+            }
+        }
+    }
+
+    /// Makes `records` the one malformed record that stands for a line over the limit.
+    pub fn push_overlong(&self, records: &mut Records) {
+        let (solution, is_json) = (Err(Fault::Missing), records.schema.layout == Layout::JsonLines);
+        self.push(
+            records,
+            0,
+            &Err(Fault::malformed(OVERLONG)),
+            records.schema.has_solution.then_some(&solution),
+        );
+        self.keep(records, |out| out.extend_from_slice(b"malformed\n"), |_, _| is_json.then_some(true));
+        records.lines_spanned = 1;
     }
 }
 

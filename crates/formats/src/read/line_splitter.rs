@@ -1,15 +1,28 @@
 //! Splits an input at line ends, for tables and JSON Lines.
 
+use super::container::{Container, Piece};
 use super::dialect::Dialect;
-use super::layout::{RawChunk, Splitter};
+use super::field::RecordReader;
 use super::source::Source;
 use super::{MAX_LINE, ReadError, lines, most_bytes};
+use crate::record::Records;
 use memchr::{memchr, memchr_iter, memrchr};
+use std::ops::Range;
+use std::sync::Arc;
 
 /// A pipe that has brought this many bytes at once is fed in bulk, so a long chunk may wait for more.
 const STEADY_FLOW: usize = 16 << 10;
 
+/// Turns whole lines into records.
+pub(super) trait LineParser: Send + Sync + 'static {
+    fn reader(&self) -> &RecordReader;
+
+    /// `long_rows` are the places in the text of the rows that have line ends inside quotes.
+    fn parse(&self, text: &[u8], long_rows: &[Range<usize>], records: &mut Records) -> Result<(), String>;
+}
+
 pub(super) struct LineSplitter {
+    parser: Arc<dyn LineParser>,
     /// The usual length of a record, which turns a number of records into a number of bytes.
     record_len: usize,
     /// Set if a quoted field may hold a line end.
@@ -18,23 +31,20 @@ pub(super) struct LineSplitter {
 
 impl LineSplitter {
     /// A splitter for records like those of the sample.
-    pub fn new(sample: &[&[u8]], quoting: Option<Dialect>) -> LineSplitter {
+    pub fn new(parser: impl LineParser, sample: &[&[u8]], quoting: Option<Dialect>) -> LineSplitter {
         let total: usize = sample.iter().map(|record| record.len()).sum();
-        LineSplitter { record_len: total.div_ceil(sample.len().max(1)).max(82), quoting }
+        let record_len = total.div_ceil(sample.len().max(1)).max(82);
+        LineSplitter { parser: Arc::new(parser), record_len, quoting }
     }
 }
 
-impl Splitter for LineSplitter {
-    fn split_off(
-        &mut self,
-        source: &mut Source,
-        records: usize,
-        raw: &mut RawChunk,
-    ) -> Result<bool, ReadError> {
+impl Container for LineSplitter {
+    fn cut(&mut self, source: &mut Source, records: usize) -> Result<Option<Piece>, ReadError> {
+        let parser = Arc::clone(&self.parser);
         // Within this bound, no line that ends before the cut can be over the limit.
         let target = records.saturating_mul(self.record_len).min(MAX_LINE);
         // A pipe gives the whole lines that have arrived, so that none waits for the next.
-        if !source.is_pipe() {
+        if !source.is_pipe {
             source.peek(target + 1)?;
         }
         let at_hand = source.window();
@@ -45,12 +55,14 @@ impl Splitter for LineSplitter {
         };
         // What looks like one long line may be many, if line ends changed to CR on the way.
         let mut end = match end.or_else(|| Some(memrchr(b'\r', &source.window()[..MAX_LINE])? + 1)) {
-            Some(0) => return Ok(false),
+            Some(0) => return Ok(None),
             Some(end) => end,
             None => {
                 source.skip_line()?;
-                raw.overlong = true;
-                return Ok(true);
+                return Ok(Some(Box::new(move |records| {
+                    parser.reader().push_overlong(records);
+                    Ok(())
+                })));
             }
         };
         let text = &source.window()[..end];
@@ -59,11 +71,10 @@ impl Splitter for LineSplitter {
         } else if end >= STEADY_FLOW {
             end = lengthen(source, end, records.saturating_mul(self.record_len).min(most_bytes(records)))?;
         }
-        if let Some(dialect) = self.quoting {
-            end = span_quoted_rows(source, dialect, end, raw)?;
-        }
-        source.hand_over(end, &mut raw.bytes);
-        Ok(true)
+        let long_rows = self.quoting.map_or(Ok(Vec::new()), |dialect| long_rows(source, dialect, end))?;
+        let text = source.bytes(long_rows.last().map_or(end, |last| last.end.max(end)))?;
+        source.advance(text.len());
+        Ok(Some(Box::new(move |records| parser.parse(&text, &long_rows, records))))
     }
 }
 
@@ -87,14 +98,9 @@ fn has_short_lines(text: &[u8]) -> bool {
     ends.into_iter().flatten().any(|end| memchr_iter(b'\n', end).count() > PROBE / 32)
 }
 
-/// Notes the rows of several lines that start before `end`, and moves that past the last of them.
-fn span_quoted_rows(
-    source: &mut Source,
-    dialect: Dialect,
-    end: usize,
-    raw: &mut RawChunk,
-) -> Result<usize, ReadError> {
-    let mut at = 0;
+/// The rows of several lines that start before `end`.
+fn long_rows(source: &mut Source, dialect: Dialect, end: usize) -> Result<Vec<Range<usize>>, ReadError> {
+    let (mut at, mut rows) = (0, Vec::new());
     while let Some(rest) = source.window().get(at..end)
         && let Some(quote) = memchr(b'"', rest)
     {
@@ -103,9 +109,7 @@ fn span_quoted_rows(
         let ahead = &source.peek(start + MAX_LINE + 1)?[start..];
         let (len, is_one_line) = dialect.row_len(ahead);
         at = start + len;
-        if !is_one_line {
-            raw.spans.push(start..at);
-        }
+        rows.extend((!is_one_line).then_some(start..at));
     }
-    Ok(end.max(at))
+    Ok(rows)
 }

@@ -25,6 +25,12 @@ pub(super) fn content(mut line: &[u8]) -> &[u8] {
     line
 }
 
+/// Appends a line, and ends it if it was the last of a file that has no final line end.
+pub(super) fn push(out: &mut Vec<u8>, line: &[u8]) {
+    out.extend_from_slice(line);
+    out.extend((!line.ends_with(b"\n")).then_some(b'\n'));
+}
+
 /// Whether a CR stands inside a line.
 pub(super) fn has_inner_cr(line: &[u8]) -> bool {
     memchr(b'\r', content(line)).is_some()

@@ -7,15 +7,15 @@
 //! | Stage | Modules | Job |
 //! |---|---|---|
 //! | open | `list`, `folder`, `input`, `source`, `decode`, `sniff` | a file, a pipe or a folder becomes bytes of a known container |
-//! | container | `table`, `grids`, `free_text`, `json`, `numpy`, `parquet` | bytes become rows of fields |
+//! | container | `table`, `grids`, `json`, `numpy`, `parquet` | bytes become rows of fields |
 //! | schema | `schema` | once for the whole input: the kind of puzzle, its symbols, and the columns of puzzle and solution |
-//! | records | `field`, `numbers`, `drawing`, `extract`, `pairs`, `checks` | a field becomes a grid, or a fault |
+//! | records | `field`, `numbers`, `drawing`, `extract`, `pairs` | a field becomes a grid, or a fault |
 //!
 //! Every stage serves every size and pencilmarks: what it needs to know of them is a
-//! [`Notation`](lanedoku_core::any_grid::Notation). Ordinary puzzles in plain lines or CSV have a shortcut, `table::fast`.
+//! [`Notation`](lanedoku_core::any_grid::Notation). Plain lines and CSV have a shortcut, `table::fast`.
 //!
-//! A container is a `Splitter`, which cuts chunks under a lock, and a `Parser`,
-//! which reads them on any thread. Every choice about an input is made when it is opened, from its *head*: the first
+//! A container cuts chunks under a lock, and they are parsed on any thread.
+//! Every choice about an input is made when it is opened, from its *head*: the first
 //! bytes, whose number depends on the content alone. So the records are the same wherever the chunks are split, and
 //! however the bytes arrive.
 //!
@@ -23,7 +23,7 @@
 
 mod account;
 mod cells;
-mod checks;
+mod container;
 mod decode;
 mod dialect;
 mod drawing;
@@ -31,11 +31,9 @@ mod error;
 mod extract;
 mod field;
 mod folder;
-mod free_text;
 mod grids;
 mod input;
 mod json;
-mod layout;
 mod line_splitter;
 mod lines;
 mod list;
@@ -51,21 +49,22 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod unsupported;
+mod value;
 
-pub use error::ReadError;
-pub use error::printable;
+pub use error::{ReadError, printable};
 pub use extract::{find_answer, last_grid};
 pub use field::{plain_grid, read_grid};
 pub use folder::{parts, parts_among};
-pub use input::size_of;
-pub use input::{Chunk, Input};
+pub use input::{Chunk, Input, size_of};
 pub use list::InputList;
-pub use options::ReadOptions;
-pub use options::{ColumnRef, Encoding, InputFormat};
+pub use options::{ColumnRef, Encoding, InputFormat, ReadOptions};
 pub use source::Guard;
 
 /// The longest line, table row or JSON record, in bytes.
 const MAX_LINE: usize = 1 << 20;
+
+/// The cause given for a longer line.
+const OVERLONG: &str = "the line is longer than 1 MiB";
 
 /// The most bytes for a chunk of so many records. It exceeds [`MAX_LINE`] only for the chunks of a GPU.
 fn most_bytes(records: usize) -> usize {

@@ -3,7 +3,6 @@
 use super::field::Reading;
 use crate::record::Fault;
 use lanedoku_core::any_grid::{AnyGrid, Kind};
-use std::io::Write;
 
 /// What the numbers of a grid stand for.
 #[derive(Clone, Copy, Debug)]
@@ -62,9 +61,4 @@ impl Coding {
             "the values look like digit + 1, as in HRM's arrays: read them with --tokens"
         })
     }
-}
-
-/// Appends formatted text to a field.
-pub(super) fn show(out: &mut Vec<u8>, text: std::fmt::Arguments<'_>) {
-    out.write_fmt(text).expect("memory can be written to");
 }

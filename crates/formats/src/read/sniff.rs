@@ -1,25 +1,24 @@
 //! Recognises the layout of an input from its head.
 
+use super::container::{Opened, Preamble};
 use super::dialect::Dialect;
-use super::layout::{OVERLONG, OpenLayout, Preamble};
 use super::schema::kind;
 use super::source::Source;
-use super::{FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, ReadError, ReadOptions};
+use super::{FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, OVERLONG, ReadError, ReadOptions};
 use super::{
-    account, cells, decode, dialect, drawing, field, free_text, grids, json, lines, numpy, parquet, table,
-    unsupported,
+    account, cells, decode, dialect, drawing, field, grids, json, lines, numpy, parquet, table, unsupported,
 };
 use lanedoku_core::any_grid::{Notation, Recognised};
 use lanedoku_core::status::Status;
 use memchr::memrchr;
 
 /// Decodes a source, and leaves it at its first record.
-pub(super) fn open(mut source: Source, options: &ReadOptions) -> Result<(Source, OpenLayout), ReadError> {
+pub(super) fn open(mut source: Source, options: &ReadOptions) -> Result<(Source, Opened), ReadError> {
     if let Some(len) = bare_line_in_pipe(&mut source, options)? {
-        let layout =
+        let opened =
             table::open(&mut source, len, Notation::default(), Dialect::Mixed, Preamble::default(), options)?;
         source.is_awaited = true;
-        return Ok((source, layout));
+        return Ok((source, opened));
     }
     let mut source = decode::unpack(source)?;
     if let Some(opened) = open_binary(&mut source, options)? {
@@ -28,18 +27,17 @@ pub(super) fn open(mut source: Source, options: &ReadOptions) -> Result<(Source,
     let mut source = decode::text(source, options)?;
     let mut comments = Vec::new();
     let preamble = pass_preamble(&mut source, &mut comments, options)?;
-    let mut layout = open_text(&mut source, preamble, options)?;
+    let mut opened = open_text(&mut source, preamble, options)?;
     let warning = |(line, text): &(u64, Vec<u8>)| {
-        let (_, warning) = account::passed_over(layout.schema.notation, text, "a comment")?;
-        Some(format!("line {line}: {warning}"))
+        Some(format!("line {line}: {}", account::in_comment(opened.schema.notation, text)?))
     };
     let warning = comments.iter().find_map(warning);
-    layout.notes.splice(..0, warning);
-    Ok((source, layout))
+    opened.notes.splice(..0, warning);
+    Ok((source, opened))
 }
 
 /// Opens the input if its layout is no text.
-fn open_binary(source: &mut Source, options: &ReadOptions) -> Result<Option<OpenLayout>, ReadError> {
+fn open_binary(source: &mut Source, options: &ReadOptions) -> Result<Option<Opened>, ReadError> {
     let start = source.peek(decode::SIGNATURE)?;
     let signed = [
         (InputFormat::Npy, start.starts_with(numpy::MAGIC)),
@@ -71,7 +69,7 @@ fn bare_line_in_pipe(source: &mut Source, options: &ReadOptions) -> Result<Optio
         && options.answer_column.is_none()
         && options.encoding.is_none()
         && !options.extract;
-    if !source.is_pipe() || !is_plain || field::read_grid(Notation::default(), source.peek(81)?).is_none() {
+    if !source.is_pipe || !is_plain || field::read_grid(Notation::default(), source.peek(81)?).is_none() {
         return Ok(None);
     }
     Ok(match source.peek(82)?.get(81) {
@@ -81,7 +79,7 @@ fn bare_line_in_pipe(source: &mut Source, options: &ReadOptions) -> Result<Optio
     })
 }
 
-/// Passes what stands above any layout. The first comments that may hold a grid go to `comments`, with their lines.
+/// Passes what stands above any opened. The first comments that may hold a grid go to `comments`, with their lines.
 fn pass_preamble(
     source: &mut Source,
     comments: &mut Vec<(u64, Vec<u8>)>,
@@ -145,11 +143,7 @@ fn titles_above_json(start: &[u8], options: &ReadOptions) -> Option<usize> {
     None
 }
 
-fn open_text(
-    source: &mut Source,
-    preamble: Preamble,
-    options: &ReadOptions,
-) -> Result<OpenLayout, ReadError> {
+fn open_text(source: &mut Source, preamble: Preamble, options: &ReadOptions) -> Result<Opened, ReadError> {
     let start = cells::trim(source.peek(FIRST_HEAD)?);
     let is_json = match options.format {
         None => json::is_json(start) && !(options.extract && json::is_followed_by_text(start)),
@@ -168,8 +162,8 @@ fn open_text(
         memrchr(b'\n', ahead).filter(|_| ahead.len() == FIRST_HEAD).map_or(ahead.len(), |last| last + 1);
     let recognised = kind::of_text(&ahead[..whole_lines], options);
     let Recognised { notation, notes } = recognised.map_err(|cause| source.needs_option(cause))?;
-    let mut layout = if is_json {
-        free_text::open(notation, &preamble, options)
+    let mut opened = if is_json {
+        grids::free(notation, &preamble, options)
     } else if options.extract {
         open_for_extraction(source, notation, preamble, options)?
     } else if options.format.is_none() && is_markup {
@@ -177,8 +171,8 @@ fn open_text(
     } else {
         open_plain(source, notation, preamble, options)?
     };
-    layout.notes.splice(..0, notes);
-    Ok(layout)
+    opened.notes.splice(..0, notes);
+    Ok(opened)
 }
 
 /// Opens lines, a table or drawn grids.
@@ -187,7 +181,7 @@ fn open_plain(
     notation: Notation,
     preamble: Preamble,
     options: &ReadOptions,
-) -> Result<OpenLayout, ReadError> {
+) -> Result<Opened, ReadError> {
     if source.line_len()?.is_none() {
         return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG));
     }
@@ -200,7 +194,7 @@ fn open_plain(
         Some(format) => format == InputFormat::Grid,
     };
     if is_grids {
-        grids::open(source, head_len, notation, &preamble, options)
+        grids::drawn(source, head, notation, &preamble, options)
     } else {
         let dialect = Dialect::recognise(notation, head, &preamble.header, options.format);
         table::open(source, head_len, notation, dialect, preamble, options)
@@ -213,7 +207,7 @@ fn open_for_extraction(
     notation: Notation,
     preamble: Preamble,
     options: &ReadOptions,
-) -> Result<OpenLayout, ReadError> {
+) -> Result<Opened, ReadError> {
     let (head_len, evidence) = gather(notation, source)?;
     let head = &source.window()[..head_len];
     let is_declared = matches!(options.format, Some(InputFormat::Csv | InputFormat::Tsv))
@@ -229,7 +223,7 @@ fn open_for_extraction(
     .or((options.answers && !is_grids).then_some(Dialect::Whole));
     match dialect {
         Some(dialect) => table::open(source, head_len, notation, dialect, preamble, options),
-        None => Ok(free_text::open(notation, &preamble, options)),
+        None => Ok(grids::free(notation, &preamble, options)),
     }
 }
 

@@ -5,11 +5,11 @@ mod seek;
 use super::error::printable;
 use super::{MAX_LINE, ReadError};
 use crate::files::{duplicate, is_regular};
+use bytes::Bytes;
 use memchr::memchr;
 use memmap2::Mmap;
 use std::fs::File;
 use std::io::{self, BufRead, Read};
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,7 +18,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 const READ_SIZE: usize = 64 << 10;
 
 pub(super) struct Source {
-    name: String,
+    pub name: String,
+    pub guard: Guard,
     backing: Backing,
     /// Where the window starts in the map or buffer.
     start: usize,
@@ -26,56 +27,50 @@ pub(super) struct Source {
     consumed: Arc<AtomicU64>,
     /// What the stream is decoded from, such as `gzip archive`. `None` for the file itself.
     decoding: Option<&'static str>,
-    /// The file and its size, if these are its own bytes and one can seek in it.
-    regular_file: Option<(Arc<File>, u64)>,
     /// Its writer may pause, so no more is read than is asked for.
-    is_pipe: bool,
+    pub is_pipe: bool,
     /// Its writer may be waiting for the answer to its first line, so nothing may look past that.
     pub is_awaited: bool,
 }
 
 enum Backing {
-    Mapped(Arc<Mmap>),
+    Mapped(Bytes),
     Streamed { reader: Box<dyn Read + Send>, buffer: Vec<u8>, ended: bool },
 }
 
 impl Source {
     /// Opens a file, or standard input for `-`.
-    pub fn open(path: &Path, no_mmap: bool) -> Result<(Source, Guard), ReadError> {
+    pub fn open(path: &Path, no_mmap: bool) -> Result<Source, ReadError> {
         if path == Path::new("-") {
             // After `< FILE`, no writer is waiting.
             let is_file = duplicate(io::stdin()).is_ok_and(|input| is_regular(&input));
             let source = Source::stream("<stdin>".to_owned(), io::stdin());
-            return Ok((Source { is_pipe: !is_file, ..source }, Guard::default()));
+            return Ok(Source { is_pipe: !is_file, ..source });
         }
         let name = printable(&path.to_string_lossy());
         let failed = |source| ReadError::Io { name: name.clone(), source };
         let file = Arc::new(File::open(path).map_err(failed)?);
         if !is_regular(&file) {
-            return Ok((Source::pipe(name, file), Guard::default()));
+            return Ok(Source::pipe(name, file));
         }
-        let metadata = file.metadata().map_err(failed)?;
-        if metadata.len() == 0 && path.extension().is_some_and(|it| it == "parquet" || it == "npz") {
+        let size = file.metadata().map_err(failed)?.len();
+        if size == 0 && path.extension().is_some_and(|it| it == "parquet" || it == "npz") {
             let cause =
-                "the file is empty, so its writer did not finish: even one without rows has some bytes"
-                    .to_owned();
-            return Err(ReadError::Options { name, cause });
+                "the file is empty, so its writer did not finish: even one without rows has some bytes";
+            return Err(ReadError::Options { name, cause: cause.to_owned() });
+        } else if size == 0 {
+            // The files of /proc are regular and claim to be empty.
+            return Ok(Source::stream(name, file));
         }
-        // The files of /proc are regular and claim to be empty.
-        if metadata.len() == 0 {
-            return Ok((Source::stream(name, file), Guard::default()));
-        }
-        let guard =
-            Guard(Some(Watched { name: name.clone(), file: Arc::clone(&file), size: metadata.len() }));
+        let guard = Guard(Some(Watched { name: name.clone(), file: Arc::clone(&file), size }));
         // SAFETY: the map is only read, as bytes that are all checked. No program can keep another from
         // changing the file: that garbles records, and cutting it short raises SIGBUS or fails the guard.
         let map = if no_mmap { None } else { unsafe { Mmap::map(&*file) }.ok() };
-        let regular_file = Some((Arc::clone(&file), metadata.len()));
         let source = match map {
-            Some(map) => Source::new(name, Backing::Mapped(Arc::new(map))),
+            Some(map) => Source::new(name, Backing::Mapped(Bytes::from_owner(map))),
             None => Source::stream(name, file),
         };
-        Ok((Source { regular_file, ..source }, guard))
+        Ok(Source { guard, ..source })
     }
 
     pub fn stream(name: String, reader: impl Read + Send + 'static) -> Source {
@@ -87,10 +82,6 @@ impl Source {
         Source { is_pipe: true, ..Source::stream(name, reader) }
     }
 
-    pub fn is_pipe(&self) -> bool {
-        self.is_pipe
-    }
-
     fn new(name: String, backing: Backing) -> Source {
         Source {
             name,
@@ -98,7 +89,7 @@ impl Source {
             start: 0,
             consumed: Arc::default(),
             decoding: None,
-            regular_file: None,
+            guard: Guard::default(),
             is_pipe: false,
             is_awaited: false,
         }
@@ -110,15 +101,13 @@ impl Source {
         what: &'static str,
         decoder: impl FnOnce(Source) -> io::Result<R>,
     ) -> Result<Source, ReadError> {
-        let (name, consumed) = (self.name.clone(), Arc::clone(&self.consumed));
+        let (name, guard, consumed) = (self.name.clone(), self.guard.clone(), Arc::clone(&self.consumed));
         match decoder(self) {
-            Ok(reader) => Ok(Source { consumed, decoding: Some(what), ..Source::stream(name, reader) }),
+            Ok(reader) => {
+                Ok(Source { guard, consumed, decoding: Some(what), ..Source::stream(name, reader) })
+            }
             Err(source) => Err(ReadError::Io { name, source }),
         }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
     }
 
     pub fn consumed(&self) -> u64 {
@@ -183,13 +172,13 @@ impl Source {
         }
     }
 
-    /// Moves the first `len` bytes of the window into `bytes`, without a copy if they are mapped.
-    pub fn hand_over(&mut self, len: usize, bytes: &mut Bytes) {
-        match &self.backing {
-            Backing::Mapped(map) => bytes.mapped = Some((Arc::clone(map), self.start..self.start + len)),
-            Backing::Streamed { .. } => bytes.owned().extend_from_slice(&self.window()[..len]),
-        }
-        self.advance(len);
+    /// As [`Source::peek`], for another thread. Bytes that are mapped are not copied.
+    pub fn bytes(&mut self, len: usize) -> Result<Bytes, ReadError> {
+        let len = self.peek(len)?.len();
+        Ok(match &self.backing {
+            Backing::Mapped(map) => map.slice(self.start..self.start + len),
+            Backing::Streamed { .. } => Bytes::copy_from_slice(&self.window()[..len]),
+        })
     }
 
     /// The length of the next line with its line end: 0 at the end, and `None` past the limit.
@@ -286,28 +275,6 @@ impl BufRead for Source {
     }
 }
 
-/// Bytes that can go to another thread: a range of the map, or a copy.
-#[derive(Default)]
-pub(super) struct Bytes {
-    mapped: Option<(Arc<Mmap>, Range<usize>)>,
-    owned: Vec<u8>,
-}
-
-impl Bytes {
-    pub fn get(&self) -> &[u8] {
-        self.mapped.as_ref().map_or(&self.owned, |(map, range)| &map[range.clone()])
-    }
-
-    pub fn owned(&mut self) -> &mut Vec<u8> {
-        &mut self.owned
-    }
-
-    pub fn clear(&mut self) {
-        self.mapped = None;
-        self.owned.clear();
-    }
-}
-
 /// Tells whether an input file was cut short while it was read.
 #[derive(Clone, Debug, Default)]
 pub struct Guard(Option<Watched>);
@@ -325,6 +292,11 @@ impl Guard {
         let Some(Watched { name, file, size }) = &self.0 else { return Ok(()) };
         let now = file.metadata().map_err(|source| ReadError::Io { name: name.clone(), source })?.len();
         if now < *size { Err(ReadError::Shrunk { name: name.clone(), before: *size, now }) } else { Ok(()) }
+    }
+
+    /// A file that shrank also looks cut off. If it did, that is the cause to report.
+    pub(super) fn or_shrunk(&self, error: ReadError) -> ReadError {
+        self.verify().err().unwrap_or(error)
     }
 
     pub(super) fn size(&self) -> Option<u64> {

@@ -24,7 +24,18 @@ pub(in crate::read) fn lookahead(kind: Kind) -> usize {
     if is_counted(kind) { counted::LOOKAHEAD } else { unseparated::lookahead(kind.size().side()) }
 }
 
+/// A grid, or a run of cells that is meant as one and cannot be read.
+pub(in crate::read) struct Found {
+    pub grid: Reading,
+    /// The line that it starts on, from 0.
+    pub line: u64,
+    /// For a drawn grid whose text is wanted: that text, and whether it opens with a title.
+    pub text: Vec<u8>,
+    pub is_titled: bool,
+}
+
 /// A row of a grid, and what lies between it and the row before.
+#[derive(Default)]
 pub(in crate::read) struct GridRow {
     pub kind: Kind,
     pub content: Content,
@@ -41,7 +52,7 @@ pub(in crate::read) struct GridRow {
     /// If wanted: its line, with the titles above and the rule below.
     pub text: Vec<u8>,
     /// What [`is_clean`] found.
-    pub(super) opens_clean_grid: OnceCell<bool>,
+    pub opens_clean_grid: OnceCell<bool>,
 }
 
 pub(in crate::read) enum Content {
@@ -50,13 +61,19 @@ pub(in crate::read) enum Content {
     Record(Box<Reading>),
 }
 
-impl GridRow {
-    /// A row whose text is not kept.
-    pub fn new(kind: Kind, content: Content, line: u64, gap: u32, titles: u32) -> GridRow {
-        let (is_solution, title_holds_row, text, opens_clean_grid) = Default::default();
-        GridRow { kind, content, line, gap, titles, is_solution, title_holds_row, text, opens_clean_grid }
+impl Content {
+    pub fn record(grid: Reading) -> Content {
+        Content::Record(Box::new(grid))
     }
+}
 
+impl Default for Content {
+    fn default() -> Content {
+        Content::Cells(Ok(Row::default()))
+    }
+}
+
+impl GridRow {
     pub fn side(&self) -> usize {
         self.kind.size().side()
     }
@@ -100,7 +117,7 @@ impl Frame {
         match self {
             Frame { len: 0, .. } => Err(Fault::Missing),
             Frame { is_doubtful: true, .. } => {
-                Err(Fault::Malformed("this grid or one soon after it has a missing or extra row".to_owned()))
+                Err(Fault::malformed("this grid or one soon after it has a missing or extra row"))
             }
             Frame { len, .. } => assemble(&rows[..len]),
         }
@@ -210,7 +227,7 @@ pub(super) fn is_clean(rows: &[GridRow], start: usize) -> bool {
 }
 
 /// The grid that these rows make.
-fn assemble(rows: &[GridRow]) -> Reading {
+pub(super) fn assemble(rows: &[GridRow]) -> Reading {
     let (mut cells, side) = ([0; MAX_CELLS], rows[0].side());
     for (at, row) in rows.iter().enumerate() {
         match &row.content {

@@ -6,7 +6,7 @@ use crate::read::{cells, field, lines};
 use lanedoku_core::any_grid::{AnyGrid, Kind, Notation, Size, Symbols, is_rule};
 use lanedoku_core::status::Status;
 
-pub(in crate::read) enum Line<'a> {
+pub(super) enum Line<'a> {
     Empty,
     Comment,
     /// A border, or the line between two bands.
@@ -53,6 +53,11 @@ impl Style {
             }),
             has_labels: labels.windows(side).any(count_up),
         }
+    }
+
+    /// Whether a line is a good row, or a whole record.
+    pub fn is_readable(self, line: &[u8]) -> bool {
+        matches!(Line::of(line, self), Line::Row(Ok(_)) | Line::Record)
     }
 
     pub fn side(self) -> usize {
@@ -217,7 +222,7 @@ pub(in crate::read) fn is_any_row(line: &[u8]) -> bool {
 }
 
 /// Whether a title is `Solution:`, `Answer to puzzle 3` or the like, and no remark about solutions.
-pub(in crate::read) fn announces_solution(title: &[u8]) -> bool {
+pub(super) fn announces_solution(title: &[u8]) -> bool {
     let is_among =
         |word: &[u8], known: &[&str]| known.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
     let mut words = title.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| !word.is_empty());
@@ -265,35 +270,4 @@ pub(in crate::read) fn grid(notation: Notation, text: &[u8]) -> Option<AnyGrid> 
         }
     }
     (cells.len() == side * side).then(|| AnyGrid::from_cells(notation.kind(), &cells))
-}
-
-/// The grids that the good rows of a text make, each with its first line. It is only a sample: see [`Frame`](super::Frame).
-pub(in crate::read) fn sample(notation: Notation, text: &[u8]) -> Vec<(AnyGrid, u64)> {
-    let (style, size) = (Style::of(notation, text), notation.kind().size());
-    let (mut grids, mut rows, mut first, mut above_gap) = (Vec::new(), Vec::new(), 0, 0);
-    let mut lines = (0..).zip(lines::split(text).map(|line| Line::of(line, style))).peekable();
-    while let Some((line, content)) = lines.next() {
-        (first, above_gap) = if rows.is_empty() { (line, 0) } else { (first, above_gap) };
-        match content {
-            Line::Row(row) => rows.push(row.ok()),
-            Line::Empty => above_gap = rows.len(),
-            Line::Rule => {}
-            _ => rows.clear(),
-        }
-        // An empty line may stand between two bands. Above more than a band, it ended a grid that was short.
-        if rows.len().saturating_sub(above_gap) > size.box_rows().max(size.box_columns())
-            || rows.len() > size.side()
-        {
-            rows.drain(..std::mem::take(&mut above_gap));
-        }
-        let is_whole = above_gap == 0 || !matches!(lines.peek(), Some((_, Line::Row(_))));
-        if rows.len() == size.side()
-            && is_whole
-            && let Some(rows) = rows.drain(..).collect::<Option<Vec<_>>>()
-        {
-            let cells: Vec<_> = rows.iter().flat_map(|row| &row[..size.side()]).copied().collect();
-            grids.push((AnyGrid::from_cells(notation.kind(), &cells), first));
-        }
-    }
-    grids
 }

@@ -13,10 +13,10 @@ mod counted;
 mod frame;
 mod line;
 mod row;
+mod text;
 mod unseparated;
 
-pub(super) use frame::{Content, Frame, GridRow, lookahead};
-pub(super) use line::{
-    Line, Style, announces_solution, grid, is_any_row, is_heading, is_row, opens_with_pair, sample,
-};
+pub(super) use frame::{Content, Found, Frame, GridRow, lookahead};
+pub(super) use line::{Style, grid, is_any_row, is_heading, is_row, opens_with_pair};
 pub(super) use row::{Row, by_count, by_position, is_column_labels};
+pub(super) use text::{Drawn, sample};

@@ -9,7 +9,7 @@ mod scan;
 
 pub use answer::find_answer;
 
-use super::drawing::{self, Content, Frame, GridRow};
+use super::drawing::{self, Content, Found, Frame, GridRow};
 use super::field::Reading;
 use crate::record::Fault;
 use lanedoku_core::any_grid::{AnyGrid, Notation};
@@ -18,13 +18,6 @@ use scan::Scanner;
 
 /// Fewer rows than this are a quotation from a grid, and no damaged grid.
 const FEWEST_ROWS: usize = 3;
-
-/// A grid, or a run of cells that is meant as one and cannot be read.
-pub(super) struct Found {
-    pub grid: Reading,
-    /// The line that it starts on, from 0.
-    pub line: u64,
-}
 
 /// The last ordinary grid in free text, with any words around it. For a model's reply, use [`find_answer`].
 pub fn last_grid(text: &[u8]) -> Option<Grid> {
@@ -123,7 +116,7 @@ impl Finder {
             let found = is_run.then(|| {
                 let grid =
                     self.frame.grid(rows).and_then(|grid| unless_side_by_side(grid, &rows[..self.frame.len]));
-                Found { grid, line: rows[0].line }
+                Found { grid, line: rows[0].line, text: Vec::new(), is_titled: false }
             });
             self.scanner.rows.drain(..self.frame.len);
             if found.is_some() {
@@ -138,7 +131,7 @@ impl Finder {
 fn unless_side_by_side(grid: AnyGrid, rows: &[GridRow]) -> Reading {
     let lines = rows.chunk_by(|row, next| row.line == next.line).count();
     if (3..=rows.len().div_ceil(2)).contains(&lines) && grid.has_conflict() {
-        return Err(Fault::Malformed("several rows in a line: grids side by side are not read".to_owned()));
+        return Err(Fault::malformed("several rows in a line: grids side by side are not read"));
     }
     Ok(grid)
 }

@@ -80,9 +80,10 @@ impl Scanner {
         if text.is_empty() {
             self.gap = self.gap.saturating_add(2);
         } else if text == html::UNREADABLE {
-            let cause = "a cell of the table holds a picture, or more than a digit".to_owned();
             self.run_line = self.line;
-            self.push(Content::Record(Box::new(Err(Fault::Malformed(cause)))));
+            self.push(Content::record(Err(Fault::malformed(
+                "a cell of the table holds a picture, or more than a digit",
+            ))));
         } else if is_rule(text) {
             self.end_run();
             self.gap = self.gap.saturating_add(1);
@@ -225,7 +226,7 @@ impl Scanner {
                 let solution = cells::exact(cells).map(AnyGrid::from).filter(AnyGrid::is_filled);
                 if let Some(solution) = solution.filter(|_| self.takes_solutions) {
                     self.run_line = self.line;
-                    self.push(Content::Record(Box::new(Ok(solution.as_kind(Kind::Pencilmarks)))));
+                    self.push(Content::record(Ok(solution.as_kind(Kind::Pencilmarks))));
                 }
             } else if has_clue
                 && (cells.len() == values || (count_digits(cells) > 3 && cells::is_damaged(notation, cells)))
@@ -303,12 +304,13 @@ impl Scanner {
 
     fn push_grid(&mut self, values: &[u8]) {
         let grid = AnyGrid::from_values(self.notation.kind(), values);
-        self.push(Content::Record(Box::new(grid.map_err(|error| Fault::Malformed(error.to_string())))));
+        self.push(Content::record(grid.map_err(|error| Fault::Malformed(error.to_string()))));
     }
 
     fn push(&mut self, content: Content) {
         let titles = self.titles | u32::from(self.letters > PROSE);
-        self.rows.push_back(GridRow::new(self.notation.kind(), content, self.run_line, self.gap, titles));
+        let (kind, line, gap) = (self.notation.kind(), self.run_line, self.gap);
+        self.rows.push_back(GridRow { kind, content, line, gap, titles, ..GridRow::default() });
         (self.gap, self.titles, self.letters, self.labelled) = (0, 0, 0, None);
     }
 }

@@ -5,7 +5,7 @@
 mod values;
 mod whole;
 
-pub(super) use values::with_folder_values;
+pub(super) use values::with_values;
 
 use super::ReadError;
 use super::error::printable;

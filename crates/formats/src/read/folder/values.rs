@@ -1,23 +1,25 @@
 //! Columns whose values stand in the names of folders, as in `grade=hard/part-0.parquet`. Hive began that custom.
 
-use crate::read::layout::{OpenLayout, Parser, RawChunk};
-use crate::record::{Layout, Records, Schema, Wanted};
+use crate::read::container::{Container, Opened, Piece};
+use crate::read::source::Source;
+use crate::read::{ReadError, ReadOptions};
+use crate::record::{Layout, Records, Schema};
 use crate::stored::{Entries, put_sized};
 use crate::write::escape;
 use parquet::basic::{LogicalType, Repetition, Type as PhysicalType};
 use parquet::schema::types::Type;
 use percent_encoding::percent_decode_str;
-use std::path::Path;
 use std::sync::Arc;
 
 /// What Hive writes for a null.
 const NULL: &str = "__HIVE_DEFAULT_PARTITION__";
 
-/// Adds to a part the columns of its path `within` its folder, unless it has them.
-pub(in crate::read) fn with_folder_values(mut part: OpenLayout, within: &Path, wanted: Wanted) -> OpenLayout {
+/// Adds to a part the columns of its path within its folder, unless it has them.
+pub(in crate::read) fn with_values(mut part: Opened, options: &ReadOptions) -> Opened {
     let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-    let pairs = within.parent().into_iter().flatten().filter_map(|name| name.to_str()?.split_once('='));
-    let values: Vec<_> = pairs
+    let pairs =
+        options.within.parent().into_iter().flatten().filter_map(|name| name.to_str()?.split_once('='));
+    let values: Values = pairs
         .map(|(name, value)| (decoded(name), (value != NULL).then(|| decoded(value))))
         .filter(|(name, _)| !part.schema.columns.contains(name))
         .collect();
@@ -26,7 +28,7 @@ pub(in crate::read) fn with_folder_values(mut part: OpenLayout, within: &Path, w
     }
     let own = Arc::new(part.schema.clone());
     let Schema { columns, stored, opening, layout, .. } = &mut part.schema;
-    for (name, _) in &values {
+    for (name, _) in values.iter() {
         columns.push(name.clone());
         if let Some(stored) = stored {
             let text = Type::primitive_type_builder(name, PhysicalType::BYTE_ARRAY)
@@ -39,42 +41,52 @@ pub(in crate::read) fn with_folder_values(mut part: OpenLayout, within: &Path, w
             append(opening, *layout, name, Some(name));
         }
     }
-    OpenLayout { parser: Arc::new(WithValues { parser: part.parser, own, values, wanted }), ..part }
+    Opened { container: Box::new(WithValues { container: part.container, own, values }), ..part }
 }
+
+/// Each column's name, and its value unless that is null.
+type Values = Arc<[(String, Option<String>)]>;
 
 struct WithValues {
-    parser: Arc<dyn Parser>,
+    container: Box<dyn Container>,
     /// The part's schema without the values.
     own: Arc<Schema>,
-    values: Vec<(String, Option<String>)>,
-    wanted: Wanted,
+    values: Values,
 }
 
-impl Parser for WithValues {
-    fn parse(&self, raw: &RawChunk, records: &mut Records) -> Result<(), String> {
-        let mut own = Records { schema: Arc::clone(&self.own), ..Records::default() };
-        self.parser.parse(raw, &mut own)?;
-        let is_stored = self.own.stored.is_some();
-        for record in 0..own.len() {
-            if !own.fields.is_empty() {
-                own.fields_of(record).for_each(|field| records.fields.push(field));
-                records.is_literal.extend(own.literals_of(record));
-                for (_, value) in &self.values {
-                    records.fields.push(value.as_deref().unwrap_or_default().as_bytes());
-                    records.is_literal.extend((!own.is_literal.is_empty()).then_some(value.is_none()));
-                }
-            }
-            if self.wanted.texts || is_stored {
-                let mut text = own.texts.get(record).to_vec();
-                self.values
-                    .iter()
-                    .for_each(|(name, value)| append(&mut text, self.own.layout, name, value.as_deref()));
-                records.texts.push(&text);
-            }
+impl Container for WithValues {
+    fn cut(&mut self, source: &mut Source, records: usize) -> Result<Option<Piece>, ReadError> {
+        let Some(piece) = self.container.cut(source, records)? else { return Ok(None) };
+        let (schema, values) = (Arc::clone(&self.own), Arc::clone(&self.values));
+        Ok(Some(Box::new(move |records| {
+            let mut own = Records::new(Arc::clone(&schema));
+            piece(&mut own)?;
+            (0..own.len()).for_each(|record| push_with_values(&own, record, &values, records));
+            let Records { schema, fields, is_literal, texts, .. } = std::mem::take(records);
+            *records = Records { schema, fields, is_literal, texts, ..own };
+            Ok(())
+        })))
+    }
+
+    fn is_done(&self, source: &Source) -> bool {
+        self.container.is_done(source)
+    }
+}
+
+/// Gives `records` the fields and the text of one of `own`, with the values after them.
+fn push_with_values(own: &Records, record: usize, values: &Values, records: &mut Records) {
+    if !own.fields.is_empty() {
+        own.fields_of(record).for_each(|field| records.fields.push(field));
+        records.is_literal.extend(own.literals_of(record));
+        for (_, value) in values.iter() {
+            records.fields.push(value.as_deref().unwrap_or_default().as_bytes());
+            records.is_literal.extend((!own.is_literal.is_empty()).then_some(value.is_none()));
         }
-        let Records { schema, fields, is_literal, texts, .. } = std::mem::take(records);
-        *records = Records { schema, fields, is_literal, texts, ..own };
-        Ok(())
+    }
+    if !own.texts.is_empty() {
+        let mut text = own.texts.get(record).to_vec();
+        values.iter().for_each(|(name, value)| append(&mut text, own.schema.layout, name, value.as_deref()));
+        records.texts.push(&text);
     }
 }
 

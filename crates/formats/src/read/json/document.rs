@@ -1,14 +1,15 @@
 //! Walks a JSON document of any length, and cuts out its records.
 
+use super::record::JsonParser;
 use super::scan::{self, Flaw, MAX_DEPTH, name_of};
 use super::value;
+use crate::read::container::{Container, Piece};
 use crate::read::error::excerpt;
-use crate::read::layout::{RawChunk, Splitter};
-use crate::read::schema::columns;
+use crate::read::schema::names;
 use crate::read::source::Source;
 use crate::read::{MAX_LINE, ReadError, cells};
-use crate::record::Wanted;
 use memchr::memchr_iter;
+use std::sync::Arc;
 
 /// So many keys beside the list get a warning.
 const MOST_REMARKS: usize = 10;
@@ -19,8 +20,7 @@ pub(super) struct DocumentSplitter {
     choice: ListChoice,
     /// The first byte of the first document.
     opener: Option<u8>,
-    /// The arrays and objects that the walk is inside.
-    open: Vec<Container>,
+    open: Vec<Open>,
     /// Lines passed, in the whole input.
     line: u64,
     /// Where the next chunk starts: a line, or in an array an element.
@@ -28,7 +28,7 @@ pub(super) struct DocumentSplitter {
     elements: u64,
     /// The walk stands at the start of a record.
     is_at_record: bool,
-    wanted: Wanted,
+    parser: Arc<JsonParser>,
     /// The warnings about keys beside the list, and how many have gone into a chunk.
     remarks: Vec<String>,
     remarks_sent: usize,
@@ -47,7 +47,8 @@ pub(super) enum ListChoice {
     Unseen,
 }
 
-struct Container {
+/// An array or object that the walk is inside.
+struct Open {
     closer: u8,
     role: Role,
     is_empty: bool,
@@ -64,7 +65,12 @@ enum Role {
 }
 
 impl DocumentSplitter {
-    pub fn new(path: Option<Vec<String>>, choice: ListChoice, line: u64, wanted: Wanted) -> DocumentSplitter {
+    pub fn new(
+        path: Option<Vec<String>>,
+        choice: ListChoice,
+        line: u64,
+        parser: JsonParser,
+    ) -> DocumentSplitter {
         let chunk_start = if path.is_some() { 0 } else { line };
         DocumentSplitter {
             path,
@@ -75,7 +81,7 @@ impl DocumentSplitter {
             chunk_start,
             elements: 0,
             is_at_record: false,
-            wanted,
+            parser: Arc::new(parser),
             remarks: Vec::new(),
             remarks_sent: 0,
         }
@@ -102,14 +108,14 @@ impl DocumentSplitter {
                 // Documents may follow one another. One of another shape must not be passed in silence.
                 None if next == *self.opener.get_or_insert(next) => Role::OnPath,
                 None => return Err(self.failure(source, Flaw::Syntax(0))),
-                Some(container) if next == container.closer => {
+                Some(open) if next == open.closer => {
                     self.open.pop();
                     source.advance(1);
                     continue;
                 }
-                Some(container) => {
-                    let (closer, role) = (container.closer, container.role);
-                    if !std::mem::take(&mut container.is_empty) {
+                Some(open) => {
+                    let (closer, role) = (open.closer, open.role);
+                    if !std::mem::take(&mut open.is_empty) {
                         self.expect(source, b',')?;
                     }
                     let key = if closer == b'}' { Some(self.pass_key(source)?) } else { None };
@@ -125,7 +131,7 @@ impl DocumentSplitter {
                         (Role::Ignored, _) => Role::Ignored,
                         _ if matches!(self.choice, ListChoice::Chosen | ListChoice::Unseen) => Role::Ignored,
                         (_, Some(key))
-                            if self.choice == ListChoice::Puzzles && columns::hints_at_answer(&key) =>
+                            if self.choice == ListChoice::Puzzles && names::hints_at_answer(&key) =>
                         {
                             Role::Ignored
                         }
@@ -147,13 +153,13 @@ impl DocumentSplitter {
             return Ok(());
         }
         let is_list = self.next_byte(source)?.and_then(scan::closer_of).is_some();
-        let value = source.peek(16)?;
+        let (value, wanted) = (source.peek(16)?, self.parser.reader.wanted);
         let value = &value[..scan::value_end(value, 0).unwrap_or(value.len())];
-        if self.choice == ListChoice::Puzzles && columns::is_rule(key, value) {
-            return Err(source.needs_option(columns::other_rules(key)));
-        } else if self.wanted.solutions
+        if self.choice == ListChoice::Puzzles && names::is_rule(key, value) {
+            return Err(source.needs_option(names::other_rules(key)));
+        } else if wanted.solutions
             && is_list
-            && columns::hints_at_answer(key)
+            && names::hints_at_answer(key)
             && self.choice == ListChoice::Puzzles
         {
             return Err(source.needs_option(format!(
@@ -161,7 +167,7 @@ impl DocumentSplitter {
                  name the puzzles' list with --column, and to check, give the file as --answers too",
                 excerpt(key)
             )));
-        } else if !self.wanted.texts && !self.wanted.keeps_fields {
+        } else if !wanted.texts && !wanted.keeps_fields {
             return Ok(());
         }
         let remark = not_kept(key);
@@ -201,7 +207,7 @@ impl DocumentSplitter {
         if self.open.len() == MAX_DEPTH {
             return Err(self.failure(source, Flaw::TooDeep));
         }
-        self.open.push(Container { closer, role, is_empty: true });
+        self.open.push(Open { closer, role, is_empty: true });
         source.advance(1);
         Ok(())
     }
@@ -293,37 +299,38 @@ fn line_ends(text: &[u8]) -> u64 {
     memchr_iter(b'\n', text).count() as u64
 }
 
-impl Splitter for DocumentSplitter {
-    fn split_off(
-        &mut self,
-        source: &mut Source,
-        records: usize,
-        raw: &mut RawChunk,
-    ) -> Result<bool, ReadError> {
-        let bytes = raw.bytes.owned();
+impl Container for DocumentSplitter {
+    fn cut(&mut self, source: &mut Source, records: usize) -> Result<Option<Piece>, ReadError> {
+        // Each record's place in `text`, and its line.
+        let (mut text, mut places, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
         loop {
             // Seeking one record ahead lets `is_done` know the end.
             self.is_at_record = self.is_at_record || self.seek_record(source)?;
-            let line = raw.parsed.lines.last().copied().unwrap_or(0);
-            raw.parsed
-                .remarks
-                .extend(self.remarks[self.remarks_sent..].iter().map(|text| (line, text.clone())));
+            let line = places.last().map_or(0, |&(_, line)| line);
+            remarks.extend(self.remarks[self.remarks_sent..].iter().map(|text| (line, text.clone())));
             self.remarks_sent = self.remarks.len();
-            if !self.is_at_record || raw.spans.len() >= records.min(MAX_LINE / 64) || bytes.len() >= MAX_LINE
-            {
+            if !self.is_at_record || places.len() >= records.min(MAX_LINE / 64) || text.len() >= MAX_LINE {
                 break;
             }
             let len = self.value_len(source)?;
-            raw.parsed.lines.push(self.position() - self.chunk_start);
-            raw.spans.push(bytes.len()..bytes.len() + len);
-            bytes.extend_from_slice(&source.window()[..len]);
+            places.push((text.len()..text.len() + len, self.position() - self.chunk_start));
+            text.extend_from_slice(&source.window()[..len]);
             self.pass(source, len);
             self.elements += 1;
             self.is_at_record = false;
         }
-        raw.parsed.lines_spanned = self.position() - self.chunk_start;
+        let (parser, lines_spanned) = (Arc::clone(&self.parser), self.position() - self.chunk_start);
         self.chunk_start = self.position();
-        Ok(!raw.spans.is_empty())
+        if places.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Box::new(move |records| {
+            (records.remarks, records.lines_spanned) = (remarks.clone(), lines_spanned);
+            let mut members = Vec::new();
+            places
+                .iter()
+                .try_for_each(|(place, line)| parser.read(&text[place.clone()], *line, &mut members, records))
+        })))
     }
 
     fn is_done(&self, source: &Source) -> bool {

@@ -6,21 +6,21 @@ mod scan;
 mod value;
 
 use super::account::UsualRow;
+use super::container::{Container, Opened, Preamble};
 use super::error::excerpt;
-use super::layout::{OVERLONG, OpenLayout, Preamble, Splitter};
+use super::field::RecordReader;
 use super::line_splitter::LineSplitter;
-use super::schema::{Plan, columns};
+use super::schema::{Plan, names};
 use super::source::Source;
 use super::{
-    ColumnRef, FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, ReadError, ReadOptions, SAMPLE, cells, drawing,
-    extract, lines,
+    ColumnRef, FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, OVERLONG, ReadError, ReadOptions, SAMPLE, cells,
+    drawing, extract, lines,
 };
 use crate::record::{GridColumns, Layout, Schema};
 use document::{DocumentSplitter, ListChoice};
 use lanedoku_core::any_grid::Notation;
-use record::{Columns, Framing, JsonParser, Step};
+use record::{Columns, JsonParser, Step};
 use scan::{Flaw, Members, name_of, value_end};
-use std::sync::Arc;
 
 /// How many keys deep a list of records, or a grid in a record, is looked for.
 const MAX_PATH: usize = 8;
@@ -76,6 +76,15 @@ pub(super) fn is_followed_by_text(start: &[u8]) -> bool {
     })
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Framing {
+    Lines,
+    /// Values, one after another.
+    Values,
+    /// The elements of an array.
+    Elements,
+}
+
 /// Where the records of a head are.
 struct Structure<'a> {
     framing: Framing,
@@ -89,10 +98,10 @@ pub(super) fn open(
     source: &mut Source,
     preamble: &Preamble,
     options: &ReadOptions,
-) -> Result<OpenLayout, ReadError> {
+) -> Result<Opened, ReadError> {
     let mut beside = Vec::new();
     if let Some(rows) = rows_of_lists(source, options, &mut beside)? {
-        *source = Source::stream(source.name().to_owned(), std::io::Cursor::new(rows));
+        *source = Source::stream(source.name.clone(), std::io::Cursor::new(rows));
     }
     let head_len = gather(source, options)?;
     let head = &source.window()[..head_len];
@@ -117,7 +126,7 @@ pub(super) fn open(
     let is_chosen = is_named || is_unseen;
     let options = &ReadOptions { column: options.column.clone().filter(|_| !is_chosen), ..options.clone() };
 
-    let Plan { notation, choice, surveys, reader } = Plan::new(source, &sampled, false, options)?;
+    let Plan { notation, choice, surveys } = Plan::new(source, &sampled, false, options)?;
     let has_attempt = sample.iter().any(|record| *record == b"null" || value::is_attempt(record));
     if choice.puzzle.is_none()
         && !has_attempt
@@ -161,11 +170,12 @@ pub(super) fn open(
         header_lines: lines::count(&preamble.header),
         ..Schema::default()
     };
-    let splitter: Box<dyn Splitter> = match framing {
-        Framing::Lines => Box::new(LineSplitter::new(&sample, None)),
-        Framing::Values => {
-            Box::new(DocumentSplitter::new(None, ListChoice::Puzzles, preamble.lines, options.wanted))
-        }
+    let (reader, refuses_rules) =
+        (RecordReader::new(notation, options), options.column.is_none() && !is_chosen && !options.answers);
+    let parser = JsonParser { puzzle, solution, fields: paths, usual, reader, refuses_rules };
+    let container: Box<dyn Container> = match framing {
+        Framing::Lines => Box::new(LineSplitter::new(parser, &sample, None)),
+        Framing::Values => Box::new(DocumentSplitter::new(None, ListChoice::Puzzles, preamble.lines, parser)),
         Framing::Elements => {
             let objects = path.iter().map(|key| format!("{{{}:", serde_json::Value::from(key.as_str())));
             schema.opening = (objects.collect::<String>() + "[").into_bytes();
@@ -173,30 +183,15 @@ pub(super) fn open(
             let list_choice = match options.answers {
                 _ if is_unseen => ListChoice::Unseen,
                 _ if is_chosen => ListChoice::Chosen,
-                true if path.iter().any(|key| columns::hints_at_answer(key)) => ListChoice::Chosen,
+                true if path.iter().any(|key| names::hints_at_answer(key)) => ListChoice::Chosen,
                 true => ListChoice::Answers,
                 false => ListChoice::Puzzles,
             };
-            Box::new(DocumentSplitter::new(Some(path), list_choice, preamble.lines, options.wanted))
+            Box::new(DocumentSplitter::new(Some(path), list_choice, preamble.lines, parser))
         }
     };
-    Ok(OpenLayout {
-        schema,
-        splitter,
-        parser: Arc::new(JsonParser {
-            puzzle,
-            solution,
-            fields: paths,
-            usual,
-            reader,
-            framing,
-            wanted: options.wanted,
-            keeps_keys: options.wanted.keeps_fields,
-            refuses_rules: options.column.is_none() && !is_chosen && !options.answers,
-        }),
-        lines_before: if framing == Framing::Elements { 0 } else { preamble.lines },
-        notes,
-    })
+    let lines_before = if framing == Framing::Elements { 0 } else { preamble.lines };
+    Ok(Opened { schema, container, lines_before, notes })
 }
 
 /// Turns a document of columns, such as `{"puzzles": [...], "solutions": [...]}`, into a list of its rows.
@@ -224,9 +219,9 @@ fn rows_of_lists(
         return Ok(None);
     }
     let members = Members::of(cells::trim(head));
-    let is_answers = |key: &[u8]| columns::hints_at_answer(&name_of(key));
+    let is_answers = |key: &[u8]| names::hints_at_answer(&name_of(key));
     let puzzles = members.clone().filter(|(key, value)| !is_answers(key) && lists_grids(value));
-    let Some((_, puzzles)) = puzzles.min_by_key(|(key, _)| !columns::is_asked_for(&name_of(key), options))
+    let Some((_, puzzles)) = puzzles.min_by_key(|(key, _)| !names::is_asked_for(&name_of(key), options))
     else {
         return Ok(None);
     };
@@ -246,8 +241,8 @@ fn rows_of_lists(
             false => is_guess && holds_grid(value),
         };
         let key = name_of(key);
-        if is_guess && columns::is_rule(&key, value) {
-            return Err(source.needs_option(columns::other_rules(&key)));
+        if is_guess && names::is_rule(&key, value) {
+            return Err(source.needs_option(names::other_rules(&key)));
         } else if is_lost {
             return Err(source.needs_option(format!(
                 "{} cannot be read beside the puzzles, as that takes lists of one length: choose the lists with \
@@ -418,7 +413,7 @@ fn find_list<'a>(
         let key = name_of(key);
         if value::is_attempt(member) {
             // The object is itself a record, and any list in it holds its steps or solutions.
-            if columns::is_puzzle_name(&key) || key == "grid" {
+            if names::is_puzzle_name(&key) || key == "grid" {
                 return None;
             }
             has_answer |= value::grid_of(member).is_some_and(|grid| grid.is_filled());
@@ -434,7 +429,7 @@ fn find_list<'a>(
     }
     let is_asked =
         |path: &Vec<String>| matches!(&options.column, Some(ColumnRef::Name(name)) if path.contains(name));
-    let is_answers = |path: &Vec<String>| path.iter().any(|key| columns::hints_at_answer(key));
+    let is_answers = |path: &Vec<String>| path.iter().any(|key| names::hints_at_answer(key));
     lists.retain(|(path, _)| !has_grid || !is_answers(path) || is_asked(path));
     // Beside a solution, a list with one puzzle in it is a part of the record, such as the messages of a chat.
     let has_several =

@@ -5,11 +5,12 @@ use super::scan::{self, Flaw, Members, name_of, text_of};
 use super::value;
 use crate::read::account::{self, UsualRow};
 use crate::read::error::excerpt;
-use crate::read::field::{FieldReader, RecordReader};
-use crate::read::layout::{self, Parser, RawChunk};
-use crate::read::schema::{Sampled, Value, columns};
+use crate::read::field::{FieldReader, RecordReader, Value};
+use crate::read::line_splitter::LineParser;
+use crate::read::schema::{Sampled, names};
 use crate::read::{SAMPLE, cells, lines};
-use crate::record::{Fault, Records, Wanted};
+use crate::record::{Fault, Layout, Records};
+use std::ops::Range;
 
 /// Keys past so many are not columns.
 const MAX_COLUMNS: usize = 1024;
@@ -41,7 +42,7 @@ pub(super) type Path = Vec<Step>;
 /// The members of the sampled records, then the grids that lie deeper in them.
 pub(super) struct Columns {
     pub paths: Vec<Path>,
-    pub sampled: Vec<Sampled>,
+    pub sampled: Vec<Sampled<'static>>,
     /// How many are members, and so fields of the records.
     pub fields: usize,
 }
@@ -77,7 +78,7 @@ impl Columns {
             });
             steps.collect::<Vec<_>>().join(".")
         };
-        let names = columns::unique_names(columns.paths.iter().map(name).collect(), columns.paths.len());
+        let names = names::unique_names(columns.paths.iter().map(name).collect(), columns.paths.len());
         columns.sampled.iter_mut().zip(names).for_each(|(column, name)| column.name = name);
         columns
     }
@@ -92,7 +93,7 @@ impl Columns {
             // Brackets may stand around a grid, but a list of one grid is no grid.
             let is_list_of_one = value.starts_with(b"[") && Members::of(value).take(2).count() == 1;
             let text = [if is_list_of_one { &b"list: "[..] } else { b"" }, &text_of(value)].concat();
-            column.values.push(Value::typed(text, value.starts_with(b"\"")));
+            column.values.push(Value::typed(text.into(), !value.starts_with(b"\"")));
         }
     }
 
@@ -116,42 +117,19 @@ pub(super) struct JsonParser {
     /// Set if the records are arrays, whose members only their places tell apart.
     pub usual: Option<UsualRow>,
     pub reader: RecordReader,
-    pub framing: Framing,
-    pub wanted: Wanted,
-    /// Whether a key that is no column would be lost from the output, and whether one with other rules is refused.
-    pub keeps_keys: bool,
+    /// Whether a key with other rules is refused.
     pub refuses_rules: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Framing {
-    /// A chunk is whole lines.
-    Lines,
-    /// A chunk lists values that stood one after another.
-    Values,
-    /// A chunk lists the elements of an array.
-    Elements,
 }
 
 type Member<'a> = (&'a [u8], &'a [u8]);
 
-impl Parser for JsonParser {
-    fn parse(&self, raw: &RawChunk, records: &mut Records) -> Result<(), String> {
-        if raw.overlong {
-            layout::overlong_record(self.wanted, records);
-            records.is_literal.resize(if self.wanted.fields { self.fields.len() } else { 0 }, true);
-            return Ok(());
-        }
-        let (text, mut members) = (raw.bytes.get(), Vec::new());
-        if self.framing != Framing::Lines {
-            for (span, &line) in raw.spans.iter().zip(&raw.parsed.lines) {
-                self.read(&text[span.clone()], line, &mut members, records)?;
-            }
-            records.remarks.extend_from_slice(&raw.parsed.remarks);
-            records.remarks.sort_by_key(|&(line, _)| line);
-            records.lines_spanned = raw.parsed.lines_spanned;
-            return Ok(());
-        }
+impl LineParser for JsonParser {
+    fn reader(&self) -> &RecordReader {
+        &self.reader
+    }
+
+    fn parse(&self, text: &[u8], _: &[Range<usize>], records: &mut Records) -> Result<(), String> {
+        let mut members = Vec::new();
         for line in lines::split(text) {
             if lines::has_inner_cr(line) && split(cells::trim(line), &mut members).is_err() {
                 lines::split_at_cr(line).try_for_each(|line| self.read_line(line, &mut members, records))?;
@@ -172,10 +150,9 @@ impl JsonParser {
     ) -> Result<(), String> {
         let line = records.lines_spanned;
         if cells::is_comment(text) {
-            records.remarks.extend(
-                account::passed_over(records.schema.notation, text, "a comment")
-                    .map(|(_, warning)| (line, warning)),
-            );
+            records
+                .remarks
+                .extend(account::in_comment(records.schema.notation, text).map(|warning| (line, warning)));
         } else {
             self.read(text, line, members, records)?;
         }
@@ -184,7 +161,7 @@ impl JsonParser {
     }
 
     /// Reads one record. `members` is scratch space.
-    fn read<'a>(
+    pub fn read<'a>(
         &self,
         text: &'a [u8],
         line: u64,
@@ -194,7 +171,7 @@ impl JsonParser {
         let record = cells::trim(text);
         let flaw = split(record, members).err();
         let grid = |path: &Path, reader: &FieldReader| match flaw {
-            Some(flaw) => Err(Fault::Malformed(flaw.cause().to_owned())),
+            Some(flaw) => Err(Fault::malformed(flaw.cause())),
             None => reader.text(&text_of(value_at(path, record, members)?)),
         };
         let mut puzzle = grid(&self.puzzle, &self.reader.puzzle);
@@ -209,26 +186,22 @@ impl JsonParser {
             }
         }
         self.reader.push(records, line, &puzzle, solution.as_ref());
-        match self.framing {
-            _ if !self.wanted.texts => {}
-            Framing::Elements => records.texts.push(text),
-            Framing::Lines | Framing::Values => records.texts.push_line(text),
-        }
-        if self.wanted.fields {
-            for path in &self.fields {
-                let value = path.first().map_or(Ok(record), |step| member(step, members.iter().copied()));
-                let value = value.unwrap_or_default();
-                records.fields.push(&text_of(value));
-                records.is_literal.push(!value.starts_with(b"\""));
-            }
-        }
+        let is_line = records.schema.layout == Layout::JsonLines;
+        let as_it_came =
+            |out: &mut Vec<u8>| if is_line { lines::push(out, text) } else { out.extend_from_slice(text) };
+        self.reader.keep(records, as_it_came, |column, out| {
+            let value = value_at(&self.fields[column], record, members).unwrap_or_default();
+            out.extend_from_slice(&text_of(value));
+            Some(!value.starts_with(b"\""))
+        });
         self.late_key(members).map_or(Ok(()), Err)
     }
 
     /// An error if a key is no column, and its value would have mattered.
     fn late_key(&self, members: &[Member<'_>]) -> Option<String> {
-        let lacks_solutions = self.wanted.solutions && self.solution.is_none();
-        if !(self.keeps_keys || lacks_solutions || members.len() > self.fields.len()) {
+        let keeps_keys = self.reader.wanted.keeps_fields;
+        let lacks_solutions = self.reader.wanted.solutions && self.solution.is_none();
+        if !(keeps_keys || lacks_solutions || members.len() > self.fields.len()) {
             return None;
         }
         let is_late = |&(index, &(key, value)): &(usize, &Member<'_>)| {
@@ -238,8 +211,8 @@ impl JsonParser {
         let mut keys =
             members.iter().enumerate().filter(is_late).map(|(_, (key, value))| (name_of(key), value));
         keys.find_map(|(key, value)| match excerpt(&key) {
-            _ if self.refuses_rules && columns::is_rule(&key, value) => Some(columns::other_rules(&key)),
-            shown if self.keeps_keys || (lacks_solutions && columns::is_answer_name(&key)) => Some(format!(
+            _ if self.refuses_rules && names::is_rule(&key, value) => Some(names::other_rules(&key)),
+            shown if keeps_keys || (lacks_solutions && names::is_answer_name(&key)) => Some(format!(
                 "the key {shown} would be lost, since the first {SAMPLE} records lack it: add it to the first record, as null"
             )),
             _ => None,

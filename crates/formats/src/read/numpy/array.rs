@@ -1,14 +1,15 @@
 //! The rows of one array: taking blocks of them from a source, and reading a row of a block.
 
 use super::header::{CUT_OFF, Header, ItemType};
-use crate::read::field::{self, FieldReader, Reading};
-use crate::read::schema::Value;
+use crate::read::field::{self, FieldReader, Reading, Value};
 use crate::read::source::Source;
 use crate::read::{ReadError, most_bytes};
+use bytes::Bytes;
 use lanedoku_core::any_grid::{AnyGrid, Kind, Size};
 use lanedoku_core::grid::Grid;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
+use std::sync::Arc;
 
 const TOO_LONG: &str = "more data follows the .npy array: a file holds one array";
 
@@ -19,16 +20,15 @@ pub(super) struct Array {
     item: ItemType,
     /// The values in a row: one, or those of a grid.
     values: usize,
-    /// The side of a row that is a square in Fortran order, and so stored column by column. Otherwise 1.
-    turned_side: usize,
-    is_fortran: bool,
+    /// Set for Fortran order: the side of a row that is a square, and so stored column by column, or else 1.
+    fortran_side: Option<usize>,
 }
 
 impl Array {
     /// The array, if each row is a grid: as many numbers as one has, or a string.
     pub fn of_grids(header: &Header) -> Option<Array> {
-        let Some(item) = header.item_type().filter(|item| item.is_number()) else {
-            return Array::of_values(header).filter(|array| array.item.is_text());
+        let Some(item) = header.item_type().filter(|item| item.meaning.is_number()) else {
+            return Array::of_values(header).filter(|array| !array.item.meaning.is_literal());
         };
         let (rows, values, side) = match header.shape[..] {
             [81] => (1, 81, 1),
@@ -40,13 +40,13 @@ impl Array {
         };
         let mut kinds = Size::ALL.map(Kind::Clues).into_iter().chain([Kind::Pencilmarks]);
         let values = kinds.find(|kind| kind.values() as u64 == values)?.values();
-        Some(Array { rows, item, values, turned_side: side as usize, is_fortran: header.is_fortran })
+        Some(Array { rows, item, values, fortran_side: header.is_fortran.then_some(side as usize) })
     }
 
     /// The array, if each row is one value.
     pub fn of_values(header: &Header) -> Option<Array> {
         let &[rows] = &header.shape[..] else { return None };
-        Some(Array { rows, item: header.item_type()?, values: 1, turned_side: 1, is_fortran: false })
+        Some(Array { rows, item: header.item_type()?, values: 1, fortran_side: None })
     }
 
     pub fn row_len(&self) -> usize {
@@ -57,33 +57,44 @@ impl Array {
         self.values > 1
     }
 
-    /// Replaces `numbers` with those of one row of a block.
-    fn numbers(&self, block: &[u8], row: usize, numbers: &mut Vec<f64>) {
-        // In Fortran order, a block is a strip for each cell.
-        let (rows, side, size) = (block.len() / self.row_len(), self.turned_side, self.item.size);
-        let index = |cell: usize| match self.is_fortran {
-            false => self.values * row + cell,
-            true => rows * (cell % side * side + cell / side) + row,
+    /// A block as the other methods take it: row after row, with the lowest byte of each number first.
+    pub fn in_order(&self, block: &Bytes) -> Bytes {
+        let ItemType { size, is_big_endian, .. } = self.item;
+        let mut ordered = match self.fortran_side {
+            None if !is_big_endian => return block.clone(),
+            None => block.to_vec(),
+            Some(side) => {
+                let mut ordered = vec![0; block.len()];
+                for (at, strip) in block.chunks_exact((block.len() / self.values).max(1)).enumerate() {
+                    let start = (at % side * (self.values / side) + at / side) * size;
+                    for (row, item) in ordered.chunks_exact_mut(self.row_len()).zip(strip.chunks_exact(size))
+                    {
+                        row[start..start + size].iter_mut().zip(item).for_each(|(to, from)| *to = *from);
+                    }
+                }
+                ordered
+            }
         };
-        numbers.clear();
-        numbers.extend((0..self.values).map(|cell| self.item.number(&block[index(cell) * size..][..size])));
+        if is_big_endian {
+            ordered.chunks_exact_mut(self.item.unit()).for_each(<[u8]>::reverse);
+        }
+        ordered.into()
     }
 
-    pub fn sampled(&self, block: &[u8], row: usize) -> Value {
-        let (mut text, mut numbers) = (Vec::new(), Vec::new());
-        if self.values == 1 {
-            self.item.write(&block[row * self.item.size..][..self.item.size], &mut text);
-            return Value::typed(text, self.item.is_text());
+    pub fn value(&self, row: &[u8]) -> Value<'static> {
+        let ItemType { meaning, size, .. } = self.item;
+        if self.values > 1 {
+            return Value::Numbers(row.chunks_exact(size).map(|item| meaning.number(item)).collect());
         }
-        self.numbers(block, row, &mut numbers);
-        Value::Numbers(numbers)
+        let mut text = Vec::new();
+        meaning.write(row, &mut text);
+        Value::typed(text.into(), meaning.is_literal())
     }
 
     /// A shortcut for the commonest row: the 81 bytes of an ordinary grid.
     #[inline]
-    pub fn plain_grid(&self, block: &[u8], row: usize, blank: u8) -> Option<Grid> {
-        let is_plain = self.values == 81 && self.item.size == 1 && !self.is_fortran;
-        let bytes = block.as_chunks::<81>().0.get(row).filter(|_| is_plain)?;
+    pub fn plain_grid(&self, row: &[u8], blank: u8) -> Option<Grid> {
+        let bytes: &[u8; 81] = row.try_into().ok().filter(|_| self.values == 81)?;
         let (mut grid, mut highest) = (Grid::EMPTY, 0);
         for (cell, byte) in grid.cells_mut().iter_mut().zip(bytes) {
             *cell = byte.wrapping_sub(blank);
@@ -92,113 +103,89 @@ impl Array {
         (highest <= 9).then_some(grid)
     }
 
-    pub fn grid(&self, block: &[u8], row: usize, reader: &FieldReader, scratch: &mut Scratch) -> Reading {
-        let bytes = &block[row * self.row_len()..][..self.row_len()];
-        let Scratch { text, numbers } = scratch;
-        text.clear();
-        if self.values == 1 {
-            self.item.write(bytes, text);
-            return reader.text(text);
-        } else if self.item.size == 1 && !self.is_fortran {
-            // Bytes that are all cells need not become floats.
-            text.extend(bytes.iter().map(|byte| byte.wrapping_sub(reader.coding.blank)));
-            if let Ok(grid) = AnyGrid::from_values(reader.notation.kind(), text) {
+    pub fn grid(&self, row: &[u8], reader: &FieldReader) -> Reading {
+        // Bytes that are all cells need not become floats.
+        if self.values > 1 && self.item.size == 1 {
+            let digits: Vec<_> = row.iter().map(|byte| byte.wrapping_sub(reader.coding.blank)).collect();
+            if let Ok(grid) = AnyGrid::from_values(reader.notation.kind(), &digits) {
                 return Ok(grid);
             }
         }
-        self.numbers(block, row, numbers);
-        reader.numbers(numbers)
+        reader.value(&self.value(row))
     }
 
     /// Appends a row as a field. Returns whether JSON holds that text without quotes.
-    pub fn write(&self, block: &[u8], row: usize, reader: &FieldReader, out: &mut Vec<u8>) -> bool {
+    pub fn write(&self, row: &[u8], reader: &FieldReader, out: &mut Vec<u8>) -> bool {
         if self.values == 1 {
-            self.item.write(&block[row * self.item.size..][..self.item.size], out);
-            return !self.item.is_text();
+            self.item.meaning.write(row, out);
+            return self.item.meaning.is_literal();
         }
         let mut reader = *reader;
         reader.coding.forgiving = false;
         if self.values != reader.notation.kind().values() {
             reader.notation = reader.notation.of_solutions();
         }
-        field::write(reader.notation, &self.grid(block, row, &reader, &mut Scratch::default()), out);
+        field::write(reader.notation, &self.grid(row, &reader), out);
         false
     }
-}
-
-/// Buffers that are used again for each row.
-#[derive(Default)]
-pub(super) struct Scratch {
-    text: Vec<u8>,
-    numbers: Vec<f64>,
 }
 
 /// Takes an array's rows from its source, in blocks.
 pub(super) struct Blocks {
     pub array: Array,
     next: u64,
-    /// Holds an array in Fortran order, whose every row is strewn over it, if the source's window cannot.
-    spool: Option<File>,
+    /// In Fortran order, each cell has a strip of its own, with a value for each row. So those are sought in a file.
+    strips: Option<Arc<File>>,
 }
 
 impl Blocks {
     /// `source` is at the first value.
     pub fn open(array: Array, source: &mut Source) -> Result<Blocks, ReadError> {
-        let size =
-            array.rows.checked_mul(array.row_len() as u64).ok_or_else(|| source.damaged(None, CUT_OFF))?;
-        let mut spool = None;
-        if array.is_fortran && !source.is_whole() {
-            let (file, copied) = source.spool(size.saturating_add(1))?;
-            check_size(source, copied, size)?;
-            spool = Some(file);
+        let size = array.rows.checked_mul(array.row_len() as u64).filter(|&size| size < i64::MAX as u64);
+        let size = size.ok_or_else(|| source.damaged(None, CUT_OFF))?;
+        let mut strips = None;
+        if array.fortran_side.is_some() {
+            let (file, left) = source.seekable(size + 1)?;
+            check_size(source, left, size)?;
+            strips = Some(file);
         } else if source.is_whole() || array.rows == 0 {
             source.peek(1)?;
             check_size(source, source.window().len() as u64, size)?;
         }
-        Ok(Blocks { array, next: 0, spool })
+        Ok(Blocks { array, next: 0, strips })
     }
 
     /// The rows that are left, but at most `wanted`, and no more than make a large chunk.
     pub fn next_len(&self, wanted: usize) -> usize {
-        (self.array.rows - self.next)
-            .min(wanted.min((most_bytes(wanted) / self.array.row_len()).max(1)) as u64) as usize
+        let most = wanted.min((most_bytes(wanted) / self.array.row_len()).max(1));
+        (self.array.rows - self.next).min(most as u64) as usize
     }
 
-    /// Appends the next `rows` rows to `out` as a block, without passing them. Fewer come if it is cut off.
-    pub fn peek(&mut self, source: &mut Source, rows: usize, out: &mut Vec<u8>) -> Result<(), ReadError> {
-        let Array { item, is_fortran, .. } = self.array;
-        if !is_fortran {
-            out.extend_from_slice(source.peek(rows * self.array.row_len())?);
-            return Ok(());
+    /// The next `rows` rows as a block, without passing them. Fewer come if it is cut off.
+    pub fn peek(&self, source: &mut Source, rows: usize) -> Result<Bytes, ReadError> {
+        let Array { item, values, rows: all, .. } = self.array;
+        let Some(mut file) = self.strips.as_deref() else { return source.bytes(rows * self.array.row_len()) };
+        let mut block = vec![0; rows * self.array.row_len()];
+        for (at, strip) in block.chunks_exact_mut((rows * item.size).max(1)).enumerate() {
+            let from_end = ((values - at) as u64 * all - self.next) * item.size as u64;
+            let read = file.seek(SeekFrom::End(-from_end.cast_signed())).and_then(|_| file.read_exact(strip));
+            read.map_err(|error| source.io(error))?;
         }
-        let (start, strip_len) = (out.len(), rows * item.size);
-        out.resize(start + self.array.values * strip_len, 0);
-        for cell in 0..self.array.values {
-            let strip = &mut out[start + cell * strip_len..][..strip_len];
-            let offset = (cell as u64 * self.array.rows + self.next) * item.size as u64;
-            match &mut self.spool {
-                Some(file) => (file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(strip)))
-                    .map_err(|error| source.io(error))?,
-                None => strip.copy_from_slice(&source.window()[offset as usize..][..strip_len]),
-            }
-        }
-        Ok(())
+        Ok(block.into())
     }
 
-    /// Appends the next `rows` rows to `out` as a block, and passes them.
-    pub fn take(&mut self, source: &mut Source, rows: usize, out: &mut Vec<u8>) -> Result<(), ReadError> {
-        self.peek(source, rows, out)?;
+    /// The next `rows` rows as a block.
+    pub fn take(&mut self, source: &mut Source, rows: usize) -> Result<Bytes, ReadError> {
+        let block = self.peek(source, rows)?;
         self.next += rows as u64;
-        let (len, is_last) = (rows * self.array.row_len(), self.next == self.array.rows);
-        if !self.array.is_fortran {
+        if self.strips.is_none() {
             // Looking past the end also makes an archive verify its checksum.
-            let found = source.peek(len + usize::from(is_last))?.len();
+            let len = rows * self.array.row_len();
+            let found = source.peek(len + usize::from(self.next == self.array.rows))?.len();
             check_size(source, found as u64, len as u64)?;
             source.advance(len);
-        } else if is_last {
-            source.advance(source.window().len());
         }
-        Ok(())
+        Ok(block)
     }
 }
 

@@ -5,8 +5,8 @@
 
 use crate::read::ReadError;
 use crate::read::error::excerpt;
-use crate::read::numbers::show;
 use crate::read::source::Source;
+use crate::read::value::ValueType;
 use lanedoku_core::any_grid::Size;
 
 pub(in crate::read) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -64,25 +64,22 @@ impl Header {
     /// The type of the values, if it is one that is read.
     pub fn item_type(&self) -> Option<ItemType> {
         let &[order @ (b'<' | b'>' | b'|' | b'='), kind, ..] = self.descr.as_bytes() else { return None };
-        let (kind, size) = match (kind, self.descr.get(2..)?.parse().ok()?) {
-            (b'i', size @ (1 | 2 | 4 | 8)) => (Kind::Signed, size),
-            (b'u', size @ (1 | 2 | 4 | 8)) => (Kind::Unsigned, size),
-            (b'f', size @ (2 | 4 | 8)) => (Kind::Float, size),
-            (b'b', 1) => (Kind::Flag, 1),
-            (b'S', size @ 1..=0x10_0000) => (Kind::Bytes, size),
-            (b'U', characters @ 1..=0x10_0000) => (Kind::Unicode, 4 * characters),
+        let (meaning, size) = match (kind, self.descr.get(2..)?.parse().ok()?) {
+            (b'i', size @ (1 | 2 | 4 | 8)) => (ValueType::Signed, size),
+            (b'u', size @ (1 | 2 | 4 | 8)) => (ValueType::Unsigned, size),
+            (b'f', size @ (2 | 4 | 8)) => (ValueType::Float, size),
+            (b'b', 1) => (ValueType::Flag, 1),
+            (b'S', size @ 1..=0x10_0000) => (ValueType::Padded { is_wide: false }, size),
+            (b'U', characters @ 1..=0x10_0000) => (ValueType::Padded { is_wide: true }, 4 * characters),
             _ => return None,
         };
-        Some(ItemType {
-            kind,
-            size,
-            is_big_endian: order == b'>' || (order == b'=' && cfg!(target_endian = "big")),
-        })
+        let is_big_endian = order == b'>' || (order == b'=' && cfg!(target_endian = "big"));
+        Some(ItemType { meaning, size, is_big_endian })
     }
 
     /// Why the array holds no grids.
     pub fn refusal(&self) -> String {
-        if !self.item_type().is_some_and(ItemType::is_number) {
+        if !self.item_type().is_some_and(|item| item.meaning.is_number()) {
             return format!(
                 "the .npy type is {}, not a number: save it with astype('uint8')",
                 excerpt(&self.descr)
@@ -106,82 +103,21 @@ impl Header {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Signed,
-    Unsigned,
-    Float,
-    Flag,
-    /// Text, filled up with zeros.
-    Bytes,
-    /// The same in UTF-32.
-    Unicode,
-}
-
 /// How one value is stored.
 #[derive(Clone, Copy)]
 pub(super) struct ItemType {
-    kind: Kind,
+    pub meaning: ValueType,
     pub size: usize,
-    is_big_endian: bool,
+    pub is_big_endian: bool,
 }
 
 impl ItemType {
-    pub fn is_number(self) -> bool {
-        matches!(self.kind, Kind::Signed | Kind::Unsigned | Kind::Float)
-    }
-
-    pub fn is_text(self) -> bool {
-        matches!(self.kind, Kind::Bytes | Kind::Unicode)
-    }
-
-    /// A value of a type that is no text.
-    #[inline]
-    pub fn number(self, item: &[u8]) -> f64 {
-        let bits = self.bits(item);
-        match (self.kind, self.size) {
-            (Kind::Float, 2) => half::f16::from_bits(bits as u16).into(),
-            (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
-            (Kind::Float, _) => f64::from_bits(bits),
-            (Kind::Signed, _) => self.signed(bits) as f64,
-            _ => bits as f64,
+    /// The size of the number or character within which the order of bytes holds.
+    pub fn unit(self) -> usize {
+        match self.meaning {
+            ValueType::Padded { is_wide: true } => 4,
+            ValueType::Padded { is_wide: false } => 1,
+            _ => self.size,
         }
-    }
-
-    /// Appends a value as text.
-    pub fn write(self, item: &[u8], out: &mut Vec<u8>) {
-        let start = out.len();
-        match self.kind {
-            Kind::Signed => show(out, format_args!("{}", self.signed(self.bits(item)))),
-            Kind::Unsigned => show(out, format_args!("{}", self.bits(item))),
-            Kind::Float if self.size < 8 => show(out, format_args!("{:?}", self.number(item) as f32)),
-            Kind::Float => show(out, format_args!("{:?}", self.number(item))),
-            Kind::Flag => show(out, format_args!("{}", item != [0])),
-            Kind::Bytes => out.extend_from_slice(item),
-            Kind::Unicode => {
-                for unit in item.chunks_exact(4) {
-                    let character =
-                        char::from_u32(self.bits(unit) as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
-                    out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-                }
-            }
-        }
-        out.truncate(start + out[start..].iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
-    }
-
-    #[inline]
-    fn bits(self, item: &[u8]) -> u64 {
-        let bits = match *item {
-            [a] => return a.into(),
-            [a, b] => u16::from_le_bytes([a, b]).into(),
-            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
-            _ => item.try_into().map_or(0, u64::from_le_bytes),
-        };
-        if self.is_big_endian { bits.swap_bytes() >> (64 - 8 * item.len()) } else { bits }
-    }
-
-    fn signed(self, bits: u64) -> i64 {
-        let unused = 64 - 8 * self.size;
-        (bits << unused).cast_signed() >> unused
     }
 }

@@ -7,18 +7,19 @@ mod zip;
 
 pub(super) use header::MAGIC;
 
+use super::container::{Container, Opened, Piece};
 use super::decode::SIGNATURE;
 use super::error::excerpt;
 use super::field::RecordReader;
-use super::layout::{OpenLayout, Parser, RawChunk, Splitter};
-use super::schema::columns::unique_names;
+use super::schema::names::unique_names;
 use super::schema::{Plan, Sampled};
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
-use crate::record::{GridColumns, Layout, Records, Schema, Wanted};
-use array::{Array, Blocks, Scratch};
+use crate::record::{Fault, GridColumns, Layout, Records, Schema, Wanted};
+use array::{Array, Blocks};
+use bytes::Bytes;
 use header::Header;
-use lanedoku_core::any_grid::Notation;
+use lanedoku_core::any_grid::{AnyGrid, Kind, Notation};
 use std::sync::Arc;
 
 const ARCHIVE: &str = ".npz archive";
@@ -38,15 +39,19 @@ struct Member {
 
 impl Member {
     /// `source` is at the array's first value.
-    fn open(name: String, array: Array, source: &mut Source) -> Result<(Member, Sampled), ReadError> {
-        let (mut blocks, mut block) = (Blocks::open(array, source)?, Vec::new());
-        blocks.peek(source, blocks.next_len(SAMPLE), &mut block)?;
-        let values = (0..block.len() / array.row_len()).map(|row| array.sampled(&block, row)).collect();
+    fn open(
+        name: String,
+        array: Array,
+        source: &mut Source,
+    ) -> Result<(Member, Sampled<'static>), ReadError> {
+        let blocks = Blocks::open(array, source)?;
+        let block = array.in_order(&blocks.peek(source, blocks.next_len(SAMPLE))?);
+        let values = block.chunks_exact(array.row_len()).map(|row| array.value(row)).collect();
         Ok((Member { source: None, blocks }, Sampled { name, values }))
     }
 }
 
-pub(super) fn open_npy(source: &mut Source, options: &ReadOptions) -> Result<OpenLayout, ReadError> {
+pub(super) fn open_npy(source: &mut Source, options: &ReadOptions) -> Result<Opened, ReadError> {
     let header = Header::read(source)?;
     let array = Array::of_grids(&header).ok_or_else(|| source.unsupported(None, header.refusal()))?;
     let member = Member::open("field1".to_owned(), array, source)?;
@@ -54,12 +59,12 @@ pub(super) fn open_npy(source: &mut Source, options: &ReadOptions) -> Result<Ope
     open(source, Layout::Npy, vec![member], Vec::new(), options)
 }
 
-pub(super) fn open_npz(source: &mut Source, options: &ReadOptions) -> Result<OpenLayout, ReadError> {
+pub(super) fn open_npz(source: &mut Source, options: &ReadOptions) -> Result<Opened, ReadError> {
     if !is_npz(source.peek(SIGNATURE)?) {
         return Err(source.unsupported(None, "this is no .npz file: leave out --input-format"));
     }
-    let mut listed =
-        zip::members(&source.seekable()?).map_err(|error| source.decoding_failure(ARCHIVE, error))?;
+    let mut listed = zip::members(&source.seekable(u64::MAX)?.0)
+        .map_err(|error| source.decoding_failure(ARCHIVE, error))?;
     listed.retain(|(name, _)| name.ends_with(".npy"));
     let names = listed.iter().map(|(name, _)| name.trim_end_matches(".npy").to_owned()).collect();
     let mut opened = Vec::new();
@@ -96,18 +101,13 @@ fn open(
     members: Vec<(Member, Sampled)>,
     mut left_out: Vec<String>,
     options: &ReadOptions,
-) -> Result<OpenLayout, ReadError> {
+) -> Result<Opened, ReadError> {
     let (members, mut sampled): (Vec<_>, Vec<_>) = members.into_iter().unzip();
     let arrays: Vec<_> = members.iter().map(|member| member.blocks.array).collect();
     let names: Vec<_> = sampled.iter().map(|column| column.name.clone()).collect();
     let are_whole = arrays.iter().any(Array::holds_numbers_of_cells);
-    let alone = Plan::new(
-        source,
-        &sampled,
-        are_whole,
-        &ReadOptions { wanted: Wanted::default(), ..options.clone() },
-    )?;
-    let puzzle = match alone.choice.puzzle {
+    let only_puzzles = ReadOptions { wanted: Wanted::default(), ..options.clone() };
+    let puzzle = match Plan::new(source, &sampled, are_whole, &only_puzzles)?.choice.puzzle {
         None if !options.answers && arrays.iter().any(|array| array.rows > 0) => {
             let cause = "no array holds grids; for arrays of digit + 1, give --tokens";
             return Err(source.unsupported(None, cause));
@@ -118,15 +118,15 @@ fn open(
     let rows = arrays[puzzle].rows;
     let others = sampled.iter_mut().zip(&arrays).filter(|(_, array)| array.rows != rows);
     others.for_each(|(column, _)| *column = Sampled::default());
-    let Plan { mut notation, choice, surveys, mut reader } = Plan::new(source, &sampled, are_whole, options)?;
+    let Plan { mut notation, choice, surveys } = Plan::new(source, &sampled, are_whole, options)?;
     if arrays[puzzle].holds_numbers_of_cells() {
         notation = Notation::new(notation.kind(), options.stated.symbols.unwrap_or_default());
-        reader = RecordReader::new(notation, options);
     }
 
-    let wanted = options.wanted_of(&GridColumns::at(Some(puzzle), choice.solution, false), arrays.len());
+    let mut reader = RecordReader::new(notation, options);
+    reader.wanted = options.wanted_of(&GridColumns::at(Some(puzzle), choice.solution, false), arrays.len());
     // A record of an archive, as it came, is its fields.
-    let fields = wanted.fields || (options.wanted.texts && layout == Layout::Npz);
+    reader.wanted.fields |= options.wanted.texts && layout == Layout::Npz;
     let solution = choice.solution.filter(|_| options.wanted.solutions);
     let (mut columns, mut needed, mut grids) = (Vec::new(), Vec::new(), [None; 2]);
     for (at, (member, name)) in members.into_iter().zip(names).enumerate() {
@@ -141,7 +141,7 @@ fn open(
             *place = place.or((chosen == Some(at)).then_some(columns.len()));
         }
         columns.push(name);
-        needed.extend((fields || is_read).then_some((at, member)));
+        needed.extend((reader.wanted.fields || is_read).then_some((at, member)));
     }
     let mut notes = choice.notes;
     let was_chosen = options.column.is_some() || options.answer_column.is_some();
@@ -161,52 +161,39 @@ fn open(
         puzzle: place(puzzle),
         solution: solution.map(place),
         reader,
-        wanted: Wanted { fields, ..options.wanted },
+        holds_answers: options.answers,
     };
     let members = needed.into_iter().map(|(_, member)| member).collect();
-    Ok(OpenLayout {
-        schema: Schema {
-            layout,
-            notation,
-            columns,
-            grids: GridColumns::at(grids[0], grids[1], options.extract),
-            has_solution: choice.solution.is_some(),
-            ..Schema::default()
-        },
-        splitter: Box::new(RowSplitter { members, taken: 0, rows }),
-        parser: Arc::new(parser),
-        lines_before: 0,
-        notes,
-    })
+    let (grids, has_solution) =
+        (GridColumns::at(grids[0], grids[1], options.extract), choice.solution.is_some());
+    let schema = Schema { layout, notation, columns, grids, has_solution, ..Schema::default() };
+    let container = Box::new(Arrays { members, taken: 0, rows, parser: Arc::new(parser) });
+    Ok(Opened { schema, container, lines_before: 0, notes })
 }
 
-/// Gives chunks with a span for the block of each array.
-struct RowSplitter {
+/// Takes a block from each array in turn.
+struct Arrays {
     members: Vec<Member>,
     taken: u64,
     rows: u64,
+    parser: Arc<RowParser>,
 }
 
-impl Splitter for RowSplitter {
-    fn split_off(
-        &mut self,
-        source: &mut Source,
-        records: usize,
-        raw: &mut RawChunk,
-    ) -> Result<bool, ReadError> {
+impl Container for Arrays {
+    fn cut(&mut self, source: &mut Source, records: usize) -> Result<Option<Piece>, ReadError> {
         let rows = self.members.iter().fold(records, |rows, member| member.blocks.next_len(rows));
         if rows == 0 {
-            return Ok(false);
+            return Ok(None);
         }
-        let bytes = raw.bytes.owned();
-        for member in &mut self.members {
-            let start = bytes.len();
-            member.blocks.take(member.source.as_mut().unwrap_or(source), rows, bytes)?;
-            raw.spans.push(start..bytes.len());
-        }
+        let take = |member: &mut Member| member.blocks.take(member.source.as_mut().unwrap_or(source), rows);
+        let blocks = self.members.iter_mut().map(take).collect::<Result<Vec<_>, _>>()?;
         self.taken += rows as u64;
         source.set_progress(self.taken, self.rows);
-        Ok(true)
+        let parser = Arc::clone(&self.parser);
+        Ok(Some(Box::new(move |records| {
+            parser.parse(&blocks, rows, records);
+            Ok(())
+        })))
     }
 
     fn is_done(&self, _: &Source) -> bool {
@@ -215,45 +202,53 @@ impl Splitter for RowSplitter {
 }
 
 struct RowParser {
-    /// The arrays that a chunk holds. The next two count among them.
+    /// The arrays that are read. The next two count among them.
     arrays: Vec<Array>,
     puzzle: usize,
     solution: Option<usize>,
     reader: RecordReader,
-    wanted: Wanted,
+    /// Among answers, a row of zeros is a wrong answer and no failed record.
+    holds_answers: bool,
 }
 
-impl Parser for RowParser {
-    fn parse(&self, raw: &RawChunk, records: &mut Records) -> Result<(), String> {
-        let block = |at: usize| &raw.bytes.get()[raw.spans[at].clone()];
-        let (rows, RecordReader { puzzle, solution, .. }) =
-            (block(0).len() / self.arrays[0].row_len(), &self.reader);
-        let (mut scratch, mut text) = (Scratch::default(), Vec::new());
+impl RowParser {
+    fn parse(&self, blocks: &[Bytes], rows: usize, records: &mut Records) {
+        let RowParser { arrays, puzzle, reader, .. } = self;
+        let blocks: Vec<_> = arrays.iter().zip(blocks).map(|(array, block)| array.in_order(block)).collect();
         for row in 0..rows {
-            let plain = |at: usize| self.arrays[at].plain_grid(block(at), row, puzzle.coding.blank);
-            let mut read = |at: usize, reader| self.arrays[at].grid(block(at), row, reader, &mut scratch);
-            match (plain(self.puzzle), self.solution) {
-                (Some(grid), None) => {
+            let bytes = |at: usize| &blocks[at][row * arrays[at].row_len()..][..arrays[at].row_len()];
+            let read = |at: usize, reader| arrays[at].grid(bytes(at), reader);
+            let write = |at: usize, out: &mut Vec<u8>| arrays[at].write(bytes(at), &reader.puzzle, out);
+            match arrays[*puzzle].plain_grid(bytes(*puzzle), reader.puzzle.coding.blank) {
+                Some(grid) if self.solution.is_none() && grid.cells().iter().any(|&cell| cell > 0) => {
                     records.puzzles.grids.push(grid);
                     records.lines.push(row as u64);
                 }
-                (_, at) => {
-                    let (grid, beside) = (read(self.puzzle, puzzle), at.map(|at| read(at, solution)));
-                    self.reader.push(records, row as u64, &grid, beside.as_ref());
+                _ => {
+                    let mut grid = read(*puzzle, &reader.puzzle);
+                    if !self.holds_answers && grid.as_ref().is_ok_and(is_zeros) {
+                        let cause = "the row is all blank, which is how an array holds a record that failed";
+                        grid = Err(Fault::malformed(cause));
+                    }
+                    reader.push(
+                        records,
+                        row as u64,
+                        &grid,
+                        self.solution.map(|at| read(at, &reader.solution)).as_ref(),
+                    );
                 }
             }
-            if self.wanted.texts {
-                text.clear();
-                self.arrays[self.puzzle].write(block(self.puzzle), row, puzzle, &mut text);
-                records.texts.push_line(&text);
-            }
-            for (at, array) in self.arrays.iter().enumerate().filter(|_| self.wanted.fields) {
-                text.clear();
-                records.is_literal.push(array.write(block(at), row, puzzle, &mut text));
-                records.fields.push(&text);
-            }
+            let as_line = |out: &mut Vec<u8>| {
+                write(*puzzle, out);
+                out.push(b'\n');
+            };
+            reader.keep(records, as_line, |at, out| Some(write(at, out)));
         }
         records.lines_spanned = rows as u64;
-        Ok(())
     }
+}
+
+/// Whether an array holds a grid as only zeros. For pencilmarks, a zero is a candidate that is ruled out.
+fn is_zeros(grid: &AnyGrid) -> bool {
+    grid.clues() == if grid.kind() == Kind::Pencilmarks { 729 } else { 0 }
 }

@@ -1,11 +1,7 @@
 //! Decoding the pages of a file into batches of rows, and cutting a batch into its rows.
-//!
-//! A batch travels as a chunk with three spans for each leaf that is read: the repetition levels, the
-//! definition levels and the values. [`Batches`] has checked that these fit together, so [`Rows`] need not.
 
 use super::node::take_value;
 use crate::read::MAX_LINE;
-use crate::read::layout::RawChunk;
 use crate::stored::{Entries, put_sized, take, value_size};
 use parquet::basic::{Compression, Type as PhysicalType};
 use parquet::column::page::{Page, PageMetadata, PageReader};
@@ -15,7 +11,7 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData};
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
-use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
+use parquet::schema::types::ColumnDescPtr;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::sync::Arc;
@@ -33,13 +29,12 @@ pub(super) struct Batches {
     metadata: Arc<ParquetMetaData>,
     leaves: Vec<usize>,
     next_group: usize,
-    decoders: Vec<Box<dyn Decoder>>,
+    decoders: Vec<Decoder>,
     left_in_group: usize,
     /// So many rows of this group make about the largest chunk.
     most_rows: usize,
     /// The rows that have not been read.
     pub left: u64,
-    levels: [Vec<i16>; 2],
 }
 
 impl Batches {
@@ -49,22 +44,20 @@ impl Batches {
         let Some(left) = left.filter(|&rows| rows == metadata.file_metadata().num_rows() as u64) else {
             return Err(corrupt("its row groups do not add up to its number of rows"));
         };
-        let (decoders, levels) = Default::default();
         Ok(Batches {
             file,
             metadata,
             leaves,
             next_group: 0,
-            decoders,
+            decoders: Vec::new(),
             left_in_group: 0,
             most_rows: 1,
             left,
-            levels,
         })
     }
 
-    /// Puts from 1 to `rows` rows into an empty chunk, and says how many. Some rows are left.
-    pub fn read(&mut self, rows: usize, raw: &mut RawChunk) -> Result<usize> {
+    /// Reads from 1 to `rows` rows. Some are left.
+    pub fn read(&mut self, rows: usize) -> Result<Batch> {
         while self.left_in_group == 0 {
             self.open_group()?;
         }
@@ -73,30 +66,22 @@ impl Batches {
         // Asking for a row too many at the end shows whether the group holds more than it says.
         let asked = rows + usize::from(self.left_in_group == 0);
         let schema = self.metadata.file_metadata().schema_descr();
-        let bytes = raw.bytes.owned();
-        for (decoder, &leaf) in self.decoders.iter_mut().zip(&self.leaves) {
-            let (leaf, start) = (&schema.columns()[leaf], bytes.len());
-            self.levels.iter_mut().for_each(Vec::clear);
-            let (entries, values) = decoder.read(asked, &mut self.levels, bytes)?;
-            let values_span = start..bytes.len();
-            let [repetitions, definitions] = [0, 1].map(|kind| {
-                let start = bytes.len();
-                bytes.extend(self.levels[kind].iter().map(|&level| level as u8));
-                // Levels that can only be 0 are not stored.
-                bytes.resize(start + entries, 0);
-                start..bytes.len()
-            });
-            let count = |span, level| memchr::memchr_iter(level, &bytes[span]).count();
-            let is_sound = count(repetitions.clone(), 0) == rows
-                && bytes[repetitions.start] == 0
-                && count(definitions.clone(), leaf.max_def_level() as u8) == values
-                && value_size(leaf).is_none_or(|size| size * values == values_span.len());
+        let mut leaves = Vec::new();
+        for (decode, &index) in self.decoders.iter_mut().zip(&self.leaves) {
+            let column = &schema.columns()[index];
+            let (defined, value_size) = (column.max_def_level() as u8, value_size(column));
+            let mut leaf = Leaf { index, defined, value_size, ..Leaf::default() };
+            let values = decode(asked, &mut leaf)?;
+            let is_sound = memchr::memchr_iter(0, &leaf.repetitions).count() == rows
+                && leaf.repetitions[0] == 0
+                && memchr::memchr_iter(defined, &leaf.definitions).count() == values
+                && value_size.is_none_or(|size| size * values == leaf.values.len());
             if !is_sound {
                 return Err(corrupt("a column does not have as many rows as its row group"));
             }
-            raw.spans.extend([repetitions, definitions, values_span]);
+            leaves.push(leaf);
         }
-        Ok(rows)
+        Ok(Batch { rows, leaves, all_leaves: schema.num_columns() })
     }
 
     fn open_group(&mut self) -> Result<()> {
@@ -210,36 +195,33 @@ impl PageReader for FilledPages {
     }
 }
 
-/// Decodes one leaf of a row group.
-trait Decoder: Send {
-    /// Appends the repetition and definition levels of up to `rows` rows, and their values as
-    /// [`Entries`] holds them. Gives the number of entries and of values.
-    fn read(&mut self, rows: usize, levels: &mut [Vec<i16>; 2], out: &mut Vec<u8>) -> Result<(usize, usize)>;
+/// Fills in the entries of up to so many rows of one leaf, and says how many values they have.
+type Decoder = Box<dyn FnMut(usize, &mut Leaf) -> Result<usize> + Send>;
+
+/// `put` appends values as [`Entries`] holds them.
+fn typed<T: DataType>(mut reader: ColumnReaderImpl<T>, put: fn(&[T::T], &mut Vec<u8>)) -> Decoder {
+    let (mut repetitions, mut definitions, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    Box::new(move |rows, leaf| {
+        let (_, count, entries) =
+            reader.read_records(rows, Some(&mut definitions), Some(&mut repetitions), &mut values)?;
+        for (levels, bytes) in
+            [(&mut repetitions, &mut leaf.repetitions), (&mut definitions, &mut leaf.definitions)]
+        {
+            bytes.extend(levels.drain(..).map(|level| level as u8));
+            // Levels that can only be 0 are not stored.
+            bytes.resize(entries, 0);
+        }
+        put(&values, &mut leaf.values);
+        values.clear();
+        Ok(count)
+    })
 }
 
-struct Typed<T: DataType> {
-    reader: ColumnReaderImpl<T>,
-    values: Vec<T::T>,
-    put: fn(&[T::T], &mut Vec<u8>),
-}
-
-impl<T: DataType> Decoder for Typed<T> {
-    fn read(&mut self, rows: usize, levels: &mut [Vec<i16>; 2], out: &mut Vec<u8>) -> Result<(usize, usize)> {
-        let [repetitions, definitions] = levels;
-        self.values.clear();
-        let (_, values, entries) =
-            self.reader.read_records(rows, Some(definitions), Some(repetitions), &mut self.values)?;
-        (self.put)(&self.values, out);
-        Ok((entries, values))
-    }
-}
-
-fn decoder(leaf: ColumnDescPtr, pages: Box<dyn PageReader>) -> Box<dyn Decoder> {
+fn decoder(leaf: ColumnDescPtr, pages: Box<dyn PageReader>) -> Decoder {
     macro_rules! typed {
-        ($type:ident, $put:expr) => {{
-            let reader = ColumnReaderImpl::<types::$type>::new(leaf, pages);
-            Box::new(Typed { reader, values: Vec::new(), put: $put })
-        }};
+        ($type:ident, $put:expr) => {
+            typed(ColumnReaderImpl::<types::$type>::new(leaf, pages), $put)
+        };
         ($type:ident) => {
             typed!($type, |all, out| out.extend(all.iter().flat_map(|value| value.to_le_bytes())))
         };
@@ -254,7 +236,10 @@ fn decoder(leaf: ColumnDescPtr, pages: Box<dyn PageReader>) -> Box<dyn Decoder> 
             out.extend(all.iter().flat_map(|value| value.data()).flat_map(|word| word.to_le_bytes()))
         }),
         PhysicalType::BYTE_ARRAY => {
-            typed!(ByteArrayType, |all, out| all.iter().for_each(|value| put_sized(out, value.data())))
+            typed!(ByteArrayType, |all, out| {
+                out.reserve(all.iter().map(|value| 4 + value.len()).sum());
+                all.iter().for_each(|value| put_sized(out, value.data()))
+            })
         }
         PhysicalType::FIXED_LEN_BYTE_ARRAY => typed!(FixedLenByteArrayType, |all, out| {
             all.iter().for_each(|value| out.extend_from_slice(value.data()))
@@ -262,54 +247,52 @@ fn decoder(leaf: ColumnDescPtr, pages: Box<dyn PageReader>) -> Box<dyn Decoder> 
     }
 }
 
-/// Goes through the rows of a batch.
-pub(super) struct Rows<'a> {
-    leaves: Vec<LeafCursor<'a>>,
-    row: Vec<Entries<'a>>,
+/// Some rows. [`Batches`] has checked that the levels and values of each leaf fit together.
+pub(super) struct Batch {
+    pub rows: usize,
+    /// Those that were read, and how many the file has.
+    leaves: Vec<Leaf>,
+    all_leaves: usize,
 }
 
-struct LeafCursor<'a> {
+#[derive(Default)]
+struct Leaf {
     index: usize,
-    is_repeated: bool,
     /// The definition level of an entry that has a value.
     defined: u8,
     value_size: Option<usize>,
-    rest: Entries<'a>,
+    repetitions: Vec<u8>,
+    definitions: Vec<u8>,
+    values: Vec<u8>,
 }
 
-impl<'a> Rows<'a> {
-    /// `leaves` are those that the chunk was read with. There is at least one.
-    pub fn new(raw: &'a RawChunk, schema: &SchemaDescriptor, leaves: &[usize]) -> Rows<'a> {
-        let cursor = |(&index, spans): (&usize, &[_; 3])| {
-            let [repetitions, definitions, values] = spans.clone().map(|span| &raw.bytes.get()[span]);
-            let leaf = &schema.columns()[index];
-            LeafCursor {
-                index,
-                is_repeated: leaf.max_rep_level() > 0,
-                defined: leaf.max_def_level() as u8,
-                value_size: value_size(leaf),
-                rest: Entries { repetitions, definitions, values },
-            }
+impl Batch {
+    /// Calls `visit` with each row's entries for each leaf of the file. A leaf that is not read has none.
+    pub fn for_each_row<'a>(&'a self, mut visit: impl FnMut(&[Entries<'a>])) {
+        let all = |Leaf { repetitions, definitions, values, .. }: &'a Leaf| Entries {
+            repetitions,
+            definitions,
+            values,
         };
-        let leaves = leaves.iter().zip(raw.spans.as_chunks().0).map(cursor).collect();
-        Rows { leaves, row: vec![Entries::default(); schema.num_columns()] }
-    }
-
-    /// The next row's entries for each leaf of the file. A leaf that is not read has none.
-    pub fn next(&mut self) -> Option<&[Entries<'a>]> {
-        for LeafCursor { index, is_repeated, defined, value_size, rest } in &mut self.leaves {
-            let (_, further) = rest.repetitions.split_first()?;
-            let len = if *is_repeated { 1 + memchr::memchr(0, further).unwrap_or(further.len()) } else { 1 };
-            let (repetitions, definitions) =
-                (take(&mut rest.repetitions, len), take(&mut rest.definitions, len));
-            let (count, before) = (definitions.iter().filter(|&level| level == defined).count(), rest.values);
-            match *value_size {
-                Some(size) => _ = take(&mut rest.values, size * count),
-                None => (0..count).for_each(|_| _ = take_value(&mut rest.values, None)),
+        let mut rests: Vec<_> = self.leaves.iter().map(all).collect();
+        let mut row = vec![Entries::default(); self.all_leaves];
+        for _ in 0..self.rows {
+            for (leaf, rest) in self.leaves.iter().zip(&mut rests) {
+                let further = &rest.repetitions[1..];
+                let is_single = leaf.repetitions.len() == self.rows;
+                let len = if is_single { 1 } else { 1 + memchr::memchr(0, further).unwrap_or(further.len()) };
+                let (repetitions, definitions) =
+                    (take(&mut rest.repetitions, len), take(&mut rest.definitions, len));
+                let (count, before) =
+                    (definitions.iter().filter(|&&level| level == leaf.defined).count(), rest.values);
+                match leaf.value_size {
+                    Some(size) => _ = take(&mut rest.values, size * count),
+                    None => (0..count).for_each(|_| _ = take_value(&mut rest.values, None)),
+                }
+                let values = &before[..before.len() - rest.values.len()];
+                row[leaf.index] = Entries { repetitions, definitions, values };
             }
-            self.row[*index] =
-                Entries { repetitions, definitions, values: &before[..before.len() - rest.values.len()] };
+            visit(&row);
         }
-        Some(&self.row)
     }
 }

@@ -1,9 +1,9 @@
 //! Parquet files.
 //!
 //! ```text
-//! file ──> Batches ──────────> chunk ──> Rows ──> grid ──────> puzzles, solutions
-//!          decodes the pages             a row    Node::write ─> fields, as text
-//!          of the leaves needed          by row   Entries::put ─> texts, as stored
+//! file ──> Batches ──────────> Batch ──> row ───> grid ──────> puzzles, solutions
+//!          decodes the pages                      Node::write ─> fields, as text
+//!          of the leaves needed                   Entries::put ─> texts, as stored
 //! ```
 //!
 //! The `parquet` crate reads the footer and decodes the pages. See [`crate::stored`] for the terms.
@@ -11,24 +11,22 @@
 mod batch;
 mod grid;
 mod node;
-mod value;
 
+use super::container::{Container, Opened, Piece};
 use super::error::printable;
 use super::field::RecordReader;
-use super::layout::{OpenLayout, Parser, RawChunk, Splitter};
-use super::schema::columns::unique_names;
+use super::schema::names::unique_names;
 use super::schema::{Plan, Sampled, spread};
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
-use crate::record::{GridColumns, Layout, Records, Schema, Wanted};
+use crate::record::{GridColumns, Layout, Records, Schema};
 use crate::stored::{Entries, StoredColumns};
-use batch::{Batches, Rows};
+use batch::{Batch, Batches};
 use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
 use node::Node;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::ChunkReader;
-use parquet::schema::types::SchemaDescPtr;
 use std::cell::Cell;
 use std::fs::File;
 use std::ops::Range;
@@ -37,12 +35,12 @@ use std::sync::{Arc, Once};
 
 pub(super) const MAGIC: &[u8] = b"PAR1";
 
-pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<OpenLayout, ReadError> {
+pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<Opened, ReadError> {
     if source.peek(MAGIC.len())? != MAGIC {
         return Err(source.unsupported(None, "this is no Parquet file: leave out --input-format"));
     }
-    let file = source.seekable()?;
-    let metadata = Arc::new(decoding(source, || read_footer(&file))?);
+    let (file, size) = source.seekable(u64::MAX)?;
+    let metadata = Arc::new(decoding(source, || read_footer(&file, size))?);
     let schema = metadata.file_metadata().schema_descr_ptr();
     let (names, mut columns): (Vec<_>, Vec<_>) =
         node::columns(&schema).map_err(|cause| source.unsupported(None, cause))?.into_iter().unzip();
@@ -54,29 +52,15 @@ pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<OpenLay
 
     let all_leaves = Vec::from_iter(0..schema.num_columns());
     // A column that cannot be read, such as one of videos, matters only if it is needed.
-    let (size, first_group) =
-        (file.metadata().map_err(|error| source.io(error))?.len(), metadata.row_groups().first());
-    let is_readable = |&leaf: &usize| {
-        first_group.is_none_or(|group| {
-            group
-                .columns()
-                .get(leaf)
-                .is_some_and(|column| batch::check(column, group.num_rows(), size).is_ok())
-        })
-    };
-    let sampled = Some(all_leaves.iter().copied().filter(is_readable).collect::<Vec<_>>())
-        .filter(|leaves| !leaves.is_empty());
-    let sampled = sampled.unwrap_or(all_leaves.clone());
-    let first_rows = decoding(source, || read_sample(batches(sampled.clone())?))?;
-    let mut rows = Vec::new();
-    for raw in &first_rows {
-        let mut batch = Rows::new(raw, &schema, &sampled);
-        while let Some(row) = batch.next() {
-            rows.push(row.to_vec());
-        }
+    let mut readable = all_leaves.clone();
+    if let Some(group) = metadata.row_groups().first() {
+        let is_readable = |column| batch::check(column, group.num_rows(), size).is_ok();
+        readable.retain(|&leaf| group.columns().get(leaf).is_some_and(is_readable));
     }
-    let (plan, spans) = plan(source, &names, &columns, &rows, options)?;
-    let Plan { notation, choice, reader, .. } = plan;
+    let sampled = if readable.is_empty() { all_leaves.clone() } else { readable };
+    let (first_batches, mut rows) = (decoding(source, || read_sample(batches(sampled)?))?, Vec::new());
+    first_batches.iter().for_each(|batch| batch.for_each_row(|row| rows.push(row.to_vec())));
+    let (Plan { notation, choice, .. }, spans) = plan(source, &names, &columns, &rows, options)?;
 
     let grids = GridColumns {
         puzzle: spans[choice.puzzle.unwrap_or(0)].clone(),
@@ -101,21 +85,12 @@ pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<OpenLay
         notes: metadata.file_metadata().key_value_metadata().cloned(),
     });
     let batches = decoding(source, || batches(leaves.clone()))?;
-    Ok(OpenLayout {
-        schema: Schema {
-            layout: Layout::Parquet,
-            notation,
-            columns: names,
-            grids,
-            has_solution,
-            stored,
-            ..Schema::default()
-        },
-        splitter: Box::new(RowSplitter { rows: batches.left, batches }),
-        parser: Arc::new(RowParser { schema, leaves, columns, puzzle, solution, reader, wanted }),
-        lines_before: 0,
-        notes: choice.notes,
-    })
+    let reader = RecordReader::new(notation, &ReadOptions { wanted, ..options.clone() });
+    let parser = Arc::new(RowParser { columns, puzzle, solution, reader });
+    let (layout, container) = (Layout::Parquet, Box::new(Parquet { rows: batches.left, batches, parser }));
+    let schema =
+        Schema { layout, notation, columns: names, grids, has_solution, stored, ..Schema::default() };
+    Ok(Opened { schema, container, lines_before: 0, notes: choice.notes })
 }
 
 /// Settles how the first `rows` are read. Also gives the columns that each one opens: itself, or the cells of a grid.
@@ -126,20 +101,18 @@ fn plan(
     rows: &[Vec<Entries<'_>>],
     options: &ReadOptions,
 ) -> Result<(Plan, Vec<Range<usize>>), ReadError> {
-    let texts: Vec<spread::Row> = rows
-        .iter()
-        .map(|row| columns.iter().map(|column| grid::text(column, row).0.into()).collect())
-        .collect();
+    let texts: Vec<spread::Row> =
+        rows.iter().map(|row| columns.iter().map(|column| column.text(row).0.into()).collect()).collect();
     let size = texts.iter().find_map(|row| spread::joined(row)).map_or(Size::NINE, |(size, _)| size);
     let spreads = spread::find(Notation::new(Kind::Clues(size), Symbols::Numbers), &texts, names, options);
-    let len = |at| if spreads.iter().flatten().any(|&start| start == at) { size.cells() } else { 1 };
-    let spans: Vec<_> = (0..columns.len()).map(|at| at..at + len(at)).collect();
-    let sampled = |(name, span): (&String, &Range<usize>)| Sampled {
-        name: name.clone(),
-        values: rows
-            .iter()
-            .map(|row| grid::sampled(&columns[span.clone()], row, options.tokens.into()))
-            .collect(),
+    let span = |at| spread::columns(spreads.as_deref().unwrap_or_default(), at);
+    let spans: Vec<_> = (0..columns.len()).map(span).collect();
+    let sampled = |(name, span): (&String, &Range<usize>)| {
+        let values = rows.iter().map(|row| {
+            let value = grid::value(&columns[span.clone()], row, options.tokens.into());
+            value.unwrap_or_else(|_| grid::as_text(&columns[span.start], row))
+        });
+        Sampled { name: name.clone(), values: values.collect() }
     };
     let plan = Plan::new(source, &names.iter().zip(&spans).map(sampled).collect::<Vec<_>>(), false, options)?;
     match (plan.choice.puzzle, spreads) {
@@ -154,22 +127,21 @@ fn plan(
     }
 }
 
-fn read_footer(file: &File) -> Result<ParquetMetaData, ParquetError> {
-    let size = file.metadata()?.len();
+fn read_footer(file: &File, size: u64) -> Result<ParquetMetaData, ParquetError> {
     if size < 12 || file.get_bytes(size - 4, 4)? != MAGIC {
         return Err(ParquetError::EOF(String::new()));
     }
     ParquetMetaDataReader::new().parse_and_finish(file)
 }
 
-fn read_sample(mut batches: Batches) -> Result<Vec<RawChunk>, ParquetError> {
-    let (mut chunks, mut rows) = (Vec::new(), 0);
+fn read_sample(mut batches: Batches) -> Result<Vec<Batch>, ParquetError> {
+    let (mut sample, mut rows) = (Vec::new(), 0);
     while rows < SAMPLE && batches.left > 0 {
-        let mut raw = RawChunk::default();
-        rows += batches.read(SAMPLE - rows, &mut raw)?;
-        chunks.push(raw);
+        let batch = batches.read(SAMPLE - rows)?;
+        rows += batch.rows;
+        sample.push(batch);
     }
-    Ok(chunks)
+    Ok(sample)
 }
 
 /// Runs the `parquet` crate, and turns what it says into our errors. Some damage makes it panic.
@@ -214,24 +186,23 @@ fn quietly<T>(work: impl FnOnce() -> T) -> std::thread::Result<T> {
     done
 }
 
-struct RowSplitter {
+struct Parquet {
     batches: Batches,
     rows: u64,
+    parser: Arc<RowParser>,
 }
 
-impl Splitter for RowSplitter {
-    fn split_off(
-        &mut self,
-        source: &mut Source,
-        records: usize,
-        raw: &mut RawChunk,
-    ) -> Result<bool, ReadError> {
+impl Container for Parquet {
+    fn cut(&mut self, source: &mut Source, records: usize) -> Result<Option<Piece>, ReadError> {
         if self.batches.left == 0 {
-            return Ok(false);
+            return Ok(None);
         }
-        decoding(source, || self.batches.read(records, raw))?;
+        let (batch, parser) = (decoding(source, || self.batches.read(records))?, Arc::clone(&self.parser));
         source.set_progress(self.rows - self.batches.left, self.rows);
-        Ok(true)
+        Ok(Some(Box::new(move |records| {
+            batch.for_each_row(|row| parser.push(row, records));
+            Ok(())
+        })))
     }
 
     fn is_done(&self, _: &Source) -> bool {
@@ -240,42 +211,24 @@ impl Splitter for RowSplitter {
 }
 
 struct RowParser {
-    schema: SchemaDescPtr,
-    /// The leaves that a chunk holds.
-    leaves: Vec<usize>,
     columns: Vec<Node>,
     puzzle: Range<usize>,
     /// If there is one, and it is wanted.
     solution: Option<Range<usize>>,
     reader: RecordReader,
-    wanted: Wanted,
 }
 
-impl Parser for RowParser {
-    fn parse(&self, raw: &RawChunk, records: &mut Records) -> Result<(), String> {
-        let (mut rows, mut text, mut numbers) =
-            (Rows::new(raw, &self.schema, &self.leaves), Vec::new(), Vec::new());
-        while let Some(row) = rows.next() {
-            let mut read = |span: &Range<usize>, reader| {
-                grid::grid(&self.columns[span.clone()], row, reader, &mut numbers)
-            };
-            let puzzle = read(&self.puzzle, &self.reader.puzzle);
-            let solution = self.solution.as_ref().map(|span| read(span, &self.reader.solution));
-            self.reader.push(records, records.len() as u64, &puzzle, solution.as_ref());
-            if self.wanted.texts {
-                text.clear();
-                row.iter().for_each(|leaf| leaf.put(&mut text));
-                records.texts.push(&text);
-            }
-            if self.wanted.fields {
-                for column in &self.columns {
-                    text.clear();
-                    records.is_literal.push(column.write(row, &mut text));
-                    records.fields.push(&text);
-                }
-            }
-        }
-        records.lines_spanned = records.len() as u64;
-        Ok(())
+impl RowParser {
+    #[inline]
+    fn push(&self, row: &[Entries<'_>], records: &mut Records) {
+        let RowParser { columns, reader, .. } = self;
+        let value =
+            |span: &Range<usize>| grid::value(&columns[span.clone()], row, reader.puzzle.coding.blank);
+        let puzzle = value(&self.puzzle).and_then(|value| reader.puzzle.value(&value));
+        let solution = self.solution.as_ref().map(|span| reader.solution.value(&value(span)?));
+        reader.push(records, records.lines_spanned, &puzzle, solution.as_ref());
+        let as_stored = |out: &mut Vec<u8>| row.iter().for_each(|leaf| leaf.put(out));
+        reader.keep(records, as_stored, |at, out| Some(columns[at].write(row, out)));
+        records.lines_spanned += 1;
     }
 }

@@ -3,7 +3,7 @@
 //! See [`crate::stored`] for leaves, entries and their levels. The crate's own reader of rows would make an object of
 //! each value, on the one thread that decodes the pages.
 
-use super::value::ValueType;
+use crate::read::value::ValueType;
 use crate::stored::{Entries, take, take_sized, value_size};
 use parquet::basic::{ConvertedType, Repetition};
 use parquet::schema::types::{SchemaDescriptor, Type};
@@ -153,6 +153,13 @@ impl Node {
         };
         value_type.write(take_value(&mut { row[self.leaves.start].values }, size), out);
         value_type.is_literal()
+    }
+
+    /// What [`Node::write`] appends and returns.
+    pub fn text(&self, row: &[Entries<'_>]) -> (Vec<u8>, bool) {
+        let mut text = Vec::new();
+        let is_literal = self.write(row, &mut text);
+        (text, is_literal)
     }
 
     /// Takes one value off the node's own leaves, and appends it.

@@ -1,7 +1,8 @@
 //! The kind of an input's puzzles, and their symbols. This finds texts that may be grids, and [`recognise`] judges them.
 
-use super::{Sampled, Value, spread};
+use super::{Sampled, spread};
 use crate::read::dialect::Dialect;
+use crate::read::field::Value;
 use crate::read::source::Source;
 use crate::read::{InputFormat, ReadError, ReadOptions, SAMPLE, cells, drawing, extract, field, lines};
 use crate::record::Schema;
@@ -18,7 +19,7 @@ pub(in crate::read) fn of_columns(
     options: &ReadOptions,
 ) -> Result<Recognised, String> {
     let text = |value: &Value| match value {
-        Value::Text(text) => text.clone(),
+        Value::Text(text) => text.to_vec(),
         Value::Numbers(numbers) => spelled(numbers, options.tokens.into()),
     };
     let named = options
@@ -214,13 +215,14 @@ pub(super) fn spelled(numbers: &[f64], blank: u8) -> Vec<u8> {
 pub(in crate::read) fn check(
     source: &Source,
     schema: &Schema,
+    is_empty: bool,
     options: &ReadOptions,
 ) -> Result<(), ReadError> {
     let kind = schema.notation.kind();
     let refusal = |cause: String| Err(source.unsupported(None, format!("these are {kind} puzzles, {cause}")));
     if !options.any_kind && !kind.is_ordinary() {
         refusal("and this is for ordinary 9x9 puzzles only".into())
-    } else if source.is_drained() || options.answers {
+    } else if is_empty || options.answers {
         Ok(())
     } else if let Some(like) = options.like.as_ref().filter(|like| like.notation.kind() != kind) {
         refusal(format!("but {} has {} ones: a run takes one kind", like.name, like.notation.kind()))

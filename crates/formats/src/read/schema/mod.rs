@@ -3,10 +3,11 @@
 
 pub(super) mod columns;
 pub(super) mod kind;
+pub(super) mod names;
 pub(super) mod spread;
 pub(super) mod survey;
 
-use super::field::RecordReader;
+use super::field::Value;
 use super::numbers::Coding;
 use super::source::Source;
 use super::{ReadError, ReadOptions, cells};
@@ -16,25 +17,9 @@ use survey::Survey;
 
 /// The first values of one column.
 #[derive(Clone, Default)]
-pub(super) struct Sampled {
+pub(super) struct Sampled<'a> {
     pub name: String,
-    pub values: Vec<Value>,
-}
-
-#[derive(Clone)]
-pub(super) enum Value {
-    Text(Vec<u8>),
-    /// A list of numbers, which may be the cells of a grid.
-    Numbers(Vec<f64>),
-}
-
-impl Value {
-    /// A value of JSON or Parquet, given as text. A long fraction such as 0.333… is sampled as `0.5`, since its digits
-    /// and its dot could pass for the cells of a grid.
-    pub fn typed(text: Vec<u8>, is_string: bool) -> Value {
-        let is_fraction = !is_string && text.len() > 3 && text.contains(&b'.') && survey::is_number(&text);
-        Value::Text(if is_fraction { b"0.5".into() } else { text })
-    }
+    pub values: Vec<Value<'a>>,
 }
 
 /// How the rows of an input become records.
@@ -42,7 +27,6 @@ pub(super) struct Plan {
     pub notation: Notation,
     pub choice: Choice,
     pub surveys: Vec<Survey>,
-    pub reader: RecordReader,
 }
 
 impl Plan {
@@ -64,10 +48,11 @@ impl Plan {
             choice => choice.unwrap_or_default(),
         };
         choice.notes.splice(..0, notes);
-        let read = choice.puzzle.into_iter().chain(choice.solution.filter(|_| options.wanted.solutions));
-        for at in
-            if choice.puzzle.is_some() { Vec::from_iter(read) } else { Vec::from_iter(0..columns.len()) }
-        {
+        let is_read = |&at: &usize| {
+            choice.puzzle.is_none_or(|puzzle| at == puzzle)
+                || (options.wanted.solutions && Some(at) == choice.solution)
+        };
+        for at in (0..columns.len()).filter(is_read) {
             let lists = columns[at].values.iter().filter_map(|value| match value {
                 Value::Numbers(numbers) => Some(&numbers[..]),
                 Value::Text(_) => None,
@@ -81,11 +66,11 @@ impl Plan {
                 return Err(source.unsupported(None, cause));
             }
         }
-        Ok(Plan { notation, choice, surveys, reader: RecordReader::new(notation, options) })
+        Ok(Plan { notation, choice, surveys })
     }
 }
 
-impl Sampled {
+impl Sampled<'_> {
     fn survey(&self, notation: Notation, coding: Coding, options: &ReadOptions) -> Survey {
         let mut survey = Survey::new(self.name.clone(), notation);
         for value in &self.values {

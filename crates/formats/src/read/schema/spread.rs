@@ -42,13 +42,18 @@ pub(in crate::read) fn joined(row: &[Cow<'_, [u8]>]) -> Option<(Size, Vec<u8>)> 
     ))
 }
 
-/// The first column of each spread.
+/// The columns of the grid that opens in this one: those of one of the `spreads`, or else itself.
+pub(in crate::read) fn columns(spreads: &[Range<usize>], first: usize) -> Range<usize> {
+    spreads.iter().find(|spread| spread.start == first).cloned().unwrap_or(first..first + 1)
+}
+
+/// The columns of each spread.
 pub(in crate::read) fn find(
     notation: Notation,
     rows: &[Row],
     names: &[String],
     options: &ReadOptions,
-) -> Result<Vec<usize>, String> {
+) -> Result<Vec<Range<usize>>, String> {
     let count = notation.kind().size().cells();
     let wide: Vec<_> = rows.iter().filter(|row| row.len() >= count).collect();
     if wide.len() * 2 < rows.len() {
@@ -69,14 +74,12 @@ pub(in crate::read) fn find(
         let is_empty =
             wide.iter().all(|row| row.iter().take(run.end).skip(run.start).all(|value| value.is_empty()));
         if !is_empty && !matches!(run.len(), 625 | 729) {
-            spreads.extend(split_run(run, count, &wide, names, options)?);
+            let starts = split_run(run, count, &wide, names, options)?;
+            spreads.extend(starts.into_iter().map(|start| start..start + count));
         }
     }
-    match spreads
-        .iter()
-        .find(|&&start| names.get(start..start + count).is_some_and(|names| !is_in_order(names)))
-    {
-        Some(start) => {
+    match spreads.iter().find(|&spread| names.get(spread.clone()).is_some_and(|names| !is_in_order(names))) {
+        Some(Range { start, .. }) => {
             Err(format!("by their names, the {count} columns from {} on are not in reading order", start + 1))
         }
         None => Ok(spreads),

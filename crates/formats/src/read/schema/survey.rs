@@ -1,5 +1,6 @@
 //! What one column holds, going by a sample of its values.
 
+use crate::read::drawing::Found;
 use crate::read::error::excerpt;
 use crate::read::{ReadOptions, SAMPLE, cells, extract, field, unsupported};
 use lanedoku_core::any_grid::{AnyGrid, Notation};
@@ -58,7 +59,7 @@ impl Survey {
             self.numbers += 1;
         } else if !matches!(text, b"" | b"[]" | b"{}" | b"false" | b"False") {
             self.words += 1;
-            let is_filled = |run: extract::Found| run.grid.is_ok_and(|grid| grid.is_filled());
+            let is_filled = |run: Found| run.grid.is_ok_and(|grid| grid.is_filled());
             let filled: Vec<_> = extract::runs(self.notation, text).map(is_filled).collect();
             self.replies += usize::from(filled.contains(&true));
             self.unread += usize::from(filled.contains(&false));

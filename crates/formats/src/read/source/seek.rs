@@ -8,17 +8,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 impl Source {
-    /// The whole input as a file to seek in. A pipe or an archive is first copied to a temporary file.
-    pub fn seekable(&mut self) -> Result<Arc<File>, ReadError> {
-        match &self.regular_file {
-            Some((file, _)) => Ok(Arc::clone(file)),
-            None => Ok(Arc::new(self.spool(u64::MAX)?.0)),
+    /// A file that ends with what is left of the input, and the size of that. A pipe or an archive is first copied to
+    /// a temporary file that has no name. The copy stops soon after `enough` bytes.
+    pub fn seekable(&mut self, enough: u64) -> Result<(Arc<File>, u64), ReadError> {
+        if let (Some(watched), None) = (&self.guard.0, self.decoding) {
+            return Ok((Arc::clone(&watched.file), watched.size.saturating_sub(self.consumed())));
         }
-    }
-
-    /// Copies what is left to a temporary file that has no name, and gives its size too.
-    /// It stops soon after `enough` bytes.
-    pub fn spool(&mut self, enough: u64) -> Result<(File, u64), ReadError> {
         let failed =
             |error: io::Error| io::Error::new(error.kind(), format!("cannot use a temporary file: {error}"));
         let mut file = tempfile::tempfile().map_err(|error| self.io(failed(error)))?;
@@ -31,7 +26,7 @@ impl Source {
             self.advance(len);
             copied += len as u64;
         }
-        Ok((file, copied))
+        Ok((Arc::new(file), copied))
     }
 
     /// The source of one member of this archive. `what` names the archive in messages.
@@ -41,7 +36,7 @@ impl Source {
 
     /// Counts as much of the file as consumed as `done` is of `all`, which is not 0.
     pub fn set_progress(&self, done: u64, all: u64) {
-        if let Some((_, size)) = self.regular_file {
+        if let (Some(size), None) = (self.guard.size(), self.decoding) {
             self.consumed
                 .store((u128::from(size) * u128::from(done) / u128::from(all)) as u64, Ordering::Relaxed);
         }

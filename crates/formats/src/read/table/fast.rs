@@ -1,4 +1,4 @@
-//! A shortcut for the usual lines of ordinary puzzles, in vector code: 81 cells in their place, checked byte for byte.
+//! A shortcut for the usual lines: the cells of each grid in their place, checked byte for byte. For 9x9 it is vector code.
 //!
 //! It never judges a line. At the first one that is anything else, it stops and the general reader
 //! takes that line, so the two cannot disagree about what is malformed.
@@ -7,12 +7,15 @@ use super::parse::{Table, WordSearch};
 use crate::read::account::UsualRow;
 use crate::read::cells;
 use crate::read::dialect::{Dialect, pass_spaces};
-use crate::record::Records;
+use crate::record::{Column, Records};
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16, u8x32};
+use lanedoku_core::any_grid::{Kind, Notation};
 use lanedoku_core::grid::Grid;
 
 pub(super) struct FastPath<'a> {
     dialect: Dialect,
+    /// Set unless the puzzles are ordinary.
+    other_size: Option<Notation>,
     /// Every column of grids, read or not, in order. A line that lacks one may have its fields shifted.
     steps: Vec<Step>,
     usual: &'a UsualRow,
@@ -41,48 +44,42 @@ enum Target {
 impl<'t> FastPath<'t> {
     /// The fast path for a table, if it has one.
     pub fn new(table: &'t Table) -> Option<FastPath<'t>> {
-        let is_spread = table.puzzle.is_spread;
-        let checked = table.solution.filter(|_| table.checks_solution);
-        let (puzzle, solution) = (table.puzzle.column, checked.map(|place| place.column));
-        let mut columns: Vec<_> = table
-            .usual
-            .grid_columns
-            .iter()
-            .map(|&(column, _)| column)
-            .chain([puzzle])
-            .chain(solution)
-            .collect();
+        let (is_spread, wanted) = (table.puzzle.len() > 1, table.reader.wanted);
+        let checked = table.solution.as_ref().filter(|_| table.checks_solution);
+        let (puzzle, solution) = (table.puzzle.start, checked.map(|place| place.start));
+        let usual = table.usual.grid_columns.iter().map(|&(column, _)| column);
+        let mut columns: Vec<_> = usual.chain([puzzle]).chain(solution).collect();
         columns.sort_unstable();
         columns.dedup();
         let (mut steps, mut next) = (Vec::new(), 0);
         for column in columns {
             let target = match column {
                 _ if column == puzzle => Target::Puzzles,
-                _ if Some(column) == solution && table.wanted.solutions => Target::Solutions,
+                _ if Some(column) == solution && wanted.solutions => Target::Solutions,
                 _ => Target::Neither,
             };
             steps.push(Step { passed: column.checked_sub(next)?, target });
-            next = column + if is_spread { 81 } else { 1 };
+            next = column + table.puzzle.len();
         }
         // A row of one-cell columns is judged by its number of fields, so nothing may follow its grids.
-        let is_regular = checked.is_none_or(|place| place.is_spread == is_spread && place.column != puzzle)
+        let is_regular = checked
+            .is_none_or(|place| place.len() == table.puzzle.len() && place.start != puzzle)
             && (!is_spread || next == table.width);
-        let fits = table.reader.puzzle.notation.kind().is_ordinary()
+        let other_size = Some(table.reader.puzzle.notation).filter(|it| !it.kind().is_ordinary());
+let fits = other_size.is_none_or(|notation| notation.kind() != Kind::Pencilmarks && !is_spread)
             && match table.dialect {
                 Dialect::Table(_) | Dialect::Spaces => true,
                 Dialect::Mixed => next == 1,
                 Dialect::Whole => false,
             };
-        (fits && is_regular && table.search != WordSearch::Always && !table.wanted.fields).then_some(
-            FastPath {
-                dialect: table.dialect,
-                steps,
-                usual: &table.usual,
-                is_spread,
-                has_solution: table.solution.is_some(),
-                keeps_texts: table.wanted.texts,
-            },
-        )
+        (fits && is_regular && table.search != WordSearch::Always && !wanted.fields).then_some(FastPath {
+            dialect: table.dialect, other_size,
+            steps,
+            usual: &table.usual,
+            is_spread,
+            has_solution: table.solution.is_some(),
+            keeps_texts: wanted.texts,
+        })
     }
 
     /// Reads lines while they are usual, and gives the rest of the text.
@@ -100,8 +97,10 @@ impl<'t> FastPath<'t> {
         loop {
             let known = records.len();
             let Some(rest) = self.line(simd, text, records) else {
-                records.puzzles.grids.truncate(known);
-                records.solutions.grids.truncate(known);
+                for Column { grids, any_grids, .. } in [&mut records.puzzles, &mut records.solutions] {
+                    grids.truncate(known);
+                    any_grids.truncate(known);
+                }
                 return text;
             };
             if self.keeps_texts {
@@ -124,18 +123,26 @@ impl<'t> FastPath<'t> {
                 return None;
             }
             text = self.pass_fields(simd, text, step.passed)?;
-            // Decoding in place avoids a copy whose loads would straddle the overlapping stores.
-            let grid = match step.target {
-                Target::Puzzles => push_empty(&mut records.puzzles.grids)?,
-                Target::Solutions => push_empty(&mut records.solutions.grids)?,
-                Target::Neither => &mut unread,
+            let column = match step.target {
+                Target::Puzzles => Some(&mut records.puzzles),
+                Target::Solutions => Some(&mut records.solutions),
+                Target::Neither => None,
             };
+            let needs_blank = self.has_solution && step.target == Target::Puzzles;
+            if let Some(notation) = self.other_size {
+                let grid = notation.read_run(text.split_off(..notation.kind().values())?);
+                let grid = grid.filter(|grid| !needs_blank || !grid.is_filled())?;
+                column.into_iter().for_each(|column| column.any_grids.push(grid));
+                continue;
+            }
+            // Decoding in place avoids a copy whose loads would straddle the overlapping stores.
+            let grid = column.map_or(Some(&mut unread), |column| push_empty(&mut column.grids))?;
             text = match self.dialect {
                 _ if !self.is_spread => read_grid(simd, text, grid),
                 Dialect::Table(separator) => read_spread(text, separator, grid),
                 _ => read_spread(text, b' ', grid),
             }?;
-            if self.has_solution && step.target == Target::Puzzles && !has_blank(simd, grid) {
+            if needs_blank && !has_blank(simd, grid) {
                 return None;
             }
         }

@@ -1,7 +1,7 @@
 //! Tells the titles, the row of names and the count line from the first record.
 
 use crate::read::dialect::{Dialect, holds_grid};
-use crate::read::schema::columns::{self, is_known_name};
+use crate::read::schema::names::{is_answer_name, is_asked_for, is_known_name, is_puzzle_name};
 use crate::read::schema::survey::is_number;
 use crate::read::{MAX_LINE, ReadOptions, cells, lines};
 use lanedoku_core::any_grid::Notation;
@@ -155,7 +155,7 @@ pub(super) fn names_in_other_order(row: &[u8], dialect: Dialect, columns: &[Stri
     let place = |name: &str| {
         let is_alike = |kind: fn(&str) -> bool| columns.iter().position(|column| kind(name) && kind(column));
         let same = columns.iter().position(|column| column.eq_ignore_ascii_case(name));
-        same.or_else(|| is_alike(columns::is_puzzle_name)).or_else(|| is_alike(columns::is_answer_name))
+        same.or_else(|| is_alike(is_puzzle_name)).or_else(|| is_alike(is_answer_name))
     };
     if !row.iter().any(u8::is_ascii_alphabetic) || cells::is_any_attempt(row) {
         return false;
@@ -255,7 +255,7 @@ fn row_of_names(
         let names = names_in(row, dialect);
         let fits = widths.contains(&names.len());
         let is_table = dialect.is_table() && names.len() > 1;
-        let has_known = names.iter().any(|name| is_known_name(name) || columns::is_asked_for(name, options));
+        let has_known = names.iter().any(|name| is_known_name(name) || is_asked_for(name, options));
         let is_words = || {
             names.iter().skip(1).all(|name| !name.is_empty())
                 && !names.iter().any(|name| is_number(name.as_bytes()))

@@ -9,12 +9,13 @@ mod parse;
 mod sample;
 
 use super::account::{self, UsualRow};
+use super::container::{Opened, Preamble};
 use super::dialect::{Dialect, holds_grid};
 use super::field::RecordReader;
-use super::layout::{OpenLayout, Preamble};
 use super::line_splitter::LineSplitter;
 use super::schema::columns::{self, Choice};
 use super::schema::survey::Survey;
+use super::schema::{names, spread};
 use super::source::Source;
 use super::{InputFormat, ReadError, ReadOptions, SAMPLE, cells, extract, field, lines};
 use crate::record::{GridColumns, Layout, Schema};
@@ -22,7 +23,6 @@ use header::Header;
 use lanedoku_core::any_grid::Notation;
 use parse::{Table, WordSearch};
 use sample::Sample;
-use std::sync::Arc;
 
 /// Recognises the table in the first `head_len` bytes of the source, and passes its header.
 pub(super) fn open(
@@ -32,7 +32,7 @@ pub(super) fn open(
     dialect: Dialect,
     preamble: Preamble,
     options: &ReadOptions,
-) -> Result<OpenLayout, ReadError> {
+) -> Result<Opened, ReadError> {
     let head = &source.window()[..head_len];
     let mut header = match options.header {
         Some(_) => Header::given(notation, &preamble.header, dialect),
@@ -88,16 +88,20 @@ pub(super) fn open(
     let has_solution = !options.answers
         && if search == WordSearch::Always { sample.paired > 0 } else { choice.solution.is_some() };
     let width = if header.names.is_empty() { sample.columns.len() } else { header.names.len() };
-    let puzzle = sample.place(choice.puzzle.unwrap_or(0));
-    let solution = has_solution.then(|| sample.place(choice.solution.unwrap_or(1)));
-    let [puzzle_columns, solution_columns] = [Some(puzzle), solution].map(|place| match place {
-        Some(place) if search != WordSearch::Always => {
-            place.column..place.column + if place.is_spread { notation.kind().size().cells() } else { 1 }
-        }
-        _ => 0..0,
-    });
-    let grids =
-        GridColumns { puzzle: puzzle_columns, solution: solution_columns, are_among_text: options.extract };
+    let puzzle = spread::columns(&sample.spreads, choice.puzzle.unwrap_or(0));
+    let solution = has_solution.then(|| spread::columns(&sample.spreads, choice.solution.unwrap_or(1)));
+    let mut grids = GridColumns { are_among_text: options.extract, ..GridColumns::default() };
+    if search != WordSearch::Always {
+        (grids.puzzle, grids.solution) = (puzzle.clone(), solution.clone().unwrap_or_default());
+    }
+    let mut reader = RecordReader::new(notation, options);
+    reader.wanted = options.wanted_of(&grids, sample.columns.len());
+    let usual = UsualRow::of(
+        notation,
+        &sample.columns,
+        width,
+        rows.iter().map(|&row| (row, dialect.values(row).count())),
+    );
     let table = Table {
         dialect,
         puzzle,
@@ -105,32 +109,28 @@ pub(super) fn open(
         is_chosen: options.column.is_some(),
         checks_solution: options.wanted.solutions || options.answer_column.is_some(),
         width: sample.columns.len(),
-        usual: UsualRow::of(
-            notation,
-            &sample.columns,
-            width,
-            rows.iter().map(|&row| (row, dialect.values(row).count())),
-        ),
+        usual,
         search,
-        reader: RecordReader::new(notation, options),
+        reader,
         trusts_quotes: matches!(options.format, Some(InputFormat::Csv | InputFormat::Tsv)),
-        is_named: !header.names.is_empty(),
         named_width: header.names.len(),
         is_plain_answers,
         repeats: header.repeats(),
-        wanted: options.wanted_of(&grids, sample.columns.len()),
     };
     let layout = match dialect {
         _ if header.count.is_some() => Layout::Counted,
-        Dialect::Table(separator) if table.is_named || head.contains(&b'"') => Layout::Table(separator),
-        _ if table.is_named && table.width == 1 => Layout::Table(b','),
+        Dialect::Table(separator) if !header.names.is_empty() || head.contains(&b'"') => {
+            Layout::Table(separator)
+        }
+        _ if !header.names.is_empty() && table.width == 1 => Layout::Table(b','),
         _ => Layout::Lines,
     };
     let quoting = dialect.is_table() && !is_plain_answers && options.format != Some(InputFormat::Lines);
-    let in_header = in_header.filter(|_| header.len > 0).map(|warning| preamble.note(warning));
-    let opened = OpenLayout {
-        splitter: Box::new(LineSplitter::new(&rows, quoting.then_some(dialect))),
-        parser: Arc::new(table),
+    let in_header = in_header
+        .filter(|_| header.len > 0)
+        .map(|(line, warning)| format!("line {}: {warning}", preamble.lines + line + 1));
+    let opened = Opened {
+        container: Box::new(LineSplitter::new(table, &rows, quoting.then_some(dialect))),
         lines_before: preamble.lines + lines::count(&head[..header.len]),
         notes: in_header.into_iter().chain(choice.notes).collect(),
         schema: Schema {
@@ -160,9 +160,8 @@ pub(super) fn dialect_around_text(
     let is_name = |value: &[u8]| {
         let name = String::from_utf8_lossy(cells::trim(value));
         let is_word = name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
-        columns::is_asked_for(&name, options)
-            || (is_word
-                && (columns::is_known_name(&name) || columns::hints_at_answer(&name) || name == "prompt"))
+        names::is_asked_for(&name, options)
+            || (is_word && (names::is_known_name(&name) || names::hints_at_answer(&name) || name == "prompt"))
     };
     let rows_in = |dialect: Dialect| {
         dialect.rows(header).chain(dialect.rows(head)).filter(move |row| !dialect.is_comment(row))

@@ -6,21 +6,13 @@ use crate::read::account::{self, UsualRow};
 use crate::read::dialect::{Dialect, unquote};
 use crate::read::error::excerpt;
 use crate::read::field::{FieldReader, Reading, RecordReader};
-use crate::read::layout::{self, Parser, RawChunk};
+use crate::read::line_splitter::LineParser;
 use crate::read::schema::spread;
 use crate::read::{cells, extract, field, lines};
-use crate::record::{Fault, Records, Wanted};
+use crate::record::{Fault, Records};
 use lanedoku_core::any_grid::{AnyGrid, Notation};
 use lanedoku_core::status::Status;
 use std::ops::Range;
-
-/// Where in a row a grid is.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
-    pub column: usize,
-    /// It has a column for each cell.
-    pub is_spread: bool,
-}
 
 /// When the puzzle is looked for among all the words of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +26,9 @@ pub(super) enum WordSearch {
 #[derive(Clone, Debug)]
 pub(super) struct Table {
     pub dialect: Dialect,
-    pub puzzle: Place,
-    pub solution: Option<Place>,
+    /// The columns of a grid: one, or one for each cell.
+    pub puzzle: Range<usize>,
+    pub solution: Option<Range<usize>>,
     /// The user has named the puzzles' column, so other grids in a row are no surprise.
     pub is_chosen: bool,
     /// Solutions are wanted, or their column was named.
@@ -46,33 +39,29 @@ pub(super) struct Table {
     pub reader: RecordReader,
     /// The user has said that this is CSV or TSV, so quotes hold even where they enclose rows.
     pub trusts_quotes: bool,
-    /// A header names the columns.
-    pub is_named: bool,
-    /// How many columns it names. `width` is more if rows that are too long hold grids past them.
+    /// How many columns a header names, or 0. `width` is more if rows that are too long hold grids past them.
     pub named_width: usize,
     /// Every line is a record, and any grid in it is the one.
     pub is_plain_answers: bool,
     /// The [`without_quotes`] of the header's rows, sorted.
     pub repeats: Vec<Vec<u8>>,
-    pub wanted: Wanted,
 }
 
-impl Parser for Table {
-    fn parse(&self, raw: &RawChunk, records: &mut Records) -> Result<(), String> {
-        if raw.overlong {
-            layout::overlong_record(self.wanted, records);
-            return Ok(());
-        }
-        let (text, fast) = (raw.bytes.get(), FastPath::new(self));
+impl LineParser for Table {
+    fn reader(&self) -> &RecordReader {
+        &self.reader
+    }
+
+    fn parse(&self, text: &[u8], long_rows: &[Range<usize>], records: &mut Records) -> Result<(), String> {
+        let fast = FastPath::new(self);
         let mut fields = Vec::new();
         let mut at = 0;
-        for span in &raw.spans {
+        for span in long_rows {
             self.read_lines(&text[at..span.start], fast.as_ref(), &mut fields, records)?;
             self.read_quoted_lines(&text[span.clone()], &mut fields, records)?;
             at = span.end;
         }
-        self.read_lines(&text[at..], fast.as_ref(), &mut fields, records)?;
-        Ok(())
+        self.read_lines(&text[at..], fast.as_ref(), &mut fields, records)
     }
 }
 
@@ -117,7 +106,7 @@ impl Table {
         let as_row = |line: &[u8]| {
             fields.clear();
             fields.extend(self.dialect.fields(lines::content(line)));
-            let value = unquote(&line[fields.get(self.puzzle.column)?.clone()]);
+            let value = unquote(&line[fields.get(self.puzzle.start)?.clone()]);
             Some((field::read_grid(self.notation(), &value)?, self.has_usual_width(fields)))
         };
         let mut rows = lines::split(text).map(as_row);
@@ -137,7 +126,7 @@ impl Table {
             return self.read_lines(text, None, fields, records);
         }
         let cause = "a quoted field holds puzzle rows: if its quotes are meant, give --input-format csv";
-        let fault = (holds_puzzles && !self.trusts_quotes).then(|| Fault::Malformed(cause.to_owned()));
+        let fault = (holds_puzzles && !self.trusts_quotes).then(|| Fault::malformed(cause));
         self.read_row(text, fault, fields, records)?;
         records.lines_spanned += lines::count(text);
         Ok(())
@@ -157,8 +146,7 @@ impl Table {
     ) -> Result<(), String> {
         let line = records.lines_spanned;
         if !self.is_plain_answers && self.is_comment(text) {
-            let passed = account::passed_over(self.notation(), text, "a comment");
-            records.remarks.extend(passed.map(|(_, warning)| (line, warning)));
+            records.remarks.extend(account::in_comment(self.notation(), text).map(|warning| (line, warning)));
             return Ok(());
         }
         if !self.is_plain_answers && self.repeats_header(text) {
@@ -169,9 +157,9 @@ impl Table {
         // Two more than the columns tell a trailing separator from a row that is too long.
         fields.extend(self.dialect.fields(row).take(self.width.max(self.usual.width) + 2));
 
-        let mut puzzle = self.grid_at(self.puzzle, &self.reader.puzzle, row, fields);
+        let mut puzzle = self.grid_at(&self.puzzle, &self.reader.puzzle, row, fields);
         if puzzle.is_err()
-            && self.is_named
+            && self.is_named()
             && names_in_other_order(row, self.dialect, &records.schema.columns)
         {
             return Err(format!(
@@ -179,7 +167,8 @@ impl Table {
                 excerpt(&String::from_utf8_lossy(row))
             ));
         }
-        let place = self.solution.filter(|_| self.checks_solution || self.reader.needs_solution(&puzzle));
+        let place =
+            self.solution.as_ref().filter(|_| self.checks_solution || self.reader.needs_solution(&puzzle));
         let mut solution = place.map(|place| self.grid_at(place, &self.reader.solution, row, fields));
         let is_searched = match self.search {
             WordSearch::Never => false,
@@ -193,17 +182,29 @@ impl Table {
         let fault = fault.or_else(|| match &puzzle {
             _ if self.is_plain_answers => None,
             Ok(grid) => self.account_for(row, fields, (grid, answer), is_searched).err(),
-            Err(_) if self.is_named => None,
+            Err(_) if self.is_named() => None,
             Err(fault) => self.with_hint(fault, row, fields).map(Fault::Malformed),
         });
         fault.into_iter().for_each(|fault| puzzle = Err(fault));
         self.reader.push(records, line, &puzzle, solution.as_ref());
-        if self.wanted.texts {
-            records.texts.push_line(text);
-        }
-        if self.wanted.fields {
-            self.keep_fields(row, fields, records);
-        }
+        self.reader.keep(
+            records,
+            |out| lines::push(out, text),
+            |column, out| {
+                // The last field of a row that is too long holds the rest of it.
+                let is_long = || {
+                    fields.len() > self.width + 1
+                        || fields.get(self.width).is_some_and(|extra| !extra.is_empty())
+                };
+                match fields.get(column)? {
+                    field if column + 1 == self.width && is_long() => {
+                        out.extend_from_slice(&row[field.start..])
+                    }
+                    field => out.extend_from_slice(&unquote(&row[field.clone()])),
+                }
+                None
+            },
+        );
         Ok(())
     }
 
@@ -217,7 +218,7 @@ impl Table {
             || extract::runs(notation, row).any(|run| run.grid.is_ok_and(|grid| !grid.is_filled()));
         match fault {
             Fault::Malformed(cause) if is_only_text => Some(format!("{cause}{}", account::TEXT_HINT)),
-            Fault::Missing if is_only_text && fields.len() <= self.puzzle.column => {
+            Fault::Missing if is_only_text && fields.len() <= self.puzzle.start => {
                 Some(format!("no puzzle in the line{}", account::TEXT_HINT))
             }
             Fault::Malformed(cause) if !cause.contains("--extract") && holds_puzzle() => {
@@ -236,12 +237,12 @@ impl Table {
         was_searched: bool,
     ) -> Result<(), Fault> {
         // Between spaces, a remark of several words makes any number of fields.
-        if self.puzzle.is_spread || (self.dialect.is_table() && self.has_usual_width(fields)) {
+        if self.puzzle.len() > 1 || (self.dialect.is_table() && self.has_usual_width(fields)) {
             return Ok(());
         }
         let holds_grid = |column: usize| {
             let value = fields.get(column).map(|field| unquote(&row[field.clone()])).unwrap_or_default();
-            column == self.puzzle.column || cells::is_attempt(self.notation(), &value)
+            column == self.puzzle.start || cells::is_attempt(self.notation(), &value)
         };
         if !was_searched
             && answer.into_iter().chain([puzzle]).any(|read| self.usual.displaced(read, holds_grid))
@@ -254,7 +255,7 @@ impl Table {
             run.as_ref().is_ok_and(|run| {
                 run == puzzle
                     || (account::is_solution_of(run, puzzle)
-                        && (answer == Some(run) || !self.wanted.solutions))
+                        && (answer == Some(run) || !self.reader.wanted.solutions))
             })
         };
         // Among loose words, a remark may quote a grid. One that touches other text has lost its line end.
@@ -270,12 +271,16 @@ impl Table {
         }
     }
 
+    fn is_named(&self) -> bool {
+        self.named_width > 0
+    }
+
     fn has_usual_width(&self, fields: &[Range<usize>]) -> bool {
         fields.len() == self.usual.width || fields.len() == self.named_width
     }
 
     fn is_comment(&self, row: &[u8]) -> bool {
-        if self.is_named { self.dialect.is_comment(row) } else { cells::is_comment(row) }
+        if self.is_named() { self.dialect.is_comment(row) } else { cells::is_comment(row) }
     }
 
     fn repeats_header(&self, row: &[u8]) -> bool {
@@ -283,9 +288,15 @@ impl Table {
     }
 
     #[inline(always)]
-    fn grid_at(&self, place: Place, reader: &FieldReader, row: &[u8], fields: &[Range<usize>]) -> Reading {
-        let Some(field) = fields.get(place.column) else { return Err(Fault::Missing) };
-        if place.is_spread {
+    fn grid_at(
+        &self,
+        place: &Range<usize>,
+        reader: &FieldReader,
+        row: &[u8],
+        fields: &[Range<usize>],
+    ) -> Reading {
+        let Some(field) = fields.get(place.start) else { return Err(Fault::Missing) };
+        if place.len() > 1 {
             // One field too few or too many would move every cell after it.
             let has_trailing = fields.last().is_some_and(Range::is_empty) && fields.len() == self.width + 1;
             if fields.len() != self.width && !has_trailing {
@@ -294,13 +305,13 @@ impl Table {
             }
             return spread::grid(
                 reader.notation,
-                fields[place.column..].iter().map(|field| unquote(&row[field.clone()])),
+                fields[place.start..].iter().map(|field| unquote(&row[field.clone()])),
             );
         }
         let value = unquote(&row[field.clone()]);
         // Outside a named table, a remark may follow the puzzle after any separator.
         let before_remark = match cells::trim(&value).split_at_checked(reader.notation.kind().values()) {
-            Some((cells, &[next, ..])) if !self.is_named && (cells::is_separator(next) || next == b'#') => {
+            Some((cells, &[next, ..])) if !self.is_named() && (cells::is_separator(next) || next == b'#') => {
                 reader.notation.read_run(cells).filter(|_| !reader.extracts)
             }
             _ => None,
@@ -309,8 +320,8 @@ impl Table {
     }
 
     fn is_damaged_in_place(&self, row: &[u8], fields: &[Range<usize>]) -> bool {
-        let field = fields.get(self.puzzle.column).map(|field| &row[field.clone()]);
-        self.puzzle.is_spread
+        let field = fields.get(self.puzzle.start).map(|field| &row[field.clone()]);
+        self.puzzle.len() > 1
             || field.is_some_and(|field| {
                 cells::is_attempt(self.notation(), field) && cells::words(field).nth(1).is_none()
             })
@@ -344,24 +355,10 @@ impl Table {
                         .and_then(|start| notation.read_run(start))
                         .is_none() =>
             {
-                Err(Fault::Malformed("a filled grid, but no puzzle beside it".to_owned()))
+                Err(Fault::malformed("a filled grid, but no puzzle beside it"))
             }
             (None, _) => Ok(filled.remove(0)),
         };
         Some((puzzle, filled.first().copied().ok_or(Fault::Missing)))
-    }
-
-    fn keep_fields(&self, row: &[u8], fields: &[Range<usize>], records: &mut Records) {
-        let is_long =
-            fields.len() > self.width + 1 || fields.get(self.width).is_some_and(|extra| !extra.is_empty());
-        for column in 0..self.width {
-            match fields.get(column) {
-                Some(field) if is_long && column + 1 == self.width => {
-                    records.fields.push(&row[field.start..])
-                }
-                Some(field) => records.fields.push(&unquote(&row[field.clone()])),
-                None => records.fields.push(b""),
-            }
-        }
     }
 }

@@ -1,19 +1,19 @@
 //! What the columns of a table hold, going by a sample of its rows.
 
-use super::parse::Place;
 use crate::read::dialect::Dialect;
 use crate::read::schema::survey::Survey;
-use crate::read::schema::{columns, spread};
+use crate::read::schema::{names::unique_names, spread};
 use crate::read::{ReadOptions, cells};
 use lanedoku_core::any_grid::Notation;
+use std::ops::Range;
 
 /// Fields past so many stay together in the last column.
 const MAX_COLUMNS: usize = 4096;
 
 pub(super) struct Sample {
     pub columns: Vec<Survey>,
-    /// The first column of each grid that has a column for each cell.
-    spreads: Vec<usize>,
+    /// The columns of each grid that has a column for each cell.
+    pub spreads: Vec<Range<usize>>,
     /// How many rows hold one grid, and how many hold more.
     pub single: usize,
     pub paired: usize,
@@ -41,7 +41,7 @@ impl Sample {
         };
         let widest = rows.iter().map(Vec::len).max().unwrap_or(0).max(names.len()).clamp(1, MAX_COLUMNS);
 
-        let columns = columns::unique_names(names.to_vec(), widest)
+        let columns = unique_names(names.to_vec(), widest)
             .into_iter()
             .map(|name| Survey::new(name, notation))
             .collect();
@@ -53,7 +53,7 @@ impl Sample {
             let (mut grids, mut open) = (0, 0);
             for (at, value) in row.iter().enumerate() {
                 let text = cells::trim(value);
-                let grid = if sample.spreads.contains(&at) {
+                let grid = if sample.spreads.iter().any(|spread| spread.start == at) {
                     spread::grid(notation, row[at..].iter()).ok()
                 } else {
                     grid_in(text)
@@ -78,9 +78,8 @@ impl Sample {
         }
 
         let last_grid = sample.columns.iter().rposition(|column| column.attempts() * 4 > rows.len());
-        let grids_end = last_grid
-            .map_or(1, |last| last + 1)
-            .max(sample.spreads.last().map_or(0, |start| start + notation.kind().size().cells()));
+        let grids_end =
+            last_grid.map_or(1, |last| last + 1).max(sample.spreads.last().map_or(0, |spread| spread.end));
         let width = if names.is_empty() { sample.usual_width(widths, dialect) } else { names.len() };
         sample.columns.truncate(width.max(grids_end));
         Ok(sample)
@@ -101,9 +100,5 @@ impl Sample {
     /// The column with the most grids.
     pub fn fullest(&self) -> Option<usize> {
         (0..self.columns.len()).rev().max_by_key(|&at| self.columns[at].attempts())
-    }
-
-    pub fn place(&self, column: usize) -> Place {
-        Place { column, is_spread: self.spreads.contains(&column) }
     }
 }

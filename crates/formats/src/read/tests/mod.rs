@@ -13,7 +13,7 @@ mod properties;
 mod sources;
 mod tables;
 
-use super::source::{Guard, Source};
+use super::source::Source;
 use super::{Chunk, Input, ReadError, ReadOptions};
 use crate::record::{Fault, Records, Schema, Wanted};
 use lanedoku_core::any_grid::{AnyGenerator, AnyGrid, Kind, Notation, Size, Symbols};
@@ -116,7 +116,7 @@ impl Read for Trickle {
 
 fn stream(bytes: &[u8], step: usize, options: &ReadOptions) -> Result<Input, ReadError> {
     let reader = Trickle { bytes: io::Cursor::new(bytes.to_vec()), step };
-    Input::new(Source::stream("input".to_owned(), reader), Guard::default(), options)
+    Input::new(Source::stream("input".to_owned(), reader), options)
 }
 
 fn drain(mut input: Input, chunk_len: usize, wanted: Wanted) -> Result<Contents, ReadError> {

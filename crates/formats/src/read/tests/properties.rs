@@ -125,8 +125,11 @@ proptest! {
         ]),
         edits in prop::collection::vec((any::<Index>(), any::<bool>(), 0..2usize, scraps(3)), 1..30),
         solutions in any::<bool>(),
+        is_small in prop::bool::weighted(0.3),
     ) {
-        let row = fill(row).replace("<cells>,<cells>", &spread(&fill("<z1><s1>"), ","));
+        let small = row.replace("<p1>", "2..1.3....4.....").replace("<z1>", "2001030000400000");
+        let small = small.replace("<s1>", "2431132431424213").replace("<s2>", "1243342143122134");
+        let row = fill(if is_small { &small } else { row }).replace("<cells>,<cells>", &spread(&fill("<z1><s1>"), ","));
         let row = row.replace("<cells>", &spread(&puzzle(1), ","));
         let edges: Vec<_> = (0..row.len()).filter(|&at| at == 0 || !row[at..].starts_with(|c| matches!(c, '.' | '0'..='9'))).collect();
         let mut text = header.to_owned() + &row.repeat(crate::read::SAMPLE);
@@ -135,7 +138,7 @@ proptest! {
             text += &[&row[..at], &scraps, &row[at + len..], &row].concat();
         }
         let records = |fields| {
-            let options = wanting(solutions, true, fields);
+            let options = ReadOptions { any_kind: true, ..wanting(solutions, true, fields) };
             let records = drain(stream(text.as_bytes(), usize::MAX, &options).ok()?, 50, options.wanted).ok()?.records;
             Some(records.into_iter().map(|record| Record { fields: Vec::new(), ..record }).collect::<Vec<_>>())
         };

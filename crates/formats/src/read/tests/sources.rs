@@ -85,9 +85,7 @@ fn what_is_not_text_is_named() {
     refuses("PK\x03\x04<p1>\n", "zip");
     refuses("PAR1\n<p1>\n", "Parquet");
     refuses("\x7fELF\x02\x01\x01\0\0\0\0\0\0\n<p1>\n", "binary");
-    let endless = |byte| {
-        Input::new(Source::stream(String::new(), io::repeat(byte)), Guard::default(), &ReadOptions::default())
-    };
+    let endless = |byte| Input::new(Source::stream(String::new(), io::repeat(byte)), &ReadOptions::default());
     assert!(endless(0).is_err() && endless(b'1').is_err());
 }
 

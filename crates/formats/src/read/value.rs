@@ -1,10 +1,10 @@
-//! What the bytes of one stored value mean.
+//! What the bytes of one stored value mean, in Parquet or in a NumPy array. The lowest byte of a number is first.
 
-use crate::read::numbers::show;
 use chrono::{DateTime, NaiveTime};
 use num_bigint::BigInt;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as PhysicalType};
 use parquet::schema::types::ColumnDescriptor;
+use std::io::Write;
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
 const NANOS_PER_DAY: i128 = 86_400 * NANOS_PER_SECOND;
@@ -12,7 +12,7 @@ const NANOS_PER_DAY: i128 = 86_400 * NANOS_PER_SECOND;
 /// The Julian day of 1970-01-01.
 const EPOCH_DAY: i128 = 2_440_588;
 
-/// The type of a leaf. A `unit` is in nanoseconds.
+/// The type of a leaf or an array. A `unit` is in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ValueType {
     Flag,
@@ -35,6 +35,10 @@ pub(super) enum ValueType {
     JulianTimestamp,
     Uuid,
     Text,
+    /// NumPy's text, which is filled up with zeros, in bytes or in UTF-32.
+    Padded {
+        is_wide: bool,
+    },
     /// Bytes of unknown meaning, such as a hash. They are shown in hexadecimal.
     Bytes,
 }
@@ -89,22 +93,32 @@ impl ValueType {
             (ValueType::Float, &[a, b]) => half::f16::from_le_bytes([a, b]).into(),
             (ValueType::Float, &[a, b, c, d]) => f32::from_le_bytes([a, b, c, d]).into(),
             (ValueType::Float, _) => bytes.try_into().map_or(f64::NAN, f64::from_le_bytes),
+            (ValueType::Unsigned, _) => unsigned(bytes) as f64,
             (_, &[a, b, c, d]) => i32::from_le_bytes([a, b, c, d]).into(),
-            _ => bytes.try_into().map_or(f64::NAN, |bytes| i64::from_le_bytes(bytes) as f64),
+            _ => bytes.try_into().map_or_else(|_| signed(bytes) as i64, i64::from_le_bytes) as f64,
         }
     }
 
     /// Appends a value as text. Dates and times follow ISO 8601.
     pub fn write(self, bytes: &[u8], out: &mut Vec<u8>) {
-        let integer = || signed(bytes.iter().rev());
+        let integer = || signed(bytes);
         match self {
             ValueType::Text => out.extend_from_slice(bytes),
+            ValueType::Padded { is_wide } => {
+                let unit = if is_wide { 4 } else { 1 };
+                let used =
+                    bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| (last / unit + 1) * unit);
+                let character =
+                    |unit| char::from_u32(unsigned(unit) as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+                match is_wide {
+                    true => out.extend(bytes[..used].chunks(unit).map(character).collect::<String>().bytes()),
+                    false => out.extend_from_slice(&bytes[..used]),
+                }
+            }
             ValueType::Bytes => bytes.iter().for_each(|byte| show(out, format_args!("{byte:02x}"))),
             ValueType::Flag => show(out, format_args!("{}", bytes != [0])),
             ValueType::Signed => show(out, format_args!("{}", integer() as i64)),
-            ValueType::Unsigned => {
-                show(out, format_args!("{}", bytes.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte))))
-            }
+            ValueType::Unsigned => show(out, format_args!("{}", unsigned(bytes))),
             ValueType::Float if bytes.len() < 8 => show(out, format_args!("{:?}", self.number(bytes) as f32)),
             ValueType::Float => show(out, format_args!("{:?}", self.number(bytes))),
             ValueType::Decimal { scale, is_big_endian } => decimal(
@@ -123,8 +137,8 @@ impl ValueType {
             ValueType::Timestamp { unit, is_utc } => timestamp(integer() * unit, is_utc, out),
             ValueType::JulianTimestamp => {
                 let (nanos, day) = bytes.split_at(bytes.len().min(8));
-                let midnight = (signed(day.iter().rev()) - EPOCH_DAY) * NANOS_PER_DAY;
-                timestamp(midnight + signed(nanos.iter().rev()), false, out)
+                let midnight = (signed(day) - EPOCH_DAY) * NANOS_PER_DAY;
+                timestamp(midnight + signed(nanos), false, out)
             }
             ValueType::Uuid => {
                 for (at, byte) in bytes.iter().enumerate() {
@@ -138,10 +152,20 @@ impl ValueType {
     }
 }
 
-/// A number in two's complement, from its highest byte on.
-fn signed<'a>(mut bytes: impl Iterator<Item = &'a u8>) -> i128 {
-    let highest = bytes.next().map_or(0, |byte| byte.cast_signed().into());
-    bytes.fold(highest, |sum, &byte| sum << 8 | i128::from(byte))
+/// A number in two's complement.
+#[inline]
+fn signed(bytes: &[u8]) -> i128 {
+    let Some((highest, lower)) = bytes.split_last() else { return 0 };
+    lower.iter().rfold(highest.cast_signed().into(), |sum, &byte| sum << 8 | i128::from(byte))
+}
+
+#[inline]
+fn unsigned(bytes: &[u8]) -> u64 {
+    bytes.iter().rfold(0, |sum, &byte| sum << 8 | u64::from(byte))
+}
+
+fn show(out: &mut Vec<u8>, text: std::fmt::Arguments<'_>) {
+    out.write_fmt(text).expect("memory can be written to");
 }
 
 fn decimal(unscaled: BigInt, scale: usize, out: &mut Vec<u8>) {
