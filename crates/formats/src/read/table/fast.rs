@@ -66,14 +66,15 @@ impl<'t> FastPath<'t> {
             .is_none_or(|place| place.len() == table.puzzle.len() && place.start != puzzle)
             && (!is_spread || next == table.width);
         let other_size = Some(table.reader.puzzle.notation).filter(|it| !it.kind().is_ordinary());
-let fits = other_size.is_none_or(|notation| notation.kind() != Kind::Pencilmarks && !is_spread)
+        let fits = other_size.is_none_or(|notation| notation.kind() != Kind::Pencilmarks && !is_spread)
             && match table.dialect {
                 Dialect::Table(_) | Dialect::Spaces => true,
                 Dialect::Mixed => next == 1,
                 Dialect::Whole => false,
             };
         (fits && is_regular && table.search != WordSearch::Always && !wanted.fields).then_some(FastPath {
-            dialect: table.dialect, other_size,
+            dialect: table.dialect,
+            other_size,
             steps,
             usual: &table.usual,
             is_spread,
