@@ -26,6 +26,12 @@ use std::fmt;
 #[derive(Clone)]
 pub struct Gpu(Handle);
 
+#[cfg(feature = "gpu")]
+type Handle = std::sync::Arc<lanedoku_gpu::Gpu>;
+/// Without the feature there is no device, so no method of one is ever called.
+#[cfg(not(feature = "gpu"))]
+type Handle = std::convert::Infallible;
+
 /// What a [`Gpu`] has done so far. It prints as one line for a person.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -65,6 +71,7 @@ impl fmt::Debug for Gpu {
     }
 }
 
+#[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
 impl Gpu {
     /// The best GPU. It is opened in the background once a call turns out to be long and hard enough, and
     /// no call waits for that. A driver that imitates a GPU on the CPU is never chosen.
@@ -72,7 +79,7 @@ impl Gpu {
     /// # Errors
     /// [`Error::Gpu`] if lanedoku was built without the feature `gpu`.
     pub fn best() -> Result<Gpu, Error> {
-        host::open(None).map(Gpu)
+        Gpu::open(None)
     }
 
     /// The device whose name contains `name`, in either case, or with `"0"`, `"1"`... that one of [`Gpu::devices`].
@@ -81,7 +88,18 @@ impl Gpu {
     /// # Errors
     /// As [`Gpu::best`], and if no device has that name. The message then lists the devices.
     pub fn named(name: &str) -> Result<Gpu, Error> {
-        host::open(Some(name)).map(Gpu)
+        Gpu::open(Some(name))
+    }
+
+    fn open(name: Option<&str>) -> Result<Gpu, Error> {
+        #[cfg(feature = "gpu")]
+        let opened =
+            name.map_or_else(|| Ok(lanedoku_gpu::Gpu::best()), lanedoku_gpu::Gpu::named).map(Gpu::from);
+        #[cfg(not(feature = "gpu"))]
+        let opened =
+            Err("this build has no GPU support: build it with `cargo build --release --features gpu`, \
+            or install the Python package, which has it");
+        opened.map_err(|error| Error::Gpu(error.to_string()))
     }
 
     /// The name of each device, the best first, and whether it is a software driver. A build without the feature
@@ -95,18 +113,28 @@ impl Gpu {
 
     /// What it has done so far, in all calls.
     pub fn report(&self) -> GpuReport {
-        host::report(&self.0)
+        #[cfg(feature = "gpu")]
+        {
+            let lanedoku_gpu::Report { name, answered, handed_back, failure, suited } = self.0.report();
+            GpuReport { name, answered, handed_back, failure: failure.map(|it| it.to_string()), suited }
+        }
+        #[cfg(not(feature = "gpu"))]
+        match self.0 {}
     }
 
     /// What lets one thread's planes share their work with it.
     pub(crate) fn accelerator(&self, level: Level, cancel: &Cancel) -> Box<dyn Accelerator> {
-        host::accelerator(&self.0, level, cancel)
+        #[cfg(feature = "gpu")]
+        return Box::new(lanedoku_gpu::Offload::new(self.0.clone(), level, cancel.clone()));
+        #[cfg(not(feature = "gpu"))]
+        match self.0 {}
     }
 
     /// Sends it every job from now on, so that its own speed can be measured.
     #[cfg(feature = "cli")]
     pub(crate) fn insist(&self) {
-        host::insist(&self.0);
+        #[cfg(feature = "gpu")]
+        self.0.insist(u64::MAX);
     }
 }
 
@@ -116,64 +144,5 @@ impl Gpu {
 impl From<lanedoku_gpu::Gpu> for Gpu {
     fn from(gpu: lanedoku_gpu::Gpu) -> Gpu {
         Gpu(gpu.into())
-    }
-}
-
-use host::Handle;
-
-#[cfg(feature = "gpu")]
-mod host {
-    use super::{Accelerator, Cancel, Error, GpuReport, Level};
-    use lanedoku_gpu::{Gpu, Offload, Report};
-    use std::sync::Arc;
-
-    pub type Handle = Arc<Gpu>;
-
-    pub fn open(name: Option<&str>) -> Result<Handle, Error> {
-        let gpu = name.map_or_else(|| Ok(Gpu::best()), Gpu::named);
-        gpu.map(Arc::new).map_err(|error| Error::Gpu(error.to_string()))
-    }
-
-    pub fn report(gpu: &Handle) -> GpuReport {
-        let Report { name, answered, handed_back, failure, suited } = gpu.report();
-        GpuReport { name, answered, handed_back, failure: failure.map(|failure| failure.to_string()), suited }
-    }
-
-    pub fn accelerator(gpu: &Handle, level: Level, cancel: &Cancel) -> Box<dyn Accelerator> {
-        Box::new(Offload::new(Arc::clone(gpu), level, cancel.clone()))
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn insist(gpu: &Handle) {
-        gpu.insist(u64::MAX);
-    }
-}
-
-#[cfg(not(feature = "gpu"))]
-mod host {
-    use super::{Accelerator, Cancel, Error, GpuReport, Level};
-
-    /// There is none, so only `open` is ever called.
-    pub type Handle = std::convert::Infallible;
-
-    pub fn open(_: Option<&str>) -> Result<Handle, Error> {
-        Err(Error::Gpu(
-            "this build has no GPU support: build it with `cargo build --release --features gpu`, \
-             or install the Python package, which has it"
-                .into(),
-        ))
-    }
-
-    pub fn report(gpu: &Handle) -> GpuReport {
-        match *gpu {}
-    }
-
-    pub fn accelerator(gpu: &Handle, _: Level, _: &Cancel) -> Box<dyn Accelerator> {
-        match *gpu {}
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn insist(gpu: &Handle) {
-        match *gpu {}
     }
 }

@@ -5,7 +5,7 @@ use lanedoku_core::grid::Grid;
 use lanedoku_formats::read::{
     Chunk, ColumnRef, Encoding, Input, InputFormat, InputList, ReadError, ReadOptions,
 };
-use lanedoku_formats::record::{Column, LineCounter, Records};
+use lanedoku_formats::record::{Column, LineCounter, Records, Wanted};
 use std::io::Read;
 use std::path::Path;
 
@@ -73,37 +73,22 @@ pub struct ReaderOptions {
 
 impl ReaderOptions {
     fn for_input(&self) -> ReadOptions {
-        let ReaderOptions {
-            format,
-            column,
-            answer_column,
-            keep,
-            header,
-            tokens,
-            extract,
-            pairs,
-            any_kind,
-            size,
-            symbols,
-            encoding,
-        } = self.clone();
-        // A mapped file that shrinks raises a signal, which a library must not bring on its caller.
-        let mut options = ReadOptions {
-            format,
-            column,
-            answer_column,
-            header,
-            tokens,
-            extract,
-            pairs,
-            any_kind,
-            stated: Stated { size, symbols, ..Stated::default() },
-            encoding,
+        ReadOptions {
+            format: self.format,
+            column: self.column.clone(),
+            answer_column: self.answer_column.clone(),
+            header: self.header,
+            tokens: self.tokens,
+            extract: self.extract,
+            pairs: self.pairs,
+            any_kind: self.any_kind,
+            stated: Stated { size: self.size, symbols: self.symbols, ..Stated::default() },
+            encoding: self.encoding,
+            wanted: Wanted { solutions: true, fields: self.keep, only_others: true, ..Wanted::default() },
+            // A mapped file that shrinks raises a signal, which a library must not bring on its caller.
             no_mmap: true,
             ..ReadOptions::default()
-        };
-        (options.wanted.solutions, options.wanted.fields, options.wanted.only_others) = (true, keep, true);
-        options
+        }
     }
 }
 
@@ -225,14 +210,9 @@ impl Reader {
             }
             self.chunk.parse(&mut self.records)?;
             (self.first_line, self.taken) = (self.lines.first_line(&self.records), 0);
-            for (line, remark) in
-                self.records.remarks.iter().take(MOST_WARNINGS.saturating_sub(self.warnings.len()))
-            {
-                self.warnings.push(format!(
-                    "{}:{}: {remark}",
-                    self.records.schema.name,
-                    self.first_line + line
-                ));
+            let (name, room) = (&self.records.schema.name, MOST_WARNINGS.saturating_sub(self.warnings.len()));
+            for (line, remark) in self.records.remarks.iter().take(room) {
+                self.warnings.push(format!("{name}:{}: {remark}", self.first_line + line));
             }
         }
         let (records, at) = (&self.records, self.taken);

@@ -60,8 +60,6 @@ impl Session {
                     first_line = lines.first_line(&chunk.records);
                 }
                 pending.first_line = first_line;
-                // The key of a last row that the options have dropped is still there.
-                pending.keys.truncate(pending.rows.count() as usize);
                 let (is_finished, found) = (found.is_some(), found.take().unwrap_or_default());
                 gather(found, &mut RowWriter::new(chunk, encoder, pending, &mut |_, _| Ok(())))?;
                 rows += pending.rows.count();

@@ -90,11 +90,9 @@ pub fn options_of(command: &str) -> (String, Vec<(String, Option<String>, String
 }
 
 fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) -> u8 {
-    let mut parser = Cli::command();
-    let parsed =
-        parser.try_get_matches_from_mut(args).and_then(|found| Ok((Cli::from_arg_matches(&found)?, found)));
-    let (cli, matches) = match parsed {
-        Ok(parsed) => parsed,
+    let (words, mut parser) = (Vec::from_iter(args), Cli::command());
+    let mut matches = match parser.try_get_matches_from_mut(&words) {
+        Ok(matches) => matches,
         Err(error) => {
             match error.get(ContextKind::InvalidSubcommand).and_then(|word| advice(&word.to_string())) {
                 Some(advice) => console::say(&advice),
@@ -104,12 +102,16 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
             return if asked_for { 0 } else { COULD_NOT_FINISH };
         }
     };
+    let (name, given) = matches.subcommand().expect("the parser requires a command");
+    let results = given.try_get_one::<PathBuf>("output").ok().flatten().cloned();
+    let (name, results) = (name.to_owned(), results.unwrap_or("-".into()));
+    // This takes the values out of the matches, which is quicker than copying them.
+    let cli = Cli::from_arg_matches_mut(&mut matches).expect("the parser has checked them");
     // A peer's crash must end its host by the signal itself, which is what `bench` reports.
     if !matches!(&cli.command, Command::Bench(args) if args.hosts_a_peer()) {
         signals::install();
     }
-    let (name, given) = matches.subcommand().expect("the parser requires a command");
-    let error = match cli.command.run(given, launcher) {
+    let error = match cli.command.run(&words, launcher) {
         Ok(ended) => return ended as u8,
         Err(error) => error,
     };
@@ -117,11 +119,10 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
         console::say("lanedoku: interrupted");
         return code;
     }
-    let results = given.try_get_one::<PathBuf>("output").ok().flatten();
-    if is_closed_pipe(&error, results.map_or(Path::new("-"), PathBuf::as_path)) {
+    if is_closed_pipe(&error, &results) {
         return 0;
     }
-    match parser.find_subcommand_mut(name) {
+    match parser.find_subcommand_mut(&name) {
         Some(command) if error.is::<NoInput>() => {
             command.render_help().to_string().lines().for_each(console::say)
         }

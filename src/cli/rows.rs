@@ -128,9 +128,8 @@ impl Rows for RowWriter<'_> {
 
     #[inline]
     fn key(&mut self, key: u64) {
-        // The key of a row that the options have dropped is still there.
-        self.pending.keys.truncate(self.pending.rows.count() as usize);
-        self.pending.keys.push(key);
+        // This adds nothing if the options have dropped the row.
+        self.pending.keys.resize(self.pending.rows.count() as usize, key);
     }
 
     #[inline(always)]

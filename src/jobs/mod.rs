@@ -90,11 +90,11 @@ pub trait Rows {
         self.count(at, status)
     }
 
-    /// Gives the next row a key, such as its rank, for a caller that chooses among the rows. A job gives all rows one or none.
-    fn key(&mut self, key: u64);
-
     /// Adds a row. `fields` are the values of [`Columns::fields`], and `line` is the row in formats without columns.
     fn row(&mut self, at: usize, status: Status, line: Value<'_>, fields: &[Value<'_>]);
+
+    /// Gives the row just added a key, such as its rank, for a caller that chooses among the rows. A job gives all rows one or none.
+    fn key(&mut self, key: u64);
 
     /// Shows a row that the job's filter leaves out. Arrays keep it, so that their rows stay beside the puzzles.
     fn left_out(&mut self, _at: usize, _status: Status, _fields: &[Value<'_>]) {}

@@ -127,11 +127,13 @@ impl Job for Rate {
             if full.is_some_and(FullRating::or_more) {
                 out.cut(at, || super::explain::UNFINISHED.into());
             }
-            full.filter(|_| self.ranks).into_iter().for_each(|full| out.key(full.rank()));
             match rated {
                 Some(rated) if rated.is_kept => out.row(at, status, Value::Shown(rated), &fields),
                 None if !self.filters() => out.row(at, status, Value::Missing, &fields),
                 _ => out.left_out(at, status, &fields),
+            }
+            if let Some(full) = full.filter(|_| self.ranks) {
+                out.key(full.rank());
             }
         }
         Grade::ALL.into_iter().zip(grades).for_each(|(grade, count)| out.totals().add(grade.word(), count));

@@ -118,9 +118,9 @@ impl Job for Split {
                 let stored = puzzles.answers.map(|all| &all[at]).filter(|it| puzzle.judge(it) == Status::Ok);
                 stored.map_or(self.largest, |solution| self.part(worker, puzzle, solution))
             });
-            out.key(part as u64);
             let line = puzzle.value().only_if(out.is_readable(at));
             out.row(at, status, line, &[Value::Text(&self.names[part])]);
+            out.key(part as u64);
         }
         Ok(())
     }

@@ -168,6 +168,7 @@ fn a_puzzle_with_several_solutions_goes_by_its_stored_one() {
     }
     assert_eq!(reached.len(), 2);
     here.pipe("puzzle,solution\n<h>,<H>\n<e>,<short>\n", "split --drop-failed").exits(0).has_lines(3);
+    here.pipe("puzzle,solution\n<h>,<H>\n<two>,<short>\n", "split").exits(1).says(":3: multiple: ");
 }
 
 #[test]

@@ -77,9 +77,10 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     twins.classes.begin_input(twins.next_place);
     let (mut duplicate, mut leaked) = (0, 0);
     let tally = session.pass(&mut inputs, ChunkSizes::QUICK, &encoder, work, |keys, out| {
-        let (chunk, mut listed) = (out.chunk, EncodedRows::default());
-        for (at, (place, verdict)) in twins.judge(&keys, out)?.into_iter().enumerate() {
-            let puzzle = Value::of_record(&chunk.records.puzzles, at);
+        let (records, mut listed) = (&out.chunk.records, EncodedRows::default());
+        let (start, verdicts) = twins.judge(&keys, out)?;
+        for (at, verdict) in verdicts.into_iter().enumerate() {
+            let puzzle = Value::of_record(&records.puzzles, at);
             let (twin, word, count) = match verdict {
                 Ok(Verdict::Duplicate(twin)) => (twin, "duplicate", &mut duplicate),
                 Ok(Verdict::Leaked(twin)) => (twin, "leaked", &mut leaked),
@@ -90,7 +91,8 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
             };
             *count += 1;
             if let Some((_, encoder)) = &dropped {
-                let ([file, line], [twin_file, twin_line]) = (twins.source(place), twins.source(twin));
+                let [file, line] = twins.source(start + records.lines[at]);
+                let [twin_file, twin_line] = twins.source(twin);
                 let fields = [file, line, puzzle, Value::Word(word), twin_file, twin_line];
                 encoder.push(&mut listed, ResultRow::new(&fields));
             }
@@ -161,21 +163,19 @@ struct Twins {
 }
 
 impl Twins {
-    /// Counts the records of the next chunk, and gives each one's place and verdict.
-    fn judge(&mut self, keys: &Keys, out: &mut RowWriter) -> Result<Vec<(u64, Result<Verdict, Status>)>> {
+    /// Counts the records of the next chunk. Returns the place of its line 0, and the verdicts.
+    fn judge(&mut self, keys: &Keys, out: &mut RowWriter) -> Result<(u64, Vec<Result<Verdict, Status>>)> {
         let records = &out.chunk.records;
         if records.opens_input {
             self.files.push((records.schema.name.clone(), self.next_place));
         }
         let start = self.files.last().map_or(0, |file| file.1) + out.pending.first_line;
         self.next_place = start + records.lines_spanned + 1;
-        let mut verdicts = Vec::with_capacity(records.len());
-        for (at, line) in records.lines.iter().enumerate() {
-            let verdict = self.classes.judge(keys, at, start + line)?;
+        let verdicts = self.classes.judge(keys, records.lines.iter().map(|line| start + line))?;
+        for (at, verdict) in verdicts.iter().enumerate() {
             out.count(at, verdict.err().unwrap_or(Status::Ok));
-            verdicts.push((start + line, verdict));
         }
-        Ok(verdicts)
+        Ok((start, verdicts))
     }
 
     /// The file and the line of a place.

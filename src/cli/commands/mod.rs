@@ -21,7 +21,7 @@ mod stats;
 
 use super::Ended;
 use anyhow::Result;
-use clap::{ArgMatches, Subcommand};
+use clap::Subcommand;
 use std::ffi::OsString;
 
 // Building every command's options would take longer than solving a small file.
@@ -89,8 +89,8 @@ pub(super) enum Command {
 }
 
 impl Command {
-    /// `given` is what the arguments were parsed from.
-    pub fn run(self, given: &ArgMatches, launcher: &[OsString]) -> Result<Ended> {
+    /// `words` is the whole command line.
+    pub fn run(self, words: &[OsString], launcher: &[OsString]) -> Result<Ended> {
         match self {
             Command::Solve(args) => solve::run(&args),
             Command::Count(args) => count::run(&args),
@@ -105,7 +105,7 @@ impl Command {
             Command::Stats(args) => stats::run(&args),
             Command::Split(args) => split::run(&args),
             Command::Augment(args) => augment::run(&args),
-            Command::Generate(args) => generate::run(&args, given),
+            Command::Generate(args) => generate::run(&args, words),
             Command::Neighbors(args) => neighbors::run(&args),
             Command::Search(args) => search::run(&args),
             Command::Bench(args) => bench::run(&args, launcher),

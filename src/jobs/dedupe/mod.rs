@@ -85,19 +85,18 @@ impl<P: Puzzle> Batch<P> {
         let classify = Classify::new(by, kind_of(puzzles), !against.is_empty())?;
         let work = |worker: &mut Worker, some: Puzzles<P>| classify.keys(worker, some.grids);
         self.each_chunk(Puzzles::new(against), ChunkSizes::QUICK, work, |keys| {
-            for (at, place) in (0..keys.classes.len()).zip(&mut places) {
-                all.against_failures += u64::from(classes.judge(&keys, at, place)?.is_err());
-            }
+            all.against_failures +=
+                classes.judge(&keys, &mut places)?.iter().filter(|it| it.is_err()).count() as u64;
             Ok(())
         })?;
         classes.begin_input(first);
         self.each_chunk(Puzzles::new(puzzles), ChunkSizes::QUICK, work, |keys| {
-            for (at, place) in (0..keys.classes.len()).zip(&mut places) {
-                all.verdicts.push(classes.judge(&keys, at, place)?.map(|verdict| match verdict {
-                    Verdict::Duplicate(twin) => Verdict::Duplicate(twin - first),
+            all.verdicts.extend(classes.judge(&keys, &mut places)?.into_iter().map(
+                |verdict| match verdict {
+                    Ok(Verdict::Duplicate(twin)) => Ok(Verdict::Duplicate(twin - first)),
                     other => other,
-                }));
-            }
+                },
+            ));
             Ok(())
         })?;
         Ok(all)
@@ -173,32 +172,38 @@ impl Classes {
         self.input_place = Some(place);
     }
 
-    /// Notes the class of the puzzle `at` in `keys`. A verdict names the twin by its place.
-    #[inline]
+    /// Notes the classes of the next puzzles, which have these places. A verdict names the twin by its place.
     pub fn judge(
         &mut self,
-        Keys { classes: keys, solutions }: &Keys,
-        at: usize,
-        place: u64,
-    ) -> Result<Result<Verdict, Status>> {
-        if at.is_multiple_of(Seen::AHEAD) {
-            self.seen.expect(keys[at..].iter().take(Seen::AHEAD).flatten());
+        keys: &Keys,
+        places: impl Iterator<Item = u64>,
+    ) -> Result<Vec<Result<Verdict, Status>>> {
+        let mut verdicts = Vec::with_capacity(keys.classes.len());
+        for ((at, class), place) in keys.classes.iter().enumerate().zip(places) {
+            if at.is_multiple_of(Seen::AHEAD) {
+                self.seen.expect(keys.classes[at..].iter().take(Seen::AHEAD).flatten());
+            }
+            verdicts.push(match class {
+                Ok(key) => Ok(self.verdict(key, keys.solutions.get(at), place)?),
+                Err(status) => Err(*status),
+            });
         }
-        let key = match &keys[at] {
-            Ok(key) => key,
-            Err(status) => return Ok(Err(*status)),
-        };
-        let same_solution = match solutions.get(at) {
+        Ok(verdicts)
+    }
+
+    #[inline]
+    fn verdict(&mut self, key: &Key, solution: Option<&Result<Key, Status>>, place: u64) -> Result<Verdict> {
+        let same_solution = match solution {
             Some(Ok(key)) if self.input_place.is_none() => self.solutions.add(key, place)?,
             Some(Ok(key)) => self.solutions.find(key),
             _ => None,
         };
-        Ok(Ok(match (self.seen.add(key, place)?, same_solution) {
+        Ok(match (self.seen.add(key, place)?, same_solution) {
             (Some(twin), _) if self.input_place.is_none_or(|first| twin < first) => Verdict::Leaked(twin),
             (_, Some(twin)) => Verdict::Leaked(twin),
             (Some(twin), None) => Verdict::Duplicate(twin),
             (None, None) => Verdict::Kept,
-        }))
+        })
     }
 }
 

@@ -1,10 +1,10 @@
-//! The options, and the method that they resolve to.
+//! The options.
 
 use super::contestants::{OurSolver, PeerLibrary, PeerProgram};
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{InputArgs, one_of, simd_level, thread_count};
 use clap::builder::TypedValueParser;
-use lanedoku_core::engine::Goal;
+use lanedoku_core::engine::{Engine, Goal};
 use lanedoku_core::simd::SimdLevel;
 use lanedoku_formats::threads::Threads;
 use std::ffi::OsString;
@@ -14,32 +14,31 @@ use std::time::Duration;
 /// A set is held in memory several times over: with its answers, and for each peer.
 const MOST_PUZZLES: i64 = 10_000_000;
 
-/// A word of `--engine`.
-type Choice = Option<OurSolver>;
-const ENGINES: [Choice; 6] = {
-    let [a, b, c, d, e] = OurSolver::ALL;
-    [Some(a), Some(b), Some(c), Some(d), Some(e), None]
-};
+/// The words of `--engine`.
+const ENGINES: [Option<OurSolver>; 6] = [
+    Some(OurSolver::Batch(Engine::Planes)),
+    Some(OurSolver::Batch(Engine::Lanes)),
+    Some(OurSolver::Batch(Engine::Masks)),
+    Some(OurSolver::Batch(Engine::Dfs)),
+    Some(OurSolver::OneAtATime),
+    None,
+];
 
 #[derive(clap::Args)]
 #[command(mut_arg("inputs", |inputs| inputs.help("Files, each timed apart, perhaps as LABEL=FILE; `-` is standard input [default: built-in sets]")))]
 #[command(mut_arg("gpu", |gpu| gpu.help("Also time the best GPU, or the one whose name contains NAME")))]
 pub(crate) struct Args {
     /// Our solvers to time, or none for the peers alone
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        default_value = "planes,lanes,masks,dfs,one-at-a-time"
-    )]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(default_value = "planes,lanes,masks,dfs,one-at-a-time")]
     #[arg(value_parser = one_of(&ENGINES, |solver| solver.map_or("none", OurSolver::name)))]
-    engine: Vec<Choice>,
+    engine: Vec<Option<OurSolver>>,
     /// The instruction sets to time `planes`, `lanes` and `one-at-a-time` on
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto", value_parser = simd_level())]
     pub(super) simd: Vec<SimdLevel>,
     /// Also prove that there is no second solution
-    #[arg(long)]
-    unique: bool,
+    #[arg(long, default_value_if("like", "tdoku", "true"))]
+    pub(super) unique: bool,
     /// Also time this command as a whole process; {in} and {out} stand for its files
     #[arg(long, value_name = "NAME=COMMAND")]
     pub(super) peer: Vec<PeerProgram>,
@@ -53,14 +52,15 @@ pub(crate) struct Args {
     #[arg(long, value_name = "T", default_value = "30", value_parser = seconds)]
     pub(super) peer_timeout: Duration,
     /// The size of the timed set [default: the whole input, filled up with equivalents if it is small]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", default_value_if("like", "tdoku", "100000"))]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MOST_PUZZLES).map(|count| count as usize))]
-    puzzles: Option<usize>,
-    /// How long to time each solver on each input [default: 1]
+    pub(super) puzzles: Option<usize>,
+    /// How long to time each solver on each input
     #[arg(long, value_name = "T", value_parser = seconds)]
-    seconds: Option<Duration>,
+    #[arg(default_value = "1", default_value_if("like", "tdoku", "10"))]
+    pub(super) seconds: Duration,
     /// How long to run each solver before timing it [default: once through the set]
-    #[arg(long, value_name = "T", value_parser = seconds)]
+    #[arg(long, value_name = "T", value_parser = seconds, default_value_if("like", "tdoku", "4"))]
     warm_up: Option<Duration>,
     /// Take another benchmark's defaults; tdoku's are --unique --puzzles 100000 --warm-up 4 --seconds 10
     #[arg(long, value_name = "BENCHMARK", value_parser = ["tdoku"], hide_possible_values = true)]
@@ -70,7 +70,7 @@ pub(crate) struct Args {
     pub(super) seed: Option<u64>,
     /// Time the puzzles as they are, not random equivalents
     #[arg(long)]
-    no_permute: bool,
+    pub(super) no_permute: bool,
     /// The number of threads for our solvers [default: 1, or all cores with --gpu]
     #[arg(short = 'j', long, value_name = "N", value_parser = thread_count())]
     threads: Option<usize>,
@@ -100,6 +100,19 @@ impl Args {
         self.engine.iter().flatten().copied().collect()
     }
 
+    pub(super) fn goal(&self) -> Goal {
+        Goal::new(self.unique)
+    }
+
+    /// The number of solutions at which a search stops.
+    pub(super) fn limit(&self) -> u64 {
+        if self.unique { 2 } else { 1 }
+    }
+
+    pub(super) fn warm_up(&self) -> Duration {
+        self.warm_up.unwrap_or_default()
+    }
+
     /// Each input with its label, if it has one. A file whose own name has a `=` is taken as it is.
     pub(super) fn labelled_inputs(&self) -> Vec<(Option<&str>, PathBuf)> {
         let labelled = self.input.inputs.iter().map(|path| {
@@ -124,37 +137,4 @@ impl Args {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (1e-6..=1e6).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds above 0, such as 0.5")
-}
-
-/// How every solver is timed.
-#[derive(Clone, Copy)]
-pub(super) struct Method {
-    pub goal: Goal,
-    /// The size of the set, if it is not left to us.
-    pub puzzles: Option<usize>,
-    pub warm_up: Duration,
-    pub seconds: Duration,
-    pub seed: u64,
-    pub permute: bool,
-}
-
-impl Method {
-    /// An option that is given wins over `--like`.
-    pub fn of(args: &Args, seed: u64) -> Method {
-        let (unique, puzzles, warm_up, seconds) =
-            if args.like.is_some() { (true, Some(100_000), 4, 10) } else { (false, None, 0, 1) };
-        Method {
-            goal: Goal::new(args.unique || unique),
-            puzzles: args.puzzles.or(puzzles),
-            warm_up: args.warm_up.unwrap_or(Duration::from_secs(warm_up)),
-            seconds: args.seconds.unwrap_or(Duration::from_secs(seconds)),
-            seed,
-            permute: !args.no_permute,
-        }
-    }
-
-    /// The number of solutions at which a search stops.
-    pub fn limit(&self) -> u64 {
-        if self.goal == Goal::Unique { 2 } else { 1 }
-    }
 }

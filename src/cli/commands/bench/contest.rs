@@ -89,12 +89,12 @@ pub(super) struct Entry<'a> {
 
 /// Warms each contestant up, then times them in turns, so that all meet the same noise.
 pub(super) fn hold(mut entries: Vec<Entry<'_>>, set: &Set, arena: &Arena<'_>) -> Result<Vec<Measurement>> {
-    let (method, cancel) = (arena.method, &arena.session.setup.cancel);
+    let (args, cancel) = (arena.args, &arena.session.setup.cancel);
     for entry in entries.iter_mut().filter(|entry| entry.measurement.trouble.is_none()) {
         entry.measurement.out_of = set.len();
-        entry.warm_up(set, method.seconds);
+        entry.warm_up(set, args.seconds);
         entry.measurement.out_of *= entry.contestant.repeats(set);
-        while entry.measurement.slice.is_none() && entry.is_due(method.warm_up, 0) && !cancel.is_set() {
+        while entry.measurement.slice.is_none() && entry.is_due(args.warm_up(), 0) && !cancel.is_set() {
             entry.take_turn(set);
         }
         (entry.measurement.timings, entry.measurement.spent) = Default::default();
@@ -102,7 +102,7 @@ pub(super) fn hold(mut entries: Vec<Entry<'_>>, set: &Set, arena: &Arena<'_>) ->
     }
     loop {
         let fewest = |entry: &Entry<'_>| entry.measurement.slice.map_or(FEWEST_PASSES, |_| FEWEST_SLICES);
-        let due = entries.iter_mut().filter(|entry| entry.is_due(method.seconds, fewest(entry)));
+        let due = entries.iter_mut().filter(|entry| entry.is_due(args.seconds, fewest(entry)));
         let Some(next) = due.min_by_key(|entry| entry.measurement.spent) else { break };
         next.take_turn(set);
         cancel.check()?;

@@ -22,8 +22,8 @@ use crate::cli::files::create_file;
 use crate::cli::options::{RunArgs, seed_or_fresh};
 use crate::cli::session::Session;
 use crate::error::Error;
+use crate::os::cpu;
 use anyhow::{Result, ensure};
-use args::Method;
 use contestants::{Arena, host};
 use report::{Group, Run};
 use set::Set;
@@ -61,9 +61,8 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
     let create = |path: &Option<PathBuf>| path.as_deref().map(create_file).transpose();
     let (mut table, json, svg) = (create_file(&args.output)?, create(&args.json)?, create(&args.svg)?);
 
-    let method = Method::of(args, seed_or_fresh(args.seed));
-    let arena = Arena { session: &session, args, method: &method, launcher };
-    let mut run = Run::new(args, &method);
+    let arena = Arena { session: &session, args, seed: seed_or_fresh(args.seed), launcher };
+    let mut run = Run { args, seed: arena.seed, cpu: cpu::name(), groups: Vec::new() };
     let mut unreadable = 0;
     let sets = if inputs.is_empty() { set::BUILT_IN.len() } else { inputs.len() };
     session.progress.start(Some(sets as u64));
@@ -76,7 +75,7 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
         session.progress.announce(index as u64, &format!("timing {name}"));
         let is_ordinary = puzzles.any_grids.is_empty();
         ensure!(is_ordinary || args.peer.is_empty(), "{name}: --peer is for ordinary 9x9 puzzles only");
-        let set = Set::draw(&session, &puzzles, method.puzzles, &method)?;
+        let set = Set::draw(&arena, &puzzles, args.puzzles)?;
         let mut measurements = contest::hold(contestants::in_memory(&arena, &set)?, &set, &arena)?;
         if !args.peer.is_empty() {
             let (entries, set) = contestants::whole_processes(&arena, puzzles, &set)?;

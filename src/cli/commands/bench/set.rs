@@ -1,15 +1,15 @@
 //! The puzzles to time, and what the right answers are.
 
-use super::args::Method;
+use super::contestants::Arena;
 use crate::cli::inputs::{InputFiles, RecordChunk};
 use crate::cli::session::Session;
 use crate::cli::summary::SHOWN;
 use crate::jobs::generate::Generate;
 use crate::jobs::solve::solve;
-use crate::jobs::{Puzzle, Setup, Worker};
+use crate::jobs::{Puzzle, Setup};
 use anyhow::{Result, ensure};
 use lanedoku_core::any_grid::{AnyGrid, Kind};
-use lanedoku_core::engine::{Engine, Goal};
+use lanedoku_core::engine::Engine;
 use lanedoku_core::generate::Recipe;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::random::{Purpose, Random};
@@ -81,21 +81,21 @@ pub(super) struct Set {
 
 impl Set {
     /// `size` puzzles of an input, which is repeated if it has fewer.
-    pub fn draw(session: &Session, input: &Column, size: Option<usize>, method: &Method) -> Result<Set> {
-        let worker = session.setup.worker();
+    pub fn draw(arena: &Arena, input: &Column, size: Option<usize>) -> Result<Set> {
         let puzzles = match input.any_grids.len() {
-            0 => ordinary(shuffled(&worker, &input.grids, size, method)),
+            0 => ordinary(shuffled(arena, &input.grids, size)),
             // One of these may take a thousand times as long as an ordinary puzzle, so a small input is not filled up.
             others => {
-                let any_grids = shuffled(&worker, &input.any_grids, size.or(Some(others)), method);
+                let any_grids = shuffled(arena, &input.any_grids, size.or(Some(others)));
                 Column { any_grids, ..Column::default() }
             }
         };
-        Set::of(session, puzzles, method.goal)
+        Set::of(arena, puzzles)
     }
 
-    pub fn of(session: &Session, puzzles: Column, goal: Goal) -> Result<Set> {
-        let mut worker = Setup { gpu: None, ..session.setup.clone() }.worker();
+    pub fn of(arena: &Arena, puzzles: Column) -> Result<Set> {
+        let (mut worker, goal) =
+            (Setup { gpu: None, ..arena.session.setup.clone() }.worker(), arena.args.goal());
         let mut verdicts = solve(&mut worker, Engine::Lanes, goal, &puzzles.grids)?.statuses;
         verdicts.extend(solve(&mut worker, Engine::Lanes, goal, &puzzles.any_grids)?.statuses);
         Ok(Set { puzzles, verdicts })
@@ -128,13 +128,14 @@ impl Set {
     }
 }
 
-fn shuffled<P: Puzzle>(worker: &Worker, input: &[P], size: Option<usize>, method: &Method) -> Vec<P> {
-    let least = size.unwrap_or(if method.permute { SMALLEST } else { 1 });
+fn shuffled<P: Puzzle>(arena: &Arena, input: &[P], size: Option<usize>) -> Vec<P> {
+    let (worker, permutes) = (arena.session.setup.worker(), !arena.args.no_permute);
+    let least = size.unwrap_or(if permutes { SMALLEST } else { 1 });
     let mut puzzles = input.repeat(least.div_ceil(input.len()));
-    let mut random = Random::new(Purpose::Permute, method.seed, 0, 0);
-    for puzzle in puzzles.iter_mut().filter(|_| method.permute) {
+    let mut random = Random::new(Purpose::Permute, arena.seed, 0, 0);
+    for puzzle in puzzles.iter_mut().filter(|_| permutes) {
         let mut copies = [[*puzzle; 2]];
-        P::copy_pair(worker, &mut random, &[*puzzle; 2], &mut copies);
+        P::copy_pair(&worker, &mut random, &[*puzzle; 2], &mut copies);
         *puzzle = copies[0][0];
     }
     for last in 1..puzzles.len() {

@@ -15,7 +15,6 @@ use crate::jobs::Worker;
 use crate::jobs::generate::Generate;
 use crate::pipeline;
 use anyhow::{Context, Result, anyhow, bail};
-use clap::ArgMatches;
 use grades::{GradeParser, GradeShare, with_grades};
 use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
 use lanedoku_core::generate::{Pattern, Recipe};
@@ -23,6 +22,7 @@ use lanedoku_core::steps::{RatingRange, Technique};
 use lanedoku_core::symmetry::Symmetry;
 use lanedoku_formats::record::Schema;
 use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder};
+use std::ffi::OsString;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -94,7 +94,7 @@ fn clue_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
 
 const RESULTS: Results = Results { command: "generate", verb: "generated", formats: CORPUS_FORMATS };
 
-pub(super) fn run(args: &Args, given: &ArgMatches) -> Result<Ended> {
+pub(super) fn run(args: &Args, words: &[OsString]) -> Result<Ended> {
     if args.output.keep {
         bail!("generate has no input for --keep to keep");
     }
@@ -133,7 +133,7 @@ pub(super) fn run(args: &Args, given: &ArgMatches) -> Result<Ended> {
     );
     ran.and_then(|()| session.end(counts.summary(args, seed), &mut [&mut output])).inspect_err(|error| {
         if !is_closed_pipe(error, path) {
-            args.save_work(given, &session, &mut output, seed, error);
+            args.save_work(words, &session, &mut output, seed, error);
         }
     })
 }

@@ -1,11 +1,12 @@
 //! What is kept of a run that was cut short, and the command that goes on from there.
 
 use super::Args;
+use crate::cli::Cli;
 use crate::cli::console::{self, counted, quoted};
 use crate::cli::session::Session;
 use crate::error::Error;
+use clap::CommandFactory;
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Command};
 use lanedoku_core::generate::Recipe;
 use lanedoku_formats::write::{Output, WriteError, labelled};
 use std::ffi::OsString;
@@ -14,17 +15,11 @@ use std::path::{Path, PathBuf};
 /// The options that say how a run is carried out, and not what it makes.
 const NOT_REPEATED: [&str; 4] = ["threads", "simd", "report", "quiet"];
 
-/// An option's values, joined by commas, if it was given.
-fn value_of(given: &ArgMatches, id: &str) -> Option<OsString> {
-    let values = given.get_raw(id).filter(|_| given.value_source(id) == Some(ValueSource::CommandLine))?;
-    Some(values.collect::<Vec<_>>().join(",".as_ref()))
-}
-
 impl Args {
     /// Keeps the whole rows of a run that failed, and says how to go on.
     pub(super) fn save_work(
         &self,
-        given: &ArgMatches,
+        words: &[OsString],
         session: &Session,
         output: &mut Output,
         seed: u64,
@@ -45,7 +40,7 @@ impl Args {
             let gave_up = matches!(error.downcast_ref(), Some(Error::GaveUp { .. }));
             let attempts = self.max_attempts.saturating_mul(if gave_up { 10 } else { 1 });
             let rest = self.rest_name(self.start + rows);
-            let command = self.command(given, seed, rows, attempts, kept.map(|_| rest).as_deref());
+            let command = self.command(words, seed, rows, attempts, kept.map(|_| rest).as_deref());
             console::say(&format!("to go on: {command}"));
         }
     }
@@ -60,10 +55,10 @@ impl Args {
         labelled(&first, &format!("rest-{index:0width$}"))
     }
 
-    /// The command that makes the puzzles after the first `done`. It repeats the options `given`, whatever they are.
+    /// The command that makes the puzzles after the first `done`. It repeats the options among `words`, whatever they are.
     fn command(
         &self,
-        given: &ArgMatches,
+        words: &[OsString],
         seed: u64,
         done: u64,
         attempts: u64,
@@ -73,7 +68,10 @@ impl Args {
         // Without `-o`, the format that its name stood for must be spelled out.
         let format = self.output.asked_format().ok().flatten().filter(|_| output.is_none());
         let mut line = String::from("lanedoku generate");
-        for option in <Args as clap::Args>::augment_args(Command::new("generate")).get_arguments() {
+        let mut parser = Cli::command();
+        let parsed = parser.try_get_matches_from_mut(words).expect("they were parsed before");
+        let (name, given) = parsed.subcommand().expect("they start with this command");
+        for option in parser.find_subcommand(name).into_iter().flat_map(|command| command.get_arguments()) {
             let value = match option.get_id().as_str() {
                 "number" => Some(number(self.number - done)),
                 "seed" => Some(number(seed)),
@@ -81,8 +79,12 @@ impl Args {
                 "max_attempts" => (attempts != Recipe::MAX_ATTEMPTS).then(|| number(attempts)),
                 "format" if format.is_some() => format.map(|format| format.name().into()),
                 "output" => output.map(OsString::from),
-                id if NOT_REPEATED.contains(&id) => None,
-                id => value_of(given, id),
+                id if NOT_REPEATED.contains(&id)
+                    || given.value_source(id) != Some(ValueSource::CommandLine) =>
+                {
+                    None
+                }
+                id => given.get_raw(id).map(|values| Vec::from_iter(values).join(",".as_ref())),
             };
             let (Some(value), long) = (value, option.get_long().unwrap_or_default()) else { continue };
             // A value that starts with a dash would be taken for an option, unless `=` ties it to its own.

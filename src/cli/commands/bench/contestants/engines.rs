@@ -35,14 +35,6 @@ pub(crate) enum OurSolver {
 }
 
 impl OurSolver {
-    pub const ALL: [OurSolver; 5] = [
-        OurSolver::Batch(Engine::Planes),
-        OurSolver::Batch(Engine::Lanes),
-        OurSolver::Batch(Engine::Masks),
-        OurSolver::Batch(Engine::Dfs),
-        OurSolver::OneAtATime,
-    ];
-
     pub fn name(self) -> &'static str {
         match self {
             OurSolver::Batch(engine) => engine.name(),
@@ -92,7 +84,7 @@ fn enter_gpu<'a>(arena: &'a Arena<'a>) -> Result<Option<Entry<'a>>> {
     let Some(gpu) = &setup.gpu else { return Ok(None) };
     gpu.insist();
     // The first job waits for the device to open.
-    solve(&mut setup.worker(), Engine::Planes, arena.method.goal, &[Grid::UNREADABLE])?;
+    solve(&mut setup.worker(), Engine::Planes, arena.args.goal(), &[Grid::UNREADABLE])?;
     arena.session.warn_of_gpu();
     let host = InMemory::new(arena, OurSolver::Batch(Engine::Planes), setup.clone())?;
     let (mut entry, report) = (Entry::new("gpu", OnGpu { host, list: Vec::new() }), gpu.report());
@@ -128,14 +120,14 @@ impl<'a, P: Puzzle> InMemory<'a, P> {
 
     /// Each puzzle's guesses, and the time that it took to count them.
     fn count_guesses(&self, set: &Set, some: Range<usize>) -> Result<Solved, Unsolved> {
-        let (solvers, method) = (&mut lock(&self.workers[0]).solvers, self.arena.method);
+        let (solvers, args) = (&mut lock(&self.workers[0]).solvers, self.arena.args);
         let began = Instant::now();
         let guesses = match (set.puzzles.grids.get(some.clone()), self.solver) {
-            (None, _) => solvers.any_lanes.guesses(method.goal, &set.puzzles.any_grids[some]),
-            (Some(puzzles), OurSolver::Batch(engine)) => solvers.get(engine).guesses(method.goal, puzzles),
+            (None, _) => solvers.any_lanes.guesses(args.goal(), &set.puzzles.any_grids[some]),
+            (Some(puzzles), OurSolver::Batch(engine)) => solvers.get(engine).guesses(args.goal(), puzzles),
             (Some(puzzles), OurSolver::OneAtATime) => {
                 let lanes = &mut solvers.planes.lanes;
-                puzzles.iter().map(|puzzle| Ok(lanes.solve_one(puzzle, method.limit())?.guesses)).collect()
+                puzzles.iter().map(|puzzle| Ok(lanes.solve_one(puzzle, args.limit())?.guesses)).collect()
             }
         };
         let time = began.elapsed();
@@ -159,7 +151,7 @@ impl<'a, P: Puzzle> InMemory<'a, P> {
             for (puzzles, (solutions, statuses)) in std::iter::from_fn(|| lock(&pieces).next()) {
                 (0..*rounds).try_for_each(|_| match (*solver, P::ordinary(puzzles)) {
                     (OurSolver::Batch(engine), _) => {
-                        P::solve(&mut worker, engine, arena.method.goal, puzzles, solutions, statuses)
+                        P::solve(&mut worker, engine, arena.args.goal(), puzzles, solutions, statuses)
                     }
                     (_, puzzles) => {
                         one_at_a_time(&mut worker, arena, puzzles.unwrap_or_default(), solutions, statuses)
@@ -187,9 +179,9 @@ fn one_at_a_time<P: Puzzle>(
     statuses: &mut [Status],
 ) -> Result<(), Error> {
     for (puzzle, (solution, status)) in puzzles.iter().zip(solutions.iter_mut().zip(statuses)) {
-        let found = worker.solvers.planes.lanes.solve_one(puzzle, arena.method.limit())?;
+        let found = worker.solvers.planes.lanes.solve_one(puzzle, arena.args.limit())?;
         *solution = found.solution.unwrap_or(Grid::EMPTY).into();
-        *status = match (found.count, arena.method.goal) {
+        *status = match (found.count, arena.args.goal()) {
             (0, _) => why_no_solution(puzzle),
             (_, Goal::First) => Status::Solved,
             (1, Goal::Unique) => Status::Unique,

@@ -9,7 +9,6 @@ use crate::cli::commands::bench::set::{Set, ordinary, verify};
 use crate::os::process::kill_group;
 use anyhow::{Context, Result};
 use lanedoku_core::any_grid::Size;
-use lanedoku_core::engine::Goal;
 use lanedoku_core::status::Status;
 use memmap2::MmapMut;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -42,15 +41,15 @@ impl FromStr for PeerLibrary {
 
 /// Loads the library, and under `--unique` gives it the probes.
 pub(super) fn enter<'a>(arena: &'a Arena<'a>, peer: &PeerLibrary, set: &Set) -> Result<Entry<'a>> {
-    let (first, goal) = (set.get(0), arena.method.goal);
+    let first = set.get(0);
     anyhow::ensure!(first.size() == Size::NINE, "--peer-lib is for 9x9 puzzles and pencilmarks only");
-    let probes = match goal {
-        Goal::Unique => Probes::new(arena.method.seed).map(|all| [all.several, all.none].concat())?,
-        Goal::First => Vec::new(),
+    let probes = match arena.args.unique {
+        true => Probes::new(arena.seed).map(|all| [all.several, all.none].concat())?,
+        false => Vec::new(),
     };
-    let probes = Set::of(arena.session, ordinary(probes), goal)?;
+    let probes = Set::of(arena, ordinary(probes))?;
     let mut host = Host::start(arena, peer, set.len().max(probes.len()), Slot::size(&first))?;
-    let tried = host.reply().and_then(|_| host.call(&probes, 0..probes.len(), arena.method.limit()));
+    let tried = host.reply().and_then(|_| host.call(&probes, 0..probes.len(), arena.args.limit()));
 
     let mut entry = Entry::new(&peer.name, host);
     entry.patience = Some(arena.patience().min(arena.longest_peer_task()));
@@ -76,10 +75,10 @@ struct Host<'a> {
 impl Contestant for Host<'_> {
     fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
         // By the convention, only a call with a limit of 1 has to write its solution. tdoku writes no other.
-        if task.warming_up && self.arena.method.goal == Goal::Unique {
+        if task.warming_up && self.arena.args.unique {
             self.call(set, task.puzzles.clone(), 1)?;
         }
-        let time = self.call(set, task.puzzles.clone(), self.arena.method.limit())?;
+        let time = self.call(set, task.puzzles.clone(), self.arena.args.limit())?;
         let slots = Slot::all(&mut self.slots, self.slot_size, task.puzzles.clone());
         Ok(Solved { time, guesses: slots.filter_map(|slot| slot.guesses()).collect() })
     }

@@ -13,7 +13,7 @@ pub(super) use engines::OurSolver;
 pub(super) use library::PeerLibrary;
 pub(super) use program::whole_processes;
 
-use super::args::{Args, Method};
+use super::args::Args;
 use super::contest::Entry;
 use super::set::Set;
 use super::watchdog::within;
@@ -27,7 +27,8 @@ use std::time::Duration;
 pub(super) struct Arena<'a> {
     pub session: &'a Session,
     pub args: &'a Args,
-    pub method: &'a Method,
+    /// That of `--seed`, or a fresh one.
+    pub seed: u64,
     /// See [`crate::cli::run`].
     pub launcher: &'a [OsString],
 }
@@ -57,7 +58,7 @@ impl Arena<'_> {
 
     /// How long a solver may need for the whole set before it gets a sample.
     fn patience(&self) -> Duration {
-        self.method.seconds.max(self.method.warm_up).max(Duration::from_millis(100))
+        self.args.seconds.max(self.args.warm_up()).max(Duration::from_millis(100))
     }
 
     /// The most work to give a peer at once: so little that only a hang, not a slow speed, times it out.

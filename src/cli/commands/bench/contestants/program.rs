@@ -7,7 +7,6 @@ use crate::cli::commands::bench::contest::{Contestant, Entry, Solved, Task, Unso
 use crate::cli::commands::bench::set::{Set, ordinary, verify, wrong_answer};
 use crate::reader::{Reader, Record};
 use anyhow::{Result, ensure};
-use lanedoku_core::engine::Goal;
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
 use lanedoku_formats::record::Column;
@@ -33,9 +32,9 @@ pub(crate) fn whole_processes<'a>(
     input: Column,
     trial: &Set,
 ) -> Result<(Vec<Entry<'a>>, Set)> {
-    let (session, method) = (arena.session, arena.method);
+    let Arena { session, args, .. } = arena;
     let began = Instant::now();
-    let Set { puzzles, verdicts } = Set::of(session, input, method.goal)?;
+    let Set { puzzles, verdicts } = Set::of(arena, input)?;
     let each = began.elapsed().div_f64(verdicts.len() as f64);
     let solvable = puzzles.grids.into_iter().zip(verdicts).filter(|(_, verdict)| verdict.is_success());
     let solvable = Vec::from_iter(solvable.map(|(puzzle, _)| puzzle));
@@ -52,14 +51,14 @@ pub(crate) fn whole_processes<'a>(
     let wanted =
         (START_UPS * start_up * session.setup.threads.count() as u32).div_duration_f64(each) as usize;
     let copies = wanted.div_ceil(solvable.len()).next_power_of_two().min(LARGEST_SET / solvable.len());
-    let grown = method.permute.then(|| trial.len().max(copies * solvable.len()));
-    Ok((entries, Set::draw(session, &ordinary(solvable), method.puzzles.or(grown), method)?))
+    let grown = (!args.no_permute).then(|| trial.len().max(copies * solvable.len()));
+    Ok((entries, Set::draw(arena, &ordinary(solvable), args.puzzles.or(grown))?))
 }
 
 fn lanedoku_solve(arena: &Arena<'_>) -> Result<PeerProgram> {
     let (threads, simd) = (arena.args.threads().to_string(), arena.args.simd[0].name());
     let options = ["solve", "{in}", "-o", "{out}", "-q", "-j", &threads, "--simd", simd];
-    let unique = (arena.method.goal == Goal::Unique).then_some("--unique");
+    let unique = arena.args.unique.then_some("--unique");
     let mut words = arena.ourselves()?;
     words.extend(options.into_iter().chain(unique).map(OsString::from));
     Ok(PeerProgram { name: "lanedoku solve".into(), words })
@@ -69,8 +68,8 @@ fn lanedoku_solve(arena: &Arena<'_>) -> Result<PeerProgram> {
 fn enter<'a>(arena: &'a Arena<'a>, peer: PeerProgram, puzzles: &[Grid]) -> Result<(Entry<'a>, Duration)> {
     let (name, program) = (peer.name.clone(), Program { arena, peer, folder: Folder::new()? });
     let tried = program.answer(&puzzles[..puzzles.len().min(2)]);
-    let must_prove = arena.method.goal == Goal::Unique && tried.is_ok();
-    let unproven = must_prove && !program.proves_uniqueness(&Probes::new(arena.method.seed)?);
+    let must_prove = arena.args.unique && tried.is_ok();
+    let unproven = must_prove && !program.proves_uniqueness(&Probes::new(arena.seed)?);
     arena.session.setup.cancel.check()?;
 
     let mut entry = Entry::new(&name, program);

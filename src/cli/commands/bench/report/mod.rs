@@ -9,24 +9,20 @@ mod text;
 pub(super) use records::json;
 pub(super) use svg::chart;
 
-use super::args::{Args, Method};
+use super::args::Args;
 use super::measurement::{Measurement, Time, Trouble};
 use crate::cli::console::counted;
-use crate::os::cpu;
 use anyhow::{Result, bail};
-use lanedoku_core::engine::Goal;
-use lanedoku_core::simd::SimdLevel;
 use std::path::Path;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The compiler, target and profile, from `build.rs`.
 const BUILD: &str = env!("LANEDOKU_BUILD");
 
-pub(super) struct Run {
-    cpu: String,
-    simd: SimdLevel,
-    threads: usize,
-    method: Method,
+pub(super) struct Run<'a> {
+    pub args: &'a Args,
+    pub seed: u64,
+    pub cpu: String,
     pub groups: Vec<Group>,
 }
 
@@ -46,17 +42,7 @@ pub(super) fn table_writer(path: &Path) -> Result<fn(&Run) -> String> {
     })
 }
 
-impl Run {
-    pub fn new(args: &Args, method: &Method) -> Run {
-        Run {
-            cpu: cpu::name(),
-            simd: args.simd[0],
-            threads: args.threads(),
-            method: *method,
-            groups: Vec::new(),
-        }
-    }
-
+impl Run<'_> {
     pub fn any_failed(&self) -> bool {
         self.rows().any(|(_, one)| matches!(one.trouble, Some(Trouble::Failed(_))))
     }
@@ -67,15 +53,14 @@ impl Run {
 
     /// What the times were measured on.
     fn machine(&self) -> String {
-        format!("{}, {}, lanedoku {VERSION} ({BUILD})", self.cpu, self.simd)
+        format!("{}, {}, lanedoku {VERSION} ({BUILD})", self.cpu, self.args.simd[0])
     }
 
     /// What was timed.
     fn work(&self) -> String {
-        let Method { goal, permute, seed, .. } = self.method;
-        let goal = if goal == Goal::Unique { "unique" } else { "first solution" };
-        let order = if permute { "" } else { "not permuted, " };
-        format!("{}, {goal}, {order}seed {seed}", counted(self.threads as u64, "thread"))
+        let goal = if self.args.unique { "unique" } else { "first solution" };
+        let order = if self.args.no_permute { "not permuted, " } else { "" };
+        format!("{}, {goal}, {order}seed {}", counted(self.args.threads() as u64, "thread"), self.seed)
     }
 
     fn heading(&self) -> String {

@@ -3,7 +3,6 @@
 use super::{BUILD, Group, Run, VERSION};
 use crate::cli::commands::bench::measurement::Measurement;
 use crate::cli::commands::bench::slowest::Call;
-use lanedoku_core::engine::Goal;
 use lanedoku_core::simd::SimdLevel;
 use lanedoku_formats::write::escape::guarded;
 use serde_json::{Map, Value, json};
@@ -48,17 +47,17 @@ pub(super) fn csv(run: &Run) -> String {
 }
 
 fn settings(run: &Run) -> Map<String, Value> {
-    let method = &run.method;
+    let args = run.args;
     object(json!({
         "version": VERSION,
         "build": BUILD,
         "cpu": run.cpu,
-        "simd": run.simd.name(),
-        "threads": run.threads,
-        "unique": method.goal == Goal::Unique,
-        "seed": method.permute.then_some(method.seed),
-        "warm_up": method.warm_up.as_secs_f64(),
-        "seconds": method.seconds.as_secs_f64(),
+        "simd": args.simd[0].name(),
+        "threads": args.threads(),
+        "unique": args.unique,
+        "seed": (!args.no_permute).then_some(run.seed),
+        "warm_up": args.warm_up().as_secs_f64(),
+        "seconds": args.seconds.as_secs_f64(),
     }))
 }
 
