@@ -3,6 +3,9 @@
 //! A seed gives the same puzzles in every release, so nothing here may change what it draws. That is why
 //! ranges and shuffles are our own: those of `rand` may change between its releases.
 
+#[cfg(test)]
+mod tests;
+
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
@@ -98,32 +101,4 @@ pub(crate) fn scramble(word: u64) -> u64 {
     let word = (word ^ (word >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let word = (word ^ (word >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     word ^ (word >> 31)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use std::collections::{HashMap, HashSet};
-
-    #[test]
-    fn nearby_keys_share_no_number() {
-        let mut seen = HashSet::new();
-        for key in 0..4096 {
-            let mut random = Random::new(Purpose::Generate, key & 15, key >> 4 & 15, key >> 8);
-            assert!((0..4).all(|_| seen.insert(random.bits())));
-        }
-    }
-
-    #[test]
-    fn shuffles_are_even() {
-        let mut random = Random::new(Purpose::Sample, 1, 0, 0);
-        let mut counts = HashMap::new();
-        for _ in 0..720_000 {
-            let mut items = [0u8, 1, 2, 3, 4, 5];
-            random.shuffle(&mut items);
-            *counts.entry(items).or_insert(0) += 1;
-        }
-        assert_eq!(counts.len(), 720);
-        assert!(counts.values().all(|count| (850..1150).contains(count)));
-    }
 }

@@ -1,5 +1,8 @@
 //! A quick number that equivalent grids share, and others hardly ever. It saves most calls of minlex.
 
+#[cfg(test)]
+mod tests;
+
 use crate::grid::{Grid, UNITS_OF};
 
 /// Grids with different fingerprints are not equivalent.
@@ -24,24 +27,4 @@ pub(crate) fn fingerprint(grid: &Grid) -> u64 {
         });
     }
     sums[..36].iter().fold(0, |all, &sum| all.wrapping_add(mix(sum)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::tests::any_puzzle;
-    use crate::equivalence::Transform;
-    use crate::random::{Purpose, Random};
-    use std::collections::HashSet;
-
-    #[test]
-    fn equivalent_grids_share_it_and_others_hardly_ever() {
-        let (mut random, mut seen) = (Random::new(Purpose::Permute, 1, 0, 0), HashSet::new());
-        for _ in 0..500 {
-            let puzzle = any_puzzle(&mut random);
-            assert_eq!(fingerprint(&Transform::random(&mut random).apply(&puzzle)), fingerprint(&puzzle));
-            seen.insert(fingerprint(&puzzle));
-        }
-        assert!(seen.len() > 480, "{}", seen.len());
-    }
 }

@@ -8,7 +8,7 @@ mod fingerprint;
 pub mod invariant;
 mod minlex;
 #[cfg(test)]
-mod testing;
+mod tests;
 mod transform;
 
 pub(crate) use fingerprint::fingerprint;

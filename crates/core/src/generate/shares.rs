@@ -1,5 +1,8 @@
 //! A mix of grades in given shares. The grade of a puzzle follows from its index, so shards join.
 
+#[cfg(test)]
+mod tests;
+
 use crate::rating::Grade;
 
 /// Grades with their weights in millionths, the easiest first.
@@ -43,30 +46,5 @@ impl Shares {
             total -= u128::from(*weight);
         }
         unreachable!("the last grade takes every index that is left")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use Grade::*;
-
-    #[test]
-    fn every_run_of_indices_has_the_mix() {
-        let shares = Shares::new(&[(Hard, 0.3), (Easy, 0.6), (Medium, 0.0), (Extreme, 0.1)]).unwrap();
-        let whole = Shares::new(&[(Easy, 6.0), (Hard, 3.0), (Extreme, 1.0)]).unwrap();
-        for start in (0..30).chain([u64::MAX - 9]) {
-            let count = |grade| (start..=start + 9).filter(|&index| *shares.grade(index) == grade).count();
-            assert_eq!([Easy, Medium, Hard, Extreme].map(count), [6, 0, 3, 1]);
-            assert_eq!(shares.grade(start), whole.grade(start));
-        }
-    }
-
-    #[test]
-    fn bad_shares_are_refused() {
-        for share in [-1.0, f64::NAN, f64::INFINITY, 0.0] {
-            assert!(Shares::new(&[(Easy, share)]).is_err());
-        }
-        assert_eq!(Shares::new(&[(Easy, 1.0), (Easy, 2.0)]), Err("easy has two shares".into()));
     }
 }

@@ -1,5 +1,8 @@
 //! The five words for how hard a puzzle is.
 
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -68,28 +71,5 @@ impl FromStr for Grade {
     fn from_str(word: &str) -> Result<Grade, GradeError> {
         let grade = Grade::ALL.into_iter().find(|grade| grade.word().eq_ignore_ascii_case(word));
         grade.ok_or_else(|| GradeError { found: word.to_owned() })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn words_parse_back() {
-        for grade in Grade::ALL {
-            assert_eq!(grade.to_string().parse(), Ok(grade));
-        }
-        assert_eq!("Hard".parse(), Ok(Grade::Hard));
-        assert_eq!(format!("{:>6}", Grade::Easy), "  easy");
-        assert!(Grade::ALL.is_sorted());
-    }
-
-    #[test]
-    fn an_unknown_word_is_told_the_grades() {
-        assert_eq!(
-            "evil".parse::<Grade>().unwrap_err().to_string(),
-            "\"evil\" is not a grade; the grades are easy, medium, hard, fiendish, extreme"
-        );
     }
 }

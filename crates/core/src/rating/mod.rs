@@ -7,8 +7,6 @@ mod board;
 mod depth;
 mod grade;
 mod ladder;
-#[cfg(test)]
-mod oracle;
 mod sets;
 mod techniques;
 #[cfg(test)]

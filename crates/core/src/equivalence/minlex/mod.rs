@@ -28,8 +28,6 @@ mod candidate;
 mod filled;
 mod lines;
 #[cfg(test)]
-mod plain;
-#[cfg(test)]
 mod tests;
 mod ties;
 

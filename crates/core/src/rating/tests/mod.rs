@@ -1,5 +1,7 @@
 //! Ratings of known puzzles, and of random ones against the oracle.
 
+pub(super) mod oracle;
+
 use super::*;
 use crate::engine::dfs;
 use crate::random::{Purpose, Random};

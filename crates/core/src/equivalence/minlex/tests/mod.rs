@@ -1,8 +1,10 @@
 //! The search against the plain one, and against itself on equivalent grids, at every SIMD level.
 
-use super::{Minlex, plain};
+mod plain;
+
+use super::Minlex;
 use crate::equivalence::Transform;
-use crate::equivalence::testing::{filled_grid, keep_clues, levels, stream};
+use crate::equivalence::tests::{filled_grid, keep_clues, levels, stream};
 use crate::grid::{Grid, UNITS};
 use crate::random::Random;
 use fearless_simd::Level;

@@ -7,7 +7,7 @@ use std::array::from_fn;
 use std::ops::Range;
 
 /// The rating in tenths, and whether what the techniques leave needs trials within trials.
-pub(super) fn tenths(puzzle: &Grid) -> (u8, bool) {
+pub fn tenths(puzzle: &Grid) -> (u8, bool) {
     let mut marks = Marks::new(puzzle);
     let mut hardest = 0;
     while !marks.is_full() {
@@ -24,13 +24,13 @@ pub(super) fn tenths(puzzle: &Grid) -> (u8, bool) {
 }
 
 /// The depth of trial and error, up to 3.
-pub(super) fn depth(puzzle: &Grid) -> u8 {
+pub fn depth(puzzle: &Grid) -> u8 {
     let mut marks = Marks::new(puzzle);
     (0..3).find(|&depth| marks.survives(depth) && marks.is_full()).unwrap_or(3)
 }
 
 /// The wrong candidates that are left after each of three rounds of trials, added up.
-pub(super) fn resistance(puzzle: &Grid) -> u16 {
+pub fn resistance(puzzle: &Grid) -> u16 {
     let mut marks = Marks::new(puzzle);
     let mut round = || {
         let board = marks;
