@@ -19,9 +19,8 @@ use crate::status::Status;
 use any_lanes::AnyLanes;
 use crew::AfterSolution;
 use fearless_simd::Level;
-use lanes::Lanes;
 use planes::Planes;
-use scalar::{Dfs, Masks, Scalar};
+use scalar::Scalar;
 use std::fmt;
 use std::time::Duration;
 
@@ -125,11 +124,6 @@ impl ChunkSizes {
 
 /// An engine with the memory that it needs on one thread.
 pub trait Solver {
-    /// The chunks that it wants.
-    fn chunk_sizes() -> ChunkSizes
-    where
-        Self: Sized;
-
     /// Gives each puzzle a status, and its solution or the empty grid. The slices have one length.
     fn solve(
         &mut self,
@@ -149,8 +143,8 @@ pub struct Solvers {
     pub planes: Planes,
     /// The lanes for other sizes and for pencilmarks.
     pub any_lanes: AnyLanes,
-    masks: Scalar<Masks>,
-    dfs: Scalar<Dfs>,
+    masks: Scalar,
+    dfs: Scalar,
 }
 
 impl Solvers {
@@ -158,8 +152,8 @@ impl Solvers {
         Solvers {
             planes: Planes::new(level, cancel.clone()),
             any_lanes: AnyLanes::new(level, cancel.clone()),
-            masks: Scalar::new(Masks, cancel.clone()),
-            dfs: Scalar::new(Dfs, cancel.clone()),
+            masks: Scalar { engine: Engine::Masks, cancel: cancel.clone() },
+            dfs: Scalar { engine: Engine::Dfs, cancel: cancel.clone() },
         }
     }
 
@@ -191,13 +185,12 @@ impl Solvers {
         self.get(engine).solve(goal, puzzles, solutions, statuses)
     }
 
-    /// The chunks that an engine wants, for a caller that has no solver yet.
+    /// The chunks that an engine wants.
     pub fn chunk_sizes(engine: Engine) -> ChunkSizes {
         match engine {
-            Engine::Planes => Planes::chunk_sizes(),
-            Engine::Lanes => Lanes::chunk_sizes(),
-            Engine::Masks => Scalar::<Masks>::chunk_sizes(),
-            Engine::Dfs => Scalar::<Dfs>::chunk_sizes(),
+            Engine::Planes => ChunkSizes { first: 1024, largest: 8192, ..ChunkSizes::QUICK },
+            Engine::Lanes => ChunkSizes::QUICK,
+            Engine::Masks | Engine::Dfs => ChunkSizes::SLOW,
         }
     }
 }

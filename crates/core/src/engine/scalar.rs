@@ -1,57 +1,18 @@
 //! The engines that take one puzzle after another, without vectors, as a [`Solver`].
 
-use super::{ChunkSizes, Goal, Solver, dfs, explain_failures, masks};
+use super::{Engine, Goal, Solver, dfs, explain_failures, masks};
 use crate::cancel::{Cancel, Cancelled};
 use crate::grid::Grid;
 use crate::status::Status;
 use std::ops::ControlFlow;
 
-/// A search of one puzzle that has no conflict.
-pub(super) trait Method {
-    /// Shows `visit` the solutions until it breaks. `stop` is asked at every guess.
-    fn search(
-        &self,
-        puzzle: &Grid,
-        stop: &mut impl FnMut() -> bool,
-        visit: &mut impl FnMut(&Grid) -> ControlFlow<()>,
-    ) -> ControlFlow<()>;
+pub(super) struct Scalar {
+    /// [`Engine::Masks`] or [`Engine::Dfs`].
+    pub engine: Engine,
+    pub cancel: Cancel,
 }
 
-pub(super) struct Masks;
-pub(super) struct Dfs;
-
-impl Method for Masks {
-    fn search(
-        &self,
-        puzzle: &Grid,
-        stop: &mut impl FnMut() -> bool,
-        visit: &mut impl FnMut(&Grid) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        masks::search(puzzle, stop, visit)
-    }
-}
-
-impl Method for Dfs {
-    fn search(
-        &self,
-        puzzle: &Grid,
-        stop: &mut impl FnMut() -> bool,
-        visit: &mut impl FnMut(&Grid) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        dfs::search(puzzle, stop, visit)
-    }
-}
-
-pub(super) struct Scalar<M> {
-    method: M,
-    cancel: Cancel,
-}
-
-impl<M: Method> Scalar<M> {
-    pub fn new(method: M, cancel: Cancel) -> Scalar<M> {
-        Scalar { method, cancel }
-    }
-
+impl Scalar {
     /// The puzzle's status, and the number of guesses that it took.
     fn solve_one(&self, goal: Goal, puzzle: &Grid, solution: &mut Grid) -> Result<(Status, u64), Cancelled> {
         let (mut status, mut guesses) = (Status::Unsolvable, 0);
@@ -65,17 +26,16 @@ impl<M: Method> Scalar<M> {
             if status == Status::Unique { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         if !puzzle.has_conflict() {
-            let _ = self.method.search(puzzle, &mut stop, &mut visit);
+            let _ = match self.engine {
+                Engine::Dfs => dfs::search(puzzle, &mut stop, &mut visit),
+                _ => masks::search(puzzle, &mut stop, &mut visit),
+            };
         }
         self.cancel.check().map(|()| (status, guesses))
     }
 }
 
-impl<M: Method> Solver for Scalar<M> {
-    fn chunk_sizes() -> ChunkSizes {
-        ChunkSizes::SLOW
-    }
-
+impl Solver for Scalar {
     fn solve(
         &mut self,
         goal: Goal,

@@ -1,5 +1,6 @@
 //! Every engine and SIMD level against `dfs`.
 
+use super::lanes::Lanes;
 use super::*;
 use crate::equivalence::Transform;
 use crate::random::{Purpose, Random};

@@ -41,7 +41,12 @@ pub(super) fn run<B: LaneOps, D: Driver<Candidates>>(
 ) {
     let Memory { tiles, stacks, crew } = memory;
     let mut kernel = LaneKernel { ops, tiles, stacks, vectors: Vectors::new(ops) };
-    if let Some(top) = stack.enumerate().map(|(at, grid)| (*kernel.entry(0, at) = grid, at).1).last() {
+    let mut last = None;
+    for (depth, grid) in stack.enumerate() {
+        *kernel.entry(0, depth) = grid;
+        last = Some(depth);
+    }
+    if let Some(top) = last {
         kernel.restore(0, 0, top);
         crew.begin(0, 0);
         crew.lane(0).top = top as u16;

@@ -9,11 +9,9 @@ use super::kernel;
 use super::ops::with_ops;
 use super::single::{self, Found};
 use crate::cancel::Cancelled;
-use crate::engine::Goal;
 use crate::engine::crew::AfterSolution;
 use crate::engine::driver::{Driver, Node, Start};
 use crate::grid::Grid;
-use crate::status::Status;
 use fearless_simd::prelude::*;
 
 /// After so many backtracks the lanes take over. They are only faster while nearly all of them have work.
@@ -24,36 +22,26 @@ impl Lanes {
     pub fn solve_one(&mut self, puzzle: &Grid, limit: u64) -> Result<Found, Cancelled> {
         let mut found = Found::NOTHING;
         if limit > 0 && !self.search_one(puzzle, None, limit, HAND_OVER, &mut found) {
-            let mut first = Found::NOTHING;
-            self.search_one(puzzle, None, 1, HAND_OVER, &mut first);
+            let first = self.find(puzzle, None, 1);
             (found.solution, found.guesses) = (first.solution, found.guesses + first.guesses);
         }
         self.check().map(|()| found)
     }
 
-    /// The status is `Unsolvable` for a conflict too, and the grid means nothing unless it is a success.
+    /// Like [`Lanes::solve_one`], but with a limit over 1 it may give any of several solutions.
+    /// `struck` is a cell and a digit that it may not hold.
     #[inline]
-    pub(super) fn solve_alone(&mut self, goal: Goal, puzzle: &Grid) -> (Grid, Status) {
-        let mut found = Found::NOTHING;
-        self.search_one(puzzle, None, if goal == Goal::First { 1 } else { 2 }, HAND_OVER, &mut found);
-        let status = (0..found.count).fold(Status::Unsolvable, |status, _| goal.after_solution(status));
-        (found.solution.unwrap_or(Grid::EMPTY), status)
-    }
-
-    /// The number of solutions, up to `limit`.
-    pub(in crate::engine) fn count_one(&mut self, puzzle: &Grid, limit: u64) -> u64 {
+    pub(in crate::engine) fn find(
+        &mut self,
+        puzzle: &Grid,
+        struck: Option<(usize, u8)>,
+        limit: u64,
+    ) -> Found {
         let mut found = Found::NOTHING;
         if limit > 0 {
-            self.search_one(puzzle, None, limit, HAND_OVER, &mut found);
+            self.search_one(puzzle, struck, limit, HAND_OVER, &mut found);
         }
-        found.count
-    }
-
-    /// Whether a puzzle has a solution without this digit in this cell.
-    pub(in crate::engine) fn is_solvable_without(&mut self, puzzle: &Grid, cell: usize, digit: u8) -> bool {
-        let mut found = Found::NOTHING;
-        self.search_one(puzzle, Some((cell, digit)), 1, HAND_OVER, &mut found);
-        found.count > 0
+        found
     }
 
     /// Returns whether the solution is the first. Of several that the lanes found side by side, any may be.

@@ -3,7 +3,7 @@
 use super::Lanes;
 use crate::cancel::Cancelled;
 use crate::engine::driver::{self, Solve, UNSETTLED};
-use crate::engine::{ChunkSizes, Goal, Solver, explain_failures};
+use crate::engine::{Goal, Solver, explain_failures};
 use crate::grid::Grid;
 use crate::status::Status;
 
@@ -11,10 +11,6 @@ use crate::status::Status;
 const FEWEST_SIDE_BY_SIDE: usize = 48;
 
 impl Solver for Lanes {
-    fn chunk_sizes() -> ChunkSizes {
-        ChunkSizes::QUICK
-    }
-
     fn solve(
         &mut self,
         goal: Goal,
@@ -44,7 +40,9 @@ impl Lanes {
     ) {
         if puzzles.len() < FEWEST_SIDE_BY_SIDE {
             for ((puzzle, solution), status) in puzzles.iter().zip(solutions).zip(statuses) {
-                (*solution, *status) = self.solve_alone(goal, puzzle);
+                let found = self.find(puzzle, None, if goal == Goal::First { 1 } else { 2 });
+                *status = (0..found.count).fold(Status::Unsolvable, |status, _| goal.after_solution(status));
+                *solution = found.solution.unwrap_or(Grid::EMPTY);
             }
         } else {
             self.settle_side_by_side(goal, puzzles, solutions, statuses);

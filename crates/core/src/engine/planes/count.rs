@@ -39,7 +39,7 @@ impl Planes {
         let mut counts = vec![0; puzzles.len()];
         let mut tried = 0;
         while puzzles.len() < FEWEST && tried < puzzles.len() {
-            let count = self.lanes.count_one(&puzzles[tried], limit.min(FEW));
+            let count = self.lanes.find(&puzzles[tried], None, limit.min(FEW)).count;
             if count == FEW && limit > FEW {
                 break;
             }

@@ -131,7 +131,7 @@ impl Driver<State> for Reduce<'_, '_> {
                 let (first, second) =
                     State::of(simd, puzzle).elsewhere(simd, cell, usize::from(digit - 1), places);
                 return Some(Start { ticket, first, second });
-            } else if self.lanes.is_solvable_without(puzzle, cell, digit) {
+            } else if self.lanes.find(puzzle, Some((cell, digit)), 1).count > 0 {
                 state.restore_orbit();
             }
         }

@@ -7,7 +7,7 @@ use super::Planes;
 use super::kernel::{Pace, lanes_at};
 use crate::cancel::Cancelled;
 use crate::engine::driver::{self, Solve, UNSETTLED};
-use crate::engine::{ChunkSizes, Goal, Solver, explain_failures};
+use crate::engine::{Goal, Solver, explain_failures};
 use crate::grid::Grid;
 use crate::status::Status;
 
@@ -17,10 +17,6 @@ const FEWEST_HARD: usize = 32;
 const HARD: u64 = 4;
 
 impl Solver for Planes {
-    fn chunk_sizes() -> ChunkSizes {
-        ChunkSizes { first: 1024, largest: 8192, ..ChunkSizes::QUICK }
-    }
-
     fn solve(
         &mut self,
         goal: Goal,
@@ -43,9 +39,9 @@ impl Solver for Planes {
             );
         }
         if goal == Goal::First {
-            statuses.iter_mut().for_each(|status| {
-                *status = if *status == Status::Unique { Status::Solved } else { *status }
-            });
+            for status in statuses.iter_mut() {
+                *status = if *status == Status::Unique { Status::Solved } else { *status };
+            }
             if statuses.contains(&UNSETTLED) {
                 self.run(Pace::of(Goal::First), &mut Solve::new(Goal::First, puzzles, solutions, statuses));
             }

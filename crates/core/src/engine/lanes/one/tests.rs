@@ -1,8 +1,8 @@
 use super::*;
 use crate::cancel::Cancel;
-use crate::engine::Solver;
 use crate::engine::lanes::tests::{enumerate, puzzles};
 use crate::engine::tests::levels;
+use crate::engine::{Goal, Solver};
 
 #[test]
 fn alone_a_puzzle_takes_the_guesses_that_it_takes_in_a_lane() {
