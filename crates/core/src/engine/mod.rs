@@ -210,3 +210,15 @@ fn explain_failures(puzzles: &[Grid], solutions: &mut [Grid], statuses: &mut [St
         }
     }
 }
+
+/// Unrolls its body for each index under a bound, or in a list, so that the compiler keeps arrays in registers.
+macro_rules! each {
+    ($index:ident in [$($value:expr),*] $body:block) => {{ $({ let $index: usize = $value; $body })* }};
+    ($index:ident < 2 $body:block) => { each!($index in [0, 1] $body) };
+    ($index:ident < 3 $body:block) => { each!($index in [0, 1, 2] $body) };
+    ($index:ident < 4 $body:block) => { each!($index in [0, 1, 2, 3] $body) };
+    ($index:ident < 7 $body:block) => { each!($index in [0, 1, 2, 3, 4, 5, 6] $body) };
+    ($index:ident < 8 $body:block) => { each!($index in [0, 1, 2, 3, 4, 5, 6, 7] $body) };
+    ($index:ident < 16 $body:block) => { each!($index in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] $body) };
+}
+use each;

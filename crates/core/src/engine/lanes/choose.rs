@@ -1,9 +1,10 @@
 //! Where each lane stands after the sweeps, and in which cell it should guess.
 
 use super::candidates::ALL;
+use super::minus_one_if;
 use super::ops::LaneOps;
 use super::tiles::Cells;
-use super::{each3, minus_one_if};
+use crate::engine::each;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
@@ -30,22 +31,22 @@ pub(super) fn count<B: LaneOps>(ops: B, cells: &Cells<B>, census: &mut Census<B:
     let zero = ops.splat(0);
     let (mut least, mut total) = ([ops.splat(ALL); 3], zero);
     for band in 0..3 {
-        each3!(STACK, {
+        each!(stack < 3 {
             let mut down = [zero; 3];
-            each3!(R, {
+            each!(r < 3 {
                 let mut across = zero;
-                each3!(C, {
-                    let cell = 27 * band + 9 * R + 3 * STACK + C;
-                    least[C] = least[C].min(cells[cell]);
+                each!(c < 3 {
+                    let cell = 27 * band + 9 * r + 3 * stack + c;
+                    least[c] = least[c].min(cells[cell]);
                     census.tallies[cell] = ops.tally(cells[cell]);
                     let filled = minus_one_if::<B>(census.tallies[cell].simd_eq(1 << B::TALLY_SHIFT));
                     across += filled;
-                    down[C] += filled;
+                    down[c] += filled;
                 });
-                census.across[3 * band + R][STACK] = across;
+                census.across[3 * band + r][stack] = across;
                 total += across;
             });
-            census.down[band][3 * STACK..][..3].copy_from_slice(&down);
+            census.down[band][3 * stack..][..3].copy_from_slice(&down);
         });
     }
     let empty = least[0].min(least[1]).min(least[2]).simd_eq(0);
@@ -62,11 +63,11 @@ pub(super) fn covered<B: LaneOps>(ops: B, cells: &Cells<B>) -> u64 {
         let mut boxes = [zero; 3];
         for row in band.as_chunks::<9>().0 {
             let mut line = zero;
-            each3!(STACK, {
-                let triad = row[3 * STACK] | row[3 * STACK + 1] | row[3 * STACK + 2];
-                boxes[STACK] |= triad;
+            each!(stack < 3 {
+                let triad = row[3 * stack] | row[3 * stack + 1] | row[3 * stack + 2];
+                boxes[stack] |= triad;
                 line |= triad;
-                each3!(C, { columns[3 * STACK + C] |= row[3 * STACK + C] });
+                each!(c < 3 { columns[3 * stack + c] |= row[3 * stack + c] });
             });
             everywhere &= line;
         }
@@ -100,20 +101,20 @@ pub(super) fn choose<B: LaneOps>(ops: B, census: &Census<B::V>) -> B::V {
     for band in 0..3 {
         let across = &across[3 * band..][..3];
         let mut rows = [ops.splat(0); 3];
-        each3!(R, { rows[R] = across[R][0] + across[R][1] + across[R][2] });
+        each!(r < 3 { rows[r] = across[r][0] + across[r][1] + across[r][2] });
         let corner = ops.splat((6 << 13 | 16 << 7) + 27 * band as u16);
-        each3!(STACK, {
-            let in_box = across[0][STACK] + across[1][STACK] + across[2][STACK];
+        each!(stack < 3 {
+            let in_box = across[0][stack] + across[1][stack] + across[2][stack];
             let mut by_column = [corner; 3];
-            each3!(C, {
-                let (triad, column) = (down[band][3 * STACK + C], columns[3 * STACK + C]);
-                by_column[C] += ((triad * 3 - column - in_box) << 7) + (3 * STACK + C) as u16;
+            each!(c < 3 {
+                let (triad, column) = (down[band][3 * stack + c], columns[3 * stack + c]);
+                by_column[c] += ((triad * 3 - column - in_box) << 7) + (3 * stack + c) as u16;
             });
-            each3!(R, {
-                let by_row = ((across[R][STACK] * 3 - rows[R]) << 7) + 9 * R as u16;
-                each3!(C, {
-                    let rank = tallies[27 * band + 9 * R + 3 * STACK + C] << (13 - B::TALLY_SHIFT);
-                    best[C] = best[C].min(rank + by_row + by_column[C]);
+            each!(r < 3 {
+                let by_row = ((across[r][stack] * 3 - rows[r]) << 7) + 9 * r as u16;
+                each!(c < 3 {
+                    let rank = tallies[27 * band + 9 * r + 3 * stack + c] << (13 - B::TALLY_SHIFT);
+                    best[c] = best[c].min(rank + by_row + by_column[c]);
                 });
             });
         });

@@ -55,25 +55,6 @@ impl Lanes {
     }
 }
 
-/// Unrolls its body for 0, 1 and 2, so that every index is a constant.
-macro_rules! each3 {
-    ($index:ident, $body:block) => {{
-        {
-            const $index: usize = 0;
-            $body
-        }
-        {
-            const $index: usize = 1;
-            $body
-        }
-        {
-            const $index: usize = 2;
-            $body
-        }
-    }};
-}
-use each3;
-
 /// All ones where the comparison holds, else zero: what x86 and Arm comparisons give anyway.
 #[inline(always)]
 fn minus_one_if<B: LaneOps>(holds: <B::V as SimdBase<B::S>>::Mask) -> B::V {

@@ -1,6 +1,6 @@
 //! The few vector operations that differ between instruction sets. All else is written once.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u16x16};
 
 /// The most lanes that any back end has.
 pub(crate) const MAX_LANES: usize = 32;
@@ -89,11 +89,26 @@ pub(super) use with_ops;
 /// Entry `n` is 16 times the number of bits in `n`, less `n`. Adding the byte cancels that `n`, and adds 16
 /// if the fifth bit is set. For the byte `0b1_0011`, entry 3 is 29, and 29 + 19 is 3 times 16.
 #[cfg(target_arch = "x86_64")]
-pub(super) const NIBBLE_TALLY: [u8; 16] = [0, 15, 14, 29, 12, 27, 26, 41, 8, 23, 22, 37, 20, 35, 34, 49];
+const NIBBLE_TALLY: [u8; 16] = [0, 15, 14, 29, 12, 27, 26, 41, 8, 23, 22, 37, 20, 35, 34, 49];
+
+/// The number of digits in each mask, times 16.
+#[inline(always)]
+pub(super) fn tally<S: Simd>(masks: u16x16<S>) -> u16x16<S> {
+    match masks.simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        fearless_simd::Level::Avx2(_) | fearless_simd::Level::Sse4_2(_) => {
+            use fearless_simd::{u8x16, u8x32};
+            let table = u8x32::block_splat(u8x16::simd_from(masks.simd, NIBBLE_TALLY));
+            let bytes: u8x32<S> = masks.bitcast();
+            (table.swizzle_dyn_within_blocks(bytes) + bytes).pairwise_widening_add()
+        }
+        _ => masks.count_ones() << 4,
+    }
+}
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{LaneOps, NIBBLE_TALLY};
+    use super::{LaneOps, NIBBLE_TALLY, tally};
     use fearless_simd::x86::{Avx2, Avx512, Sse4_2};
     use fearless_simd::{kernel, prelude::*, u8x16, u16x8, u16x16, u16x32};
     use std::arch::x86_64::*;
@@ -104,14 +119,9 @@ mod x86 {
 
         #[inline(always)]
         fn tally(self, mask: Self::V) -> Self::V {
-            kernel!(
-                #[inline(always)]
-                fn tally(sse: Sse4_2, mask: __m128i) -> __m128i {
-                    let table = u8x16::simd_from(sse, NIBBLE_TALLY).into();
-                    _mm_maddubs_epi16(_mm_add_epi8(_mm_shuffle_epi8(table, mask), mask), _mm_set1_epi8(1))
-                }
-            );
-            tally(self, mask.into()).simd_into(self)
+            let bytes: u8x16<Sse4_2> = mask.bitcast();
+            let table = u8x16::simd_from(self, NIBBLE_TALLY);
+            (table.swizzle_dyn_within_blocks(bytes) + bytes).pairwise_widening_add()
         }
 
         #[inline(always)]
@@ -137,15 +147,7 @@ mod x86 {
 
         #[inline(always)]
         fn tally(self, mask: Self::V) -> Self::V {
-            kernel!(
-                #[inline(always)]
-                fn tally(avx2: Avx2, mask: __m256i) -> __m256i {
-                    let table = _mm256_broadcastsi128_si256(u8x16::simd_from(avx2, NIBBLE_TALLY).into());
-                    let bytes = _mm256_add_epi8(_mm256_shuffle_epi8(table, mask), mask);
-                    _mm256_maddubs_epi16(bytes, _mm256_set1_epi8(1))
-                }
-            );
-            tally(self, mask.into()).simd_into(self)
+            tally(mask)
         }
 
         #[inline(always)]

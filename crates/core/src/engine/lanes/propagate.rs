@@ -17,9 +17,9 @@
 //! and has those cells in other triads, so it does that at no cost.
 
 use super::candidates::ALL;
-use super::each3;
 use super::ops::LaneOps;
 use super::tiles::Cells;
+use crate::engine::each;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use std::hint::black_box;
@@ -76,7 +76,7 @@ fn sweep<B: LaneOps, const LINE: usize, const STEP: usize, const EXTRAS: Extras>
     }
 }
 
-/// One band or stack. `L` numbers its lines, `T` the triads of a line, and `I` the cells of a triad.
+/// One band or stack. `line` numbers its lines, `t` the triads of a line, and `i` the cells of a triad.
 #[inline(always)]
 fn sweep_band<B: LaneOps, const LINE: usize, const STEP: usize, const EXTRAS: Extras>(
     ops: B,
@@ -86,34 +86,34 @@ fn sweep_band<B: LaneOps, const LINE: usize, const STEP: usize, const EXTRAS: Ex
     // Step 1: the digits that are open to each triad. They are the candidates of its cells, less the digits
     // of the filled cells in the rest of its line.
     let mut open = [[ops.splat(0); 3]; 3];
-    each3!(L, {
+    each!(line < 3 {
         let mut singles = [ops.splat(0); 3];
-        each3!(T, {
-            let at = L * LINE + 3 * T * STEP;
+        each!(t < 3 {
+            let at = line * LINE + 3 * t * STEP;
             let (x, y, z) = (cells[at], cells[at + STEP], cells[at + 2 * STEP]);
-            open[L][T] = x | y | z;
-            singles[T] = if_single(ops, x) | if_single(ops, y) | if_single(ops, z);
+            open[line][t] = x | y | z;
+            singles[t] = if_single(ops, x) | if_single(ops, y) | if_single(ops, z);
         });
-        each3!(T, { open[L][T] &= !(singles[(T + 1) % 3] | singles[(T + 2) % 3]) });
+        each!(t < 3 { open[line][t] &= !(singles[(t + 1) % 3] | singles[(t + 2) % 3]) });
     });
     // Reading the cells again is cheaper than the spills that keeping them would take.
     let cells = &mut black_box(cells)[..2 * LINE + 8 * STEP + 1];
-    each3!(L, {
+    each!(line < 3 {
         // Step 2: a digit fits a triad if the other two lines, `p` and `q`, can take it in the other two boxes,
         // one way round or the other.
-        let (p, q) = (open[(L + 1) % 3], open[(L + 2) % 3]);
-        let mut fits = open[L];
-        each3!(T, { fits[T] &= (p[(T + 1) % 3] & q[(T + 2) % 3]) | (p[(T + 2) % 3] & q[(T + 1) % 3]) });
+        let (p, q) = (open[(line + 1) % 3], open[(line + 2) % 3]);
+        let mut fits = open[line];
+        each!(t < 3 { fits[t] &= (p[(t + 1) % 3] & q[(t + 2) % 3]) | (p[(t + 2) % 3] & q[(t + 1) % 3]) });
         // Step 3: every matching passes through line 0, so a digit that fits nowhere there has none.
-        if L == 0 {
+        if line == 0 {
             swept.fit &= fits[0] | fits[1] | fits[2];
         }
-        each3!(T, {
-            let at = L * LINE + 3 * T * STEP;
+        each!(t < 3 {
+            let at = line * LINE + 3 * t * STEP;
             let (x, y, z) = (cells[at], cells[at + STEP], cells[at + 2 * STEP]);
             // Step 4: the triad must hold the digits that fit no other triad of its line.
-            let must = fits[T] & !(fits[(T + 1) % 3] | fits[(T + 2) % 3]);
-            let mut allowed = fits[T];
+            let must = fits[t] & !(fits[(t + 1) % 3] | fits[(t + 2) % 3]);
+            let mut allowed = fits[t];
             // Step 5: the count of narrowed triads starts at 27, and drops for each that keeps all its digits.
             if EXTRAS & CALM != 0 {
                 swept.narrowed += super::minus_one_if::<B>(allowed.simd_eq(z | (x | y)));
@@ -127,9 +127,9 @@ fn sweep_band<B: LaneOps, const LINE: usize, const STEP: usize, const EXTRAS: Ex
             // Step 7: a digit that it must hold, and that no two of its cells share, is a hidden single.
             let hidden = must & !((x & y) | (z & (x | y)));
             // Step 8: each cell keeps the allowed digits, or if it has a hidden single, that alone.
-            each3!(I, {
-                let mask = [x, y, z][I];
-                cells[at + I * STEP] = match EXTRAS & HIDDEN {
+            each!(i < 3 {
+                let mask = [x, y, z][i];
+                cells[at + i * STEP] = match EXTRAS & HIDDEN {
                     0 => mask & allowed,
                     _ => ops.remove_if(mask & allowed, allowed ^ hidden, mask & hidden),
                 };

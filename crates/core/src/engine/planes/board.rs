@@ -13,8 +13,8 @@
 //!
 //! So no bit ever leaves its block, which would be slow on x86.
 
-use super::each;
 use super::state::{GUESS_BIT, NINES_BIT, Quarter, State};
+use crate::engine::each;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use std::cell::Cell;
@@ -122,9 +122,9 @@ fn transpose<S: Simd>(simd: S, board: &mut Board<S>) {
                             let up = if k == 0 { high + high } else { high << step as u32 };
                             (rows[i], rows[i | step]) = (up ^ ((up ^ low) & mask), high ^ ((high ^ (low >> step as u32)) & mask));
                         } else {
-                        let moved = ((low >> step as u32) ^ high) & mask;
-                        rows[i | step] ^= moved;
-                        rows[i] ^= if k == 0 { moved + moved } else { moved * factors[k] };
+                            let moved = ((low >> step as u32) ^ high) & mask;
+                            rows[i | step] ^= moved;
+                            rows[i] ^= if k == 0 { moved + moved } else { moved * factors[k] };
                         }
                         if k == 2 {
                             (eight[i | step], eight[i]) = (rows[i | step].bitcast(), rows[i].bitcast());

@@ -4,8 +4,8 @@
 //! open cells in the cell's row, column and box, and few in its own two triads. A tie goes to the earlier cell.
 
 use super::board::{Plane, no_lanes};
-use super::each;
 use super::sweep::{BESIDE, Findings};
+use crate::engine::each;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 

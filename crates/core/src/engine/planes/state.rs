@@ -15,8 +15,8 @@
 //! Digits count from 0 here. A cell is known by its *code*: 16 times its box, plus 4 times its column in the
 //! box, plus its row in the box.
 
-use super::each;
 use crate::engine::driver::Node;
+use crate::engine::each;
 use crate::grid::Grid;
 use fearless_simd::{prelude::*, u8x16, u8x32};
 

@@ -12,8 +12,8 @@
 //! [`narrow`] takes all three steps. [`survey`] takes the first two, and tells how each lane stands.
 
 use super::board::{Board, Nine, Plane, no_lanes};
-use super::each;
 use super::state::{COLUMNS, ROWS, bit_of};
+use crate::engine::each;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 

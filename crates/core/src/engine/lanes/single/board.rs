@@ -1,8 +1,8 @@
 //! One grid's candidates in nine vectors, and the ways in and out of that shape.
 
 use crate::bits::Ones;
+use crate::engine::each;
 use crate::engine::lanes::candidates::{Candidates, MASK_OF, digits, masks};
-use crate::engine::lanes::each3;
 use crate::grid::Grid;
 use fearless_simd::{prelude::*, u8x16, u16x16, u32x4, u64x2, u64x4};
 
@@ -37,13 +37,13 @@ impl Board {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Vectors<S> {
         let mut vectors = [[u16x16::splat(simd, 0); 3]; 3];
-        each3!(R, { each3!(C, { vectors[R][C] = u16x16::simd_from(simd, self.0[R][C]) }) });
+        each!(r < 3 { each!(c < 3 { vectors[r][c] = u16x16::simd_from(simd, self.0[r][c]) }) });
         vectors
     }
 
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, vectors: &Vectors<S>) {
-        each3!(R, { each3!(C, { self.0[R][C] = *vectors[R][C] }) });
+        each!(r < 3 { each!(c < 3 { self.0[r][c] = *vectors[r][c] }) });
     }
 
     #[inline(always)]
@@ -68,13 +68,13 @@ impl Board {
 #[inline(always)]
 pub(super) fn read_puzzle<S: Simd>(simd: S, grid: &Grid) -> Vectors<S> {
     let mut cells = [[u16x16::splat(simd, 0); 3]; 3];
-    each3!(R, {
+    each!(r < 3 {
         let mut bands = [[u64x2::splat(simd, 0); 2]; 3];
-        each3!(BAND, { bands[BAND] = row_by_column(simd, grid, 3 * BAND + R) });
+        each!(band < 3 { bands[band] = row_by_column(simd, grid, 3 * band + r) });
         let [a, b, c] = bands;
-        cells[R][0] = a[0].zip_low(b[0]).combine(a[0].zip_low(c[0])).bitcast();
-        cells[R][1] = a[0].zip_high(b[0]).combine(a[0].zip_high(c[0])).bitcast();
-        cells[R][2] = a[1].zip_low(b[1]).combine(a[1].zip_low(c[1])).bitcast();
+        cells[r][0] = a[0].zip_low(b[0]).combine(a[0].zip_low(c[0])).bitcast();
+        cells[r][1] = a[0].zip_high(b[0]).combine(a[0].zip_high(c[0])).bitcast();
+        cells[r][2] = a[1].zip_low(b[1]).combine(a[1].zip_low(c[1])).bitcast();
     });
     cells
 }
@@ -83,19 +83,19 @@ pub(super) fn read_puzzle<S: Simd>(simd: S, grid: &Grid) -> Vectors<S> {
 #[inline(always)]
 pub(super) fn write_solution<S: Simd>(simd: S, cells: &Vectors<S>, grid: &mut Grid) {
     let in_reading_order = u8x16::simd_from(simd, [0, 4, 8, 1, 5, 9, 3, 7, 11, 0, 0, 0, 0, 0, 0, 0]);
-    each3!(R, {
+    each!(r < 3 {
         // A group of four digits is one 32-bit element, so a transposition gathers the groups of each band.
         let mut columns = [u32x4::splat(simd, 0); 3];
-        each3!(C, {
-            let (low, high) = cells[R][C].split();
-            columns[C] = digits(simd, &low, &high).bitcast();
+        each!(c < 3 {
+            let (low, high) = cells[r][c].split();
+            columns[c] = digits(simd, &low, &high).bitcast();
         });
         let (front, back) = columns[0].interleave(columns[2]);
         let (middle_front, middle_back) = columns[1].interleave(columns[1]);
         let bands = [front.zip_low(middle_front), front.zip_high(middle_front), back.zip_high(middle_back)];
-        each3!(BAND, {
-            let row = bands[BAND].bitcast::<u8x16<S>>().swizzle_dyn_within_blocks(in_reading_order);
-            grid.0[27 * BAND + 9 * R..][..9].copy_from_slice(&row.as_slice()[..9]);
+        each!(band < 3 {
+            let row = bands[band].bitcast::<u8x16<S>>().swizzle_dyn_within_blocks(in_reading_order);
+            grid.0[27 * band + 9 * r..][..9].copy_from_slice(&row.as_slice()[..9]);
         });
     });
 }
@@ -139,19 +139,4 @@ pub(super) fn above_and_below<S: Simd>(boxes: u16x16<S>) -> [u16x16<S>; 2] {
         groups.slide_within_blocks::<1>(groups).bitcast(),
         high.zip_high(high).combine(low.zip_high(low)).bitcast(),
     ]
-}
-
-/// The number of digits in each mask, times 16.
-#[inline(always)]
-pub(super) fn tally<S: Simd>(masks: u16x16<S>) -> u16x16<S> {
-    match masks.simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        fearless_simd::Level::Avx2(_) | fearless_simd::Level::Sse4_2(_) => {
-            use {crate::engine::lanes::ops::NIBBLE_TALLY, fearless_simd::u8x32};
-            let table = u8x32::block_splat(u8x16::simd_from(masks.simd, NIBBLE_TALLY));
-            let bytes: u8x32<S> = masks.bitcast();
-            (table.swizzle_dyn_within_blocks(bytes) + bytes).pairwise_widening_add()
-        }
-        _ => masks.count_ones() << 4,
-    }
 }

@@ -1,7 +1,8 @@
 //! The lanes' guess, for one grid. `lanes/choose.rs` explains the key by which the cell is chosen.
 
-use super::board::{CORNERS, Vectors, above_and_below, beside, tally};
-use crate::engine::lanes::each3;
+use super::board::{CORNERS, Vectors, above_and_below, beside};
+use crate::engine::each;
+use crate::engine::lanes::ops::tally;
 use fearless_simd::{prelude::*, u16x16};
 
 /// Leaves only the lowest digit in the chosen cell, and returns the grid that has the others there.
@@ -10,7 +11,7 @@ use fearless_simd::{prelude::*, u16x16};
 pub(super) fn guess<S: Simd>(simd: S, cells: &mut Vectors<S>) -> Option<Vectors<S>> {
     let keys = keys(simd, cells)?;
     let mut least = keys[0];
-    each3!(C, { least[C] = keys[0][C].min(keys[1][C]).min(keys[2][C]) });
+    each!(c < 3 { least[c] = keys[0][c].min(keys[1][c]).min(keys[2][c]) });
     let in_box = least[0].min(least[1]).min(least[2]);
     let [left, right] = beside(in_box);
     let in_band = in_box.min(left).min(right);
@@ -18,12 +19,12 @@ pub(super) fn guess<S: Simd>(simd: S, cells: &mut Vectors<S>) -> Option<Vectors<
     let best = in_band.min(above).min(below);
 
     let mut others = *cells;
-    each3!(R, {
-        each3!(C, {
-            let chosen = minus_one_if_equal(keys[R][C], best);
+    each!(r < 3 {
+        each!(c < 3 {
+            let chosen = minus_one_if_equal(keys[r][c], best);
             // `mask & (mask - 1)` drops the lowest digit. In any other cell this is `mask & mask`.
-            others[R][C] &= cells[R][C] + chosen;
-            cells[R][C] ^= others[R][C] & chosen;
+            others[r][c] &= cells[r][c] + chosen;
+            cells[r][c] ^= others[r][c] & chosen;
         });
     });
     Some(others)
@@ -35,13 +36,13 @@ fn keys<S: Simd>(simd: S, cells: &Vectors<S>) -> Option<Vectors<S>> {
     let mut keys = *cells;
     // Minus the filled cells of each triad.
     let (mut across, mut down) = ([zero; 3], [zero; 3]);
-    each3!(R, {
-        each3!(C, {
-            let candidates = tally(cells[R][C]);
+    each!(r < 3 {
+        each!(c < 3 {
+            let candidates = tally(cells[r][c]);
             let filled = minus_one_if_equal(candidates, zero + (1 << 4));
-            keys[R][C] = candidates << (13 - 4);
-            across[R] += filled;
-            down[C] += filled;
+            keys[r][c] = candidates << (13 - 4);
+            across[r] += filled;
+            down[c] += filled;
         });
     });
     let in_box = across[0] + across[1] + across[2];
@@ -50,12 +51,12 @@ fn keys<S: Simd>(simd: S, cells: &Vectors<S>) -> Option<Vectors<S>> {
     }
     let corners = u16x16::simd_from(simd, CORNERS) + (6 << 13 | 16 << 7);
     let (mut by_row, mut by_column) = ([zero; 3], [zero; 3]);
-    each3!(L, {
-        let ([left, right], [above, below]) = (beside(across[L]), above_and_below(down[L]));
-        by_row[L] = ((across[L] + across[L] - left - right - in_box) << 7) + corners + 9 * L as u16;
-        by_column[L] = ((down[L] + down[L] - above - below) << 7) + L as u16;
+    each!(line < 3 {
+        let ([left, right], [above, below]) = (beside(across[line]), above_and_below(down[line]));
+        by_row[line] = ((across[line] + across[line] - left - right - in_box) << 7) + corners + 9 * line as u16;
+        by_column[line] = ((down[line] + down[line] - above - below) << 7) + line as u16;
     });
-    each3!(R, { each3!(C, { keys[R][C] += by_row[R] + by_column[C] }) });
+    each!(r < 3 { each!(c < 3 { keys[r][c] += by_row[r] + by_column[c] }) });
     Some(keys)
 }
 

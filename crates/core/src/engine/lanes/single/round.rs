@@ -1,10 +1,11 @@
 //! The lanes' round for one grid. Each step is that of `lanes/propagate.rs` and `lanes/examine.rs`,
 //! which explain it, with all nine boxes at once in place of all lanes.
 
-use super::board::{NINE_BOXES, Vectors, above_and_below, beside, tally};
+use super::board::{NINE_BOXES, Vectors, above_and_below, beside};
+use crate::engine::each;
 use crate::engine::lanes::candidates::ALL;
-use crate::engine::lanes::each3;
 use crate::engine::lanes::examine::STALLED;
+use crate::engine::lanes::ops::tally;
 use crate::engine::lanes::propagate::{CALM, CROWDED, Extras, HIDDEN};
 use fearless_simd::{mask16x16, prelude::*, u16x16};
 
@@ -51,9 +52,9 @@ pub(super) fn round<S: Simd>(simd: S, cells: &mut Vectors<S>) -> State {
     sweep::<S, false, { HIDDEN | CROWDED | CALM }>(cells, &mut swept);
 
     let (mut least, mut sum) = (cells[0], cells[0]);
-    each3!(C, {
-        least[C] = cells[0][C].min(cells[1][C]).min(cells[2][C]);
-        sum[C] = cells[0][C] + cells[1][C] + cells[2][C];
+    each!(c < 3 {
+        least[c] = cells[0][c].min(cells[1][c]).min(cells[2][c]);
+        sum[c] = cells[0][c] + cells[1][c] + cells[2][c];
     });
     if (swept.sound() & !least[0].min(least[1]).min(least[2]).simd_eq(0)).any_false() {
         State::Dead
@@ -72,31 +73,31 @@ pub(super) fn round<S: Simd>(simd: S, cells: &mut Vectors<S>) -> State {
 fn sweep<S: Simd, const ROWS: bool, const EXTRAS: Extras>(cells: &mut Vectors<S>, swept: &mut Swept<S>) {
     let mut lines = if ROWS { *cells } else { transposed(cells) };
     let (mut held, mut singles) = (lines[0], lines[0]);
-    each3!(L, {
-        let [x, y, z] = lines[L];
-        held[L] = x | y | z;
-        singles[L] = if_single(x) | if_single(y) | if_single(z);
+    each!(line < 3 {
+        let [x, y, z] = lines[line];
+        held[line] = x | y | z;
+        singles[line] = if_single(x) | if_single(y) | if_single(z);
     });
     // The lanes take a single from the rest of its line. Taking it from the rest of its box leaves
     // the same matchings, and needs no shuffle.
     let (mut open, mut others) = (held, [[held[0]; 2]; 3]);
-    each3!(L, {
-        open[L] &= !(singles[(L + 1) % 3] | singles[(L + 2) % 3]);
-        others[L] = if ROWS { beside(open[L]) } else { above_and_below(open[L]) };
+    each!(line < 3 {
+        open[line] &= !(singles[(line + 1) % 3] | singles[(line + 2) % 3]);
+        others[line] = if ROWS { beside(open[line]) } else { above_and_below(open[line]) };
     });
     let mut fits = open;
-    each3!(L, {
-        let (p, q) = (others[(L + 1) % 3], others[(L + 2) % 3]);
-        fits[L] &= (p[0] & q[1]) | (p[1] & q[0]);
+    each!(line < 3 {
+        let (p, q) = (others[(line + 1) % 3], others[(line + 2) % 3]);
+        fits[line] &= (p[0] & q[1]) | (p[1] & q[0]);
     });
     swept.fit = fits[0] | fits[1] | fits[2];
-    each3!(L, {
-        let [x, y, z] = lines[L];
+    each!(line < 3 {
+        let [x, y, z] = lines[line];
         // Likewise, a digit with one triad left in its box has one left in that line.
-        let must = fits[L] & !(fits[(L + 1) % 3] | fits[(L + 2) % 3]);
-        let mut allowed = fits[L];
+        let must = fits[line] & !(fits[(line + 1) % 3] | fits[(line + 2) % 3]);
+        let mut allowed = fits[line];
         if EXTRAS & CALM != 0 {
-            swept.narrowed -= (allowed.simd_eq(held[L]).to_bitmask() & NINE_BOXES).count_ones();
+            swept.narrowed -= (allowed.simd_eq(held[line]).to_bitmask() & NINE_BOXES).count_ones();
         }
         if EXTRAS & CROWDED != 0 {
             let needed = tally(must);
@@ -104,9 +105,9 @@ fn sweep<S: Simd, const ROWS: bool, const EXTRAS: Extras>(cells: &mut Vectors<S>
             allowed = needed.simd_eq(3 << 4).select(must, allowed);
         }
         let hidden = must & !((x & y) | (z & (x | y)));
-        each3!(I, {
-            let mask = lines[L][I];
-            lines[L][I] = match EXTRAS & HIDDEN {
+        each!(i < 3 {
+            let mask = lines[line][i];
+            lines[line][i] = match EXTRAS & HIDDEN {
                 0 => mask & allowed,
                 _ => (mask & hidden).simd_eq(0).select(mask & allowed, mask & hidden),
             };
@@ -119,14 +120,14 @@ fn sweep<S: Simd, const ROWS: bool, const EXTRAS: Extras>(cells: &mut Vectors<S>
 #[inline(always)]
 fn covered<S: Simd>(cells: &Vectors<S>) -> bool {
     let (mut rows, mut columns) = (cells[0], cells[0]);
-    each3!(L, {
-        rows[L] = cells[L][0] | cells[L][1] | cells[L][2];
-        columns[L] = cells[0][L] | cells[1][L] | cells[2][L];
+    each!(line < 3 {
+        rows[line] = cells[line][0] | cells[line][1] | cells[line][2];
+        columns[line] = cells[0][line] | cells[1][line] | cells[2][line];
     });
     let mut everywhere = rows[0] | rows[1] | rows[2];
-    each3!(L, {
-        let ([left, right], [up, down]) = (beside(rows[L]), above_and_below(columns[L]));
-        everywhere &= (rows[L] | left | right) & (columns[L] | up | down);
+    each!(line < 3 {
+        let ([left, right], [up, down]) = (beside(rows[line]), above_and_below(columns[line]));
+        everywhere &= (rows[line] | left | right) & (columns[line] | up | down);
     });
     everywhere.simd_eq(ALL).all_true()
 }
