@@ -41,8 +41,6 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    const NONE: Orbit = Orbit { cells: [0; 8], len: 0 };
-
     /// The cells, the lowest first.
     #[inline(always)]
     pub fn cells(&self) -> &[u8] {
@@ -78,35 +76,42 @@ impl Symmetry {
     }
 
     /// The cell that follows in its orbit. A dihedral orbit has its mirror image besides.
-    fn image(self, cell: u8) -> u8 {
-        let (row, column) = (cell / 9, cell % 9);
-        match self {
-            Symmetry::None => cell,
-            Symmetry::Rotate180 => 80 - cell,
-            Symmetry::Rotate90 | Symmetry::Dihedral => column * 9 + 8 - row,
-            Symmetry::Mirror => row * 9 + 8 - column,
-            Symmetry::Flip => (8 - row) * 9 + column,
-            Symmetry::Diagonal => column * 9 + row,
-            Symmetry::AntiDiagonal => (8 - column) * 9 + 8 - row,
-        }
+    fn image(self, side: usize, cell: u8) -> u8 {
+        let (row, column, last) = (usize::from(cell) / side, usize::from(cell) % side, side - 1);
+        let (row, column) = match self {
+            Symmetry::None => (row, column),
+            Symmetry::Rotate180 => (last - row, last - column),
+            Symmetry::Rotate90 | Symmetry::Dihedral => (column, last - row),
+            Symmetry::Mirror => (row, last - column),
+            Symmetry::Flip => (last - row, column),
+            Symmetry::Diagonal => (column, row),
+            Symmetry::AntiDiagonal => (last - column, last - row),
+        };
+        (row * side + column) as u8
     }
 
-    /// Every orbit, in order of its lowest cell.
+    /// Every orbit of a 9x9 grid, in order of its lowest cell.
     #[doc(hidden)]
     pub fn orbits(self) -> Vec<Orbit> {
+        self.orbits_in(9)
+    }
+
+    /// The same for a grid whose rows have `side` cells.
+    #[inline]
+    pub(crate) fn orbits_in(self, side: usize) -> Vec<Orbit> {
         let orbit = |cell: u8| {
-            let mut orbit = Orbit::NONE;
-            let mirrored = if self == Symmetry::Dihedral { Symmetry::Mirror.image(cell) } else { cell };
+            let mut orbit = Orbit { cells: [0; 8], len: 0 };
+            let mirrored = if self == Symmetry::Dihedral { Symmetry::Mirror.image(side, cell) } else { cell };
             for mut next in [cell, mirrored] {
                 while !orbit.cells().contains(&next) {
                     orbit.cells[usize::from(orbit.len)] = next;
                     orbit.len += 1;
-                    next = self.image(next);
+                    next = self.image(side, next);
                 }
             }
             orbit.cells().iter().all(|&other| other >= cell).then_some(orbit)
         };
-        (0..81).filter_map(orbit).collect()
+        (0..side * side).map(|cell| cell as u8).filter_map(orbit).collect()
     }
 
     /// Whether whole orbits can add up to this many clues.

@@ -5,7 +5,7 @@
 use super::{AnyGrid, AnyTransform, Kind, MAX_CELLS, Size};
 use crate::bits::Ones;
 use crate::cancel::Cancelled;
-use crate::engine::any_lanes::{AnyLanes, AnyReduction, AnyReductionQueue, Orbits};
+use crate::engine::any_lanes::{AnyLanes, AnyReduction, Orbits};
 use crate::generate::{GenerateError, Recipe};
 use crate::random::{Purpose, Random};
 use crate::symmetry::Symmetry;
@@ -79,7 +79,12 @@ impl AnyGenerator {
             misses: HashMap::new(),
             attempted,
         };
-        lanes.reduce(self.kind, &self.orbits, &mut attempts)?;
+        lanes.reduce(self.kind, &self.orbits, &mut |done| {
+            if let Some(done) = done {
+                attempts.done(done);
+            }
+            attempts.next()
+        })?;
         let made: Vec<_> = attempts.made.into_iter().map_while(|made| made).collect();
         attempted(attempts.missed + made.len() as u64, made.len() as u64);
         let gave_up = attempts.misses.get(&made.len()).filter(|_| made.len() < wanted).map(|misses| {
@@ -159,7 +164,7 @@ impl Misses {
     }
 }
 
-impl AnyReductionQueue for Attempts<'_> {
+impl Attempts<'_> {
     fn next(&mut self) -> Option<AnyReduction> {
         self.again.retain(|&(at, _)| at < self.wanted);
         if self.again.is_empty() && self.made.len() < self.wanted {
@@ -181,10 +186,10 @@ impl AnyReductionQueue for Attempts<'_> {
         let misses = self.misses.entry(at).or_insert(Misses::NONE);
         misses.add(reached);
         // A million attempts at a large grid take hours, so by default it gets a minute or two.
+        let most_misses = if kind.size().side() > 12 { 5000 } else { 200_000 };
         let is_hopeless = *max_attempts == Recipe::MAX_ATTEMPTS
             && kind.size().side() > 9
-            && (misses.rule_out(*range.end())
-                || misses.count >= if kind.size().side() > 12 { 5000 } else { 200_000 });
+            && (misses.rule_out(*range.end()) || misses.count >= most_misses);
         if attempt + 1 < *max_attempts && !is_hopeless {
             self.again.push((at, attempt + 1));
         } else {

@@ -26,7 +26,7 @@ impl AnyLanes {
         mut take: impl FnMut(usize, Listed<'_, AnyGrid>) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut result = Ok(());
-        for (waiting, size) in runs(puzzles) {
+        for (waiting, kind) in runs(puzzles) {
             let take = &mut |at, listed: Listed<'_, AnyGrid>| {
                 if result.is_ok() {
                     result = take(at, listed);
@@ -34,10 +34,8 @@ impl AnyLanes {
                 result.is_ok()
             };
             let (queue, held) = (VecDeque::new(), [0; LANES]);
-            self.run(
-                size,
-                &mut Enumerate { puzzles, waiting, limit, take, queue, held, kept: 0, listed: 0 },
-            )?;
+            let mut driver = Enumerate { puzzles, waiting, limit, take, queue, held, kept: 0, listed: 0 };
+            self.run(kind.size(), &mut driver)?;
         }
         result
     }
@@ -75,7 +73,7 @@ impl Enumerate<'_> {
     /// Marks the parts in these lanes as ended, and forgets those that found nothing, unless they are the first
     /// of their puzzle. So a long search leaves no long queue.
     fn end_parts(&mut self, lanes: u16) {
-        for place in (0..if lanes == 0 { 0 } else { self.queue.len() }).rev() {
+        for place in (0..self.queue.len()).rev() {
             let part = &mut self.queue[place];
             part.lane.take_if(|lane| lanes & 1 << *lane != 0);
             let (puzzle, is_spent) = (part.puzzle, part.lane.is_none() && part.found.is_empty());
@@ -107,11 +105,8 @@ impl Driver for Enumerate<'_> {
         let found = &mut self.queue[place].found;
         found.push(AnyGrid::filled(self.puzzles[self.held[slot]].size(), grid));
         // One solution past the limit shows that the list is cut, and nothing after it matters.
-        Some(if found.len() as u64 > self.limit {
-            AfterSolution::OnlyEarlier
-        } else {
-            AfterSolution::Continue
-        })
+        let is_cut = found.len() as u64 > self.limit;
+        Some(if is_cut { AfterSolution::OnlyEarlier } else { AfterSolution::Continue })
     }
 
     fn split(&mut self, giver: usize, taker: usize) {
@@ -121,7 +116,9 @@ impl Driver for Enumerate<'_> {
     }
 
     fn round_ended(&mut self, lanes: u16) -> u16 {
-        self.end_parts(lanes);
+        if lanes != 0 {
+            self.end_parts(lanes);
+        }
         let mut cut_slots = 0;
         while let Some(front) = self.queue.front_mut() {
             let (puzzle, room) =

@@ -23,7 +23,7 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-pub use reduce::{AnyReduction, AnyReductionQueue, GUESS_LIMIT, Orbits};
+pub use reduce::{AnyReduction, GUESS_LIMIT, Orbits};
 
 use crate::any_grid::Size;
 use crate::cancel::{Cancel, Cancelled};

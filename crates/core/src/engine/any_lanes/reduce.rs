@@ -5,14 +5,14 @@
 //! with that candidate placed.
 
 use super::search::Driver;
+use super::solve::runs;
 use super::{AnyLanes, LANES};
 use crate::any_grid::{AnyGrid, Kind};
 use crate::cancel::Cancelled;
 use crate::engine::crew::AfterSolution;
 use crate::random::Random;
 use crate::status::Status;
-use crate::symmetry::Symmetry;
-use std::ops::Range;
+use crate::symmetry::{Orbit, Symmetry};
 
 /// In a 12x12 or 16x16 puzzle, a clue stays if its test takes more guesses than this.
 ///
@@ -25,25 +25,16 @@ pub struct Orbits(Vec<Vec<usize>>);
 
 impl Orbits {
     pub fn new(kind: Kind, symmetry: Symmetry) -> Orbits {
-        // The eight turns and mirrorings of a square take r1c2 to eight different cells. So the orbit of that
-        // cell in a 9x9 grid tells which of them make up the symmetry.
-        let image = |side: usize, cell: usize, way: usize| {
-            let mirrored = |line: usize, bit: usize| if way & bit == 0 { line } else { side - 1 - line };
-            let (row, column) = (mirrored(cell / side, 1), mirrored(cell % side, 2));
-            if way & 4 == 0 { row * side + column } else { column * side + row }
+        if kind == Kind::Pencilmarks {
+            return Orbits((0..kind.values()).map(|clue| vec![clue]).collect());
+        }
+        // The order of an orbit's tests is part of every seed's stream, through `GUESS_LIMIT`.
+        let sorted = |orbit: &Orbit| {
+            let mut cells: Vec<_> = orbit.cells().iter().map(|&cell| usize::from(cell)).collect();
+            cells.sort_unstable();
+            cells
         };
-        let model = symmetry.orbits().into_iter().find(|orbit| orbit.cells().contains(&1));
-        let is_in_model =
-            |&way: &usize| model.is_some_and(|orbit| orbit.cells().contains(&(image(9, 1, way) as u8)));
-        let ways: Vec<usize> = (1..8).filter(is_in_model).collect();
-        let orbit = |clue: usize| {
-            let mut orbit: Vec<_> =
-                ways.iter().map(|&way| image(kind.size().side(), clue, way)).chain([clue]).collect();
-            orbit.sort_unstable();
-            orbit.dedup();
-            (orbit[0] == clue).then_some(orbit)
-        };
-        Orbits((0..kind.values()).filter_map(orbit).collect())
+        Orbits(symmetry.orbits_in(kind.size().side()).iter().map(sorted).collect())
     }
 
     /// Whole orbits add up to a multiple of this.
@@ -54,7 +45,7 @@ impl Orbits {
 
 /// A puzzle with one solution, and the order in which to try its clues.
 pub struct AnyReduction {
-    /// For the [`AnyReductionQueue`] to know it by.
+    /// For its caller to know it by.
     pub tag: (usize, u64),
     pub puzzle: AnyGrid,
     pub solution: AnyGrid,
@@ -107,21 +98,13 @@ impl AnyReduction {
     }
 }
 
-/// Hands out reductions and takes them back, in any order.
-pub trait AnyReductionQueue {
-    fn next(&mut self) -> Option<AnyReduction>;
-    fn done(&mut self, reduction: &AnyReduction);
-}
+/// Takes back a reduction that is done, if there is one, and hands out the next. They come back in any order.
+type Exchange<'a> = &'a mut dyn FnMut(Option<&AnyReduction>) -> Option<AnyReduction>;
 
 impl AnyLanes {
     /// Drops from each reduction, orbit by orbit, the clues that can go. All the puzzles are of one kind.
-    pub fn reduce(
-        &mut self,
-        kind: Kind,
-        orbits: &Orbits,
-        queue: &mut dyn AnyReductionQueue,
-    ) -> Result<(), Cancelled> {
-        self.run(kind.size(), &mut Reduce { orbits, queue, slots: [const { None }; LANES] })
+    pub fn reduce(&mut self, kind: Kind, orbits: &Orbits, exchange: Exchange<'_>) -> Result<(), Cancelled> {
+        self.run(kind.size(), &mut Reduce { orbits, exchange, slots: [const { None }; LANES] })
     }
 
     /// Replaces the solution of each puzzle that has succeeded with what is left of the puzzle. Clues go in the
@@ -133,43 +116,27 @@ impl AnyLanes {
         statuses: &[Status],
         order: Option<&dyn Fn(usize) -> Random>,
     ) -> Result<(), Cancelled> {
-        let mut end = 0;
-        puzzles.chunk_by(|a, b| a.kind() == b.kind()).try_for_each(|run| {
-            let (kind, waiting) = (run[0].kind(), end..end + run.len());
+        for (mut waiting, kind) in runs(puzzles) {
             let orbits = &Orbits::new(kind, Symmetry::None);
-            end = waiting.end;
-            self.reduce(kind, orbits, &mut Given { puzzles, solutions, statuses, order, orbits, waiting })
-        })
-    }
-}
-
-struct Given<'a> {
-    puzzles: &'a [AnyGrid],
-    solutions: &'a mut [AnyGrid],
-    statuses: &'a [Status],
-    order: Option<&'a dyn Fn(usize) -> Random>,
-    orbits: &'a Orbits,
-    waiting: Range<usize>,
-}
-
-impl AnyReductionQueue for Given<'_> {
-    fn next(&mut self) -> Option<AnyReduction> {
-        let at = self.waiting.find(|&at| self.statuses[at].is_success())?;
-        let (tag, puzzle, solution) = ((at, 0), self.puzzles[at], self.solutions[at]);
-        Some(match self.order {
-            Some(random) => AnyReduction::shuffled(tag, puzzle, solution, self.orbits, &mut random(at)),
-            None => AnyReduction::of_one_clue(tag, puzzle, solution, self.orbits),
-        })
-    }
-
-    fn done(&mut self, reduction: &AnyReduction) {
-        self.solutions[reduction.tag.0] = reduction.puzzle;
+            self.reduce(kind, orbits, &mut |done| {
+                if let Some(done) = done {
+                    solutions[done.tag.0] = done.puzzle;
+                }
+                let at = waiting.find(|&at| statuses[at].is_success())?;
+                let (tag, puzzle, solution) = ((at, 0), puzzles[at], solutions[at]);
+                Some(match order {
+                    Some(random) => AnyReduction::shuffled(tag, puzzle, solution, orbits, &mut random(at)),
+                    None => AnyReduction::of_one_clue(tag, puzzle, solution, orbits),
+                })
+            })?;
+        }
+        Ok(())
     }
 }
 
 struct Reduce<'a> {
     orbits: &'a Orbits,
-    queue: &'a mut dyn AnyReductionQueue,
+    exchange: Exchange<'a>,
     slots: [Option<Progress<'a>>; LANES],
 }
 
@@ -207,28 +174,27 @@ impl<'a> Progress<'a> {
 
 impl Driver for Reduce<'_> {
     fn start(&mut self, slot: usize, _: usize, grid: &mut [u16]) -> bool {
+        let held = &mut self.slots[slot];
         loop {
-            let progress = match &mut self.slots[slot] {
-                Some(progress) => progress,
-                empty => {
-                    let Some(reduction) = self.queue.next() else { return false };
-                    empty.insert(Progress {
-                        clues: reduction.puzzle.clues(),
-                        reduction,
-                        orbit: &[],
-                        gone: 0,
-                        guesses: 0,
-                    })
-                }
-            };
-            if let Some(clue) = progress.next_clue(self.orbits) {
+            if let Some(progress) = held
+                && let Some(clue) = progress.next_clue(self.orbits)
+            {
                 let (cell, struck) = progress.reduction.struck_by(clue);
                 progress.reduction.puzzle.write_masks(grid);
                 grid[cell] = struck;
                 return true;
             }
-            self.queue.done(&progress.reduction);
-            self.slots[slot] = None;
+            let Some(reduction) = (self.exchange)(held.as_ref().map(|done| &done.reduction)) else {
+                *held = None;
+                return false;
+            };
+            *held = Some(Progress {
+                clues: reduction.puzzle.clues(),
+                reduction,
+                orbit: &[],
+                gone: 0,
+                guesses: 0,
+            });
         }
     }
 

@@ -103,10 +103,8 @@ impl Search {
             let before = self.busy();
             self.round(level, driver, grid);
             if until_poll == 0 {
-                let (may_prune, ended) =
-                    (|slot| !driver.counts_guesses(slot) && !cancel.is_set(), &mut |slot: usize| {
-                        self.held ^= 1 << slot
-                    });
+                let may_prune = |slot| !driver.counts_guesses(slot) && !cancel.is_set();
+                let ended = &mut |slot: usize| self.held ^= 1 << slot;
                 self.crew.free_stuck_lanes(ROUNDS_PER_POLL, &mut self.grids, &may_prune, ended);
             }
             let cut = driver.round_ended(before & !self.busy());

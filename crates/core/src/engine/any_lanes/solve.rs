@@ -2,7 +2,7 @@
 
 use super::search::Driver;
 use super::{AnyLanes, LANES};
-use crate::any_grid::{AnyGrid, Size};
+use crate::any_grid::{AnyGrid, Kind};
 use crate::cancel::Cancelled;
 use crate::engine::Goal;
 use crate::engine::crew::AfterSolution;
@@ -59,19 +59,19 @@ impl AnyLanes {
         solved: &'a mut dyn FnMut(usize, &[u16]) -> AfterSolution,
     ) -> Result<(), Cancelled> {
         let mut each = Each { puzzles, waiting: 0..0, held: [0; LANES], solved, guesses };
-        runs(puzzles).try_for_each(|(range, size)| {
+        runs(puzzles).try_for_each(|(range, kind)| {
             each.waiting = range;
-            self.run(size, &mut each)
+            self.run(kind.size(), &mut each)
         })
     }
 }
 
-/// The stretches of a list whose grids have one size. The lanes take one size at a time.
-pub(super) fn runs(grids: &[AnyGrid]) -> impl Iterator<Item = (Range<usize>, Size)> {
+/// The stretches of a list whose grids are of one kind. The lanes take one kind at a time.
+pub(super) fn runs(grids: &[AnyGrid]) -> impl Iterator<Item = (Range<usize>, Kind)> {
     let mut end = 0;
-    grids.chunk_by(|a, b| a.size() == b.size()).map(move |run| {
+    grids.chunk_by(|a, b| a.kind() == b.kind()).map(move |run| {
         end += run.len();
-        (end - run.len()..end, run[0].size())
+        (end - run.len()..end, run[0].kind())
     })
 }
 
