@@ -129,7 +129,7 @@ impl Grid {
         bytes[80] = byte(self.0[80]);
     }
 
-    /// Whether a clue repeats in a row, column or box. Quicker than [`Grid::conflict`].
+    /// Whether a clue repeats in a row, column or box.
     #[doc(hidden)]
     pub fn has_conflict(&self) -> bool {
         // The digits' bits add up to the units' unions three times over, unless a union swallows one.
@@ -151,19 +151,6 @@ impl Grid {
             unions += boxes.iter().sum::<u32>();
         }
         3 * sum != unions + columns.iter().sum::<u32>()
-    }
-
-    /// The first repeated clue: in the rows, then the columns, then the boxes.
-    #[doc(hidden)]
-    pub fn conflict(&self) -> Option<Conflict> {
-        UNITS.iter().enumerate().find_map(|(unit, cells)| {
-            let mut seen = [None; 10];
-            cells.iter().find_map(|&cell| {
-                let digit = self.0[usize::from(cell)];
-                let earlier = seen[usize::from(digit)].replace(cell).filter(|_| digit != 0)?;
-                Some(Conflict { digit, unit, cells: [earlier, cell] })
-            })
-        })
     }
 }
 
@@ -192,6 +179,20 @@ pub(crate) const UNITS_OF: [[u8; 3]; 81] = {
     units
 };
 
+/// For each cell, the 20 others that share a unit with it, a bit each.
+pub(crate) static PEERS: [u128; 81] = {
+    let mut peers = [0; 81];
+    let mut pair = 0;
+    while pair < 81 * 81 {
+        let (a, b) = (pair / 81, pair % 81);
+        if a != b && (a / 9 == b / 9 || a % 9 == b % 9 || box_of(a) == box_of(b)) {
+            peers[a] |= 1 << b;
+        }
+        pair += 1;
+    }
+    peers
+};
+
 /// The box of a cell, numbered in reading order from 0.
 #[inline(always)]
 pub const fn box_of(cell: usize) -> usize {
@@ -205,31 +206,6 @@ pub const fn cell_value(byte: u8) -> Option<u8> {
         b'0'..=b'9' => Some(byte - b'0'),
         b'.' | b'_' | b'-' | b'*' | b'x' | b'X' => Some(0),
         _ => None,
-    }
-}
-
-/// Prints a cell as `r2c8`.
-pub struct CellName(pub usize);
-
-impl fmt::Display for CellName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "r{}c{}", self.0 / 9 + 1, self.0 % 9 + 1)
-    }
-}
-
-/// A digit that stands twice in one unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Conflict {
-    digit: u8,
-    unit: usize,
-    cells: [u8; 2],
-}
-
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = ["row", "column", "box"][self.unit / 9];
-        let [first, second] = self.cells.map(|cell| CellName(cell.into()));
-        write!(f, "{} twice in {kind} {} ({first}, {second})", self.digit, self.unit % 9 + 1)
     }
 }
 

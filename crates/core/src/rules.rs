@@ -22,6 +22,7 @@ pub fn judge(puzzle: &Grid, answer: &Grid) -> Status {
     }
 }
 
+/// For a filled grid, this is quicker than [`Grid::has_conflict`].
 fn has_every_digit_in_every_unit(cells: &[u8; 81]) -> bool {
     const BIT: [u32; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
     let (mut everywhere, mut columns) = (0x1FF, [0; 9]);
@@ -40,13 +41,4 @@ fn has_every_digit_in_every_unit(cells: &[u8; 81]) -> bool {
         everywhere &= boxes[0] & boxes[1] & boxes[2];
     }
     columns.iter().fold(everywhere, |everywhere, column| everywhere & column) == 0x1FF
-}
-
-/// Like [`judge`], but a puzzle that no answer could fit is blamed for its conflict.
-pub fn judge_pair(puzzle: &Grid, answer: &Grid) -> Status {
-    match judge(puzzle, answer) {
-        Status::Ok => Status::Ok,
-        _ if puzzle.has_conflict() => Status::Conflict,
-        fault => fault,
-    }
 }

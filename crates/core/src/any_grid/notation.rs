@@ -141,12 +141,6 @@ impl Notation {
         self.lowercase
     }
 
-    pub(super) fn digit_text(self, digit: u8) -> String {
-        let mut text = Vec::new();
-        self.write_digit(digit, b'.', &mut text);
-        String::from_utf8_lossy(&text).into_owned()
-    }
-
     /// Appends a grid as one line, with `blank` for a blank. The grid may be a puzzle or its solution.
     pub fn write(self, grid: &AnyGrid, blank: u8, out: &mut Vec<u8>) {
         if self.symbols == Symbols::Numbers {

@@ -124,10 +124,12 @@ impl Notation {
 
     fn stray(self, cell: usize, found: &str) -> AnyGridError {
         let (found, side) = (found.escape_debug(), self.kind().size().side() as u8);
+        let symbols = format!("{} to {}", self.symbol_of(1), self.symbol_of(side));
         let range = match side {
             9 if self.has_words() => "candidates".into(),
             9 => "a digit".into(),
-            _ => format!("{} to {}", self.digit_text(1), self.digit_text(side)),
+            _ if self.lowercase => symbols.to_ascii_lowercase(),
+            _ => symbols,
         };
         AnyGridError(format!("'{found}' in cell {} is neither {range} nor a blank", cell + 1))
     }

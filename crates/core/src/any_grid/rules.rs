@@ -13,11 +13,8 @@ impl AnyGrid {
     /// The first repeated clue in words, such as `3 twice in row 2 (r2c1, r2c4)`.
     #[doc(hidden)]
     pub fn conflict(&self) -> Option<String> {
-        if let Some(grid) = self.to_grid() {
-            return grid.conflict().map(|conflict| conflict.to_string());
-        }
-        let (size, (cell, way)) = (self.size(), self.first_repeat()?);
-        let (digit, unit) = (self.cells()[cell], size.units_of(cell)[way]);
+        let (size, (way, unit, cell)) = (self.size(), self.first_repeat()?);
+        let digit = self.cells()[cell];
         let earlier =
             (0..cell).find(|&other| self.cells()[other] == digit && size.units_of(other)[way] == unit)?;
         let (name, first, second) =
@@ -25,18 +22,20 @@ impl AnyGrid {
         Some(format!("{digit} twice in {name} {} ({first}, {second})", unit + 1))
     }
 
-    /// The first cell that repeats a digit, and whether in its row (0), column (1) or box (2).
-    fn first_repeat(&self) -> Option<(usize, usize)> {
-        let mut seen = [[0u16; 16]; 3];
+    /// The first repeat in the rows (way 0), else in the columns (1), else in the boxes (2): its way, unit and cell.
+    fn first_repeat(&self) -> Option<(usize, usize, usize)> {
+        let (mut seen, mut first) = ([[0u16; 16]; 3], None);
         for (cell, &digit) in self.cells().iter().enumerate().filter(|&(_, &digit)| digit != 0) {
             for (way, unit) in self.size().units_of(cell).into_iter().enumerate() {
-                if seen[way][unit] & 1 << (digit - 1) != 0 {
-                    return Some((cell, way));
+                if seen[way][unit] & 1 << (digit - 1) != 0
+                    && first.is_none_or(|first| (way, unit, cell) < first)
+                {
+                    first = Some((way, unit, cell));
                 }
                 seen[way][unit] |= 1 << (digit - 1);
             }
         }
-        None
+        first
     }
 
     /// `Ok` if `answer` solves this puzzle, or else the first thing that is wrong with it.

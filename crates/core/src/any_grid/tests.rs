@@ -185,4 +185,7 @@ fn answers_are_judged() {
     assert_eq!(puzzle.judge(&grid([2, 1, 3, 4, 3, 4, 2, 1, 1, 2, 4, 3, 4, 3, 1, 2])), Status::ChangesClue);
     assert_eq!((puzzle.judge(&puzzle), puzzle.judge(&latin)), (Status::Incomplete, Status::BreaksRules));
     assert_eq!(latin.conflict().unwrap(), "2 twice in box 1 (r1c2, r2c1)");
+    // As in a 9x9 grid, a row is named before a box that repeats earlier.
+    let two_repeats = grid([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 3, 0, 0, 3]);
+    assert_eq!(two_repeats.conflict().unwrap(), "3 twice in row 4 (r4c1, r4c4)");
 }

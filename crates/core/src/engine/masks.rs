@@ -2,24 +2,10 @@
 //! Naked singles spread to their peers; then it guesses in the cell with the fewest candidates,
 //! on a stack copy of the state.
 
-use crate::grid::{Grid, UNITS, box_of};
+use crate::grid::{Grid, PEERS, box_of};
 use std::ops::ControlFlow;
 
 const ALL: u16 = 0x1FF;
-
-/// Each cell's 20 peers, a bit for each.
-const PEERS: [u128; 81] = {
-    let mut peers = [0; 81];
-    let mut at = 0;
-    while at < 27 * 81 {
-        let (cell, peer) = (UNITS[at / 81][at / 9 % 9], UNITS[at / 81][at % 9]);
-        if cell != peer {
-            peers[cell as usize] |= 1 << peer;
-        }
-        at += 1;
-    }
-    peers
-};
 
 #[derive(Clone, Copy)]
 struct State {

@@ -2,6 +2,7 @@
 
 use super::lanes::Lanes;
 use super::*;
+use crate::any_grid::AnyGrid;
 use crate::equivalence::Transform;
 use crate::random::{Purpose, Random};
 use crate::rules::judge;
@@ -26,7 +27,7 @@ fn fast_engines() -> impl Iterator<Item = (Level, Engine)> {
 /// Up to `limit` solutions by the oracle, in rising order.
 pub(crate) fn oracle(puzzle: &Grid, limit: usize) -> Vec<Grid> {
     let mut found = Vec::new();
-    if puzzle.conflict().is_none() {
+    if AnyGrid::from(*puzzle).conflict().is_none() {
         let _ = dfs::search(puzzle, &mut || false, &mut |solution| {
             found.push(*solution);
             if found.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -147,7 +148,8 @@ fn the_oracle_knows_the_verdicts() {
         spoiled.0[blank] = digit;
         spoiled
     });
-    let (conflicts, unsolvable): (Vec<_>, Vec<_>) = spoiled.partition(|grid| grid.conflict().is_some());
+    let (conflicts, unsolvable): (Vec<_>, Vec<_>) =
+        spoiled.partition(|&grid| AnyGrid::from(grid).conflict().is_some());
     let puzzles = [puzzle, Grid::EMPTY, unsolvable[0], conflicts[0]];
     let (solutions, statuses) = solve(Level::new(), Engine::Dfs, Goal::Unique, &puzzles);
     assert_eq!(statuses, [Status::Unique, Status::Multiple, Status::Unsolvable, Status::Conflict]);
@@ -171,7 +173,7 @@ fn any_repeated_clue_is_a_conflict() {
     let pairs = (0..81).flat_map(|a| (0..a).map(move |b| (a, b)));
     let grids =
         pairs.map(|(a, b)| Grid(std::array::from_fn(|cell| if cell == a || cell == b { 5 } else { 0 })));
-    let conflicts: Vec<Grid> = grids.filter(|grid| grid.conflict().is_some()).collect();
+    let conflicts: Vec<Grid> = grids.filter(|&grid| AnyGrid::from(grid).conflict().is_some()).collect();
     assert_eq!(conflicts.len(), 810);
     for (level, engine) in fast_engines() {
         assert_eq!(solve(level, engine, Goal::First, &conflicts).1, [Status::Conflict; 810]);

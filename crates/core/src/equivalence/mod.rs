@@ -15,5 +15,6 @@ pub(crate) use fingerprint::fingerprint;
 pub use minlex::Minlex;
 pub use transform::Transform;
 
-/// The six orders of three things. [`Transform::random`] draws from this list, so its order is frozen.
-const ORDERS_OF_THREE: [[u8; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+/// The six orders of three things. Transforms and uniform grids are drawn from this list, so its order is frozen.
+pub(crate) const ORDERS_OF_THREE: [[u8; 3]; 6] =
+    [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];

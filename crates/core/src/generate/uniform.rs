@@ -25,7 +25,7 @@ mod tests;
 
 use super::fill::{Triads, deal};
 use crate::bits::Ones;
-use crate::equivalence::Transform;
+use crate::equivalence::{ORDERS_OF_THREE, Transform};
 use crate::grid::Grid;
 use crate::random::Random;
 use std::sync::LazyLock;
@@ -225,19 +225,18 @@ impl Tables {
 
 /// The bands that have these columns. A digit takes each row once, and no two digits share a cell.
 fn all_bands(stacks: &[Triads; 3]) -> Vec<Band> {
-    const ORDERS: [[u8; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
     // For each digit and order of rows, the cells that it takes.
     let mut cells = [[0u32; 6]; 9];
     for (column, digits) in stacks.as_flattened().iter().enumerate() {
         for (&digit, order) in digits.iter().flat_map(|digit| (0..6).map(move |order| (digit, order))) {
-            cells[usize::from(digit)][order] |= 1 << (3 * column) << ORDERS[order][column / 3];
+            cells[usize::from(digit)][order] |= 1 << (3 * column) << ORDERS_OF_THREE[order][column / 3];
         }
     }
     let mut bands = vec![(Band::default(), 0)];
     for (digit, cells) in cells.iter().enumerate() {
         for (mut band, taken) in std::mem::take(&mut bands) {
             for order in (0..6).filter(|&order| cells[order] & taken == 0) {
-                band[digit] = ORDERS[order];
+                band[digit] = ORDERS_OF_THREE[order];
                 bands.push((band, taken | cells[order]));
             }
         }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::any_grid::AnyGrid;
 
 fn with(clues: &[(usize, u8)]) -> Grid {
     let mut grid = Grid::EMPTY;
@@ -28,8 +29,8 @@ fn two_equal_clues_conflict_exactly_when_they_share_a_unit() {
         for b in 0..a {
             let grid = with(&[(a, 9), (b, 9)]);
             let peers = a / 9 == b / 9 || a % 9 == b % 9 || box_of(a) == box_of(b);
-            assert_eq!((grid.has_conflict(), grid.conflict().is_some()), (peers, peers));
+            assert_eq!((grid.has_conflict(), AnyGrid::from(grid).conflict().is_some()), (peers, peers));
         }
     }
-    assert_eq!(with(&[(9, 7), (16, 7)]).conflict().unwrap().to_string(), "7 twice in row 2 (r2c1, r2c8)");
+    assert_eq!(AnyGrid::from(with(&[(9, 7), (16, 7)])).conflict().unwrap(), "7 twice in row 2 (r2c1, r2c8)");
 }

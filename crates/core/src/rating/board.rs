@@ -18,7 +18,7 @@
 
 use super::sets::{NINE, Sets, if_single, occupied};
 use crate::bits::Ones;
-use crate::grid::{Grid, UNITS, box_of};
+use crate::grid::{Grid, PEERS, UNITS};
 use crate::position::Position;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
@@ -56,20 +56,6 @@ impl View {
 pub(super) const BOXES: u32 = (NINE as u32) << 18;
 /// The lanes that hold any unit.
 pub(super) const ALL_UNITS: u32 = (1 << 27) - 1;
-
-/// For each cell, the cells that share a unit with it, and the cell itself.
-pub(super) static SEEN_FROM: [u128; 81] = {
-    let mut seen = [0; 81];
-    let mut pair = 0;
-    while pair < 81 * 81 {
-        let (a, b) = (pair / 81, pair % 81);
-        if a / 9 == b / 9 || a % 9 == b % 9 || box_of(a) == box_of(b) {
-            seen[a] |= 1 << b;
-        }
-        pair += 1;
-    }
-    seen
-};
 
 /// A set of cells as places in each unit.
 #[derive(Clone, Copy)]
@@ -110,7 +96,7 @@ static LEAVES: [Leaves; 81] = {
     let mut cell = 0;
     while cell < 81 {
         leaves[cell].other_cells = Places::of(!(1 << cell));
-        leaves[cell].unseen_cells = Places::of(!SEEN_FROM[cell]);
+        leaves[cell].unseen_cells = Places::of(!(PEERS[cell] | 1 << cell));
         cell += 1;
     }
     leaves

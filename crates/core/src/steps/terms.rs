@@ -1,7 +1,7 @@
 //! Cells, digits, units, candidates and constraints, each as a type of its own.
 
 use super::set::CandidateSet;
-use crate::grid::{UNITS, box_of};
+use crate::grid::{PEERS, UNITS, box_of};
 use std::fmt;
 
 /// One of the 81 cells. It prints as `r2c8`.
@@ -25,8 +25,7 @@ impl Cell {
 
     /// The 20 other cells of its units, a bit each.
     pub(super) fn peers(self) -> u128 {
-        let [a, b, c] = self.units();
-        (a.cell_bits() | b.cell_bits() | c.cell_bits()) & !self.bit()
+        PEERS[self.index()]
     }
 
     pub(super) const fn bit(self) -> u128 {

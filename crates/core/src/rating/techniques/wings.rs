@@ -9,7 +9,8 @@
 //! These patterns span units, so they are sought on bitboards: sets of cells, a bit each.
 
 use crate::bits::Ones;
-use crate::rating::board::{Board, Matrices, SEEN_FROM, View};
+use crate::grid::PEERS;
+use crate::rating::board::{Board, Matrices, View};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
@@ -20,7 +21,7 @@ pub(super) fn xy<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
     let mut any = false;
     for pivot in Ones(marks.with_two) {
         let [x, y] = marks.digits(pivot);
-        let pincers = SEEN_FROM[pivot] & marks.with_two & (marks.with[x] ^ marks.with[y]);
+        let pincers = PEERS[pivot] & marks.with_two & (marks.with[x] ^ marks.with[y]);
         for pincer in Ones(pincers & marks.with[x]) {
             let [low, high] = marks.digits(pincer);
             let z = if low == x { high } else { low };
@@ -40,7 +41,7 @@ pub(super) fn xyz<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
     for pivot in Ones(marks.with_three) {
         let [a, b, c] = marks.digits(pivot);
         for [x, y, z] in [[a, b, c], [b, c, a], [c, a, b]] {
-            let pincers = SEEN_FROM[pivot] & marks.with_two & marks.with[z];
+            let pincers = PEERS[pivot] & marks.with_two & marks.with[z];
             let (with_x, with_y) = (pincers & marks.with[x], pincers & marks.with[y]);
             if with_x == 0 || with_y == 0 {
                 continue;
@@ -66,7 +67,7 @@ fn eliminate<S: Simd, const N: usize>(
 ) -> bool {
     let mut targets = marks.with[digit];
     for holder in holders {
-        targets &= SEEN_FROM[holder] & !(1 << holder);
+        targets &= PEERS[holder];
     }
     for cell in Ones(targets) {
         board.eliminate(simd, cell, digit);
