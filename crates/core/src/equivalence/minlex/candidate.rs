@@ -8,8 +8,8 @@
 //!         label     column in the grid        label: 0 for a blank, 1 to 9, or UNLABELLED
 //! ```
 
-use super::bit_set::BitSet;
 use super::lines::Lines;
+use crate::bits::Ones;
 use fearless_simd::{prelude::*, u8x16};
 
 /// Nine cells or columns, padded to the size of a vector.
@@ -36,17 +36,17 @@ pub(super) struct Candidate {
     columns: Row,
     /// Each digit's label, already shifted to its place in a tagged cell.
     labels: Row,
-    /// The lines that are not in the form yet: only rows or, if it transposes, only columns.
-    pub unplaced: BitSet,
+    /// The lines that are not in the form yet, a bit each: only rows or, if it transposes, only columns.
+    pub unplaced: u32,
     /// The lines that may come next.
-    pub choices: BitSet,
+    pub choices: u32,
 }
 
 impl Candidate {
     /// The grid as it stands, and transposed.
     pub const START: [Candidate; 2] = [Candidate::start(Lines::ROWS), Candidate::start(Lines::COLUMNS)];
 
-    const fn start(lines: BitSet) -> Candidate {
+    const fn start(lines: u32) -> Candidate {
         let mut labels = [UNLABELLED << 4; 16];
         labels[0] = 0;
         Candidate { columns: IDENTITY, labels, unplaced: lines, choices: lines }
@@ -56,7 +56,7 @@ impl Candidate {
     #[inline(always)]
     pub fn opening(lines: &Lines, [first, second]: [usize; 2], columns: [u8; 9]) -> Candidate {
         let mut candidate = Candidate::START[first / 9].place(first, shuffle(columns));
-        candidate.choices = BitSet(1 << second);
+        candidate.choices = 1 << second;
         for (label, column) in (1..).zip(columns) {
             candidate.labels[usize::from(lines.digit(first, column))] = label << 4;
         }
@@ -73,20 +73,20 @@ impl Candidate {
     /// The candidate that takes `line` as its next row, with the columns in this order.
     #[inline(always)]
     pub fn place(&self, line: usize, columns: Row) -> Candidate {
-        let unplaced = self.unplaced.without(line);
+        let unplaced = self.unplaced & !(1 << line);
         let rest_of_band = unplaced & Lines::band_of(line);
-        let choices = if rest_of_band.is_empty() { unplaced } else { rest_of_band };
+        let choices = if rest_of_band == 0 { unplaced } else { rest_of_band };
         Candidate { columns, labels: self.labels, unplaced, choices }
     }
 
     /// Labels the digits that `line` puts in these columns of the form, counting on from `last`.
     #[inline(always)]
-    pub fn label<S: Simd>(&mut self, line: u8x16<S>, columns: BitSet, last: u8) {
+    pub fn label<S: Simd>(&mut self, line: u8x16<S>, columns: u32, last: u8) {
         let simd = line.simd;
         let digits = line.swizzle_dyn(self.columns);
         let mut labels = u8x16::from_slice(simd, &self.labels);
         let mut label = u8x16::splat(simd, last << 4);
-        for column in columns {
+        for column in Ones(columns) {
             label += 1 << 4;
             let digit = digits.swizzle_dyn(u8x16::splat(simd, column as u8));
             labels = digit.simd_eq(IDENTITY).select(label, labels);

@@ -14,16 +14,14 @@
 //!
 //! Each way beats those under it, so only the first that the grid allows is listed.
 
-use super::bit_set::BitSet;
 use super::candidate::{Candidate, IDENTITY, Row};
 use super::lines::Lines;
+use crate::bits::Ones;
 use crate::equivalence::ORDERS_OF_THREE;
 use fearless_simd::{prelude::*, u8x16};
 
 /// The first row of the form of every filled grid.
 pub(super) const FIRST_ROW: Row = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 0, 0, 0, 0, 0, 0];
-
-const ALL_COLUMNS: BitSet = BitSet(0o777);
 
 /// Fills the empty `candidates` with a few openings, among them all that give the smallest second row.
 #[inline(always)]
@@ -91,9 +89,9 @@ impl Pair {
 
     /// The columns whose target points back to them.
     #[inline(always)]
-    fn rectangle_columns<S: Simd>(&self, simd: S) -> BitSet {
+    fn rectangle_columns<S: Simd>(&self, simd: S) -> Ones<u32> {
         let pointers = u8x16::from_slice(simd, &self.pointers);
-        BitSet::of_lanes(pointers.swizzle_dyn(pointers).simd_eq(IDENTITY)) & ALL_COLUMNS
+        Ones(pointers.swizzle_dyn(pointers).simd_eq(IDENTITY).to_bitmask() as u32 & 0o777)
     }
 
     /// Adds the openings whose second row starts `456789`: the first stack fixes the other two.

@@ -1,9 +1,10 @@
 //! The 18 lines of a grid, so that transposing is only a choice of lines.
 //!
 //! Lines 0 to 8 are the rows and 9 to 17 the columns. To the search, a stack is just another band.
+//! A set of lines has a bit for each.
 
-use super::bit_set::BitSet;
 use super::candidate::Row;
+use crate::bits::Ones;
 use crate::grid::Grid;
 use fearless_simd::{prelude::*, u8x16};
 
@@ -11,8 +12,8 @@ use fearless_simd::{prelude::*, u8x16};
 pub(super) struct Lines([Row; 18]);
 
 impl Lines {
-    pub const ROWS: BitSet = BitSet(0o777);
-    pub const COLUMNS: BitSet = BitSet(0o777 << 9);
+    pub const ROWS: u32 = 0o777;
+    pub const COLUMNS: u32 = 0o777 << 9;
 
     #[inline(always)]
     pub fn new(grid: &Grid) -> Lines {
@@ -28,8 +29,8 @@ impl Lines {
 
     /// The three lines of the band that `line` is in.
     #[inline(always)]
-    pub fn band_of(line: usize) -> BitSet {
-        BitSet(0b111 << (line as u32 / 3 * 3))
+    pub fn band_of(line: usize) -> u32 {
+        0b111 << (line as u32 / 3 * 3)
     }
 
     #[inline(always)]
@@ -44,9 +45,9 @@ impl Lines {
 
     /// Whether the blank `line` can change places with a lower one of `unplaced` and leave the grid as it is.
     /// The search places such twins in rising order only.
-    pub fn has_earlier_twin(&self, line: usize, unplaced: BitSet) -> bool {
+    pub fn has_earlier_twin(&self, line: usize, unplaced: u32) -> bool {
         let band = line / 3;
-        unplaced.into_iter().take_while(|&other| other < line).any(|other| {
+        Ones(unplaced).take_while(|&other| other < line).any(|other| {
             if other / 3 == band {
                 self.is_blank(other)
             } else {

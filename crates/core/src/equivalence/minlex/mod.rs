@@ -23,7 +23,6 @@
 //! Leaving those orders open keeps sparse grids cheap. Filled grids have no blank to tell their first rows
 //! apart, so [`filled`] picks their first candidates by the second row.
 
-mod bit_set;
 mod candidate;
 mod filled;
 mod lines;
@@ -31,8 +30,8 @@ mod lines;
 mod tests;
 mod ties;
 
+use crate::bits::Ones;
 use crate::grid::Grid;
-use bit_set::BitSet;
 use candidate::{Candidate, Offer, Row, UNLABELLED};
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use lines::Lines;
@@ -93,14 +92,14 @@ impl Minlex {
     #[inline(always)]
     fn collect_offers<S: Simd>(&mut self, simd: S, lines: &Lines, ties: &Ties<S>) -> usize {
         // All candidates have placed equally many lines, so they have equally many choices.
-        let most = self.candidates.len() * self.candidates[0].choices.len();
+        let most = self.candidates.len() * self.candidates[0].choices.count_ones() as usize;
         if self.offers.len() < most {
             self.offers.resize(most, Offer::default());
         }
         let offers = self.offers.as_mut_slice();
         let (mut smallest, mut winners) = (u64::MAX, 0);
         for (parent, candidate) in (0..).zip(&self.candidates) {
-            for line in candidate.choices {
+            for line in Ones(candidate.choices) {
                 let (cells, key) = ties.sort(candidate.read(lines.cells(simd, line)));
                 // Which offer wins is close to a coin toss, so every offer is written and none branches.
                 winners = select_unpredictable(key < smallest, 0, winners);
@@ -123,7 +122,7 @@ impl Minlex {
         form: &mut Form<S>,
     ) {
         let row = self.offers[0].labels(simd);
-        let unlabelled = BitSet::of_lanes(row.simd_eq(UNLABELLED));
+        let unlabelled = row.simd_eq(UNLABELLED).to_bitmask() as u32;
         let is_blank = row.simd_eq(0).all_true();
         let last_label = form.highest.reduce_max();
         ties.branches(row, &mut self.branches);

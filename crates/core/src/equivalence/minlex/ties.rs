@@ -4,8 +4,8 @@
 //! columns are the first of their stack and the tied stacks the first of the form. Ties depend on the form
 //! alone: all candidates share them.
 
-use super::bit_set::BitSet;
 use super::candidate::{IDENTITY, Row, UNLABELLED, shuffle};
+use crate::bits::Ones;
 use fearless_simd::{mask8x16, prelude::*, u8x16};
 
 /// The ties before one row of the form.
@@ -52,10 +52,10 @@ impl<S: Simd> Ties<S> {
     pub fn branches(&self, row: u8x16<S>, branches: &mut Vec<Row>) {
         branches.clear();
         branches.push(IDENTITY);
-        let open = BitSet::of_lanes(self.blank & row.simd_eq(UNLABELLED));
+        let open = (self.blank & row.simd_eq(UNLABELLED)).to_bitmask() as u32;
         // The columns that have an equal to their left in the same stack.
-        for column in open & BitSet(open.0 << 1) & BitSet(0o666) {
-            let equals = if column % 3 == 2 && open.contains(column - 2) { 2 } else { 1 };
+        for column in Ones(open & (open << 1) & 0o666) {
+            let equals = if column % 3 == 2 && open & (1 << (column - 2)) != 0 { 2 } else { 1 };
             insert(row.simd, branches, &COLUMN_SWAPS[column][..equals]);
         }
         if self.blank_stacks >= 2 {
