@@ -105,8 +105,10 @@ static LEAVES: [Leaves; 81] = {
 /// The candidates of a puzzle's open cells. The solution's digits are always among them, except in a trial.
 #[derive(Clone, Copy)]
 pub(super) struct Board<S: Simd> {
-    places: Matrices<S>,
-    open: Sets<S>,
+    /// The view [`View::Digits`].
+    pub places: Matrices<S>,
+    /// The open cells of each unit.
+    pub open: Sets<S>,
 }
 
 impl<S: Simd> Board<S> {
@@ -136,12 +138,6 @@ impl<S: Simd> Board<S> {
             board.eliminate(simd, cell, digit);
         }
         board
-    }
-
-    /// The view [`View::Digits`], which is the board itself.
-    #[inline(always)]
-    pub fn digits(&self) -> &Matrices<S> {
-        &self.places
     }
 
     #[inline(always)]
@@ -188,15 +184,9 @@ impl<S: Simd> Board<S> {
         bitboards
     }
 
-    /// The open cells of each unit.
-    #[inline(always)]
-    pub fn open(&self) -> Sets<S> {
-        self.open
-    }
-
     #[inline(always)]
     pub fn is_solved(&self) -> bool {
-        self.open().simd_eq(0).all_true()
+        self.open.simd_eq(0).all_true()
     }
 
     /// Whether an open cell has no candidate.

@@ -15,7 +15,6 @@
 use super::board::Board;
 use super::techniques::RUNGS;
 use super::techniques::Technique::{self, *};
-use crate::position::Position;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
@@ -42,7 +41,7 @@ const QUICKEST_FIRST: [(Technique, Option<Technique>); RUNGS.len()] = [
 
 /// A puzzle being solved with ever harder techniques.
 pub(super) struct Ladder<S: Simd> {
-    board: Board<S>,
+    pub board: Board<S>,
     /// The techniques not yet tried. All easier ones are stuck.
     rungs: &'static [Technique],
     /// The hardest technique that was needed so far.
@@ -53,12 +52,7 @@ pub(super) struct Ladder<S: Simd> {
 
 impl<S: Simd> Ladder<S> {
     #[inline(always)]
-    pub fn new(simd: S, position: &Position) -> Ladder<S> {
-        Ladder::from_board(Board::of(simd, position))
-    }
-
-    #[inline(always)]
-    pub fn from_board(board: Board<S>) -> Ladder<S> {
+    pub fn new(board: Board<S>) -> Ladder<S> {
         Ladder { board, rungs: RUNGS, hardest: None, before_triples: None }
     }
 
@@ -111,11 +105,6 @@ impl<S: Simd> Ladder<S> {
     #[inline(always)]
     pub fn tenths(&self) -> u8 {
         self.hardest.map_or(0, Technique::tenths)
-    }
-
-    #[inline(always)]
-    pub fn board(&self) -> &Board<S> {
-        &self.board
     }
 
     /// Whether it has taken a step that one level of trials might not have found.

@@ -18,6 +18,7 @@ pub use grade::{Grade, GradeError};
 use crate::grid::Grid;
 use crate::position::Position;
 use crate::steps::Tenths;
+use board::Board;
 use depth::DEEPEST;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -101,7 +102,7 @@ pub fn rate_within(
 pub(crate) fn tenths_up_to(level: Level, position: &Position, highest: u8) -> Option<u8> {
     #[simd]
     fn climb<S: Simd>(simd: S, position: &Position, top: Technique) -> Option<u8> {
-        let mut ladder = Ladder::new(simd, position);
+        let mut ladder = Ladder::new(Board::of(simd, position));
         ladder.climb(simd, top).then(|| ladder.tenths())
     }
     let top = techniques::RUNGS.iter().rfind(|rung| rung.tenths() <= highest).unwrap_or(&Technique::LastCell);
@@ -114,7 +115,7 @@ pub(crate) fn tenths_up_to(level: Level, position: &Position, highest: u8) -> Op
 fn measure<S: Simd>(simd: S, position: &Position, solution: &Grid, grades: &[Grade]) -> Option<Rating> {
     let wanted = |grade| grades.contains(&grade);
     let highest = *grades.iter().max()?;
-    let mut ladder = Ladder::new(simd, position);
+    let mut ladder = Ladder::new(Board::of(simd, position));
 
     let top =
         if highest == Grade::Easy { Technique::HiddenSingleInBox } else { Technique::HiddenSingleInLine };
@@ -126,7 +127,7 @@ fn measure<S: Simd>(simd: S, position: &Position, solution: &Grid, grades: &[Gra
     }
 
     // Direct steps rate under naked singles, so the ladder may take them where singles would have done.
-    let before_direct_steps = *ladder.board();
+    let before_direct_steps = ladder.board;
     if ladder.climb(simd, Technique::NakedSingle) {
         if !wanted(Grade::Medium) {
             return None;
@@ -148,7 +149,7 @@ fn measure<S: Simd>(simd: S, position: &Position, solution: &Grid, grades: &[Gra
     let mut depth = depth_from(ladder.start_for_trials(), limit);
     // A triple or a swordfish can open a puzzle that one level of trials does not.
     let is_extreme =
-        !solved && depth >= 2 && (!ladder.has_outdone_trials() || depth_from(ladder.board(), 2) == 2);
+        !solved && depth >= 2 && (!ladder.has_outdone_trials() || depth_from(&ladder.board, 2) == 2);
     if depth == limit && limit < DEEPEST && !is_extreme {
         depth = depth_from(ladder.start_for_trials(), DEEPEST);
     }

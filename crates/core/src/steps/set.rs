@@ -2,7 +2,7 @@
 
 use super::terms::Candidate;
 use crate::bits::Ones;
-use std::ops::{BitAnd, BitAndAssign, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOrAssign, Sub};
 
 const WORDS: usize = Candidate::COUNT.div_ceil(64);
 
@@ -53,17 +53,11 @@ impl BitOrAssign for CandidateSet {
     }
 }
 
-impl BitAndAssign for CandidateSet {
-    fn bitand_assign(&mut self, other: CandidateSet) {
-        (0..WORDS).for_each(|word| self.0[word] &= other.0[word]);
-    }
-}
-
 impl BitAnd for CandidateSet {
     type Output = CandidateSet;
 
     fn bitand(mut self, other: CandidateSet) -> CandidateSet {
-        self &= other;
+        (0..WORDS).for_each(|word| self.0[word] &= other.0[word]);
         self
     }
 }

@@ -17,9 +17,10 @@ const GROUPS: usize = 81 + 9 * 27;
 
 /// The candidates and groups of a board.
 pub(super) struct Constraints {
-    candidates: usize,
+    /// The number of candidates.
+    pub candidates: usize,
     /// The candidates that are not the solution's, a bit each.
-    wrong: [u64; MAX_CANDIDATES / 64],
+    pub wrong: [u64; MAX_CANDIDATES / 64],
     members: [[u16; 9]; GROUPS],
     /// The groups of each size, as indices into `members`. Loops over groups of one size can be unrolled.
     by_size: [[u16; GROUPS]; 10],
@@ -57,18 +58,6 @@ impl Constraints {
         }
         debug_assert_eq!(this.of_size[1], 0, "the board has a single");
         this
-    }
-
-    /// The number of candidates.
-    #[inline(always)]
-    pub fn candidates(&self) -> usize {
-        self.candidates
-    }
-
-    /// The candidates that are not the solution's, a bit each.
-    #[inline(always)]
-    pub fn wrong(&self) -> &[u64] {
-        &self.wrong
     }
 
     /// The members of each group that has `size` of them.

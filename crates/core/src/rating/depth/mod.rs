@@ -80,7 +80,7 @@ fn try_pairs<S: Simd>(simd: S, board: &mut Board<S>, solution: &Grid) {
 #[inline(never)] // Its frame has many pages, which easy puzzles should not have to touch.
 fn try_all<S: Simd>(simd: S, board: &Board<S>, solution: &Grid, limit: u8) -> u8 {
     let constraints = Constraints::new(&board.bitboards(), solution);
-    if constraints.candidates() <= 256 {
+    if constraints.candidates <= 256 {
         search::<S, u64x4<S>, 256>(simd, &constraints, limit)
     } else {
         search::<S, u64x8<S>, MAX_CANDIDATES>(simd, &constraints, limit)
@@ -90,7 +90,7 @@ fn try_all<S: Simd>(simd: S, board: &Board<S>, solution: &Grid, limit: u8) -> u8
 #[simd]
 #[inline(never)]
 fn search<S: Simd, T: TrialSet<S>, const N: usize>(simd: S, constraints: &Constraints, limit: u8) -> u8 {
-    let wrong = T::from_slice(simd, &constraints.wrong()[..T::LEN]);
+    let wrong = T::from_slice(simd, &constraints.wrong[..T::LEN]);
     let mut trials = Trials::<S, T, N>::new(simd, constraints);
     if trials.refute(simd, constraints, wrong) {
         1
@@ -133,7 +133,7 @@ fn nested_trials_solve<S: Simd, T: TrialSet<S>, const N: usize>(
                 holding = T::splat(simd, 0);
             } else {
                 // The trial of anything that this one has placed would find no more than this one did.
-                for placed in (0..constraints.candidates()).filter(|&other| inner.is_placed(other)) {
+                for placed in (0..constraints.candidates).filter(|&other| inner.is_placed(other)) {
                     holding.insert(placed);
                 }
             }

@@ -51,15 +51,15 @@ fn measure<S: Simd>(simd: S, position: &Position, solution: &Grid, with_techniqu
     let mut board = Board::of(simd, position);
     singles::all(simd, &mut board);
     if with_techniques && !board.is_solved() {
-        let mut ladder = Ladder::from_board(board);
+        let mut ladder = Ladder::new(board);
         ladder.climb(simd, Technique::XyzWing);
-        board = *ladder.board();
+        board = ladder.board;
     }
     if board.is_solved() {
         return Resistance::default();
     }
     let constraints = Constraints::new(&board.bitboards(), solution);
-    if constraints.candidates() <= 256 {
+    if constraints.candidates <= 256 {
         rounds::<S, u64x4<S>, 256>(simd, &constraints)
     } else {
         rounds::<S, u64x8<S>, MAX_CANDIDATES>(simd, &constraints)
@@ -69,7 +69,7 @@ fn measure<S: Simd>(simd: S, position: &Position, solution: &Grid, with_techniqu
 #[simd]
 #[inline(never)]
 fn rounds<S: Simd, T: TrialSet<S>, const N: usize>(simd: S, constraints: &Constraints) -> Resistance {
-    let wrong = T::from_slice(simd, &constraints.wrong()[..T::LEN]);
+    let wrong = T::from_slice(simd, &constraints.wrong[..T::LEN]);
     let count = |set: T| set.as_slice().iter().map(|word| word.count_ones() as u16).sum::<u16>();
     let mut trials = Trials::<S, T, N>::new(simd, constraints);
     let mut total = 0;

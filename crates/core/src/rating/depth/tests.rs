@@ -17,11 +17,11 @@ fn wide_masks_give_the_same_depth() {
 }
 
 fn with_wide_masks<S: Simd>(simd: S, puzzle: &Grid, solution: &Grid) -> u8 {
-    let mut ladder = Ladder::new(simd, &puzzle.into());
+    let mut ladder = Ladder::new(Board::new(simd, puzzle));
     ladder.climb(simd, Technique::NakedSingle);
     if singles_solve(simd, Board::new(simd, puzzle)) {
         return 0;
     }
-    let constraints = Constraints::new(&ladder.board().bitboards(), solution);
+    let constraints = Constraints::new(&ladder.board.bitboards(), solution);
     search::<S, u64x8<S>, MAX_CANDIDATES>(simd, &constraints, DEEPEST)
 }

@@ -22,6 +22,7 @@ use super::constraints::Constraints;
 use crate::bits::Ones;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use std::ops::{BitAnd, BitOr};
 
 /// A set of trials, or of the candidates that they assume: a vector taken as one long mask.
 pub(super) trait TrialSet<S: Simd>: SimdInt<S, Element = u64> {
@@ -65,7 +66,7 @@ impl<S: Simd, T: TrialSet<S>, const N: usize> Trials<S, T, N> {
         const { assert!(N == 64 * T::LEN) };
         let none = T::splat(simd, 0);
         let mut trials = Trials { known: [Known { placed: none, eliminated: none }; N], left: none, simd };
-        for candidate in 0..constraints.candidates() {
+        for candidate in 0..constraints.candidates {
             trials.known[candidate].placed.insert(candidate);
             trials.left.insert(candidate);
         }
@@ -100,6 +101,24 @@ impl<S: Simd, T: TrialSet<S>, const N: usize> Trials<S, T, N> {
     /// the `targets`, and stops as soon as it has.
     #[simd]
     pub fn refute(&mut self, simd: S, constraints: &Constraints, targets: T) -> bool {
+        self.follow::<true>(simd, constraints, targets)
+    }
+
+    /// Follows every trial to its end, and only then eliminates the candidates whose trial failed.
+    /// Says whether any did. It stops early once none of the `targets` is left.
+    #[inline(always)]
+    pub fn round(&mut self, simd: S, constraints: &Constraints, targets: T) -> bool {
+        let at_start = self.left;
+        self.follow::<false>(simd, constraints, targets);
+        let failed = at_start & !self.left;
+        self.eliminate_all(failed);
+        !failed.is_empty()
+    }
+
+    /// Sweeps until none of the `targets` is left, which gives `true`, or until no trial learns anything more.
+    /// With `AT_ONCE`, a trial that fails has its candidate eliminated before the next sweep.
+    #[inline(always)]
+    fn follow<const AT_ONCE: bool>(&mut self, simd: S, constraints: &Constraints, targets: T) -> bool {
         let mut before = None;
         loop {
             let (failed, progress) = self.advance(simd, constraints);
@@ -111,26 +130,10 @@ impl<S: Simd, T: TrialSet<S>, const N: usize> Trials<S, T, N> {
                 return false;
             }
             before = failed.is_empty().then_some(progress);
-            self.eliminate_all(failed);
-        }
-    }
-
-    /// Follows every trial to its end, and only then eliminates the candidates whose trial failed.
-    /// Says whether any did. It stops early once none of the `targets` is left.
-    #[inline(always)]
-    pub fn round(&mut self, simd: S, constraints: &Constraints, targets: T) -> bool {
-        let (at_start, mut before) = (self.left, None);
-        loop {
-            let (failed, progress) = self.advance(simd, constraints);
-            self.left &= !failed;
-            if (self.left & targets).is_empty() || failed.is_empty() && before == Some(progress) {
-                break;
+            if AT_ONCE {
+                self.eliminate_all(failed);
             }
-            before = failed.is_empty().then_some(progress);
         }
-        let failed = at_start & !self.left;
-        self.eliminate_all(failed);
-        !failed.is_empty()
     }
 
     #[inline(always)]
@@ -142,17 +145,10 @@ impl<S: Simd, T: TrialSet<S>, const N: usize> Trials<S, T, N> {
         }
     }
 
-    /// A sweep and its census. They are most of the code, so they are compiled once for all their callers.
+    /// A sweep, which visits every group, and its census. They are most of the code, so they are compiled once.
     #[simd]
     #[inline(never)]
     fn advance(&mut self, simd: S, constraints: &Constraints) -> (T, u64) {
-        self.sweep(constraints);
-        self.census(constraints)
-    }
-
-    /// Visits every group.
-    #[inline(always)]
-    fn sweep(&mut self, constraints: &Constraints) {
         self.visit::<2>(constraints);
         self.visit::<3>(constraints);
         self.visit::<4>(constraints);
@@ -161,12 +157,14 @@ impl<S: Simd, T: TrialSet<S>, const N: usize> Trials<S, T, N> {
         self.visit::<7>(constraints);
         self.visit::<8>(constraints);
         self.visit::<9>(constraints);
+        self.census(constraints)
     }
 
     /// Draws the conclusions of each group of `SIZE` members.
     #[inline(always)]
     fn visit<const SIZE: usize>(&mut self, constraints: &Constraints) {
-        let nobody = Others::nobody(self.simd);
+        let nobody =
+            Others { any_placed: T::splat(self.simd, 0), all_eliminated: T::splat(self.simd, u64::MAX) };
         for group in constraints.groups(SIZE) {
             // The remainder changes no index, but spares a bounds check.
             let member = |index: usize| usize::from(group[index]) % N;
@@ -190,7 +188,7 @@ impl<S: Simd, T: TrialSet<S>, const N: usize> Trials<S, T, N> {
     fn census(&self, constraints: &Constraints) -> (T, u64) {
         let mut failed = T::splat(self.simd, 0);
         let mut sum = failed;
-        for known in &self.known[..constraints.candidates()] {
+        for known in &self.known[..constraints.candidates] {
             failed |= known.placed & known.eliminated;
             // Setting a bit raises its half of the word, and halves are too small to overflow the sum.
             let decided = (known.placed | known.eliminated) & self.left;
@@ -207,20 +205,9 @@ struct Others<T> {
     all_eliminated: T,
 }
 
-impl<T> Others<T> {
+impl<T: BitAnd<Output = T> + BitOr<Output = T>> Others<T> {
     #[inline(always)]
-    fn nobody<S: Simd>(simd: S) -> Self
-    where
-        T: TrialSet<S>,
-    {
-        Others { any_placed: T::splat(simd, 0), all_eliminated: T::splat(simd, u64::MAX) }
-    }
-
-    #[inline(always)]
-    fn and<S: Simd>(self, member: Known<T>) -> Self
-    where
-        T: TrialSet<S>,
-    {
+    fn and(self, member: Known<T>) -> Self {
         Others {
             any_placed: self.any_placed | member.placed,
             all_eliminated: self.all_eliminated & member.eliminated,

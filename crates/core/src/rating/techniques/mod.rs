@@ -1,12 +1,11 @@
 //! The techniques that a person solves with, and what each one costs on Sudoku Explainer's scale.
 
-mod fish;
 mod locked;
 pub(super) mod singles;
 mod subsets;
 mod wings;
 
-use super::board::{ALL_UNITS, BOXES, Board};
+use super::board::{ALL_UNITS, BOXES, Board, View};
 use fearless_simd::Simd;
 
 pub(super) use crate::steps::Technique;
@@ -46,12 +45,12 @@ impl Technique {
             DirectHiddenTriple => subsets::direct_hidden::<S, 3>(simd, board),
             Pointing => locked::pointing(simd, board),
             Claiming => locked::claiming(simd, board),
-            NakedPair => subsets::naked::<S, 2>(simd, board),
-            XWing => fish::x_wing(simd, board),
-            HiddenPair => subsets::hidden::<S, 2>(simd, board),
-            NakedTriple => subsets::naked::<S, 3>(simd, board),
-            Swordfish => fish::swordfish(simd, board),
-            HiddenTriple => subsets::hidden::<S, 3>(simd, board),
+            NakedPair => subsets::eliminate::<S, 2>(simd, board, View::Cells),
+            XWing => subsets::eliminate::<S, 2>(simd, board, View::Lines),
+            HiddenPair => subsets::eliminate::<S, 2>(simd, board, View::Digits),
+            NakedTriple => subsets::eliminate::<S, 3>(simd, board, View::Cells),
+            Swordfish => subsets::eliminate::<S, 3>(simd, board, View::Lines),
+            HiddenTriple => subsets::eliminate::<S, 3>(simd, board, View::Digits),
             XyWing => wings::xy(simd, board),
             XyzWing => wings::xyz(simd, board),
             _ => unreachable!("{self:?} is past the last rung"),

@@ -11,8 +11,8 @@ use fearless_simd_macros::simd;
 #[simd]
 pub(super) fn last_cells<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
     let mut any = false;
-    while occupied(if_single(board.open())) != 0 {
-        any |= board.place_singles::<false>(simd, if_single(board.open()), ALL_UNITS);
+    while occupied(if_single(board.open)) != 0 {
+        any |= board.place_singles::<false>(simd, if_single(board.open), ALL_UNITS);
     }
     any
 }
@@ -34,11 +34,11 @@ pub(in crate::rating) fn all<S: Simd>(simd: S, board: &mut Board<S>) -> bool {
     let mut any = false;
     loop {
         let (mut once, mut twice) = (Sets::splat(simd, 0), Sets::splat(simd, 0));
-        for &places in board.digits() {
+        for &places in &board.places {
             twice |= once & places;
             once |= places;
         }
-        if occupied(board.open() ^ once) != 0 || !board.place_singles::<true>(simd, !twice, ALL_UNITS) {
+        if occupied(board.open ^ once) != 0 || !board.place_singles::<true>(simd, !twice, ALL_UNITS) {
             return any;
         }
         any = true;

@@ -12,22 +12,10 @@ use crate::rating::sets::{NINE, Sets, if_single, without_lowest};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-/// `SIZE` cells of a unit have only `SIZE` digits, so its other cells do not have those.
-#[inline(always)]
-pub(super) fn naked<S: Simd, const SIZE: usize>(simd: S, board: &mut Board<S>) -> bool {
-    eliminate::<S, SIZE>(simd, board, View::Cells)
-}
-
-/// `SIZE` digits have only `SIZE` places in a unit, so other digits do not have those.
-#[inline(always)]
-pub(super) fn hidden<S: Simd, const SIZE: usize>(simd: S, board: &mut Board<S>) -> bool {
-    eliminate::<S, SIZE>(simd, board, View::Digits)
-}
-
 /// A hidden subset leaves another digit one place in the same unit. Only that digit is placed.
 #[simd]
 pub(super) fn direct_hidden<S: Simd, const SIZE: usize>(simd: S, board: &mut Board<S>) -> bool {
-    let digits = board.digits();
+    let digits = &board.places;
     let mut marked = [Sets::splat(simd, 0); 9];
     // One subset at a time: a single that takes two subsets to uncover is not direct.
     for subset in find::<S, SIZE>(simd, digits) {
@@ -39,6 +27,8 @@ pub(super) fn direct_hidden<S: Simd, const SIZE: usize>(simd: S, board: &mut Boa
 }
 
 /// Clears the columns of each subset in a view from the rows outside it.
+///
+/// [`View::Cells`] gives the naked subsets, [`View::Digits`] the hidden ones, and [`View::Lines`] the fish.
 #[simd]
 pub(super) fn eliminate<S: Simd, const SIZE: usize>(simd: S, board: &mut Board<S>, view: View) -> bool {
     let mut marked = board.view(simd, view);

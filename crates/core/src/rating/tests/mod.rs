@@ -148,7 +148,7 @@ fn trials_start_from_before_the_first_triple() {
     for (puzzle, solution, _) in known() {
         let rating = rate(Level::new(), &puzzle, &solution);
         let skips_trials = dispatch!(Level::new(), simd => {
-            let mut ladder = Ladder::new(simd, &(&puzzle).into());
+            let mut ladder = Ladder::new(Board::new(simd, &puzzle));
             ladder.climb(simd, Technique::XyzWing);
             ladder.start_for_trials().is_solved()
         });

@@ -12,9 +12,8 @@ use crate::steps::terms::Constraint;
 
 pub fn find(board: &Board) -> Option<Step> {
     let extras = Extras { board, technique: Technique::Bug, scope: Scope::Grave, candidates: extras(board)? };
-    let extra_digits = extras.candidates.iter().fold(0, |digits, extra| digits | 1 << extra.digit().index());
     extras.in_one_cell().or_else(|| {
-        let step = extras.of_one_digit().or_else(|| extras.with_locked_digit(0x1FF & !extra_digits));
+        let step = extras.of_one_digit().or_else(|| extras.with_locked_digit(0x1FF & !extras.digits()));
         Some(step.or_else(|| (2..=6).find_map(|size| extras.with_naked_subset(size)))?.harder_by(1))
     })
 }

@@ -129,7 +129,7 @@ impl Extras<'_> {
         self.candidates.iter().fold(0, |roofs, extra| roofs | extra.cell().bit())
     }
 
-    fn digits(&self) -> u16 {
+    pub fn digits(&self) -> u16 {
         self.candidates.iter().fold(0, |digits, extra| digits | 1 << extra.digit().index())
     }
 
