@@ -8,7 +8,7 @@ use crate::cpu_speed::CpuSpeed;
 use crate::device::{Failure, Kernel};
 use crate::gpu::{Gpu, is_forked};
 use crate::queue::{Parcel, Queue};
-use crate::work::{Count, Kind, Reduce, Solve, Work};
+use crate::work::{Count, Reduce, Solve, Work};
 use fearless_simd::{Level, dispatch};
 use lanedoku_core::cancel::{Cancel, Cancelled};
 use lanedoku_core::engine::planes::{Accelerator, CountOnCpu, Planes, Reduction};
@@ -35,7 +35,8 @@ pub struct Offload {
     level: Level,
     cancel: Cancel,
     forked: bool,
-    cpu_speeds: [CpuSpeed; Kind::ALL.len()],
+    /// For the jobs of each kernel.
+    cpu_speeds: [CpuSpeed; 2],
     resting_until: Instant,
     /// Moves the sample along, so that it does not always fall on the same places of a batch.
     sample_offset: usize,
@@ -56,7 +57,7 @@ struct Split {
 
 impl Accelerator for Offload {
     fn wants_long_lists(&self) -> bool {
-        Kind::ALL.into_iter().any(|kind| self.would_send(kind))
+        self.would_send(Kernel::Solve) || self.would_send(Kernel::Reduce)
     }
 
     fn solve(
@@ -126,29 +127,29 @@ impl Offload {
         !self.forked && !self.gpu.is_stopped()
     }
 
-    fn would_send(&self, kind: Kind) -> bool {
+    fn would_send(&self, kernel: Kernel) -> bool {
         let pays =
-            || self.cpu_speeds[kind as usize].is_worth_sending() && Instant::now() >= self.resting_until;
+            || self.cpu_speeds[kernel as usize].is_worth_sending() && Instant::now() >= self.resting_until;
         self.is_usable() && (self.gpu.is_owed_jobs() || self.gpu.queue().is_some() && pays())
     }
 
     /// Whether to send part of a list. It also opens the device, once that would pay.
-    fn should_share(&self, kind: Kind, kernel: Kernel, jobs: usize) -> bool {
+    fn should_share(&self, kernel: Kernel, jobs: usize) -> bool {
         self.gpu.note_suited_work();
-        let speed = self.cpu_speeds[kind as usize];
+        let speed = self.cpu_speeds[kernel as usize];
         let pays = speed.is_worth_sending() && speed.measured() >= BEFORE_OPENING;
         if (pays || self.gpu.is_owed_jobs()) && self.is_usable() && self.gpu.queue().is_none() {
             self.gpu.open(kernel);
         }
         let is_long = |queue: &Queue| jobs > speed.jobs_in(queue.room(kernel).delay) * 3 / 2;
-        self.would_send(kind) && (self.gpu.is_owed_jobs() || self.gpu.queue().is_some_and(is_long))
+        self.would_send(kernel) && (self.gpu.is_owed_jobs() || self.gpu.queue().is_some_and(is_long))
     }
 
-    fn run<W: Work>(&mut self, work: &mut W) -> Result<(), Cancelled> {
+    fn run(&mut self, work: &mut impl Work) -> Result<(), Cancelled> {
         if work.len() == 0 {
             return Ok(());
         }
-        if !self.should_share(W::KIND, work.task().kernel, work.len()) {
+        if !self.should_share(work.task().kernel, work.len()) {
             return self.on_planes(work, 0..work.len());
         }
 
@@ -172,11 +173,11 @@ impl Offload {
     }
 
     /// Goes on until every job is done or has come back, or the device is stopped.
-    fn share<W: Work>(&mut self, work: &mut W, split: &mut Split) -> Result<(), Cancelled> {
+    fn share(&mut self, work: &mut impl Work, split: &mut Split) -> Result<(), Cancelled> {
         let (gpu, kernel) = (Arc::clone(&self.gpu), work.task().kernel);
         while (!split.left.is_empty() || split.parcels_away > 0) && !gpu.is_stopped() {
             self.cancel.check()?;
-            let (speed, owed) = (self.cpu_speeds[W::KIND as usize], gpu.is_owed_jobs());
+            let (speed, owed) = (self.cpu_speeds[kernel as usize], gpu.is_owed_jobs());
             if let Some(queue) = gpu.queue() {
                 let room = queue.room(kernel);
                 let own_share = if owed { 0 } else { speed.jobs_in(room.delay) };
@@ -233,7 +234,7 @@ impl Offload {
         Ok(())
     }
 
-    fn on_planes<W: Work>(&mut self, work: &mut W, jobs: Range<usize>) -> Result<(), Cancelled> {
-        self.cpu_speeds[W::KIND as usize].time(jobs.len(), || work.on_planes(jobs))
+    fn on_planes(&mut self, work: &mut impl Work, jobs: Range<usize>) -> Result<(), Cancelled> {
+        self.cpu_speeds[work.task().kernel as usize].time(jobs.len(), || work.on_planes(jobs))
     }
 }

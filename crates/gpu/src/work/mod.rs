@@ -11,21 +11,8 @@ use fearless_simd::{Level, Simd};
 use lanedoku_core::cancel::Cancelled;
 use std::ops::Range;
 
-/// Kinds of job that take the planes different times.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Puzzle,
-    Reduction,
-}
-
-impl Kind {
-    pub const ALL: [Kind; 2] = [Kind::Puzzle, Kind::Reduction];
-}
-
 /// A list of jobs, with a place for each one's answer.
 pub(crate) trait Work {
-    const KIND: Kind;
-
     fn task(&self) -> Task;
 
     fn len(&self) -> usize;

@@ -1,6 +1,6 @@
 //! Dropping clues, where there is no symmetry to keep. A job is a reduction.
 
-use super::{Kind, Work, scatter};
+use super::{Work, scatter};
 use crate::device::{Failure, Kernel, Task};
 use crate::packed::{self, Cells};
 use fearless_simd::{Level, Simd, dispatch};
@@ -19,8 +19,6 @@ pub(crate) struct Reduce<'a> {
 }
 
 impl Work for Reduce<'_> {
-    const KIND: Kind = Kind::Reduction;
-
     fn task(&self) -> Task {
         Task { kernel: Kernel::Reduce, limit: 1 }
     }

@@ -1,6 +1,6 @@
 //! Solving and counting. A job is a puzzle.
 
-use super::{Kind, Work, gather, scatter};
+use super::{Work, gather, scatter};
 use crate::device::{Failure, Kernel, Task};
 use crate::packed::{self, Packed};
 use fearless_simd::{Level, Simd, dispatch};
@@ -19,8 +19,6 @@ pub(crate) struct Solve<'a> {
 }
 
 impl Work for Solve<'_> {
-    const KIND: Kind = Kind::Puzzle;
-
     /// Even for [`Goal::First`]: of several solutions, the kernel finds another one first than the planes do.
     fn task(&self) -> Task {
         Task { kernel: Kernel::Solve, limit: 2 }
@@ -73,8 +71,6 @@ pub(crate) struct Count<'a, 'b> {
 }
 
 impl Work for Count<'_, '_> {
-    const KIND: Kind = Kind::Puzzle;
-
     fn task(&self) -> Task {
         Task { kernel: Kernel::Solve, limit: self.limit }
     }
