@@ -162,12 +162,9 @@ impl Hunt {
             let kind = self.random.below(3);
             if kind != 0 {
                 let index = self.random.below(grid.clues() as u64) as usize;
-                grid.cells_mut()
-                    .iter_mut()
-                    .filter(|digit| **digit != 0)
-                    .skip(index)
-                    .take(1)
-                    .for_each(|digit| *digit = 0);
+                if let Some(cell) = (0..81).filter(|&cell| grid.cells()[cell] != 0).nth(index) {
+                    grid.cells_mut()[cell] = 0;
+                }
             }
             if kind != 1 {
                 grid = self.with_new_clue(grid);
@@ -177,11 +174,11 @@ impl Hunt {
     }
 
     fn with_new_clue(&mut self, grid: Grid) -> Grid {
-        let tries = (0..100).map(|_| {
+        let mut tries = (0..100).map(|_| {
             let mut changed = grid;
             changed.cells_mut()[self.random.below(81) as usize] = 1 + self.random.below(9) as u8;
             changed
         });
-        { tries }.find(|changed| !changed.has_conflict()).unwrap_or(grid)
+        tries.find(|changed| !changed.has_conflict()).unwrap_or(grid)
     }
 }

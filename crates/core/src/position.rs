@@ -2,7 +2,7 @@
 
 use crate::any_grid::{AnyGrid, Kind};
 use crate::bits::Ones;
-use crate::grid::{Grid, UNITS, UNITS_OF};
+use crate::grid::{Grid, PEERS};
 
 const ALL_DIGITS: u16 = 0x1FF;
 
@@ -82,8 +82,7 @@ impl Position {
     }
 }
 
-/// The digits that stand in a cell's row, column or box, a bit each.
+/// The digits that stand in an open cell's row, column or box, a bit each.
 fn ruled_out(filled: &Grid, cell: usize) -> u16 {
-    let cells = UNITS_OF[cell].into_iter().flat_map(|unit| UNITS[usize::from(unit)]);
-    cells.fold(0, |digits, peer| digits | 1 << filled.0[usize::from(peer)] >> 1)
+    Ones(PEERS[cell]).fold(0, |digits, peer| digits | 1 << filled.0[peer] >> 1)
 }

@@ -170,10 +170,9 @@ impl Generator {
     fn fill(&self, index: u64, attempt: u64) -> (Grid, Random) {
         let purpose = if self.recipe.uniform { Purpose::Uniform } else { Purpose::Generate };
         let mut random = Random::new(purpose, self.recipe.seed, index, attempt);
-        (
-            if self.recipe.uniform { uniform::uniform_grid(&mut random) } else { filled_grid(&mut random) },
-            random,
-        )
+        let grid =
+            if self.recipe.uniform { uniform::uniform_grid(&mut random) } else { filled_grid(&mut random) };
+        (grid, random)
     }
 
     /// For each index, the puzzle that these blocks of attempts give. With a pattern, there is one block.

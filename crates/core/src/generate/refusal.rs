@@ -12,16 +12,19 @@ const HIGHEST_RATING: u8 = 119;
 const MOST_LAST_CELLS: u8 = 27;
 /// With so many clues, too few cells are open for a climb to reach an extreme puzzle.
 const TOO_MANY_FOR_EXTREME: u8 = 60;
+/// With at most three blanks, one of them is always the last cell of a unit.
+const ALWAYS_EASY: u8 = 78;
 
 impl Recipe {
     /// Says why no puzzle with so many `clues` fits the grades, ratings and techniques. `None` is minimal puzzles.
     pub(super) fn check_difficulty(&self, clues: Option<&RangeInclusive<u8>>) -> Result<(), String> {
         let (least, most) = clues.map_or((0, 0), |clues| (*clues.start(), *clues.end()));
+        let all_are_easy = format!("every puzzle with {least} clues or more is easy");
         // With shares each grade must be possible, and otherwise any one of them.
         let groups = self.grades.chunks(if self.shares.is_some() { 1 } else { usize::MAX });
         for grades in groups.chain(self.grades.is_empty().then_some(&Grade::ALL[..])) {
-            if least > 77 && !grades.contains(&Grade::Easy) {
-                return Err(format!("every puzzle with {least} clues or more is easy"));
+            if least >= ALWAYS_EASY && !grades.contains(&Grade::Easy) {
+                return Err(all_are_easy);
             } else if self.needs_extreme(grades)
                 && !grades.contains(&Grade::Extreme)
                 && self.easiest_technique().is_none()
@@ -34,15 +37,12 @@ impl Recipe {
             }
             let is_full_grid = |filter: &&RatingFilter| most == 81 && filter.bounds().0 == 0;
             if let Some(filter) = self.filter.as_ref().filter(|filter| !is_full_grid(filter)) {
-                self.check_filter(filter, if least > 77 { &[Grade::Easy] } else { grades }, most).map_err(
-                    |why| {
-                        if least > 77 {
-                            format!("every puzzle with {least} clues or more is easy, and {why}")
-                        } else {
-                            why
-                        }
-                    },
-                )?;
+                if least >= ALWAYS_EASY {
+                    let checked = self.check_filter(filter, &[Grade::Easy], most);
+                    checked.map_err(|why| format!("{all_are_easy}, and {why}"))?;
+                } else {
+                    self.check_filter(filter, grades, most)?;
+                }
             }
         }
         Ok(())

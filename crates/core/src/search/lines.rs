@@ -77,10 +77,8 @@ impl Lines {
         let results = workers::results(workers, found.len(), |planes, at| {
             let (mut scored, level) = (found[at], planes.level());
             scored.add_details(level, &mut Minlex::new(level));
-            Ok((
-                scored,
-                StepSolver::new(level, self.rules, planes.cancel()).rate(&scored.puzzle, &scored.solution)?,
-            ))
+            let mut solver = StepSolver::new(level, self.rules, planes.cancel());
+            Ok((scored, solver.rate(&scored.puzzle, &scored.solution)?))
         });
         let ended = results.iter().try_for_each(|result| result.map(drop));
         let rated: Vec<Rated> = results.into_iter().flatten().collect();

@@ -223,16 +223,24 @@ impl<const WORDS: usize> Crew<WORDS> {
         let (before, after) = (giver as u16, later.unwrap_or(taker) as u16);
         *self.lane(taker) = Lane { ticket, before, after, patience, ..Lane::default() };
         self.lane(giver).after = taker as u16;
-        later.into_iter().for_each(|later| self.lane(later).before = taker as u16);
+        if let Some(later) = later {
+            self.lane(later).before = taker as u16;
+        }
         self.busy[taker / 64 % WORDS] |= 1 << (taker % 64);
-        [giver, taker].into_iter().for_each(|lane| self.teamed[lane / 64 % WORDS] |= 1 << (lane % 64));
+        for lane in [giver, taker] {
+            self.teamed[lane / 64 % WORDS] |= 1 << (lane % 64);
+        }
     }
 
     /// Makes a lane idle. Returns whether it was the last of its team.
     fn leave(&mut self, lane: usize) -> bool {
         let (earlier, later) = (self.before(lane), self.after(lane));
-        earlier.into_iter().for_each(|earlier| self.lane(earlier).after = later.unwrap_or(earlier) as u16);
-        later.into_iter().for_each(|later| self.lane(later).before = earlier.unwrap_or(later) as u16);
+        if let Some(earlier) = earlier {
+            self.lane(earlier).after = later.unwrap_or(earlier) as u16;
+        }
+        if let Some(later) = later {
+            self.lane(later).before = earlier.unwrap_or(later) as u16;
+        }
         self.busy[lane / 64 % WORDS] &= !(1 << (lane % 64));
         self.teamed[lane / 64 % WORDS] &= !(1 << (lane % 64));
         let Some(heir) = earlier.or(later) else { return true };

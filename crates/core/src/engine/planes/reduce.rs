@@ -119,9 +119,11 @@ impl Driver<State> for Reduce<'_, '_> {
             let state = &mut self.slots[ticket];
             let Some((cell, places)) = state.next_test(simd, &self.sizes) else {
                 self.left[state.index] = state.reduction.puzzle;
-                match self.take() {
-                    Some(next) => self.slots[ticket] = next,
-                    None => (_, self.active) = (self.ready.pop(), self.active - 1),
+                if let Some(next) = self.take() {
+                    self.slots[ticket] = next;
+                } else {
+                    self.ready.pop();
+                    self.active -= 1;
                 }
                 continue;
             };

@@ -78,7 +78,8 @@ impl Proof {
         length: u32,
     ) -> Proof {
         let mut step = Step { chains, ..Step::removing(technique, CandidateSet::EMPTY, premises) };
-        if claim.holds() { &mut step.places } else { &mut step.removes }.push(claim.candidate());
+        let conclusions = if claim.holds() { &mut step.places } else { &mut step.removes };
+        conclusions.push(claim.candidate());
         Proof { step: step.harder_by(tenths_for_length(length)), length }
     }
 }

@@ -85,12 +85,8 @@ impl Simple {
             checked = claims;
             let mut offer = |technique, length, removes: CandidateSet| {
                 if !removes.is_empty() && beats(best, cost(technique, length)) {
-                    *best = Some(Found {
-                        cost: cost(technique, length),
-                        technique,
-                        path: self.path(place),
-                        removes,
-                    });
+                    let path = self.path(place);
+                    *best = Some(Found { cost: cost(technique, length), technique, path, removes });
                 }
             };
             if claims >= 4 && rivals.contains(end) {

@@ -76,12 +76,10 @@ fn excluded(board: &Board, base: &[Cell], excluders: u128) -> CandidateSet {
         (if_seen(first, second), if_seen(first, last), if_seen(second, last));
 
     let mut buffer = [0; 20];
-    let filled = buffer
-        .iter_mut()
-        .zip(Ones(excluders))
-        .map(|(slot, cell)| *slot = board.digits(Cell::new(cell)))
-        .count();
-    let excluders = &buffer[..filled];
+    for (slot, cell) in buffer.iter_mut().zip(Ones(excluders)) {
+        *slot = board.digits(Cell::new(cell));
+    }
+    let excluders = &buffer[..excluders.count_ones() as usize];
 
     let mut used = [0; 3];
     for x in Ones(firsts).map(|digit| 1u16 << digit) {
