@@ -31,7 +31,6 @@ impl AnyGenerator {
         max_attempts: u64,
     ) -> Result<AnyGenerator, GenerateError> {
         let refuse = |reason: String| Err(GenerateError::Impossible(reason));
-        let (fewest, cells) = (kind.size().fewest_clues(), kind.size().cells());
         if max_attempts == 0 {
             return refuse("at least one attempt is needed".into());
         } else if kind == Kind::Pencilmarks && (clues.is_some() || symmetry != Symmetry::None) {
@@ -41,22 +40,15 @@ impl AnyGenerator {
         }
         let orbits = Orbits::new(kind, symmetry);
         if let Some((least, most)) = clues.clone().map(RangeInclusive::into_inner) {
-            if least > most {
-                return refuse(format!(
-                    "the range of clues {least}..{most} is empty: put the smaller number first"
-                ));
-            } else if most > cells {
-                return refuse(format!("a {kind} grid has {cells} cells, so it cannot have {most} clues"));
-            } else if most < fewest {
-                return refuse(format!("no {kind} puzzle with under {fewest} clues has one solution"));
-            } else if !(least..=most).any(|clues| clues.is_multiple_of(orbits.step())) {
+            kind.check_clues(least, most).map_err(GenerateError::Impossible)?;
+            if !(least..=most).any(|clues| clues.is_multiple_of(orbits.step())) {
                 let step = orbits.step();
                 return refuse(format!(
                     "{symmetry} symmetry needs a multiple of {step} clues in a {kind} grid"
                 ));
             }
         }
-        let clues = clues.map(|range| fewest.max(*range.start())..=*range.end());
+        let clues = clues.map(|range| kind.size().fewest_clues().max(*range.start())..=*range.end());
         Ok(AnyGenerator { kind, seed, clues, max_attempts, orbits })
     }
 

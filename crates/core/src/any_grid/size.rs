@@ -167,6 +167,21 @@ impl Kind {
     pub fn is_ordinary(self) -> bool {
         self == Kind::default()
     }
+
+    /// Says why no puzzle of this kind with one solution has from `least` to `most` clues.
+    pub(crate) fn check_clues(self, least: usize, most: usize) -> Result<(), String> {
+        let (fewest, cells) = (self.size().fewest_clues(), self.size().cells());
+        let kind = if self.is_ordinary() { String::new() } else { format!("{self} ") };
+        if least > most {
+            Err(format!("the range of clues {least}..{most} is empty: put the smaller number first"))
+        } else if most > cells {
+            Err(format!("a {kind}grid has {cells} cells, so it cannot have {most} clues"))
+        } else if most < fewest {
+            Err(format!("no {kind}puzzle with under {fewest} clues has one solution"))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 /// The word before "puzzles": `6x6` or `pencilmark`.

@@ -2,6 +2,7 @@
 
 use super::Pattern;
 use super::shares::Shares;
+use crate::any_grid::Kind;
 use crate::rating::Grade;
 use crate::steps::{RatingFilter, RatingRange, Technique};
 use crate::symmetry::Symmetry;
@@ -179,19 +180,13 @@ impl Recipe {
         let Some((least, most)) = clues.map(RangeInclusive::into_inner) else {
             return self.check_difficulty(None).map(|()| Vec::new());
         };
+        Kind::default().check_clues(least.into(), most.into())?;
         let targets: Vec<u8> =
             (least.max(FEWEST_CLUES)..=most).filter(|&n| self.symmetry.allows(n)).collect();
-        if least > most {
-            Err(format!("the range of clues {least}..{most} is empty: put the smaller number first"))
-        } else if most > 81 {
-            Err(format!("a grid has 81 cells, so it cannot have {most} clues"))
-        } else if most < FEWEST_CLUES {
-            Err(format!("no puzzle with under {FEWEST_CLUES} clues has one solution"))
-        } else if targets.is_empty() {
-            Err(format!("{} symmetry needs a multiple of 4 clues, or one more", self.symmetry))
-        } else {
-            self.check_difficulty(Some(&(least..=most))).map(|()| targets)
+        if targets.is_empty() {
+            return Err(format!("{} symmetry needs a multiple of 4 clues, or one more", self.symmetry));
         }
+        self.check_difficulty(Some(&(least..=most))).map(|()| targets)
     }
 
     /// The number of clues of a pattern that goes with the rest of the recipe.
