@@ -164,9 +164,7 @@ fn open_text(source: &mut Source, preamble: Preamble, options: &ReadOptions) -> 
     let Recognised { notation, notes } = recognised.map_err(|cause| source.needs_option(cause))?;
     let mut opened = if is_json {
         grids::free(notation, &preamble, options)
-    } else if options.extract {
-        open_for_extraction(source, notation, preamble, options)?
-    } else if options.format.is_none() && is_markup {
+    } else if options.format.is_none() && is_markup && !options.extract {
         return Err(source.unsupported(None, "this is XML or HTML: --extract takes the grids in it"));
     } else {
         open_plain(source, notation, preamble, options)?
@@ -175,56 +173,39 @@ fn open_text(source: &mut Source, preamble: Preamble, options: &ReadOptions) -> 
     Ok(opened)
 }
 
-/// Opens lines, a table or drawn grids.
+/// Opens lines, a table, drawn grids or free text.
 fn open_plain(
     source: &mut Source,
     notation: Notation,
     preamble: Preamble,
     options: &ReadOptions,
 ) -> Result<Opened, ReadError> {
-    if source.line_len()?.is_none() {
+    if !options.extract && source.line_len()?.is_none() {
         return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG));
     }
-
     let (head_len, evidence) = gather(notation, source)?;
     let head = &source.window()[..head_len];
-
     let is_grids = match options.format {
-        None => evidence.shows_grids() || is_failed_grids(head),
+        None => evidence.shows_grids() || (!options.extract && is_failed_grids(head)),
         Some(format) => format == InputFormat::Grid,
     };
-    if is_grids {
-        grids::drawn(source, head, notation, &preamble, options)
-    } else {
-        let dialect = Dialect::recognise(notation, head, &preamble.header, options.format);
-        table::open(source, head_len, notation, dialect, preamble, options)
-    }
-}
-
-/// Under `--extract`, a table keeps its rows and a file of answers its lines. All else is free text.
-fn open_for_extraction(
-    source: &mut Source,
-    notation: Notation,
-    preamble: Preamble,
-    options: &ReadOptions,
-) -> Result<Opened, ReadError> {
-    let (head_len, evidence) = gather(notation, source)?;
-    let head = &source.window()[..head_len];
     let is_declared = matches!(options.format, Some(InputFormat::Csv | InputFormat::Tsv))
         || options.column.is_some()
         || options.answer_column.is_some();
-    let is_grids = options.format.map_or(evidence.shows_grids(), |format| format == InputFormat::Grid);
-    let dialect = (options
-        .format
-        .is_none()
-        .then(|| table::dialect_around_text(notation, head, &preamble.header, options))
-        .flatten())
-    .or_else(|| is_declared.then(|| Dialect::recognise(notation, head, &preamble.header, options.format)))
-    .or((options.answers && !is_grids).then_some(Dialect::Whole));
-    match dialect {
-        Some(dialect) => table::open(source, head_len, notation, dialect, preamble, options),
-        None => Ok(grids::free(notation, &preamble, options)),
-    }
+    let recognised = || Dialect::recognise(notation, head, &preamble.header, options.format);
+    let around_text = || table::dialect_around_text(notation, head, &preamble.header, options);
+    // Under `--extract`, a table keeps its rows and a file of answers its lines. All else is free text.
+    let dialect = match options.extract {
+        false if is_grids => return grids::drawn(source, head, notation, &preamble, options),
+        false => recognised(),
+        true => match options.format.is_none().then(around_text).flatten() {
+            Some(dialect) => dialect,
+            None if is_declared => recognised(),
+            None if options.answers && !is_grids => Dialect::Whole,
+            None => return Ok(grids::free(notation, &preamble, options)),
+        },
+    };
+    table::open(source, head_len, notation, dialect, preamble, options)
 }
 
 /// A model's answer may well open with a tag, so among answers only a declaration counts.

@@ -4,7 +4,7 @@ use crate::read::dialect::{Dialect, holds_grid};
 use crate::read::schema::names::{is_answer_name, is_asked_for, is_known_name, is_puzzle_name};
 use crate::read::schema::survey::is_number;
 use crate::read::{MAX_LINE, ReadOptions, cells, lines};
-use lanedoku_core::any_grid::Notation;
+use lanedoku_core::any_grid::{Notation, is_rule};
 use lanedoku_core::status::Status;
 
 #[derive(Default)]
@@ -203,12 +203,6 @@ fn is_cut_short(row: &[u8]) -> bool {
             && !is_count(row)
             && !cells::is_date(cells::trim(row))
             && !numbers.is_some_and(counts_up))
-}
-
-/// Whether a row only underlines the names, as in Markdown.
-fn is_rule(row: &[u8]) -> bool {
-    row.windows(3).any(|three| three == b"---" || three == b"===")
-        && cells::trim(row).iter().all(|&byte| b"-=+".contains(&byte) || cells::is_separator(byte))
 }
 
 /// Whether a row is a number of puzzles. Longer numbers, and those with leading zeros, are more likely small
