@@ -15,8 +15,6 @@ pub(super) struct RecordChunk {
     pub records: Records,
     /// Each record's place among all, from 0, if the source numbers them.
     pub numbers: Vec<u64>,
-    /// For `check --answers`: each record's answer.
-    pub answers: Column,
     /// For `check --group-by` a column of `--answers`: each record's group.
     pub groups: Texts,
     /// How far the source had come, for the progress bar.
@@ -32,7 +30,7 @@ impl RecordChunk {
     /// The answers or solutions that were read for the records, if any were.
     #[inline(always)]
     pub fn answers(&self) -> Option<&Column> {
-        [&self.answers, &self.records.solutions].into_iter().find(|column| !column.is_empty())
+        Some(&self.records.solutions).filter(|column| !column.is_empty())
     }
 
     /// Whether the puzzles are ordinary 9x9 ones.

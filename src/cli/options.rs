@@ -59,7 +59,7 @@ impl InputArgs {
     }
 
     /// The inputs and these other files. It fails if the input would come from a terminal unasked.
-    pub fn and(&self, others: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    pub fn paths_with(&self, others: &[PathBuf]) -> Result<Vec<PathBuf>> {
         ensure!(!self.inputs.is_empty() || !io::stdin().is_terminal(), NoInput);
         Ok([&self.paths(), others].concat())
     }

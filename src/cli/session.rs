@@ -59,7 +59,7 @@ impl Session {
 
     /// For a command that reads `INPUT` and writes one output.
     pub fn reading(common: &Common, gpu: &GpuArgs) -> Result<Session> {
-        Session::new(&common.run, gpu, &common.input.and(&[])?, &[&common.output.output])
+        Session::new(&common.run, gpu, &common.input.paths_with(&[])?, &[&common.output.output])
     }
 
     /// Tells the user, once, if the GPU has failed.

@@ -6,6 +6,7 @@ use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::status::Status;
 use lanedoku_formats::record::Records;
 use serde_json::{Map, Value, json};
+use std::fmt::Display;
 
 /// So many failures, and so many warnings, get a message each.
 pub(super) const SHOWN: u64 = 10;
@@ -112,6 +113,11 @@ fn cause_in(puzzle: &AnyGrid, status: Status) -> String {
     }
 }
 
+/// `8,000 train, 1,000 test`.
+pub(super) fn listed(counts: impl IntoIterator<Item = (impl Display, u64)>) -> String {
+    Vec::from_iter(counts.into_iter().map(|(name, count)| format!("{} {name}", thousands(count)))).join(", ")
+}
+
 /// The end of a run, for people and as JSON.
 #[derive(Default)]
 pub(super) struct Summary {
@@ -175,11 +181,9 @@ impl Summary {
         parts.extend(self.notes.iter().cloned());
         if failures > 0 {
             let failed = self.tally.statuses().filter(|(status, _)| !status.is_success());
-            let kinds: Vec<_> =
-                failed.map(|(status, count)| format!("{} {status}", thousands(count))).collect();
             let rest = failures.saturating_sub(SHOWN);
             let unshown = if rest > 0 { format!(" ({} not shown)", thousands(rest)) } else { String::new() };
-            parts.push(kinds.join(", ") + &unshown);
+            parts.push(listed(failed) + &unshown);
         }
         parts.extend((warnings > SHOWN).then(|| counted(warnings - SHOWN, "more warning")));
         parts.extend((header_lines > 0).then(|| counted(header_lines, "header line")));

@@ -25,7 +25,7 @@ pub enum Obstacle {
         /// The solution's digit there.
         digit: u8,
     },
-    /// It has so many candidates, which is more than any puzzle of clues has and than can be rated.
+    /// It has this many candidates, too many to rate. Only pencilmarks can have so many.
     Candidates(u32),
 }
 
@@ -52,11 +52,8 @@ impl Display for Obstacle {
         match *self {
             Obstacle::Status(status) => status.fmt(f),
             Obstacle::Struck { cell, digit } => {
-                write!(
-                    f,
-                    "{digit} has been struck from {}, but is that cell's digit",
-                    Size::NINE.cell_name(cell)
-                )
+                let cell = Size::NINE.cell_name(cell);
+                write!(f, "{digit} has been struck from {cell}, but is that cell's digit")
             }
             Obstacle::Candidates(count) => {
                 write!(f, "{count} candidates are left, and at most {MAX_CANDIDATES} can be rated")
@@ -82,13 +79,8 @@ pub(super) fn each_position<P: Puzzle, T>(
         let position = puzzle.position()?;
         results.push(match solution {
             Ok(solution) => work(worker, &position, &solution.position()?.filled)?,
-            Err(Status::Unsolvable | Status::Conflict) if !puzzle.kind().is_ordinary() => {
-                let intended = only_solutions(worker, &[position.filled])?;
-                let intended = intended.iter().next().and_then(Result::ok);
-                let struck =
-                    intended.and_then(|it| position.mistake(it).map(|cell| (cell, it.cells()[cell])));
-                let status = solution.err().unwrap_or(Status::Unsolvable);
-                Err(struck.map_or(Obstacle::Status(status), |(cell, digit)| Obstacle::Struck { cell, digit }))
+            Err(status @ (Status::Unsolvable | Status::Conflict)) if !puzzle.kind().is_ordinary() => {
+                Err(mistake_in(worker, &position)?.unwrap_or(Obstacle::Status(status)))
             }
             Err(status) => Err(Obstacle::Status(status)),
         });
@@ -97,6 +89,13 @@ pub(super) fn each_position<P: Puzzle, T>(
         }
     }
     Ok(results)
+}
+
+/// If the filled cells alone have one solution: a cell from which its digit has been struck.
+fn mistake_in(worker: &mut Worker, position: &Position) -> Result<Option<Obstacle>> {
+    let solved = only_solutions(worker, &[position.filled])?;
+    let Some(Ok(intended)) = solved.iter().next() else { return Ok(None) };
+    Ok(position.mistake(intended).map(|cell| Obstacle::Struck { cell, digit: intended.cells()[cell] }))
 }
 
 /// For each puzzle a result, or the status that says why it has not exactly one solution.

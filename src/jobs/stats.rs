@@ -107,8 +107,9 @@ impl Facts {
         puzzles: Puzzles<P>,
         full: Option<StepRules>,
     ) -> Result<Vec<Facts>> {
-        let (solutions, mut all) =
-            (only_solutions(worker, puzzles.grids)?, Vec::with_capacity(puzzles.len()));
+        let solutions = only_solutions(worker, puzzles.grids)?;
+        let ordinary = P::ordinary(puzzles.grids).zip(P::ordinary(&solutions.grids));
+        let mut all = Vec::with_capacity(puzzles.len());
         for (at, (puzzle, solution)) in puzzles.grids.iter().zip(solutions.iter()).enumerate() {
             worker.setup.cancel.check()?;
             let stored = puzzles.answers.map(|all| &all[at]).filter(|&it| *it != it.no_solution());
@@ -122,9 +123,8 @@ impl Facts {
                     .map(|grid| grid.map(|it| class_of(worker, it))),
                 ..Facts::MALFORMED
             };
-            if let Some([puzzle, solution]) =
-                solution.ok().map(|it| [*puzzle, *it]).as_ref().and_then(|pair| P::ordinary(pair))
-            {
+            if let Some((puzzles, solutions)) = ordinary.filter(|_| solution.is_ok()) {
+                let (puzzle, solution) = (&puzzles[at], &solutions[at]);
                 facts.grade = Some(rating::rate(worker.setup.level, puzzle, solution).grade());
                 facts.full =
                     full.map(|rules| worker.step_solver(rules).rate(puzzle, solution)).transpose()?;

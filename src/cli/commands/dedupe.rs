@@ -1,6 +1,6 @@
 //! `lanedoku dedupe`
 
-use crate::cli::console::{counted, thousands};
+use crate::cli::console::counted;
 use crate::cli::files::create_output;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::inputs::InputFiles;
@@ -8,7 +8,7 @@ use crate::cli::options::{Common, format_of, hiding, one_of};
 use crate::cli::results::{PUZZLE_FORMATS, Results};
 use crate::cli::rows::RowWriter;
 use crate::cli::session::Session;
-use crate::cli::summary::Summary;
+use crate::cli::summary::{self, Summary};
 use crate::cli::{Ended, opening};
 use crate::jobs::dedupe::{Classes, Classify, DedupeBy, Keys, Verdict};
 use crate::jobs::{Columns, Holds, Rows, Value, Worker};
@@ -51,7 +51,8 @@ const DROPPED: [(&str, Holds); 6] = [
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let Args { common, .. } = args;
     let writes = Vec::from_iter(args.dropped.as_deref().into_iter().chain([&*common.output.output]));
-    let session = Session::new(&common.run, GpuArgs::NONE, &common.input.and(&args.against)?, &writes)?;
+    let session =
+        Session::new(&common.run, GpuArgs::NONE, &common.input.paths_with(&args.against)?, &writes)?;
     let (mut inputs, encoder) =
         opening::as_they_came(&session, common, &RESULTS, common.input.read_options())?;
     let classify = Classify::new(args.by, encoder.notation().kind(), !args.against.is_empty())?;
@@ -105,9 +106,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
     let mut summary = Summary::new(RESULTS.verb, tally);
     summary.kinds = vec![("kept", kept), ("duplicate", duplicate), ("leaked", leaked)];
     summary.figures.extend(summary.kinds.iter().map(|&(word, count)| (word.into(), count.into())));
-    let counts: Vec<_> =
-        summary.kinds.iter().map(|(word, count)| format!("{} {word}", thousands(*count))).collect();
-    summary.notes.push(counts.join(", "));
+    summary.notes.push(summary::listed(summary.kinds.iter().copied()));
     summary.notes.extend(
         (unclassed > 0).then(|| format!("no class for {} of --against", counted(unclassed, "record"))),
     );

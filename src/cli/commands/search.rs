@@ -111,9 +111,13 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
 
 impl Args {
     fn search(&self, seed: u64) -> Search {
-        let search = Search::new(self.goal, seed).keep_pattern(self.keep_pattern).symmetry(self.symmetry);
-        let search = self.top.into_iter().fold(search.uniqueness(self.uniqueness.is_used()), Search::top);
-        self.seconds.into_iter().fold(self.steps.into_iter().fold(search, Search::steps), Search::time)
+        let mut search = Search::new(self.goal, seed)
+            .keep_pattern(self.keep_pattern)
+            .symmetry(self.symmetry)
+            .uniqueness(self.uniqueness.is_used());
+        search = self.top.into_iter().fold(search, Search::top);
+        search = self.steps.into_iter().fold(search, Search::steps);
+        self.seconds.into_iter().fold(search, Search::time)
     }
 
     /// Gives the search the files of `--against` and the input. Returns how many records it could not use.
@@ -174,9 +178,9 @@ impl Args {
     fn summary(&self, seed: u64, progress: SearchProgress, end: SearchEnd, passed_over: u64) -> Summary {
         let mut summary = Summary::of_new(RESULTS.verb, progress.kept, seed);
         summary.notes.extend([counted(progress.steps, "step"), self.findings(progress)]);
-        summary
-            .notes
-            .extend((passed_over > 0).then(|| format!("{} passed over", counted(passed_over, "record"))));
+        if passed_over > 0 {
+            summary.notes.push(format!("{} passed over", counted(passed_over, "record")));
+        }
         summary.lines.extend(match end {
             SearchEnd::Exhausted => {
                 Some("ended early: no puzzle within reach is new; start from more puzzles".into())

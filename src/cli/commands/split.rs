@@ -1,13 +1,12 @@
 //! `lanedoku split`
 
-use crate::cli::console::thousands;
 use crate::cli::files::create_output;
 use crate::cli::gpu::GpuArgs;
 use crate::cli::options::{Common, hiding};
 use crate::cli::results::{PUZZLE_FORMATS, Results};
 use crate::cli::rows::ChunkOutput;
 use crate::cli::session::Session;
-use crate::cli::summary::Summary;
+use crate::cli::summary::{Summary, listed};
 use crate::cli::{Ended, opening};
 use crate::jobs::Job;
 use crate::jobs::split::Split;
@@ -76,7 +75,7 @@ pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Res
         None => vec![common.output.output.clone()],
     };
     let writes = Vec::from_iter(paths.iter().map(PathBuf::as_path));
-    let session = Session::new(&common.run, gpu, &common.input.and(&[])?, &writes)?;
+    let session = Session::new(&common.run, gpu, &common.input.paths_with(&[])?, &writes)?;
     let options = common.input.with_solutions(answer_column);
     let (mut inputs, encoder) = if pattern.is_some() {
         opening::as_they_came(&session, common, &RESULTS, options)?
@@ -122,9 +121,7 @@ pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Res
     let parts = job.names().iter().zip(sizes);
     summary.seed = Some(*seed);
     summary.notes.push(format!("by the class of the {by}"));
-    summary.notes.push(
-        Vec::from_iter(parts.clone().map(|(name, size)| format!("{} {name}", thousands(size)))).join(", "),
-    );
+    summary.notes.push(listed(parts.clone()));
     summary.figure("by", by);
     summary.figure("parts", parts.map(|(name, size)| (name.clone(), size)).collect::<Value>());
     session.end(summary, &mut Vec::from_iter(outputs.iter_mut().map(|(output, _)| output)))

@@ -100,15 +100,18 @@ impl Seen {
         {
             return Ok(Some(self.place_of(twin)));
         }
-        let grown = if shard.is_crowded() { shard.grow() } else { Ok(()) };
-        let reserved = grown.and_then(|()| self.classes.try_reserve(1));
-        reserved.and_then(|()| if index % 1024 == 1023 { check_headroom() } else { Ok(()) }).map_err(
-            |_| {
-                Error::Impossible(format!(
-                    "out of memory after {index} classes, at 60 bytes each: split the input"
-                ))
-            },
-        )?;
+        let no_memory = |_| {
+            Error::Impossible(format!(
+                "out of memory after {index} classes, at 60 bytes each: split the input"
+            ))
+        };
+        if shard.is_crowded() {
+            shard.grow().map_err(no_memory)?;
+        }
+        self.classes.try_reserve(1).map_err(no_memory)?;
+        if index % 1024 == 1023 {
+            check_headroom().map_err(no_memory)?;
+        }
         let [a, b, c, d, e, f, ..] = place.to_le_bytes();
         self.classes.push((key.packed, [a, b, c, d, e, f]));
         Ok(None)

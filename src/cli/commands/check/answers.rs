@@ -1,4 +1,4 @@
-//! Puzzles and answers from two lists, side by side.
+//! Puzzles and answers from two lists, side by side. Each answer takes the place of its record's solution.
 
 use crate::cli::console::counted;
 use crate::cli::groups::GroupColumn;
@@ -53,13 +53,13 @@ impl<'a> WithAnswers<'a> {
 
     /// Gives the chunk's next record the answer at this place in `pending`.
     fn pair(&mut self, answer: usize, chunk: &mut RecordChunk) -> Result<()> {
-        let answers = &self.pending.records.puzzles;
+        let (answers, paired) = (&self.pending.records.puzzles, &mut chunk.records.solutions);
         match chunk.records.schema.notation.kind() {
             // Their answers are read as ordinary grids.
             Kind::Pencilmarks => {
-                chunk.answers.push(Some(Kind::default()), &answers.get_any(answer).map_err(Fault::clone))
+                paired.push(Some(Kind::default()), &answers.get_any(answer).map_err(Fault::clone))
             }
-            _ => chunk.answers.copy_from(answers, answer),
+            _ => paired.copy_from(answers, answer),
         }
         self.paired += 1;
         if let Some(column) = &self.group_column {
@@ -111,7 +111,6 @@ impl<'a> WithAnswers<'a> {
 
 impl RecordSource for WithAnswers<'_> {
     fn take(&mut self, size: usize, chunk: &mut RecordChunk) -> Result<Taken> {
-        chunk.answers.clear();
         chunk.groups.clear();
         if self.repeats {
             return self.repeat(size, chunk);
@@ -119,6 +118,7 @@ impl RecordSource for WithAnswers<'_> {
         let taken = self.puzzles.take(size, chunk)?;
         if taken != Taken::Nothing {
             chunk.parse()?;
+            chunk.records.solutions.clear();
             let puzzles = self.paired + chunk.records.len() as u64;
             if self.may_repeat && !chunk.records.is_empty() {
                 self.only = (puzzles == 1).then(|| chunk.records.clone());

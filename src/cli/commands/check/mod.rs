@@ -62,7 +62,7 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         standard: Standard::from_flags(args.unique, args.minimal),
         shows_marks: common.input.extract,
     };
-    let reads = common.input.and(args.answers.as_slice())?;
+    let reads = common.input.paths_with(args.answers.as_slice())?;
     let session = Session::new(&common.run, &args.gpu, &reads, &[&common.output.output])?;
     let mut options = match args.answers {
         Some(_) => common.input.read_options(),

@@ -65,7 +65,7 @@ const MOST_GROUPS: usize = 1000;
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let written = args.writer()?;
-    let session = Session::new(&args.run, &args.gpu, &args.input.and(&[])?, &[&args.output])?;
+    let session = Session::new(&args.run, &args.gpu, &args.input.paths_with(&[])?, &[&args.output])?;
     let (column, grouped) = (args.group_by.as_ref().map(GroupColumn), args.group_by.is_some());
     let mut options = args.input.with_solutions(&args.answer_column);
     (options.grouped, options.wanted.fields) = (grouped, grouped);
