@@ -5,7 +5,7 @@ use lanedoku_core::grid::Grid;
 use lanedoku_formats::read::{
     Chunk, ColumnRef, Encoding, Input, InputFormat, InputList, ReadError, ReadOptions,
 };
-use lanedoku_formats::record::{Column, LineCounter, Records, Wanted};
+use lanedoku_formats::record::{Column, Fault, LineCounter, Records, Wanted};
 use std::io::Read;
 use std::path::Path;
 
@@ -179,6 +179,14 @@ impl Reader {
             let at = last * width + column;
             (schema.columns[column].as_str(), fields.get(at), is_literal.get(at) == Some(&true))
         })
+    }
+
+    /// Whether the last record has a solution that is no grid, rather than none.
+    pub fn has_malformed_solution(&self) -> bool {
+        self.records
+            .solutions
+            .fault(self.taken.saturating_sub(1))
+            .is_some_and(|fault| *fault != Fault::Missing)
     }
 
     /// The next record, of whatever kind. It needs [`ReaderOptions::any_kind`] for any but the ordinary one.

@@ -26,8 +26,7 @@ from lanedoku._calls import (
     solving_order,
 )
 from lanedoku._calls import enumerate as enumerate
-from lanedoku._corpus import split, stats
-from lanedoku._dedupe import dedupe
+from lanedoku._corpus import dedupe, split, stats
 from lanedoku._gpu import Gpu
 from lanedoku._inputs import Options
 from lanedoku._make import generate, search

@@ -4,25 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lanedoku import _native
 from lanedoku._inputs import GridsLike, Options, Settings, beside
-from lanedoku._jobs import run
-from lanedoku._options import (
-    Grades,
-    Ratings,
-    Techniques,
-    grade_words,
-    rating_range,
-    seed_or_fresh,
-    technique_names,
-    thread_count,
-    whole,
-)
-from lanedoku._rows import UNREADABLE, Converter, Rows
+from lanedoku._jobs import run, run_on
+from lanedoku._options import Grades, Ratings, Techniques, checked, seed_or_fresh, thread_count, whole
+from lanedoku._rows import UNREADABLE, Converter
 from lanedoku._table import Table
 from lanedoku._values import Column
 
@@ -47,15 +37,12 @@ def solve(
 
 
 def _solve(puzzles: GridsLike, unique: bool, engine: str, options: Options) -> Table:
-    settings = Settings(**options)
-    return run("solve", settings.table(puzzles), settings, "solution", unique=unique, engine=engine).table()
+    return run("solve", puzzles, options, "solution", unique=unique, engine=engine).table()
 
 
 def count(puzzles: GridsLike, *, limit: int | None = 1000, **options: Unpack[Options]) -> Table:
     """Give each puzzle's `count` of solutions, and if it is `capped` at `limit`. `None` or 0 is none."""
-    settings = Settings(**options)
-    ran = run("count", settings.table(puzzles), settings, "count capped", limit=_limit(limit))
-    return ran.table()
+    return run("count", puzzles, options, "count capped", limit=limit).table()
 
 
 def enumerate(puzzles: GridsLike, *, limit: int | None = 1000, **options: Unpack[Options]) -> Table:
@@ -63,11 +50,9 @@ def enumerate(puzzles: GridsLike, *, limit: int | None = 1000, **options: Unpack
 
     A puzzle without any gets one row. `source` is each row's puzzle, and `capped` says that it has more.
     """
-    settings = Settings(**options)
-    ran = run("enumerate", settings.table(puzzles), settings, "solution", limit=_limit(limit))
-    source, failed = ran.found["sources"], ~ran.found["statuses"][1]
-    capped = Column("flag", np.isin(source, ran.found["cut"]), failed)
-    return ran.table(ran.columns | {"source": Column.whole("integer", source), "capped": capped})
+    ran = run("enumerate", puzzles, options, "solution", limit=limit)
+    capped = Column("flag", np.isin(ran.found["sources"], ran.found["cut"]), ~ran.found["statuses"][1])
+    return ran.table(ran.with_sources(capped=capped))
 
 
 def rate(
@@ -97,20 +82,15 @@ def rate(
 
     With `resistance`, the result also has `clues` and `resistance`. A puzzle may be given as pencilmarks.
     """
-    settings, top = Settings(**options), None if top is None else whole("top", top)
-    filters: dict[str, Any] = {
-        "grade": () if grade is None else grade_words(grade),
-        "rating": None if rating is None else rating_range(rating),
-        "technique": technique_names(technique),
-    }
+    top = None if top is None else whole("top", top)
+    filters = checked(grade=grade, rating=rating, technique=technique)
+    asked = filters | {"full": full, "resistance": resistance, "ranks": top is not None}
     wanted = "grade rating depth pearl diamond technique clues resistance"
-    asked: dict[str, Any] = filters | _rules(max_work, uniqueness) | {"full": full, "resistance": resistance}
-    ran = run("rate", settings.table(puzzles), settings, wanted, ranks=top is not None, **asked)
+    ran = run("rate", puzzles, options, wanted, max_work=max_work, uniqueness=uniqueness, **asked)
     kept = ran.found["kept"] & ran.found["statuses"][1]
     if top is not None:
         hardest = np.flatnonzero(kept)[np.argsort(~ran.found["keys"], kind="stable")[:top]]
-        table = ran.table(ran.columns | {"source": Column.whole("integer", ran.found["sources"])})
-        return table._take(hardest)
+        return ran.table(ran.with_sources())._take(hardest)
     is_filtered = any(filters.values()) or "pearl" in ran.columns
     return ran.table(ran.columns | ({"kept": Column.whole("flag", kept)} if is_filtered else {}))
 
@@ -130,9 +110,10 @@ def explain(
     With `next` there is only the first step, a hint, and `position` is the pencilmarks after it: pass those
     to get the next hint. `mistake` says so if a digit of the solution has been struck from them.
     """
-    settings, wanted = Settings(**options), "steps unfinished" + " position mistake" * bool(next)
-    rules = _rules(max_work, uniqueness)
-    return run("explain", settings.table(puzzles), settings, wanted, next=next, **rules).table()
+    wanted = "steps unfinished position mistake" if next else "steps unfinished"
+    return run(
+        "explain", puzzles, options, wanted, next=next, max_work=max_work, uniqueness=uniqueness
+    ).table()
 
 
 def solving_order(
@@ -143,37 +124,23 @@ def solving_order(
     `digits` are what they get, and `techniques` the hardest since the cell before, as places in
     `TECHNIQUES`. The three have shape (N, 81), and -1 after the last placement.
     """
-    settings = Settings(**options)
-    ran = run(
-        "explain",
-        settings.table(puzzles),
-        settings,
-        "order unfinished",
-        next=False,
-        **_rules(max_work, uniqueness),
-    )
+    ran = run("explain", puzzles, options, "order unfinished", max_work=max_work, uniqueness=uniqueness)
     order = ran.columns["order"]
-    parts = np.moveaxis(order.values.view(np.int8).reshape(-1, 81, 3), -1, 0).copy()
-    columns = {
-        name: replace(order, values=it)
-        for name, it in zip(("cells", "digits", "techniques"), parts, strict=True)
-    }
+    parts = order.values.view(np.int8).reshape(-1, 81, 3)
+    places = {"cells": 0, "digits": 1, "techniques": 2}
+    columns = {name: replace(order, values=parts[:, :, at].copy()) for name, at in places.items()}
     return ran.table(columns | {"unfinished": ran.columns["unfinished"]})
 
 
 def minimize(puzzles: GridsLike, *, seed: int | None = None, **options: Unpack[Options]) -> Table:
     """Drop clues in random order until none can go. The order depends on `seed` and the puzzle's index."""
-    settings, seed = Settings(**options), seed_or_fresh(seed)
-    given = settings.table(puzzles)
-    return run("minimize", given, settings, "puzzle", seed=seed).table(seed=seed)
+    seed = seed_or_fresh(seed)
+    return run("minimize", puzzles, options, "puzzle", seed=seed).table(seed=seed)
 
 
 def canon(puzzles: GridsLike, *, automorphisms: bool = False, **options: Unpack[Options]) -> Table:
     """Give as `puzzles` the minlex forms, which equivalents share, and if asked their `automorphisms`."""
-    settings = Settings(**options)
-    given = settings.table(puzzles)
-    ran = run("canon", given, settings, "puzzle automorphisms", automorphisms=automorphisms)
-    return ran.table()
+    return run("canon", puzzles, options, "puzzle automorphisms", automorphisms=automorphisms).table()
 
 
 def augment(
@@ -196,12 +163,8 @@ def augment(
     known, numbers = beside(given, solutions, Converter("solutions")), []
     if sample is not None and (known is None or len(known.cells) == len(given)):
         numbers = _native.sample(len(given), whole("sample", sample), seed)
-        given, known = (
-            given[numbers],
-            known and Rows(known.cells[numbers], known.shape, known.malformed[numbers]),
-        )
-    copies = whole("copies", copies, most=2**32 - 1)
-    ran = run("augment", given, settings, "puzzle solution", known, numbers, copies=copies, seed=seed)
+        given, known = given[numbers], known and known.take(numbers)
+    ran = run_on("augment", given, settings, "puzzle solution", known, numbers, copies=copies, seed=seed)
     made, source = ran.columns["puzzle"], ran.found["sources"]
     made.values[made.missing] = UNREADABLE
     source = np.array(numbers, dtype=np.int64)[source] if numbers else source
@@ -225,30 +188,9 @@ def neighbors(
     The result has `puzzles`, `solutions`, `clues` and `source`. Its `status` and `ok` go with the
     puzzles given.
     """
-    settings, off, on = Settings(**options), whole("off", off, most=81), whole("on", on, most=81)
-    given = settings.table(puzzles)
-    ran = run(
-        "neighbors",
-        given,
-        settings,
-        "puzzle solution clues",
-        off=off,
-        on=on,
-        minimal=minimal,
-        keep_pattern=keep_pattern,
-    )
-    status, ok = (
-        it.item() if given._shape.single else it
-        for it in ran.found["puzzle_statuses"] or ran.found["statuses"]
-    )
-    return ran.table(
-        {"source": Column.whole("integer", ran.found["sources"]), **ran.columns}, status=status, ok=ok
-    )
-
-
-def _limit(limit: int | None) -> int:
-    return 0 if limit is None else whole("limit", limit)
-
-
-def _rules(max_work: int | None, uniqueness: bool) -> dict[str, Any]:
-    return {"max_work": None if max_work is None else whole("max_work", max_work), "uniqueness": uniqueness}
+    near = {"off": off, "on": on, "minimal": minimal, "keep_pattern": keep_pattern}
+    ran = run("neighbors", puzzles, options, "puzzle solution clues", **near)
+    statuses = ran.found["puzzle_statuses"] or ran.found["statuses"]
+    status, ok = (it.item() if ran.given._shape.single else it for it in statuses)
+    source = Column.whole("integer", ran.found["sources"])
+    return ran.table({"source": source, **ran.columns}, status=status, ok=ok)

@@ -1,24 +1,64 @@
-"""The calls that look at a corpus as a whole: `stats` and `split`."""
+"""The calls that look at a corpus as a whole: `dedupe`, `stats` and `split`."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+import warnings
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lanedoku import _native
-from lanedoku._gpu import using
 from lanedoku._inputs import GridsLike, Options, Settings, beside, rows_of
-from lanedoku._jobs import run
-from lanedoku._options import shares_of, whole
-from lanedoku._rows import Converter
+from lanedoku._jobs import run_on
+from lanedoku._options import checked, whole
+from lanedoku._rows import UNREADABLE, Converter
 from lanedoku._table import Table
+from lanedoku._values import Column, groups_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+Against: TypeAlias = GridsLike | PathLike[str] | Sequence[GridsLike | PathLike[str]] | None
+
+
+def dedupe(
+    puzzles: GridsLike, *, against: Against = None, by: str = "auto", **options: Unpack[Options]
+) -> Table:
+    """Find the puzzles that repeat an earlier one, or that occur in `against`: one set, or a list of them.
+
+    `by` says what makes two puzzles one: `text` is the same cells, `puzzle` equivalent puzzles, and
+    `solution` equivalent solutions. `auto` is `puzzle`, and for 9x9 a puzzle has also leaked if one in
+    `against` has an equivalent solution.
+
+    The result's `keep` selects the rest, and a call or `write` that is given it takes just those. A puzzle
+    that could not be compared is kept. `status` is `kept`, `duplicate`, `leaked` or a failure. `twin` is the
+    index of the first puzzle of the class, in `against` if it leaked, or -1.
+    """
+    settings = Settings(**options)
+    # The records that are kept are saved with all their columns.
+    given = Settings(**(options | {"keep": True})).table(puzzles)
+    rows, known = rows_of(given), settings.joined(against, given._shape)
+    with settings.hardware() as hardware:
+        # The stand-ins of malformed rows are all alike, so by `text` they would match each other.
+        twin, words, ok, unclassed = _native.dedupe(
+            rows.shape.kind, rows.cells, known.cells[~known.malformed], by, hardware
+        )
+    leaked = np.flatnonzero(words == "leaked")
+    twin[leaked] = np.flatnonzero(~known.malformed)[twin[leaked]]
+    if unclassed := unclassed + known.malformed.sum():
+        message = f"{unclassed} puzzles of `against` could not be compared, so a leak may have been missed"
+        warnings.warn(message, stacklevel=2)
+    twin[rows.malformed], words[rows.malformed], ok[rows.malformed] = -1, "malformed", False
+    columns = {
+        "puzzle": Column("given", rows.cells, rows.malformed),
+        "keep": Column.whole("flag", twin < 0),
+        "twin": Column("integer", twin, twin < 0),
+        "status": Column.whole("status", words),
+    }
+    return given._result("dedupe", columns, ok, settings.keep, twin < 0, {})
 
 
 def stats(
@@ -44,18 +84,22 @@ def stats(
     """
     settings = Settings(**(options | {"keep": group_by is not None}))
     given = settings.table(puzzles, solutions=solutions is None)
-    rows, stored = rows_of(given), beside(given, solutions, Converter("solutions"))
+    rows, stored = rows_of(given), beside(given, solutions, Converter("solutions", filler=0))
     if stored is not None and len(stored.cells) != len(given):
         raise ValueError(f"{len(given)} puzzles but {len(stored.cells)} solutions")
     if group_by is not None and group_by not in given._columns:
         raise ValueError(f"group_by={group_by!r} is none of the columns: {', '.join(given._columns)}")
-    rules = (None if max_work is None else whole("max_work", max_work), bool(uniqueness))
+    known = None if stored is None else stored.cells
+    if stored is not None and stored.unreadable is not None:
+        # An empty grid is a missing solution, and these solve no puzzle.
+        known = np.where(stored.unreadable[:, None], np.uint8(UNREADABLE), stored.cells)
+    rules = checked(full=full or not uniqueness, max_work=max_work, uniqueness=uniqueness)
 
     def describe(chosen: NDArray[np.intp]) -> dict[str, Any]:
         readable = chosen[~rows.malformed[chosen]]
-        grids = rows.cells[readable], None if stored is None else stored.cells[readable]
-        with using(settings.threads, settings.gpu, settings.simd) as hardware:
-            found = _native.stats(rows.shape.kind, *grids, full or not uniqueness, rules, hardware)
+        grids = rows.cells[readable], None if known is None else known[readable]
+        with settings.hardware() as hardware:
+            found = _native.stats(rows.shape.kind, *grids, rules, hardware)
         if malformed := len(chosen) - len(readable):
             found["records"] += malformed
             found["statuses"]["malformed"] = malformed
@@ -66,10 +110,10 @@ def stats(
         drawn = drawn[_native.sample(len(given), whole("sample", sample), whole("seed", seed))]
     found = describe(drawn) | {"sample_of": len(given) if len(drawn) < len(given) else None}
     if group_by is not None:
-        column, groups = given._columns[group_by], defaultdict(list)
-        for row, value in zip(drawn.tolist(), given._plain(column)[drawn].tolist(), strict=True):
-            groups["" if column.missing[row] else str(value)].append(row)
-        found["groups"] = {value: describe(np.array(members)) for value, members in groups.items()}
+        column = given._columns[group_by].take(drawn)
+        values = zip(given._plain(column).tolist(), column.missing, strict=True)
+        groups = groups_of("" if is_missing else str(value) for value, is_missing in values)
+        found["groups"] = {value: describe(drawn[members]) for value, members in groups.items()}
     return found
 
 
@@ -90,15 +134,13 @@ def split(
 
     Raises `ValueError` if a part would be empty.
     """
-    settings, shares = Settings(**(options | {"keep": True})), shares_of(into)
+    settings, shares = Settings(**(options | {"keep": True})), checked(into=into)["into"]
     given = settings.table(puzzles, solutions=True)
     stored = beside(given, None, Converter("solutions"))
-    found = run("split", given, settings, "", stored, into=shares, seed=whole("seed", seed)).found
+    found = run_on("split", given, settings, "", stored, into=into, seed=seed).found
     (words, ok), parts = found["statuses"], {}
     for part, (name, _) in enumerate(shares):
         source = np.flatnonzero(found["keys"] == part)
-        if not len(source):
-            raise ValueError(f"the part {name} would be empty: give it a larger share, or try another seed")
         parts[name] = table = given._take(source)
         table._ok, table._job, table._given = ok[source], "split", None
         table._totals |= {"source": source, "status": words[source]}

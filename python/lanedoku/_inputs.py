@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeAlias, TypedDict
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lanedoku._columns import SIDES, first_value, side_of
-from lanedoku._gpu import GpuLike
+from lanedoku._gpu import GpuLike, Hardware, using
 from lanedoku._records import read
 from lanedoku._rows import Converter, Rows, Shape
 from lanedoku._table import Table
@@ -61,6 +61,9 @@ class Settings:
     simd: str | None = None
     gpu: GpuLike = False
 
+    def hardware(self) -> AbstractContextManager[Hardware]:
+        return using(self.threads, self.gpu, self.simd)
+
     def table(self, grids: Any, converter: Converter | None = None, *, solutions: bool = False) -> Table:
         """The puzzles of a call. Of a frame, it has the `solutions` if asked, and with `keep` all."""
         converter = replace(converter or Converter("puzzles"), size=self.size, symbols=self.symbols)
@@ -72,9 +75,7 @@ class Settings:
             table = grids[:]
             table._shape = replace(grids._shape, kind=kind)
             return table
-        index = (
-            grids.index if type(grids).__module__.startswith("pandas") and hasattr(grids, "index") else None
-        )
+        index = getattr(grids, "index", None) if type(grids).__module__.startswith("pandas") else None
         names = list(grids._columns) if isinstance(grids, Table) else _names(grids)
         puzzle = names and _choose(grids, names, converter, self.column, are_puzzles=True)
         rows = converter.rows(grids[puzzle] if names else grids)
@@ -89,14 +90,12 @@ class Settings:
         for name in others:
             if name == solution:
                 found = beside.rows(grids[name])
-                columns[str(name)] = Column("solution", found.cells, found.malformed)
+                columns[str(name)] = Column("solution", found.cells, found.malformed, found.unreadable)
             elif self.keep:
-                values = grids[name]
-                columns[str(name)] = Column.of(_items(values))
+                columns[str(name)] = Column.of(_items(grids[name]))
         ordered = {str(name): columns[str(name)] for name in names if str(name) in columns}
-        return Table(
-            ordered or columns, rows.shape, ~rows.malformed, index=None if rows.shape.single else index
-        )
+        index = None if rows.shape.single else index
+        return Table(ordered or columns, rows.shape, ~rows.malformed, index=index)
 
     def joined(self, against: Any, like: Shape) -> Rows:
         """The puzzles of `against`, which may be a list of several sets, and files too."""
@@ -107,26 +106,20 @@ class Settings:
             grids = read(each, columns=(), size=self.size) if _is_path(each) else each
             has_column = self.column in _names(grids)
             sets.append(rows_of(Settings(column=self.column if has_column else None).table(grids, converter)))
-            if sets[-1].shape.kind.name != like.kind.name:
-                raise ValueError(
-                    f"against holds {sets[-1].shape.kind.name} puzzles, not {like.kind.name} ones"
-                )
-        cells, malformed = (
-            np.concatenate([getattr(it, name) for it in sets]) for name in ("cells", "malformed")
-        )
-        return Rows(cells, like, malformed)
+            if (kind := sets[-1].shape.kind.name) != like.kind.name:
+                raise ValueError(f"against holds {kind} puzzles, not {like.kind.name} ones")
+        cells = np.concatenate([rows.cells for rows in sets])
+        return Rows(cells, like, np.concatenate([rows.malformed for rows in sets]))
 
 
 def rows_of(table: Table, *types: str, filler: int = 1) -> Rows:
     """A table's puzzles, or its first column of one of these types. A missing grid is all `filler`."""
     column = table._holding(*types or ("puzzle", "given"))
     assert column is not None, "every table has puzzles"
-    cells = (
-        np.where(column.missing[:, None], np.uint8(filler), column.values)
-        if column.missing.any()
-        else column.values
-    )
-    return Rows(cells, table._shape, column.missing)
+    cells = column.values
+    if column.missing.any():
+        cells = np.where(column.missing[:, None], np.uint8(filler), cells)
+    return Rows(cells, table._shape, column.missing, column.unreadable)
 
 
 def beside(table: Table, grids: Any, converter: Converter) -> Rows | None:
@@ -134,9 +127,9 @@ def beside(table: Table, grids: Any, converter: Converter) -> Rows | None:
     converter = replace(converter, kind=table._shape.kind.of_solutions())
     if grids is None:
         own = table._holding("solution", "answer")
-        # An empty grid stands for a solution that is missing.
         if own is None:
             return None
+        # An empty grid stands for a solution that is missing.
         return replace(rows_of(table, own.holds, filler=0), malformed=np.zeros_like(own.missing))
     if isinstance(grids, Table):
         # A file of answers is read as puzzles.
@@ -168,17 +161,13 @@ def _choose(
         with suppress(TypeError, ValueError):
             rows = converter.rows(frame[name][:_SAMPLE])
             cells = rows.cells[~rows.malformed]
-            if (
-                len(cells)
-                and not rows.shape.single
-                and (2 * cells.all(axis=1).sum() < len(cells)) == are_puzzles
-            ):
+            are_mostly_open = 2 * cells.all(axis=1).sum() < len(cells)
+            if len(cells) and not rows.shape.single and are_mostly_open == are_puzzles:
                 fitting.append(name)
     fitting += [usual] * (usual in names and usual not in fitting)
     if len(fitting) > 1 or (are_puzzles and not fitting):
-        raise ValueError(
-            f"name the column of the {usual}s with {option}=: {', '.join(map(str, fitting or names))}"
-        )
+        choices = ", ".join(map(str, fitting or names))
+        raise ValueError(f"name the column of the {usual}s with {option}=: {choices}")
     return fitting[0] if fitting else None
 
 
@@ -199,6 +188,6 @@ def _is_a_set(item: Any) -> bool:
     if isinstance(item, str | bytes) or not hasattr(item, "__len__"):
         return False
     first: Any = first_value(list(item[:_SAMPLE]))
-    return (not np.isscalar(first) and not side_of((len(item), *np.shape(first)))) or isinstance(
-        first, str | bytes
-    )
+    if np.isscalar(first):
+        return isinstance(first, str | bytes)
+    return not side_of((len(item), *np.shape(first)))

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from lanedoku import _native
-from lanedoku._gpu import Hardware, using
-from lanedoku._inputs import Settings, rows_of
-from lanedoku._rows import Cells, Mask, Rows
+from lanedoku._inputs import GridsLike, Options, Settings, rows_of
+from lanedoku._options import checked
+from lanedoku._rows import Rows
 from lanedoku._table import Table
 from lanedoku._values import Column
 
@@ -19,19 +19,6 @@ _LISTS = ("enumerate", "augment", "neighbors")
 # The columns in which a missing value is 0, not -1, and those of integers that are not `int64`.
 _COUNTS = ("count", "automorphisms")
 _NARROW = {"depth": np.int8, "resistance": np.int16, "automorphisms": np.uint32}
-
-
-@dataclass(frozen=True)
-class Call:
-    """What the extension runs a job on."""
-
-    kind: _native.Kind
-    puzzles: Cells
-    answers: Cells | None
-    malformed: tuple[Mask, Mask]
-    numbers: Sequence[int]
-    wanted: list[str]
-    hardware: Hardware
 
 
 @dataclass(frozen=True)
@@ -47,6 +34,10 @@ class Ran:
     def columns(self) -> dict[str, Column]:
         return columns_of(self.found)
 
+    def with_sources(self, **more: Column) -> dict[str, Column]:
+        """The job's columns, the index of each row's puzzle, and `more`."""
+        return self.columns | {"source": Column.whole("integer", self.found["sources"])} | more
+
     def table(self, columns: dict[str, Column] | None = None, **totals: Any) -> Table:
         """The result, with these columns in place of the job's own."""
         given = self.given._take(self.found["sources"]) if self.job in _LISTS else self.given
@@ -56,21 +47,17 @@ class Ran:
             columns = {"puzzle": replace(puzzles, holds="given"), **columns}
         if "status" not in totals:
             columns = columns | {"status": Column.whole("status", words)}
-        keeps = self.settings.keep
-        return Table(
-            columns,
-            given._shape,
-            ok,
-            totals=totals,
-            index=given._index,
-            given=given,
-            keeps=keeps,
-            job=self.job,
-            kept=columns["kept"].values if "kept" in columns else None,
-        )
+        kept = columns["kept"].values if "kept" in columns else None
+        return given._result(self.job, columns, ok, self.settings.keep, kept, totals)
 
 
-def run(
+def run(job: str, puzzles: GridsLike, shared: Options, wanted: str, **options: Any) -> Ran:
+    """Run the job with its own `options`, for the columns that `wanted` names."""
+    settings = Settings(**shared)
+    return run_on(job, settings.table(puzzles), settings, wanted, **options)
+
+
+def run_on(
     job: str,
     given: Table,
     settings: Settings,
@@ -79,18 +66,16 @@ def run(
     numbers: Sequence[int] = (),
     **options: Any,
 ) -> Ran:
-    """Run the job with these options, for the columns that `wanted` names."""
+    """The same for puzzles that may have `answers`, and `numbers` in a larger input."""
     rows = rows_of(given)
     if answers is not None and len(answers.cells) != len(given):
-        raise ValueError(
-            f"{len(given)} puzzles but {len(answers.cells)} {'solutions' if job == 'augment' else 'answers'}"
-        )
+        noun = "solutions" if job == "augment" else "answers"
+        raise ValueError(f"{len(given)} puzzles but {len(answers.cells)} {noun}")
     cells, malformed = (None, rows.malformed[:0]) if answers is None else (answers.cells, answers.malformed)
-    with using(settings.threads, settings.gpu, settings.simd) as hardware:
-        call = Call(
-            rows.shape.kind, rows.cells, cells, (rows.malformed, malformed), numbers, wanted.split(), hardware
-        )
-        return Ran(job, given, settings, _native.job(job, options, call))
+    call = {"kind": rows.shape.kind, "puzzles": rows.cells, "answers": cells, "numbers": numbers}
+    with settings.hardware() as hardware:
+        call |= {"malformed": (rows.malformed, malformed), "wanted": wanted.split(), "hardware": hardware}
+        return Ran(job, given, settings, _native.job(job, checked(**options), call))
 
 
 def columns_of(found: "_native._Table") -> dict[str, Column]:

@@ -3,28 +3,17 @@
 from __future__ import annotations
 
 import warnings
-from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lanedoku import _native
-from lanedoku._dedupe import Against
+from lanedoku._corpus import Against
 from lanedoku._gpu import GpuLike, using
 from lanedoku._inputs import GridsLike, Options, Settings, rows_of
 from lanedoku._jobs import columns_of
-from lanedoku._options import (
-    Clues,
-    Grades,
-    Ratings,
-    Request,
-    SearchRequest,
-    Techniques,
-    index_range,
-    seed_or_fresh,
-    whole,
-)
+from lanedoku._options import Clues, Grades, Ratings, Techniques, checked, index_range, seed_or_fresh
 from lanedoku._rows import ORDINARY, Shape
 from lanedoku._table import Table
 
@@ -73,27 +62,17 @@ def generate(
     Raises `ValueError` if no puzzle can meet the request, and `RuntimeError` if `max_attempts` at one
     puzzle (by default a million) all miss.
     """
-    request = Request.of(
-        seed,
-        clues,
-        symmetry,
-        grade,
-        max_attempts,
-        pattern=pattern,
-        climb=climb,
-        uniform=uniform,
-        rating=rating,
-        technique=technique,
-        uniqueness=uniqueness,
-    )
-    start, stop = index_range(n, start)
+    seed, indices = seed_or_fresh(seed), index_range(n, start)
+    request = checked(clues=clues, symmetry=symmetry, grade=grade, rating=rating, technique=technique)
+    request |= checked(seed=seed, pattern=pattern, max_attempts=max_attempts)
+    request.update(uniqueness=uniqueness, climb=climb, uniform=uniform)
     if pencilmarks and str(size) != "9":
         raise ValueError("pencilmarks are for 9x9 puzzles only")
     kind = _native.Kind(str(size), symbols, bool(pencilmarks))
     with using(threads, gpu, simd) as hardware:
-        made = _native.generate(kind, request, start, stop, hardware)
+        made = _native.generate(kind, indices, request, hardware)
     shape = Shape(None if strings else (kind.values,), kind=kind)
-    return Table(columns_of(made), shape, made["statuses"][1], totals={"seed": request.seed}, job="generate")
+    return Table(columns_of(made), shape, made["statuses"][1], totals={"seed": seed}, job="generate")
 
 
 def search(
@@ -122,33 +101,24 @@ def search(
 
     After Ctrl-C, the `KeyboardInterrupt` has the result so far as its attribute `found`.
     """
-    _check_search(goal, steps, seconds, symmetry)
-    steps, top = (None if it is None else whole(name, it) for name, it in [("steps", steps), ("top", top)])
-    request = SearchRequest(
-        goal,
-        seed_or_fresh(seed),
-        steps,
-        seconds,
-        bool(keep_pattern),
-        symmetry or "none",
-        top,
-        bool(uniqueness),
-    )
+    if steps is None and seconds is None:
+        raise ValueError("a search needs steps or seconds, to know when to end")
+    seed = seed_or_fresh(seed)
+    request = checked(goal=goal, seed=seed, steps=steps, seconds=seconds, symmetry=symmetry, top=top)
+    request.update(keep_pattern=keep_pattern, uniqueness=uniqueness)
     settings = Settings(**options)
     starts = rows_of(settings.table(np.zeros((0, 81), dtype=np.uint8) if puzzles is None else puzzles))
     if puzzles is not None and not len(starts.cells):
         raise ValueError("puzzles is empty: leave it out to start from random puzzles")
-    if starts.shape.kind.name != ORDINARY.name:
-        raise ValueError(
-            f"puzzles are {starts.shape.kind.name} puzzles, and this is for ordinary 9x9 puzzles only"
-        )
+    if (kind := starts.shape.kind.name) != ORDINARY.name:
+        raise ValueError(f"puzzles are {kind} puzzles, and this is for ordinary 9x9 puzzles only")
     known = settings.joined(against, starts.shape)
     if known.malformed.any():
         warnings.warn(f"against: {known.malformed.sum()} malformed rows were passed over", stacklevel=2)
-    with using(settings.threads, settings.gpu, settings.simd) as hardware:
-        searched, interrupt = _native.search(request, starts.cells, known.cells, hardware)
-    found, classes, taken, passed_over = searched
-    totals = {"solution_classes": classes, "steps": taken, "seed": request.seed}
+    with settings.hardware() as hardware:
+        searched = _native.search(starts.cells, known.cells, request, hardware)
+    found, classes, taken, passed_over, interrupt = searched
+    totals = {"solution_classes": classes, "steps": taken, "seed": seed}
     shape = Shape(None if strings else starts.shape.grid)
     result = Table(columns_of(found), shape, found["statuses"][1], totals=totals, job="search")
     if interrupt is not None:
@@ -157,13 +127,3 @@ def search(
     if passed_over:
         warnings.warn(f"puzzles: {passed_over} without exactly one solution were passed over", stacklevel=2)
     return result
-
-
-def _check_search(goal: str, steps: int | None, seconds: float | None, symmetry: str | None) -> None:
-    if steps is None and seconds is None:
-        raise ValueError("a search needs steps or seconds, to know when to end")
-    if seconds is not None and (isinstance(seconds, bool) or not isinstance(seconds, Real)):
-        raise TypeError(f"seconds must be a number, not {type(seconds).__name__}")
-    for name, word in [("goal", goal), ("symmetry", symmetry or "none")]:
-        if not isinstance(word, str):
-            raise TypeError(f"{name} must be a string, not {type(word).__name__}")

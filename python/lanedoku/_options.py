@@ -1,14 +1,16 @@
-"""Checking options, so that an error names the one at fault."""
+"""Checking options, so that an error names the one at fault.
+
+An option means the same in every call and on the cluster, so each has one rule, which goes by its name.
+The library then judges the words, and whether a request can be met.
+"""
 
 import secrets
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from operator import index
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 Clues: TypeAlias = int | tuple[int, int] | range | str
 Ratings: TypeAlias = float | tuple[float | None, float | None] | str
@@ -17,6 +19,26 @@ Techniques: TypeAlias = str | Iterable[str]
 
 MAX_U64 = 2**64 - 1
 MAX_THREADS = 4096
+
+# The options that are integers, with the least and the most that each may be.
+INTEGERS = {
+    **dict.fromkeys(["seed", "start", "limit", "sample", "top", "steps"], (0, MAX_U64)),
+    **dict.fromkeys(["max_work", "header", "per_page"], (0, MAX_U64)),
+    "max_attempts": (1, MAX_U64),
+    "copies": (0, 2**32 - 1),
+    "off": (0, 81),
+    "on": (0, 81),
+}
+
+
+def checked(**options: Any) -> dict[str, Any]:
+    """Each option in its one plain form, which the extension takes. `None` stays."""
+    for name, value in options.items():
+        if value is not None and name in INTEGERS:
+            options[name] = whole(name, value, *INTEGERS[name])
+        elif value is not None and name in _RULES:
+            options[name] = _RULES[name](name, value)
+    return options
 
 
 def whole(name: str, value: object, least: int = 0, most: int = MAX_U64) -> int:
@@ -46,92 +68,53 @@ def index_range(n: int, start: int) -> tuple[int, int]:
     return start, whole("start + n", start + whole("n", n))
 
 
-def rating_range(rating: Ratings) -> str:
-    """A range of full ratings as the command line writes it. The library judges the numbers."""
+def _word(name: str, word: object) -> str:
+    if not isinstance(word, str):
+        raise TypeError(f"{name} must be a string, not {type(word).__name__}")
+    return word
+
+
+def _words(name: str, given: object) -> tuple[str, ...]:
+    """Their order changes nothing, so they are sorted, and equal requests compare equal."""
+    listed = given.split(",") if isinstance(given, str) else given
+    words: list[Any] = list(listed) if isinstance(listed, Iterable) else [listed]
+    if not all(isinstance(word, str) for word in words):
+        raise TypeError(f"{name} must be a word or a list of words, not {given!r}")
+    return tuple(sorted(set(words)))
+
+
+def _seconds(name: str, seconds: object) -> float:
+    if isinstance(seconds, bool) or not isinstance(seconds, Real):
+        raise TypeError(f"{name} must be a number, not {type(seconds).__name__}")
+    return float(seconds)
+
+
+def _column(name: str, column: object) -> str:
+    return column if isinstance(column, str) else str(whole(name, column, 1))
+
+
+def _rating_range(name: str, rating: Ratings) -> str:
+    """A range of full ratings as the command line writes it."""
     if isinstance(rating, str):
         return rating
     ends = list(rating) if isinstance(rating, tuple | list) else [rating, rating]
     if len(ends) != 2 or not all(isinstance(end, Real | None) and not isinstance(end, bool) for end in ends):
         raise TypeError(
-            f"rating must be a number, or a range such as (7.0, 8.5) or '7.0..8.5', not {rating!r}"
+            f"{name} must be a number, or a range such as (7.0, 8.5) or '7.0..8.5', not {rating!r}"
         )
     return "..".join("" if end is None else f"{float(end):g}" for end in ends)
 
 
-@dataclass(frozen=True)
-class Request:
-    """What to generate. The library judges the words, and whether any puzzle can meet it."""
-
-    seed: int
-    clues: tuple[int, int] | None
-    symmetry: str
-    grades: tuple[str, ...]
-    """Each a word, or each a word with its share: `easy=9.0`."""
-    max_attempts: int | None
-    pattern: str | None
-    climb: bool
-    uniform: bool
-    rating: str | None
-    techniques: tuple[str, ...]
-    uniqueness: bool
-
-    @classmethod
-    def of(
-        cls,
-        seed: int | None,
-        clues: Clues | None,
-        symmetry: str | None,
-        grade: Grades | None,
-        max_attempts: int | None,
-        *,
-        pattern: ArrayLike | None = None,
-        climb: bool = False,
-        uniform: bool = False,
-        rating: Ratings | None = None,
-        technique: Techniques | None = None,
-        uniqueness: bool = True,
-    ) -> "Request":
-        if not isinstance(symmetry, str | None):
-            raise TypeError(f"symmetry must be a string, not {type(symmetry).__name__}")
-        return cls(
-            seed=seed_or_fresh(seed),
-            clues=None if clues is None else _clue_range(clues),
-            symmetry="none" if symmetry is None else symmetry,
-            grades=() if grade is None else grade_words(grade),
-            max_attempts=None if max_attempts is None else whole("max_attempts", max_attempts, 1),
-            pattern=None if pattern is None else _pattern(pattern),
-            climb=bool(climb),
-            uniform=bool(uniform),
-            rating=None if rating is None else rating_range(rating),
-            techniques=technique_names(technique),
-            uniqueness=bool(uniqueness),
-        )
-
-
-@dataclass(frozen=True)
-class SearchRequest:
-    """What to search for. The library judges the words."""
-
-    goal: str
-    seed: int
-    steps: int | None
-    seconds: float | None
-    keep_pattern: bool
-    symmetry: str
-    top: int | None
-    uniqueness: bool
-
-
-def _pattern(pattern: ArrayLike) -> str:
+def _pattern(name: str, pattern: object) -> str:
     if isinstance(pattern, str):
         return pattern
     cells = np.asarray(pattern)
     if cells.dtype.kind not in "biu":
-        raise TypeError(f"pattern must be a string, or an array of booleans or integers, not {cells.dtype}")
+        raise TypeError(f"{name} must be a string, or an array of booleans or integers, not {cells.dtype}")
     return "".join("x" if cell else "." for cell in cells.flat)
 
 
-def _clue_range(clues: Clues) -> tuple[int, int]:
+def _clue_range(name: str, clues: Clues) -> tuple[int, int]:
     if isinstance(clues, str):
         words = clues.split("..")
         ends = [int(word) for word in words] if all(word.isdecimal() for word in words) else []
@@ -140,40 +123,18 @@ def _clue_range(clues: Clues) -> tuple[int, int]:
     else:
         ends = list(clues) if isinstance(clues, tuple | list) else [clues]
     if len(ends) not in (1, 2):
-        raise ValueError(f"clues must be a number, or a range such as (24, 30) or '24..30', not {clues!r}")
-    return whole("clues", ends[0], most=81), whole("clues", ends[-1], most=81)
+        raise ValueError(f"{name} must be a number, or a range such as (24, 30) or '24..30', not {clues!r}")
+    return whole(name, ends[0], most=81), whole(name, ends[-1], most=81)
 
 
-def grade_words(grade: object) -> tuple[str, ...]:
-    """The grades, each a word or each a word with its share."""
+def _grades(name: str, grade: object) -> tuple[str, ...]:
+    """Each a word, or each a word with its share: `easy=9.0`."""
     if isinstance(grade, Mapping):
         grade = [f"{word}={share}" for word, share in grade.items()]
-    words = _words("grade", grade)
+    words = _words(name, grade)
     if len({"=" in word for word in words}) > 1:
-        raise ValueError(f"grade needs a share for every word or for none, not {grade!r}")
-    # The order changes no puzzle, so equal requests compare equal.
-    return tuple(sorted({_grade(*word.split("=", 1)) for word in words}))
-
-
-def shares_of(into: Mapping[str, float] | str) -> list[tuple[str, float]]:
-    """The parts of a split with their shares, in order. The library judges them."""
-    try:
-        pairs: Any = (it.split("=") for it in into.split(",")) if isinstance(into, str) else into.items()
-        return [(name.strip(), float(share)) for name, share in pairs]
-    except (AttributeError, TypeError, ValueError):
-        raise ValueError(f'into must be like {{"train": 9, "test": 1}}, not {into!r}') from None
-
-
-def technique_names(technique: Techniques | None) -> tuple[str, ...]:
-    return () if technique is None else tuple(sorted(set(_words("technique", technique))))
-
-
-def _words(name: str, given: object) -> list[str]:
-    listed = given.split(",") if isinstance(given, str) else given
-    words: list[Any] = list(listed) if isinstance(listed, Iterable) else [listed]
-    if not all(isinstance(word, str) for word in words):
-        raise TypeError(f"{name} must be a word or a list of words, not {given!r}")
-    return words
+        raise ValueError(f"{name} needs a share for every word or for none, not {grade!r}")
+    return _words(name, [_grade(*word.split("=", 1)) for word in words])
 
 
 def _grade(word: str, share: str | None = None) -> str:
@@ -182,3 +143,28 @@ def _grade(word: str, share: str | None = None) -> str:
         return word if share is None else f"{word}={float(share)}"
     except ValueError:
         raise ValueError(f"the share of {word} must be a number, not {share!r}") from None
+
+
+def _shares(name: str, into: Mapping[str, float] | str) -> list[tuple[str, float]]:
+    """The parts of a split with their shares, in order."""
+    try:
+        pairs: Any = (it.split("=") for it in into.split(",")) if isinstance(into, str) else into.items()
+        return [(part.strip(), float(share)) for part, share in pairs]
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError(f'{name} must be like {{"train": 9, "test": 1}}, not {into!r}') from None
+
+
+_RULES: dict[str, Callable[[str, Any], Any]] = {
+    "answer_column": _column,
+    "clues": _clue_range,
+    "column": _column,
+    "goal": _word,
+    "grade": _grades,
+    "into": _shares,
+    "pattern": _pattern,
+    "rating": _rating_range,
+    "seconds": _seconds,
+    "size": lambda _, size: str(size),
+    "symmetry": _word,
+    "technique": _words,
+}

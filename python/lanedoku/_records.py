@@ -4,31 +4,15 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import chain, count
 
 import numpy as np
 
 from lanedoku import _native
-from lanedoku._options import whole
+from lanedoku._options import checked
 from lanedoku._rows import UNREADABLE, Shape
 from lanedoku._table import Table
 from lanedoku._values import Column
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The options of `read`, as the extension and the command line take them."""
-
-    input_format: str | None = None
-    column: str | None = None
-    answer_column: str | None = None
-    header: int | None = None
-    tokens: bool = False
-    extract: bool = False
-    pairs: bool = False
-    size: str | None = None
-    symbols: str | None = None
-    encoding: str | None = None
 
 
 def read(
@@ -69,12 +53,8 @@ def read(
     Raises `OSError` if the file cannot be read, and `ValueError` if it is damaged, ambiguous or holds
     nothing like a puzzle. Raises `MemoryError` if its records do not fit in memory.
     """
-    named = [
-        it if isinstance(it, str | None) else str(whole("column", it, 1)) for it in (column, answer_column)
-    ]
-    lines, side = None if header is None else whole("header", header), None if size is None else str(size)
-    switches = bool(tokens), bool(extract), bool(pairs)
-    layout = Layout(input_format, named[0], named[1], lines, *switches, side, symbols, encoding)
+    layout = checked(column=column, answer_column=answer_column, header=header, size=size, symbols=symbols)
+    layout.update(input_format=input_format, tokens=tokens, extract=extract, pairs=pairs, encoding=encoding)
     reader = _native.Reader(os.fsdecode(path), layout, columns is None or len(columns) > 0)
     records = take(reader, sys.maxsize, columns, keep)
     for warning in reader.warnings:
@@ -86,19 +66,17 @@ def take(
     reader: _native.Reader, limit: int, wanted: Sequence[str] | None = None, keep: bool = False
 ) -> Table:
     """Up to `limit` more records."""
-    puzzles, solutions, faults, others = reader.take(limit)
+    puzzles, faults, solutions, unreadable, others = reader.take(limit)
     errors = {row: f"line {line}: {cause}" for row, line, cause in faults}
     malformed = np.zeros(len(puzzles), dtype=np.bool_)
     puzzles[list(errors)], malformed[list(errors)] = UNREADABLE, True
     columns = {"puzzle": Column("puzzle", puzzles, malformed)}
     if solutions is not None:
-        columns["solution"] = Column.of_solutions(solutions)
-    if unknown := set(wanted or ()).difference(columns, (name for name, *_ in others)):
+        columns["solution"] = Column.of_solutions(solutions, np.isin(np.arange(len(puzzles)), unreadable))
+    if unknown := set(wanted or ()).difference(columns, (name for name, _ in others)):
         raise ValueError(f"columns: the file has no {min(unknown)!r}")
-    for name, texts, are_json in (it for it in others if wanted is None or it[0] in wanted):
-        free = next(
-            it for it in (name, *(f"{name}_{n}" for n in range(2, len(columns) + 3))) if it not in columns
-        )
-        columns[free] = Column.of_fields(texts, are_json, len(puzzles))
+    for name, fields in (it for it in others if wanted is None or it[0] in wanted):
+        names = chain([name], (f"{name}_{number}" for number in count(2)))
+        columns[next(it for it in names if it not in columns)] = Column.of_fields(fields, len(puzzles))
     shape = Shape((reader.kind.values,), kind=reader.kind)
     return Table(columns, shape, ~malformed, totals={"errors": errors}, keeps=keep, job="read")

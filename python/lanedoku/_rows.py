@@ -51,6 +51,11 @@ class Rows:
     cells: Cells
     shape: Shape
     malformed: Mask
+    unreadable: Mask | None = None
+    """Those of the malformed that are neither null nor empty, if there can be any."""
+
+    def take(self, rows: Any) -> "Rows":
+        return Rows(self.cells[rows], self.shape, self.malformed[rows])
 
 
 def _unchanged(array: NDArray[Any], _: Kind, __: str) -> NDArray[Any]:
@@ -111,13 +116,13 @@ class Converter:
                 found = type(items[row]).__name__
                 raise TypeError(f"{self.name}[{row}] must be a string like the rest, not {found}")
         cells[malformed] = self.filler
-        return Rows(cells, Shape(None, kind=kind), malformed)
+        return Rows(cells, Shape(None, kind=kind), malformed, _unreadable(items, malformed))
 
     def _lists(self, items: list[Any]) -> Rows:
         array, malformed = stack_lists(items)
         rows = self._numbers(array)
         rows.cells[malformed] = self.filler
-        return replace(rows, malformed=malformed)
+        return replace(rows, malformed=malformed, unreadable=_unreadable(items, malformed))
 
     def _numbers(self, array: NDArray[Any]) -> Rows:
         side = self._side(array)
@@ -138,7 +143,7 @@ class Converter:
         if self.kind is None and self.size is None and side in (6, 8, 12):
             # The shape tells the size, but only the clues tell which way the boxes lie.
             texts = Kind(str(side)).strings(cells[:_SAMPLE]).tolist()
-            found = self._recognised(texts, "1-G", str(side)).__getnewargs__()[0]
+            found = self._recognised(texts, "1-G", str(side)).size
             shape = replace(shape, kind=Kind(found, self.symbols))
         return Rows(cells, shape, np.zeros(len(cells), dtype=np.bool_))
 
@@ -160,6 +165,14 @@ def shape_of(array: NDArray[Any], kind: Kind, name: str) -> Shape:
                 return Shape(grid, is_single, kind)
     *others, last = [f"(N, {', '.join(map(str, grid))})" for grid in grids] + [str(grid) for grid in grids]
     raise ValueError(f"{name} must have shape {', '.join(others)} or {last}, not {array.shape}")
+
+
+def _unreadable(items: list[Any], malformed: Mask) -> Mask:
+    unreadable = malformed.copy()
+    for row in np.flatnonzero(malformed):
+        item = items[row]
+        unreadable[row] = bool(item.strip()) if isinstance(item, str | bytes) else not is_missing(item)
+    return unreadable
 
 
 def _holds_texts(items: Sequence[Any]) -> bool:

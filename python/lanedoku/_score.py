@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from lanedoku._gpu import using
 from lanedoku._inputs import GridsLike, Options, Settings, beside
-from lanedoku._jobs import run
+from lanedoku._jobs import run_on
 from lanedoku._native import Kind
-from lanedoku._rows import Converter, Rows, shape_of
+from lanedoku._rows import Converter, shape_of
 from lanedoku._table import Table
+from lanedoku._values import groups_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -45,19 +46,15 @@ def check(
     given = settings.table(puzzles, solutions=answers is None)
     # A malformed answer is blank, so that it gets no cell right by chance.
     known = beside(given, answers, Converter("answers", filler=0))
-    ran = run("check", given, settings, "", known, unique=unique, minimal=minimal)
+    ran = run_on("check", given, settings, "", known, unique=unique, minimal=minimal)
     totals: dict[str, Any] = _accuracies(ran.found["totals"])
     if group_by is not None:
         values = np.asarray(puzzles[group_by] if isinstance(group_by, str) else group_by)  # type: ignore[index, call-overload]
         if known is None or values.shape != (len(given),):
             raise ValueError("group_by needs an answer and a value for each puzzle")
-        places: dict[Any, list[int]] = {}
-        for row, value in enumerate(values.tolist()):
-            places.setdefault(value, []).append(row)
         totals["groups"] = {}
-        for value, rows in places.items():
-            some = Rows(known.cells[rows], known.shape, known.malformed[rows])
-            group = run("check", given[rows], settings, "", some, unique=False, minimal=False)
+        for value, rows in groups_of(values.tolist()).items():
+            group = run_on("check", given[rows], settings, "", known.take(rows))
             totals["groups"][value] = _accuracies(group.found["totals"])
     return ran.table(None, **totals)
 
@@ -85,25 +82,21 @@ def score(
     """
     settings = Settings(**options)
     given = settings.table(puzzles, Converter("puzzles", digits=partial(_clues, tokens=tokens)))
+    digits = partial(_predicted, tokens=tokens)
     with using(settings.threads, False, None) as hardware:
-        extract, digits = (
-            lambda kind, texts: kind.extract(texts, hardware),
-            partial(_predicted, tokens=tokens),
-        )
+        extract = partial(Kind.extract, hardware=hardware)
         known = beside(given, answers, Converter("answers", filler=0, parse=extract, digits=digits))
     if known is None:
         raise TypeError("answers must be numbers or texts, not None")
     asked, replies = len(given), len(known.cells)
     if asked not in (1, replies):
         is_padded = known.shape.grid is not None and replies > asked
-        hint = (
-            f": if the last {replies - asked} only pad a batch, pass answers[:{asked}]" if is_padded else ""
-        )
-        raise ValueError(f"{asked} puzzles but {replies} answers{hint}")
+        hint = f": if the last {replies - asked} only pad a batch, pass answers[:{asked}]"
+        raise ValueError(f"{asked} puzzles but {replies} answers{hint if is_padded else ''}")
     each = given[:] if asked == replies else given[np.zeros(replies, dtype=np.intp)]
     each._shape = replace(known.shape, kind=given._shape.kind)
     wanted = "answer correct found cell_accuracy clues_changed"
-    return run("check", each, settings, wanted, known, unique=False, minimal=False).table()
+    return run_on("check", each, settings, wanted, known).table()
 
 
 def _clues(array: NDArray[Any], kind: Kind, _: str, *, tokens: bool) -> NDArray[Any]:
@@ -118,13 +111,11 @@ def _predicted(array: NDArray[Any], kind: Kind, name: str, *, tokens: bool) -> N
         raise TypeError(f"{name} must hold numbers, or one text for each grid, not {array.dtype}")
     shape_of(array, kind, name)
     sample, side = array.reshape(-1, kind.values)[:_SAMPLE], kind.side
-    if tokens and 2 * (np.sort(sample) == np.repeat(np.arange(1, side + 1), side)).all(axis=1).sum() > len(
-        sample
-    ):
+    hold_digits = (np.sort(sample) == np.repeat(np.arange(1, side + 1), side)).all(axis=1)
+    hold_tokens = sample.all(axis=1) & (2 * (sample == side + 1).sum(axis=1) > side)
+    if tokens and 2 * hold_digits.sum() > len(sample):
         raise ValueError(f"{name} hold the digits 1 to {side}, not digit + 1: leave out tokens=True")
-    if not tokens and 2 * (sample.all(axis=1) & (2 * (sample == side + 1).sum(axis=1) > side)).sum() > len(
-        sample
-    ):
+    if not tokens and 2 * hold_tokens.sum() > len(sample):
         raise ValueError(f"{name} look like digit + 1: pass tokens=True")
     blank = int(bool(tokens))
     is_digit = (array > blank) & (array <= blank + side)

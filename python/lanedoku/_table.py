@@ -73,20 +73,34 @@ class Table:
         *,
         totals: dict[str, Any] | None = None,
         index: Any = None,
-        given: "Table | None" = None,
         keeps: bool = False,
         job: str = "",
-        kept: Mask | None = None,
     ) -> None:
         self._columns, self._shape, self._ok, self._job = columns, shape, ok, job
         self._totals = totals or {}
         """What describes the whole result, such as its seed."""
         self._index = index
         """The pandas index of each row's puzzle, if the puzzles had one."""
-        self._given, self._keeps = given, keeps
-        """The row of the input that each row came from, and whether its columns are shown."""
-        self._kept = kept
+        self._given: Table | None = None
+        """The row of the input that each row came from."""
+        self._keeps = keeps
+        """Whether the input's own columns are shown."""
+        self._kept: Mask | None = None
         """The rows that passed the call's filter, if it has one."""
+
+    def _result(
+        self,
+        job: str,
+        columns: dict[str, Column],
+        ok: Mask,
+        keeps: bool,
+        kept: Mask | None,
+        totals: dict[str, Any],
+    ) -> "Table":
+        """The result of a call that has a row for each of these."""
+        table = Table(columns, self._shape, ok, totals=totals, index=self._index, keeps=keeps, job=job)
+        table._given, table._kept = self, kept
+        return table
 
     @classmethod
     def _deferred(cls, make: Callable[[], "Table"], **known: Any) -> "Table":
@@ -105,9 +119,8 @@ class Table:
             return self._totals[name]
         if name == "ok":
             return self._ok.item() if self._shape.single else self._ok
-        column = (
-            self._holding(*_GRID_ATTRIBUTES[name]) if name in _GRID_ATTRIBUTES else self._columns.get(name)
-        )
+        types = _GRID_ATTRIBUTES.get(name)
+        column = self._columns.get(name) if types is None else self._holding(*types)
         if column is None and name not in Table.__annotations__:
             raise AttributeError(f"this result has no {name!r}; its columns are {', '.join(self._columns)}")
         return vars(self).setdefault(name, None if column is None else self._presented(column))
@@ -130,32 +143,24 @@ class Table:
         if isinstance(key, str):
             return self._presented((self._columns | self._shown())[key])
         if not isinstance(key, slice):
-            is_single, key = (
-                np.ndim(key) == 0,
-                np.asarray(key) if np.size(key) else np.zeros(0, dtype=np.intp),
-            )
-            return self._take(np.atleast_1d(np.arange(len(self))[key]), single=is_single)
+            rows = np.arange(len(self))[np.asarray(key) if np.size(key) else np.zeros(0, dtype=np.intp)]
+            return self._take(np.atleast_1d(rows), single=np.ndim(key) == 0)
         table = self._take(np.arange(len(self))[key])
         # A mask or a list is the caller's own choice of rows, but a slice is not.
         table._kept = None if self._kept is None else self._kept[key]
         return table
 
     def _take(self, rows: Any, *, single: bool = False) -> "Table":
-        totals = {
-            name: value for name, value in self._totals.items() if not name.endswith(("accuracy", "groups"))
-        }
+        totals = {name: it for name, it in self._totals.items() if not name.endswith(("accuracy", "groups"))}
         if errors := totals.get("errors"):
             totals["errors"] = {new: errors[old] for new, old in enumerate(rows.tolist()) if old in errors}
-        return Table(
-            {name: column.take(rows) for name, column in self._columns.items()},
-            replace(self._shape, single=single),
-            self._ok[rows],
-            totals=totals,
-            index=None if self._index is None else self._index[rows],
-            given=None if self._given is None else self._given._take(rows),
-            keeps=self._keeps,
-            job=self._job,
+        columns = {name: column.take(rows) for name, column in self._columns.items()}
+        shape, index = replace(self._shape, single=single), None if self._index is None else self._index[rows]
+        table = Table(
+            columns, shape, self._ok[rows], totals=totals, index=index, keeps=self._keeps, job=self._job
         )
+        table._given = None if self._given is None else self._given._take(rows)
+        return table
 
     def _holding(self, *types: str) -> Column | None:
         """The first column of the first of these types that is there."""
@@ -179,14 +184,13 @@ class Table:
             return {name: column for name, column in self._columns.items() if column.holds in GRIDS}
         if self._given is None or not self._keeps:
             return {name: column for name, column in self._columns.items() if column.holds != "given"}
-        given, results = self._given._columns, list(self._columns.values())
-        places = [
-            next((at for at, it in enumerate(given.values()) if it is column), None)
-            for column in (self._given._holding("puzzle", "given"), self._given._holding("solution"))
-        ]
+        own, results = list(self._given._columns.values()), list(self._columns.values())
+        grids = self._given._holding("puzzle", "given"), self._given._holding("solution")
+        puzzle, solution = (None if column is None else own.index(column) for column in grids)
         headings = [(name, column.holds) for name, column in self._columns.items()]
-        joined = _native.join(headings, self._job == "minimize", list(given), (places[0], places[1]))
-        own = list(given.values())
+        joined = _native.join(
+            headings, self._job == "minimize", list(self._given._columns), (puzzle, solution)
+        )
         return {name: (own if is_own else results)[at] for name, is_own, at in joined}
 
     def _passed_on(self) -> "Table":
@@ -194,24 +198,25 @@ class Table:
         table = self if self._kept is None else self._take(np.flatnonzero(self._kept))
         if table._given is None:
             return table
-        if self._job == "dedupe":
-            columns = table._given._columns
-        else:
-            shown, own = table._shown(), list(table._columns.values())
-            columns = (
-                {} if any(it.holds in ("given", "puzzle") for it in shown.values()) else {"puzzle": own[0]}
-            )
-            for name, column in shown.items():
-                # Of the input's grids, those that the call has replaced are just text now.
-                is_replaced = table._holding("puzzle") and (
-                    column.holds != "solution" or self._job != "minimize"
-                )
-                is_old = column.holds in GRIDS and not any(column is it for it in own)
-                if is_old and (is_replaced or (column.holds == "solution" and table._holding("solution"))):
-                    columns[name] = Column("text", table._plain(column), column.missing)
-                elif not (name == "kept" and self._kept is not None):
-                    columns[name] = column
+        columns = table._given._columns if self._job == "dedupe" else table._with_one_puzzle()
+        if self._kept is not None and self._job != "dedupe":
+            del columns["kept"]
         return Table(columns, table._shape, table._ok, index=table._index, job=self._job)
+
+    def _with_one_puzzle(self) -> dict[str, Column]:
+        """The columns that are shown, and the puzzles. Grids that the call has replaced become text."""
+        columns, own = self._shown(), list(self._columns.values())
+        if not any(it.holds in ("given", "puzzle") for it in columns.values()):
+            columns = {"puzzle": own[0], **columns}
+        replaced = set(GRIDS) if self._holding("puzzle") else set()
+        if self._job == "minimize":
+            replaced.remove("solution")
+        if self._holding("solution"):
+            replaced.add("solution")
+        for name, column in columns.items():
+            if column.holds in replaced and column not in own:
+                columns[name] = Column("text", self._plain(column), column.missing)
+        return columns
 
     def _plain(self, column: Column) -> Any:
         """A column's values for a frame, where a grid is a string."""
@@ -241,9 +246,7 @@ class Table:
             if column.holds == "order":
                 arrays[name] = np.fromiter(values, dtype=object, count=len(values))
             else:
-                arrays[name] = (
-                    pd.array(values, dtype="string") if values.dtype == object else pd.array(values)
-                )
+                arrays[name] = pd.array(values, dtype="string" if values.dtype == object else None)
             arrays[name][column.missing] = pd.NA
         return pd.DataFrame(arrays, index=self._index)
 

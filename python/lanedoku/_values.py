@@ -1,9 +1,8 @@
 """One typed column of a table."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -24,18 +23,21 @@ class Column:
     """One of `GRIDS`, or `status`, `word`, `text`, `json`, `integer`, `float`, `flag` or `order`."""
     values: NDArray[Any]
     missing: Mask
+    unreadable: Mask | None = None
+    """In a column of solutions: the missing ones in whose place there is something that is no grid."""
 
     @classmethod
     def whole(cls, holds: str, values: NDArray[Any]) -> "Column":
         return cls(holds, values, np.zeros(len(values), dtype=np.bool_))
 
     @classmethod
-    def of_solutions(cls, cells: NDArray[np.uint8]) -> "Column":
+    def of_solutions(cls, cells: NDArray[np.uint8], unreadable: Mask | None = None) -> "Column":
         """A column in which an empty grid stands for a missing one."""
-        return cls("solution", cells, np.asarray(~cells.any(axis=1)))
+        return cls("solution", cells, np.asarray(~cells.any(axis=1)), unreadable)
 
     def take(self, rows: Any) -> "Column":
-        return replace(self, values=np.ascontiguousarray(self.values[rows]), missing=self.missing[rows])
+        unreadable = None if self.unreadable is None else self.unreadable[rows]
+        return Column(self.holds, np.ascontiguousarray(self.values[rows]), self.missing[rows], unreadable)
 
     @classmethod
     def of(cls, items: Sequence[Any]) -> "Column":
@@ -53,18 +55,36 @@ class Column:
                 array = np.full(len(items), filler)
                 array[~missing] = values
                 return cls(holds, array, missing)
-        is_json = any(issubclass(it, list | dict | np.ndarray) for it in types)
+        is_json = any(issubclass(it, list | dict | np.ndarray | _Json) for it in types)
         texts = np.full(len(items), None)
         texts[~missing] = [_json(value) if is_json else _text(value) for value in values]
         return cls("json" if is_json else "text", texts, missing)
 
     @classmethod
-    def of_fields(cls, texts: list[str], are_json: list[bool], rows: int) -> "Column":
-        """A column of a file. Rows after the last text have no value."""
-        pairs = zip(texts, are_json, strict=True)
-        return cls.of(
-            [_value(text) if is_json else text for text, is_json in pairs] + [None] * (rows - len(texts))
-        )
+    def of_fields(cls, fields: list[Any], rows: int) -> "Column":
+        """A column as the extension reads it from a file. Rows after the last field have no value."""
+        values = [_literal(field.decode()) if isinstance(field, bytes) else field for field in fields]
+        return cls.of(values + [None] * (rows - len(values)))
+
+
+def groups_of(values: Iterable[Any]) -> dict[Any, list[int]]:
+    """The rows that have each value."""
+    groups: dict[Any, list[int]] = {}
+    for row, value in enumerate(values):
+        groups.setdefault(value, []).append(row)
+    return groups
+
+
+class _Json(str):
+    """A list or an object, as a file has it."""
+
+
+def _literal(text: str) -> str:
+    """JSON that is no list or object stays text, such as a number that would lose digits."""
+    try:
+        return _Json(text) if isinstance(json.loads(text), list | dict) else text
+    except ValueError:
+        return text
 
 
 def _text(value: object) -> str:
@@ -72,19 +92,6 @@ def _text(value: object) -> str:
 
 
 def _json(value: object) -> str:
+    if isinstance(value, _Json):
+        return str(value)
     return json.dumps(value, default=lambda it: it.tolist() if hasattr(it, "tolist") else _text(it))
-
-
-def _float(text: str) -> float | str:
-    """A number stays text if a float would lose digits of it."""
-    return float(text) if len(text) <= 15 or Decimal(repr(float(text))) == Decimal(text) else text
-
-
-_DECODER = json.JSONDecoder(parse_float=_float)
-
-
-def _value(literal: str) -> object:
-    try:
-        return _DECODER.decode(literal or "null")
-    except ValueError:
-        return float(literal) if literal in ("inf", "-inf") else literal

@@ -3,32 +3,16 @@
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from lanedoku import _native
 from lanedoku._inputs import GridsLike, Settings, beside
-from lanedoku._options import whole
+from lanedoku._options import checked
 from lanedoku._rows import Converter
 from lanedoku._table import Table
 from lanedoku._values import GRIDS, Column
-
-
-@dataclass(frozen=True)
-class Output:
-    """A file and how to write it, for the extension."""
-
-    path: str
-    format: str | None
-    blank: str
-    columns: list[str]
-    excel: bool
-    verbatim: bool
-    sync: bool
-    per_page: int | None
-    paper: str | None
 
 
 def write(
@@ -62,30 +46,22 @@ def write(
     if blank not in (".", "0"):
         raise ValueError(f"blank must be '.' or '0', not {blank!r}")
     chosen = columns.split(",") if isinstance(columns, str) else list(columns)
-    pages = None if per_page is None else whole("per_page", per_page)
-    output = Output(
-        os.fsdecode(path), format, blank, chosen, bool(excel), bool(verbatim), bool(sync), pages, paper
-    )
+    options = checked(format=format, columns=chosen, per_page=per_page, paper=paper)
+    options.update(zero_for_blank=blank == "0", excel=excel, verbatim=verbatim, sync=sync)
     if hasattr(puzzles, "reset_index") and hasattr(puzzles, "columns") and any(puzzles.index.names):  # type: ignore[union-attr]
         puzzles = puzzles.reset_index()
-    table = Settings(size, symbols, column, answer_column, keep=True).table(
-        puzzles, solutions=solutions is None
-    )
+    settings = Settings(size, symbols, column, answer_column, keep=True)
+    table = settings.table(puzzles, solutions=solutions is None)
     if solutions is not None:
         table = _with_solutions(table, solutions)
     table = table[table._ok] if drop_failed else table
 
-    shown = table._columns
-    _require_room(output, table)
-    holds = [it.holds for it in shown.values()]
+    _require_room(table, chosen, *_native.is_table(os.fsdecode(path), format))
     # As on the command line, a file without columns gets what the call has made.
-    types = (
-        ["solution"]
-        if table._job in ("solve", "enumerate") and format not in ("hrm", "golf")
-        else ["puzzle", "given"]
-    )
-    line = max(at for at, it in enumerate(holds) if it in types)
-    _native.write(output, table._shape.kind, [(name, *_written(it)) for name, it in shown.items()], line)
+    is_of_solutions = table._job in ("solve", "enumerate") and format not in ("hrm", "golf")
+    written = [(name, *_written(column)) for name, column in table._columns.items()]
+    line = max(at for at, it in enumerate(written) if it[1] == ("solution" if is_of_solutions else "puzzle"))
+    _native.write(os.fsdecode(path), options, table._shape.kind, written, line)
 
 
 def _with_solutions(table: Table, solutions: GridsLike) -> Table:
@@ -94,18 +70,16 @@ def _with_solutions(table: Table, solutions: GridsLike) -> Table:
         raise ValueError(f"{len(table)} puzzles but {rows and len(rows.cells)} solutions")
     table = table[:]
     others = {name: it for name, it in table._columns.items() if it.holds != "solution"}
-    table._columns = others | {
-        "solution_2" if "solution" in others else "solution": Column.of_solutions(rows.cells)
-    }
+    name = "solution_2" if "solution" in others else "solution"
+    table._columns = others | {name: Column.of_solutions(rows.cells)}
     return table
 
 
-def _require_room(output: Output, table: Table) -> None:
+def _require_room(table: Table, chosen: list[str], has_columns: bool, has_nulls: bool) -> None:
     """Refuse a missing value that the file could not tell from a real one."""
-    has_columns, has_nulls = _native.is_table(output)
     has_status = table._holding("status") is not None
     for name, column in table._columns.items():
-        if not column.missing.any() or name not in (output.columns or [name]):
+        if not column.missing.any() or name not in (chosen or [name]):
             continue
         if column.holds in GRIDS and not (has_columns and has_status):
             fault = "solutions[{}] is missing" if column.holds == "solution" else "puzzles[{}] is malformed"
@@ -116,13 +90,10 @@ def _require_room(output: Output, table: Table) -> None:
 
 def _written(column: Column) -> tuple[str, Any, Any]:
     """What a column holds, its values and its missing rows, as the extension takes them."""
+    values: Any = np.ascontiguousarray(column.values, np.int64 if column.holds == "integer" else None)
     if column.holds == "order":
-        column = replace(
-            column, holds="json", values=np.array([*map(json.dumps, column.values.tolist())], dtype=object)
-        )
-    values: Any = (
-        column.values.tolist() if column.values.dtype == object else np.ascontiguousarray(column.values)
-    )
-    values = values.astype(np.int64, copy=False) if column.holds == "integer" else values
-    holds = {"given": "puzzle", "status": "word"}.get(column.holds, column.holds)
+        values = [json.dumps(order) for order in values.tolist()]
+    elif values.dtype == object:
+        values = values.tolist()
+    holds = {"given": "puzzle", "status": "word", "order": "json"}.get(column.holds, column.holds)
     return holds, values, np.ascontiguousarray(column.missing)

@@ -9,8 +9,6 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use std::borrow::Cow;
-use std::fmt::Display;
-use std::str::FromStr;
 
 pub type GridsIn<'py> = PyReadonlyArray2<'py, u8>;
 pub type GridsOut<'py> = Bound<'py, PyArray2<u8>>;
@@ -38,18 +36,6 @@ pub fn holds_named(word: &str) -> Holds {
 
 pub fn refused(cause: impl ToString) -> PyErr {
     PyValueError::new_err(cause.to_string())
-}
-
-pub fn parsed<T: FromStr<Err: Display>>(word: &str) -> PyResult<T> {
-    word.parse().map_err(refused)
-}
-
-/// The one of `choices` that has this name. `option` is what an error blames.
-pub fn one_of<T: Copy>(option: &str, choices: &[T], name: fn(T) -> &'static str, given: &str) -> PyResult<T> {
-    choices.iter().copied().find(|&choice| name(choice) == given).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().copied().map(name).collect();
-        refused(format!("{option} must be one of {}, not {given:?}", names.join(", ")))
-    })
 }
 
 /// A type of grid that rows of cells can be read as.
@@ -151,8 +137,4 @@ pub fn table_out(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
     out.set_item("cut", table.cut)?;
     out.set_item("totals", std::collections::HashMap::<_, _>::from_iter(table.totals.0))?;
     Ok(out)
-}
-
-pub fn all_parsed<T: std::str::FromStr<Err: std::fmt::Display>>(words: &[String]) -> PyResult<Vec<T>> {
-    words.iter().map(|word| parsed(word)).collect()
 }

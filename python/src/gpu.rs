@@ -1,8 +1,8 @@
 //! The handle of a GPU, and what a call runs on.
 
-use crate::arrays::one_of;
+use crate::arrays::refused;
+use crate::options::one_of;
 use lanedoku::{Batch, SimdLevel};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 #[pyclass(frozen, module = "lanedoku._native")]
@@ -13,7 +13,7 @@ impl Gpu {
     #[new]
     fn new(py: Python<'_>, name: Option<String>) -> PyResult<Gpu> {
         let gpu = py.detach(|| name.as_deref().map_or_else(lanedoku::Gpu::best, lanedoku::Gpu::named));
-        gpu.map(Gpu).map_err(|error| PyValueError::new_err(error.to_string()))
+        gpu.map(Gpu).map_err(refused)
     }
 
     /// The name of each device, the best first, and whether it is a software driver.
@@ -40,10 +40,13 @@ pub struct Hardware(usize, Option<Py<Gpu>>, Option<String>);
 impl Hardware {
     /// Work that is `small` gets neither threads nor the GPU.
     pub fn batch(&self, is_small: bool) -> PyResult<Batch> {
-        let level = self.2.as_deref().filter(|&name| name != "auto");
-        let level = level.map(|name| one_of("simd", &SimdLevel::ALL, SimdLevel::name, name)).transpose()?;
-        let batch =
-            level.into_iter().fold(Batch::new().threads(if is_small { 1 } else { self.0 }), Batch::simd);
-        Ok(self.1.iter().filter(|_| !is_small).fold(batch, |batch, gpu| batch.gpu(gpu.get().0.clone())))
+        let mut batch = Batch::new().threads(if is_small { 1 } else { self.0 });
+        if let Some(gpu) = self.1.as_ref().filter(|_| !is_small) {
+            batch = batch.gpu(gpu.get().0.clone());
+        }
+        Ok(match self.2.as_deref() {
+            None | Some("auto") => batch,
+            Some(name) => batch.simd(one_of("simd", &SimdLevel::ALL, SimdLevel::name, name)?),
+        })
     }
 }

@@ -3,9 +3,10 @@
 //! Python runs signal handlers only on its main thread, and only when asked. So the work moves to a thread
 //! of its own, while the caller waits and asks. That thread ends with the call, which keeps `fork` safe.
 
+use crate::arrays::refused;
 use crate::gpu::Hardware;
 use lanedoku::{Batch, Error};
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -18,6 +19,9 @@ const POLL: Duration = Duration::from_millis(20);
 
 /// Work on so few puzzles is over before anyone could interrupt it, and a thread would cost more than it.
 const FEW: u64 = 16;
+
+/// The cost of work that may take long enough on one puzzle for someone to interrupt it.
+pub const LONG: u64 = u64::MAX;
 
 /// Runs `work` on this hardware. `size` is its cost at worst, in puzzles to solve.
 pub fn run<T: Send>(
@@ -56,7 +60,7 @@ fn still_running(py: Python<'_>, ended: &mut mpsc::Receiver<Infallible>) -> bool
 fn raised(error: Error) -> PyErr {
     match error {
         Error::Lengths { .. } | Error::Impossible(_) | Error::Simd(_) => {
-            PyValueError::new_err(error.to_string().replace("--by text", "by=\"text\""))
+            refused(error.to_string().replace("--by text", "by=\"text\""))
         }
         _ => PyRuntimeError::new_err(error.to_string()),
     }

@@ -1,9 +1,10 @@
 //! A kind of puzzle, and the way between its texts and rows of cells.
 
-use crate::arrays::{Column, GridsIn, GridsOut, cells_out, grids_in, parsed};
+use crate::arrays::{Column, GridsIn, GridsOut, cells_out, grids_in};
 use crate::gpu::Hardware;
 use crate::interrupt::run;
-use lanedoku::{AnyGrid, Grid, Notation, Size};
+use crate::options::parsed;
+use lanedoku::{AnyGrid, Grid, Notation};
 use lanedoku_core::any_grid::{Stated, recognise};
 use numpy::{IntoPyArray, PyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -25,9 +26,9 @@ impl Kind {
         let kind = if pencilmarks {
             lanedoku::Kind::Pencilmarks
         } else {
-            lanedoku::Kind::Clues(parsed::<Size>(size)?)
+            lanedoku::Kind::Clues(parsed("size", size)?)
         };
-        Ok(Kind(Notation::new(kind, symbols.map(parsed).transpose()?.unwrap_or_default())))
+        Ok(Kind(Notation::new(kind, symbols.map_or(Ok(Default::default()), |it| parsed("symbols", it))?)))
     }
 
     /// The kind of most of these texts, unless they are ordinary puzzles or nothing known, and any warnings.
@@ -40,7 +41,8 @@ impl Kind {
         let held: Vec<_> = items.iter().map(bytes_of).collect();
         let texts: Vec<_> =
             held.iter().map(|text| text.trim_ascii()).filter(|text| !text.is_empty()).collect();
-        let (size, symbols) = (size.map(parsed).transpose()?, symbols.map(parsed).transpose()?);
+        let size = size.map(|it| parsed("size", it)).transpose()?;
+        let symbols = symbols.map(|it| parsed("symbols", it)).transpose()?;
         Ok(match recognise(&texts, Stated { size, symbols, ..Stated::default() }) {
             Ok(Some(known)) => (Some(Kind(known.notation)), known.notes),
             Ok(None) => (None, Vec::new()),
@@ -50,11 +52,7 @@ impl Kind {
 
     /// For `pickle`.
     fn __getnewargs__(&self) -> (String, &'static str, bool) {
-        (
-            self.0.kind().size().to_string(),
-            self.0.symbols().name(),
-            self.0.kind() == lanedoku::Kind::Pencilmarks,
-        )
+        (self.size(), self.0.symbols().name(), self.0.kind() == lanedoku::Kind::Pencilmarks)
     }
 
     /// The kind of its solutions.
@@ -65,6 +63,12 @@ impl Kind {
     #[getter]
     fn name(&self) -> String {
         self.0.kind().to_string()
+    }
+
+    /// As `--size` takes it, which tells which way the boxes lie.
+    #[getter]
+    fn size(&self) -> String {
+        self.0.kind().size().to_string()
     }
 
     #[getter]

@@ -8,6 +8,7 @@ mod gpu;
 mod interrupt;
 mod jobs;
 mod kind;
+mod options;
 mod reader;
 mod single;
 mod writer;

@@ -1,9 +1,12 @@
 //! [`lanedoku::Reader`], giving arrays.
 
-use crate::arrays::{GridsOut, cells_out, one_of, parsed};
+use crate::arrays::{GridsOut, cells_out, refused};
 use crate::kind::Kind;
+use crate::options::Options;
 use lanedoku::{AnyGrid, InputFormat, Notation, ReadError, ReaderOptions};
-use pyo3::exceptions::{PyMemoryError, PyValueError};
+use lanedoku_formats::write::Datum;
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use std::collections::TryReserveError;
@@ -34,11 +37,13 @@ struct Taken {
     puzzles: Vec<u8>,
     solutions: Vec<u8>,
     faults: Vec<Fault>,
+    /// The rows whose solution is there, but is no grid.
+    unreadable: Vec<usize>,
     others: Vec<OtherColumn>,
 }
 
 /// A column's name, and each row's text with whether it is JSON. Bytes that are no UTF-8 are spelled like `\xe9`.
-type OtherColumn = (String, Vec<String>, Vec<bool>);
+type OtherColumn = (String, Vec<(String, bool)>);
 
 impl Taken {
     /// Makes room for so many more records, whose grids have these numbers of values.
@@ -53,32 +58,25 @@ impl Taken {
     /// Notes a field of the last row. The parts of a folder may differ in their columns.
     fn push_field(&mut self, name: &str, field: &[u8], is_json: bool) {
         let at = self.others.iter().position(|column| column.0 == name).unwrap_or_else(|| {
-            self.others.push((name.into(), Vec::new(), Vec::new()));
+            self.others.push((name.into(), Vec::new()));
             self.others.len() - 1
         });
-        let (_, texts, are_json) = &mut self.others[at];
-        texts.resize(self.rows - 1, String::new());
-        are_json.resize(self.rows - 1, true);
-        texts.push(
-            field.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii())).collect(),
-        );
-        are_json.push(is_json);
+        let text = field.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii()));
+        self.others[at].1.resize(self.rows - 1, (String::new(), true));
+        self.others[at].1.push((text.collect(), is_json));
     }
 }
 
-/// The options of `lanedoku.read`: the attributes of the Python class of this name.
-#[derive(FromPyObject)]
-pub struct Layout {
-    input_format: Option<String>,
-    column: Option<String>,
-    answer_column: Option<String>,
-    header: Option<u64>,
-    tokens: bool,
-    extract: bool,
-    pairs: bool,
-    size: Option<String>,
-    symbols: Option<String>,
-    encoding: Option<String>,
+/// A field as a Python value, of the type that a Parquet output would give it. JSON that has none stays `bytes`.
+fn field_out(py: Python<'_>, (text, is_json): (String, bool)) -> PyResult<Py<PyAny>> {
+    match is_json.then(|| Datum::of_literal(&text)) {
+        None => text.into_py_any(py),
+        Some(Datum::Null) => Ok(py.None()),
+        Some(Datum::Flag(flag)) => flag.into_py_any(py),
+        Some(Datum::Integer(number)) => number.into_py_any(py),
+        Some(Datum::Float(number)) => number.into_py_any(py),
+        Some(Datum::Text(json) | Datum::Grid(json)) => json.into_py_any(py),
+    }
 }
 
 /// A pipe, FIFO or device. Python opens and reads it, because Ctrl-C ends Python's waits and not Rust's.
@@ -123,17 +121,14 @@ impl Drop for Pipe {
 #[pymethods]
 impl Reader {
     #[new]
-    fn open(py: Python<'_>, path: PathBuf, layout: Layout, keep: bool) -> PyResult<Reader> {
+    fn open(py: Python<'_>, path: PathBuf, layout: Options<'_>, keep: bool) -> PyResult<Reader> {
         let mut options = ReaderOptions::default();
-        let format = |name: &str| one_of("input_format", InputFormat::ALL, InputFormat::name, name);
-        options.format = layout.input_format.as_deref().map(format).transpose()?;
-        options.size = layout.size.as_deref().map(parsed).transpose()?;
-        options.symbols = layout.symbols.as_deref().map(parsed).transpose()?;
-        options.encoding = layout.encoding.as_deref().map(parsed).transpose()?;
-        options.column = layout.column.as_deref().map(parsed).transpose()?;
-        options.answer_column = layout.answer_column.as_deref().map(parsed).transpose()?;
-        (options.header, options.tokens, options.extract) = (layout.header, layout.tokens, layout.extract);
-        (options.pairs, options.any_kind, options.keep) = (layout.pairs, true, keep);
+        options.format = layout.choice("input_format", InputFormat::ALL, InputFormat::name)?;
+        (options.size, options.symbols) = (layout.word("size")?, layout.word("symbols")?);
+        (options.column, options.answer_column) = (layout.word("column")?, layout.word("answer_column")?);
+        (options.header, options.encoding) = (layout.get("header")?, layout.word("encoding")?);
+        (options.tokens, options.extract) = (layout.flag("tokens")?, layout.flag("extract")?);
+        (options.pairs, options.any_kind, options.keep) = (layout.flag("pairs")?, true, keep);
         let pipe = Pipe::open(py, &path)?;
         let open = || match pipe {
             Some((name, pipe)) => lanedoku::Reader::from_stream(&name, pipe, &options),
@@ -158,7 +153,7 @@ impl Reader {
         py.detach(|| self.records.lock().unwrap_or_else(PoisonError::into_inner).warnings().to_vec())
     }
 
-    /// The puzzles, solutions, faults and other columns of up to `limit` more records. What is missing is blank.
+    /// Up to `limit` more records. What is missing is blank.
     fn take<'py>(&self, py: Python<'py>, limit: usize) -> PyResult<Records<'py>> {
         let (mut taken, kind) = (Taken::default(), self.notation.kind());
         let widths = [kind.values(), if self.has_solutions { kind.of_solutions().values() } else { 0 }];
@@ -177,11 +172,18 @@ impl Reader {
         taken.puzzles.shrink_to_fit();
         taken.solutions.shrink_to_fit();
         let solutions = self.has_solutions.then(|| cells_out(py, taken.solutions, widths[1]));
-        Ok((cells_out(py, taken.puzzles, widths[0]), solutions, taken.faults, taken.others))
+        let mut others = Vec::new();
+        for (name, fields) in taken.others {
+            others
+                .push((name, fields.into_iter().map(|field| field_out(py, field)).collect::<PyResult<_>>()?));
+        }
+        Ok((cells_out(py, taken.puzzles, widths[0]), taken.faults, solutions, taken.unreadable, others))
     }
 }
 
-type Records<'py> = (GridsOut<'py>, Option<GridsOut<'py>>, Vec<Fault>, Vec<OtherColumn>);
+/// The puzzles and their faults, the solutions and the unreadable ones, and the other columns by name.
+type Records<'py> =
+    (GridsOut<'py>, Vec<Fault>, Option<GridsOut<'py>>, Vec<usize>, Vec<(String, Vec<Py<PyAny>>)>);
 
 impl Reader {
     /// Appends up to `wanted` records, and says how many there were.
@@ -194,6 +196,7 @@ impl Reader {
                 Err(cause) => taken.faults.push((taken.rows, record.line, cause)),
             }
             record.solution.iter().for_each(|solution: &AnyGrid| solution.write_values(&mut taken.solutions));
+            taken.unreadable.extend(reader.has_malformed_solution().then_some(taken.rows));
             taken.rows += 1;
             taken.puzzles.resize(taken.rows * widths[0], 0);
             taken.solutions.resize(taken.rows * widths[1], 0);
@@ -206,7 +209,7 @@ impl Reader {
 /// The parts among the files below a folder, by the rules that hold for a folder on disk.
 #[pyfunction]
 pub fn parts_among(files: Vec<PathBuf>, manifest: &[u8]) -> PyResult<Vec<String>> {
-    let parts = lanedoku_formats::read::parts_among(files, manifest).map_err(PyValueError::new_err)?;
+    let parts = lanedoku_formats::read::parts_among(files, manifest).map_err(refused)?;
     Ok(parts.iter().map(|part| part.to_string_lossy().into_owned()).collect())
 }
 
@@ -221,6 +224,6 @@ fn raised(error: ReadError) -> PyErr {
         // The kind chooses the subclass of `OSError`.
         ReadError::Io { source, .. } => io::Error::new(source.kind(), error.to_string()).into(),
         ReadError::Shrunk { .. } => io::Error::other(error.to_string()).into(),
-        _ => PyValueError::new_err(error.to_string()),
+        _ => refused(error),
     }
 }

@@ -1,7 +1,8 @@
 //! [`lanedoku::Writer`], taking columns.
 
-use crate::arrays::{GridsIn, grids_in, holds_named, parsed, refused};
+use crate::arrays::{GridsIn, grids_in, holds_named, refused};
 use crate::kind::Kind;
+use crate::options::Options;
 use lanedoku::jobs::{Columns, Holds, Value};
 use lanedoku::{AnyGrid, Grid, OutputFormat, WriteError, Writer, WriterOptions};
 use lanedoku_formats::record::GridColumns;
@@ -11,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use std::borrow::Cow;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// So many rows are written between looks at the signals.
 const STRIDE: usize = 1 << 16;
@@ -60,34 +61,19 @@ impl Viewed<'_> {
     }
 }
 
-/// The attributes of the Python class of this name.
-#[derive(FromPyObject)]
-pub struct Output {
-    path: PathBuf,
-    format: Option<String>,
-    blank: String,
-    columns: Vec<String>,
-    excel: bool,
-    verbatim: bool,
-    sync: bool,
-    per_page: Option<usize>,
-    paper: Option<String>,
-}
-
-impl Output {
-    fn format(&self) -> PyResult<OutputFormat> {
-        let named = self.format.as_deref().map(OutputFormat::named).transpose().map_err(refused)?;
-        let by_name = || {
-            OutputFormat::of_file(&self.path).map_err(|cause| raised(WriteError::refusal(&self.path, cause)))
-        };
-        Ok(named.map_or_else(by_name, |format| Ok(Some(format)))?.unwrap_or(OutputFormat::Lines))
-    }
+fn format_of(path: &Path, named: Option<String>) -> PyResult<OutputFormat> {
+    let Some(name) = named else {
+        let by_name =
+            OutputFormat::of_file(path).map_err(|cause| refused(WriteError::refusal(path, cause)))?;
+        return Ok(by_name.unwrap_or(OutputFormat::Lines));
+    };
+    OutputFormat::named(&name).map_err(refused)
 }
 
 /// Whether the output's format has columns, and whether it has nulls.
 #[pyfunction]
-pub fn is_table(output: Output) -> PyResult<(bool, bool)> {
-    output.format().map(|format| (format.is_table(), format != OutputFormat::Npz))
+pub fn is_table(path: PathBuf, format: Option<String>) -> PyResult<(bool, bool)> {
+    format_of(&path, format).map(|format| (format.is_table(), format != OutputFormat::Npz))
 }
 
 /// Writes a whole file. After an error or Ctrl-C, nothing of it is left.
@@ -96,7 +82,8 @@ pub fn is_table(output: Output) -> PyResult<(bool, bool)> {
 #[pyfunction]
 pub fn write<'py>(
     py: Python<'py>,
-    output: Output,
+    path: PathBuf,
+    given: Options<'py>,
     kind: &Kind,
     table: Vec<(String, String, Held<'py>, PyReadonlyArray1<'py, bool>)>,
     line: usize,
@@ -109,14 +96,14 @@ pub fn write<'py>(
         viewed.push((Viewed::of(held, kind, name)?, missing.as_slice()?));
     }
     let mut options = WriterOptions::default();
-    (options.format, options.notation, options.zero_for_blank) =
-        (Some(output.format()?), kind.0, output.blank == "0");
-    (options.excel, options.verbatim, options.sync) = (output.excel, output.verbatim, output.sync);
-    (options.per_page, options.paper) = (output.per_page, output.paper.as_deref().map(parsed).transpose()?);
-    (options.columns, options.solutions) =
-        (output.columns, headings.iter().any(|it| it.1 == Holds::Solution));
+    (options.format, options.notation) = (Some(format_of(&path, given.get("format")?)?), kind.0);
+    (options.zero_for_blank, options.sync) = (given.flag("zero_for_blank")?, given.flag("sync")?);
+    (options.excel, options.verbatim) = (given.flag("excel")?, given.flag("verbatim")?);
+    (options.per_page, options.paper) = (given.get("per_page")?, given.word("paper")?);
+    options.columns = given.get("columns")?;
+    options.solutions = headings.iter().any(|it| it.1 == Holds::Solution);
     let columns = Columns::new(headings[line].1, &headings);
-    let mut writer = py.detach(|| Writer::of_columns(&output.path, &options, &columns)).map_err(raised)?;
+    let mut writer = py.detach(|| Writer::of_columns(&path, &options, &columns)).map_err(raised)?;
     let rows = viewed[line].1.len();
     for start in (0..rows).step_by(STRIDE) {
         let write = || {
@@ -144,13 +131,8 @@ pub fn join(
 ) -> PyResult<Vec<(String, bool, usize)>> {
     let headings: Vec<_> = results.iter().map(|(name, holds)| (name.as_str(), holds_named(holds))).collect();
     let results = Columns { keeps_solution, ..Columns::new(Holds::Text, &headings) };
-    let joined = lanedoku_formats::write::join(
-        &results,
-        &names,
-        &GridColumns::at(grids.0, grids.1, false),
-        Keep::All,
-        &[],
-    );
+    let grids = GridColumns::at(grids.0, grids.1, false);
+    let joined = lanedoku_formats::write::join(&results, &names, &grids, Keep::All, &[]);
     let column = |(name, origin)| match origin {
         Origin::Input(at) => (name, true, at),
         Origin::Job(at) => (name, false, at),

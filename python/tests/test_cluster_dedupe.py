@@ -60,6 +60,64 @@ def test_parquet_keeps_its_columns_and_a_second_run_mends_a_part(client, out, tm
         cluster.dedupe(tmp_path / "in", out, **options)
 
 
+@pytest.mark.parametrize(
+    ("kind", "by"),
+    [
+        (["--size=4"], "auto"),
+        (["--size=3x2"], "auto"),
+        (["--size=8"], "solution"),
+        (["--size=16", "--clues=170", "--symbols=0-F"], "text"),
+        (["--size=12", "--clues=90", "--symbols=A-P"], "text"),
+        (["--pencilmarks"], "text"),
+        (["--pencilmarks"], "solution"),
+    ],
+)
+def test_other_kinds_equal_one_machines_output(client, out, tmp_path, kind, by):
+    made = command("generate", "-n", 8, "--seed", 1, "-f", "lines", *kind).splitlines(keepends=True)
+    (tmp_path / "made").write_text("".join(made))
+    copies = command("augment", tmp_path / "made", "--seed", 1, "-f", "lines")
+    (tmp_path / "in").write_text(copies + "".join(made[:3]))
+    # Symbols are no part of a class.
+    command("convert", tmp_path / "made", "-o", tmp_path / "all.npy")
+    np.save(tmp_path / "test.npy", np.load(tmp_path / "all.npy")[[1, 6]])
+    (tmp_path / "empty").touch()
+    inputs = [tmp_path / "empty", tmp_path / "in"]
+    against, report = tmp_path / "test.npy", tmp_path / "report"
+
+    run = cluster.dedupe(inputs, out, by=by, against=against, shard_size=5, format="csv", scheduler=client)
+    options = ["--by", by, "--against", against, "-f", "csv", "--report", report]
+    assert joined(out) == command("dedupe", *inputs, *options)
+    assert run.statuses == json.loads(report.read_text())["statuses"]
+    assert (len(run.parts), run.statuses["leaked"] > 2, run.statuses["duplicate"] > 1) == (5, True, True)
+
+
+@pytest.mark.parametrize("size", [12, 16])
+def test_whole_files_of_other_symbols_hold_the_same_puzzles(client, out, tmp_path, size):
+    command(
+        "generate", "-n3", "--seed=1", f"--size={size}", f"--clues={size * 10}", "-o", tmp_path / "made.npy"
+    )
+    for symbols in ("0-F", "A-P"):
+        lanedoku.write(tmp_path / symbols, np.load(tmp_path / "made.npy"), symbols=symbols)
+    run = cluster.dedupe([tmp_path / "0-F", tmp_path / "A-P"], out, by="text", scheduler=client)
+    assert run.statuses == {"kept": 3, "duplicate": 3}
+
+
+def test_tokens_are_compared_as_digits(client, out, tmp_path):
+    np.save(tmp_path / "in.npy", lanedoku.generate(5, seed=1).puzzles + 1)
+    run = cluster.dedupe([tmp_path / "in.npy"] * 2, out, tokens=True, scheduler=client)
+    assert run.statuses == {"kept": 5, "duplicate": 5}
+
+
+def test_kinds_that_cannot_be_compared_are_refused(client, out, tmp_path):
+    command("generate", "--size=16", "--clues=170", "-o", tmp_path / "large.txt")
+    with pytest.raises(ValueError, match="--by text"):
+        cluster.dedupe(tmp_path / "large.txt", out, scheduler=client)
+    assert not out.exists()
+    (tmp_path / "in").write_text(PUZZLES[0])
+    with pytest.raises(ValueError, match="one kind"):
+        cluster.dedupe(tmp_path / "in", out, by="text", against=tmp_path / "large.txt", scheduler=client)
+
+
 def test_no_records_give_no_rows(client, out, tmp_path):
     (tmp_path / "in").touch()
     assert cluster.dedupe(tmp_path / "in", out, scheduler=client).rows == 0

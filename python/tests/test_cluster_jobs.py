@@ -23,6 +23,8 @@ FAULTS = ROOT / "tests/defaults"
         ("minimize", {"seed": 3, "keep": True}, ["--seed=3", "--keep"]),
         ("canon", {}, []),
         ("augment", {"seed": 3, "copies": 2}, ["--seed=3", "--copies=2"]),
+        ("augment", {"seed": 3, "sample": 4}, ["--seed=3", "--sample=4"]),
+        ("augment", {"seed": 3, "sample": 1, "keep": True}, ["--seed=3", "--sample=1", "--keep"]),
         ("neighbors", {"off": 0}, ["--off=0"]),
     ],
 )
@@ -40,9 +42,22 @@ def test_other_sizes(client, out, tmp_path):
     assert joined(out) == command("solve", tmp_path / "in", "-f", "csv")
 
 
-def test_an_option_that_needs_all_records_is_refused(out):
-    with pytest.raises(TypeError, match="no option 'sample'"):
-        cluster.run("augment", FAULTS / "depth_big.csv", out, sample=1)
+@pytest.mark.parametrize(
+    ("name", "option", "advice"),
+    [
+        ("rate", "top", "--rating"),
+        ("check", "answers", "--answer-column"),
+        ("check", "group_by", "--keep"),
+        ("dedupe", "dropped", "one machine"),
+    ],
+)
+def test_an_option_that_needs_all_records_is_refused_with_advice(out, name, option, advice):
+    with pytest.raises(TypeError, match=f"no option '{option}': .*{advice}"):
+        cluster.run(name, DATA / "easy.csv", out, **{option: 1})
+    assert not out.exists()
+
+
+def test_a_column_in_a_path_is_not_lost(out):
     with pytest.raises(ValueError, match="would be lost"):
         cluster.run("convert", FAULTS / "hive", out)
 

@@ -32,6 +32,16 @@ def test_stats_count_bad_rows_and_wrong_solutions(frame):
     assert (found["records"], found["wrong_solutions"]) == (4, 1)
 
 
+@pytest.mark.parametrize("sample", [None, 30])
+def test_an_unreadable_solution_is_wrong_and_an_empty_one_is_missing(frame, tmp_path, sample):
+    frame.loc[:19, "solution"] = ["junk", frame.solution[1][:80], None, "", "0" * 81] * 4
+    frame.to_csv(tmp_path / "in.csv", index=False)
+    expected = json.loads(command("stats", tmp_path / "in.csv", "-f", "json", "--sample", sample or 99))
+    assert sample or (expected["stored_solutions"], expected["wrong_solutions"]) == (71, 8)
+    for given in ([frame], [frame.puzzle, frame.solution], [lanedoku.read(tmp_path / "in.csv")[:]]):
+        assert lanedoku.stats(*given, sample=sample) == expected
+
+
 def test_a_split_has_the_rows_and_columns_of_the_command_line(frame, tmp_path):
     frame.to_csv(tmp_path / "in.csv", index=False)
     command("split", tmp_path / "in.csv", "--into", "b=3,a=1", "--seed", 5, "-o", tmp_path / "{part}.csv")

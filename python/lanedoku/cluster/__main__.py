@@ -6,12 +6,14 @@ import signal
 import sys
 import time
 import warnings
+from argparse import SUPPRESS
 from typing import Any
 
 from lanedoku import __version__, _native
+from lanedoku._options import INTEGERS
 from lanedoku.cluster import Run, generate, run
-from lanedoku.cluster._calls import JOBS, NOT_OFFERED
-from lanedoku.cluster._parts import FORMATS
+from lanedoku.cluster._client import FORMATS
+from lanedoku.cluster._offered import COMMANDS, REFUSED, options_of
 
 PROGRAM = "python -m lanedoku.cluster"
 
@@ -20,8 +22,6 @@ COULD_NOT_FINISH = 2
 INTERRUPTED = 130
 
 _VERBS = {"generate": "generated", "solve": "solved", "rate": "rated", "dedupe": "compared"}
-# The cluster has options of its own for these.
-_OWN = ("format", "threads")
 
 _EXIT_CODES = """Exit codes:
   0    every record succeeded
@@ -36,8 +36,6 @@ def main() -> int:
     options = vars(_parser().parse_args(["--gpu=" if word == "--gpu" else word for word in sys.argv[1:]]))
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     command = options.pop("command")
-    if options.pop("no_uniqueness", False):
-        options["uniqueness"] = False
     # A batch system stops a job with SIGTERM, and that too should save the manifest.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     began = time.monotonic()
@@ -81,11 +79,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"lanedoku {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    for name in ("generate", *JOBS, "dedupe"):
-        purpose, options = _native.options_of(name)
-        command = commands.add_parser(
-            name, help=purpose, description=purpose, argument_default=argparse.SUPPRESS
-        )
+    for name in COMMANDS:
+        purpose = _native.options_of(name)[0]
+        command = commands.add_parser(name, help=purpose, description=purpose, argument_default=SUPPRESS)
         add = command.add_argument
         if name == "generate":
             add("-n", type=_native.count, default=1, help="The number of puzzles [default: 1]")
@@ -94,15 +90,12 @@ def _parser() -> argparse.ArgumentParser:
                 "inputs",
                 nargs="+",
                 metavar="INPUT",
-                help="Files that lanedoku reads, or folders of them; paths or URLs",
+                help="Files that lanedoku reads, or folders; paths or URLs",
             )
-        for option, value, meaning in options:
-            if option.replace("-", "_") not in (
-                *NOT_OFFERED,
-                *_OWN,
-                *["simd", "verbatim"] * (name == "generate"),
-            ):
-                add(f"--{option}", help=meaning.replace("%", "%%"), **_takes(option, value))
+        for option, (value, meaning) in options_of(name).items():
+            # What is refused is still parsed, so that the refusal can give its reason.
+            shown = SUPPRESS if option in REFUSED else meaning.replace("%", "%%")
+            add(f"--{option.replace('_', '-')}", help=shown, **_takes(option, value))
         _add_output(command)
         _add_cluster(command)
     return parser
@@ -114,9 +107,8 @@ def _takes(option: str, value: str | None) -> dict[str, Any]:
         return {"action": "store_true"}
     if option == "gpu":
         return {"type": lambda name: name or True, "metavar": ""}
-    is_count = option in ("seed", "start", "max-attempts", "max-work", "header")
     action = "append" if option == "against" else "store"
-    return {"metavar": value, "type": _native.count if is_count else str, "action": action}
+    return {"metavar": value, "type": _native.count if option in INTEGERS else str, "action": action}
 
 
 def _add_output(parser: argparse.ArgumentParser) -> None:
@@ -124,14 +116,7 @@ def _add_output(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, metavar="DIR", help="The folder for the parts; a path or a URL")
     add("--storage-options", type=json.loads, metavar="JSON", help="fsspec's options for the URLs")
     add("-f", "--format", choices=FORMATS, default="parquet", help="The parts' format [default: parquet]")
-    add(
-        "-q",
-        "--quiet",
-        dest="progress",
-        action="store_false",
-        default=True,
-        help="No progress bar and no summary",
-    )
+    add("-q", "--quiet", dest="progress", action="store_false", default=True, help="No progress, no summary")
 
 
 def _add_cluster(parser: argparse.ArgumentParser) -> None:

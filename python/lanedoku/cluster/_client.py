@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pkgutil import resolve_name
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import dask.config
 from dask.system import CPU_COUNT
@@ -17,9 +17,11 @@ from tqdm import tqdm
 
 from lanedoku import __version__
 from lanedoku._options import thread_count, whole
+from lanedoku.cluster._storage import Location, StrPath
 
 T = TypeVar("T")
 
+FORMATS = ("parquet", "csv")
 LOOPBACK = "127.0.0.1"
 
 # The scheduler holds at most so many of a run's tasks at a time.
@@ -59,9 +61,8 @@ class Tasks:
                     bar.update()
                     yield number, result
         except KilledWorker as error:
-            raise RuntimeError(
-                f"a shard was given up after {error.allowed_failures + 1} workers died"
-            ) from error
+            deaths = error.allowed_failures + 1
+            raise RuntimeError(f"a shard was given up after {deaths} workers died") from error
         finally:
             for future in pending:
                 future.release()
@@ -90,15 +91,29 @@ def _require_package(client: Client) -> None:
             raise RuntimeError(f"{who} cannot import lanedoku.cluster ({error}); {_INSTALL}") from None
 
 
-@dataclass(frozen=True)
-class Cluster:
-    """Where the shards run."""
+@dataclass
+class Setup:
+    """The cluster's own options: where the shards run, and where their parts go."""
 
-    scheduler: str | Client | None
-    workers: int | None
-    threads: int | None
+    output: StrPath
+    format: str = "parquet"
+    storage_options: Mapping[str, Any] | None = None
+    shard_size: int | None = None
+    scheduler: str | Client | None = None
+    workers: int | None = None
+    threads: int | None = None
+    gpu: bool | int | str = False
+    progress: bool = True
+
+    @property
+    def folder(self) -> Location:
+        return Location.of(self.output, self.storage_options)
 
     def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            raise ValueError(f"format must be {' or '.join(FORMATS)}, not {self.format!r}")
+        if self.shard_size is not None:
+            self.shard_size = whole("shard_size", self.shard_size, 1)
         thread_count(self.threads)
         if self.workers is not None:
             whole("workers", self.workers, 1)

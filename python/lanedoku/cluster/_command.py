@@ -28,7 +28,7 @@ class Report:
 
 def flags(**options: object) -> list[str]:
     """Keywords as the command line takes them. `None` and `False` are left out."""
-    given = {name.replace("_", "-"): _spelled(value) for name, value in options.items()}
+    given = {name.replace("_", "-"): _spelled(name, value) for name, value in options.items()}
     return [
         f"--{name}" if value is True else f"--{name}={value}"
         for name, value in given.items()
@@ -36,8 +36,12 @@ def flags(**options: object) -> list[str]:
     ]
 
 
-def _spelled(value: object) -> object:
-    return ",".join(map(str, value)) or None if isinstance(value, list | tuple) else value
+def _spelled(name: str, value: object) -> object:
+    if not isinstance(value, list | tuple):
+        return value
+    if name == "into":
+        value = [f"{part}={share}" for part, share in value]
+    return (".." if name == "clues" else ",").join(map(str, value)) or None
 
 
 def run(words: Iterable[str | Path], output: Path, threads: int = 1) -> Report:

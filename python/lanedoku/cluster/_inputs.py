@@ -3,18 +3,17 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
 from typing import Any
 
-from lanedoku._native import Reader, parts_among
-from lanedoku._records import Layout, take
+from lanedoku._native import Kind, Reader, parts_among
+from lanedoku._records import take
 from lanedoku.cluster._command import RefusedError, flags, run
 from lanedoku.cluster._manifest import Manifest
-from lanedoku.cluster._shards import Lines, RowGroup, Shard, WholeFile, copy_rows, open_parquet
-from lanedoku.cluster._storage import Extent, Location, StrPath, scratch_folder
+from lanedoku.cluster._shards import Layout, Records, copy_rows, open_parquet
+from lanedoku.cluster._storage import Location, StrPath, scratch_folder
 
 # So many bytes at the start of a file, or rows of a Parquet file, are taken to show what it is.
 _HEAD = 1 << 16
@@ -74,7 +73,7 @@ def _names_below(folder: Location, depth: int) -> Iterator[str]:
             raise ValueError(f"it is more than {_DEEPEST_FOLDER} folders deep")
 
 
-def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> list[Shard]:
+def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> list[Records]:
     """A file's shards, in the first of `layouts` that it can be read in. With no size, lines are not cut."""
     size = file.size()
     head = file.read(0, min(size, _HEAD)) if size else b""
@@ -84,67 +83,66 @@ def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> li
         head = head[: head.rfind(b"\n") + 1] if size > _HEAD else head
         (scratch / "head").write_bytes(head)
         try:
-            layout = _first_that_opens(file.local or scratch / "head", layouts)
+            layout, kind = _first_that_opens(file.local or scratch / "head", layouts)
         except ValueError:
             if file.local:
                 raise
             # The head of an archive may not be readable by itself. A worker will judge the whole.
-            return [WholeFile(file, layouts[-1])]
+            return [Records(file, layouts[-1])]
         lines = head.splitlines(keepends=True)
         step = shard_size * median_low(map(len, lines)) if shard_size and lines else size
         # A later shard has no header, and a malformed line at its start must not be taken for one.
-        later = _with_its_kind(
-            file.local or scratch / "head", layout, input_format="lines", header=0, column=None
-        )
+        later = _naming(kind, layout) | {"input_format": "lines", "header": 0, "column": None}
         if size <= step or not _has_a_record_a_line(lines, layout, later, scratch):
-            return [WholeFile(file, layout)]
+            return [Records(file, layout, kind)]
     cuts = sorted({0, size, *(_line_start(file, at, size) for at in range(step, size, step))})
-    return [Lines(Extent(file, *ends), later if ends[0] else layout) for ends in pairwise(cuts)]
+    return [Records(file, later if ends[0] else layout, kind, lines=ends) for ends in pairwise(cuts)]
 
 
 def _open(path: Path, layout: Layout) -> Reader:
     return Reader(str(path), layout, False)
 
 
-def _with_its_kind(path: Path, layout: Layout, **changes: Any) -> Layout:
+def _naming(kind: Kind | None, layout: Layout) -> Layout:
     """Name the size and symbols that the start of the file shows. A later shard might suggest others."""
-    size, symbols, _ = _open(path, layout).kind.__getnewargs__()
-    return (
-        replace(layout, **changes) if size == "9" else replace(layout, size=size, symbols=symbols, **changes)
-    )
+    if kind is None or kind.side == 9:
+        return layout
+    return layout | {"size": kind.size, "symbols": kind.__getnewargs__()[1]}
 
 
-def _first_that_opens(path: Path, layouts: Sequence[Layout]) -> Layout:
-    for layout in layouts[:-1]:
-        with suppress(ValueError):
-            _open(path, layout)
-            return layout
-    _open(path, layouts[-1])
-    return layouts[-1]
+def _first_that_opens(path: Path, layouts: Sequence[Layout]) -> tuple[Layout, Kind | None]:
+    """That layout, and the kind of the puzzles if there are any."""
+    layout, *others = layouts
+    try:
+        reader = _open(path, layout)
+    except ValueError:
+        if not others:
+            raise
+        return _first_that_opens(path, others)
+    return layout, reader.kind if len(take(reader, 1)) else None
 
 
-def _row_groups(file: Location, layouts: Sequence[Layout], head: Path) -> list[Shard]:
+def _row_groups(file: Location, layouts: Sequence[Layout], head: Path) -> list[Records]:
     with open_parquet(file) as parquet:
         groups, columns = parquet.num_row_groups, len(parquet.schema_arrow)
     if file.local is None:
         copy_rows(file, head, None, first=_HEAD_ROWS)
     sample = file.local or head
     try:
-        layout = _first_that_opens(sample, layouts)
+        layout, kind = _first_that_opens(sample, layouts)
     except ValueError as error:
         raise ValueError(str(error).replace(str(sample), str(file))) from None
     if groups <= 1:
-        return [WholeFile(file, layout)]
-    if layout.column is None and columns > 1:
+        return [Records(file, layout, kind)]
+    if layout.get("column") is None and columns > 1:
         layout = _with_its_column(sample, layout, columns)
-    layout = _with_its_kind(sample, layout)
-    return [RowGroup(file, group, layout) for group in range(groups)]
+    return [Records(file, _naming(kind, layout), kind, group=group) for group in range(groups)]
 
 
 def _with_its_column(path: Path, layout: Layout, columns: int) -> Layout:
     """Name the column that the reader chose. By itself, a row group full of nulls might get another."""
     chosen = take(_open(path, layout), _HEAD_ROWS).puzzles.tobytes()
-    for named in (replace(layout, column=str(number + 1)) for number in range(columns)):
+    for named in (layout | {"column": str(number + 1)} for number in range(columns)):
         with suppress(ValueError):
             if take(_open(path, named), _HEAD_ROWS).puzzles.tobytes() == chosen:
                 return named
@@ -156,14 +154,12 @@ def _has_a_record_a_line(lines: list[bytes], layout: Layout, later_layout: Layou
 
     def table(some: list[bytes], layout: Layout) -> tuple[bytes, bytes]:
         (scratch / "lines").write_bytes(b"".join(some))
-        run(
-            ["convert", scratch / "lines", "--keep", "-f", "csv", *flags(**asdict(layout))], scratch / "table"
-        )
+        run(["convert", scratch / "lines", "--keep", "-f", "csv", *flags(**layout)], scratch / "table")
         header, _, rows = (scratch / "table").read_bytes().partition(b"\n")
         return header, rows
 
     # What the head does not show: further on, a pair, a grid in free text or a quoted field may span lines.
-    if len(lines) < 2 or layout.pairs or layout.extract or any(b'"' in line for line in lines):
+    if len(lines) < 2 or layout.get("pairs") or layout.get("extract") or any(b'"' in line for line in lines):
         return False
     try:
         half = len(lines) // 2

@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import lanedoku
+from lanedoku.cluster._command import flags
 from lanedoku.cluster._storage import Fingerprint, Location
 
 INSIDE = "_manifest.json"
@@ -134,17 +135,15 @@ class Manifest:
     def require_options_of(self, earlier: "Manifest", folder: Location) -> None:
         """Refuse to go on with a folder whose rows would differ from this run's."""
         if earlier.version not in _RESUMABLE:
-            raise ValueError(
-                f'{folder} was made with version "{earlier.version}", not "{self.version}": {_ADVICE}'
-            )
+            versions = f'version "{earlier.version}", not "{self.version}"'
+            raise ValueError(f"{folder} was made with {versions}: {_ADVICE}")
         before, now = earlier._settings(), self._settings()
         for name in now | before:
             old, new = before.get(name), now.get(name)
-            if _compared(old) != _compared(new):
+            if flags(**{name: old}) != flags(**{name: new}):
                 old, new = (False if it is None and True in (old, new) else it for it in (old, new))
-                raise ValueError(
-                    f"{folder} was made with {name} {json.dumps(old)}, not {json.dumps(new)}: {_ADVICE}"
-                )
+                values = f"{json.dumps(old)}, not {json.dumps(new)}"
+                raise ValueError(f"{folder} was made with {name} {values}: {_ADVICE}")
 
     def require_inputs_of(self, earlier: "Manifest", folder: Location) -> None:
         """Refuse to go on with a folder that was made from other puzzles."""
@@ -157,11 +156,6 @@ class Manifest:
 
     def _settings(self) -> dict[str, Any]:
         return {"command": self.command, "seed": self.seed, **self.options}
-
-
-def _compared(value: object) -> str:
-    """An option that is not given is off, a tuple equals a list, and a number equals its text."""
-    return "null" if value is False else json.dumps(str(value) if type(value) is int else value)
 
 
 def _beside(folder: Location) -> Location | None:

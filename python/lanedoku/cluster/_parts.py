@@ -4,6 +4,7 @@ import csv
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.csv
@@ -14,8 +15,6 @@ from lanedoku.cluster._command import flags, run
 from lanedoku.cluster._manifest import EDITION, INSIDE, Part
 from lanedoku.cluster._shards import PIECE, Shard
 from lanedoku.cluster._storage import Location
-
-FORMATS = ("parquet", "csv")
 
 
 @dataclass(frozen=True)
@@ -30,12 +29,12 @@ class Outcome:
 class Work:
     """What is the same for every part. It travels to the workers."""
 
-    words: list[str]
-    """The command and its options, as the command line takes them."""
+    command: str
+    options: dict[str, Any]
     format: str
     folder: Location
     threads: int
-    gpu: bool | int | str = False
+    gpu: bool | int | str
 
     def require_folder(self) -> None:
         if not (self.folder / INSIDE).is_file():
@@ -48,52 +47,43 @@ class Work:
         """
         self.require_folder()
         file = self.folder / name
-        if (
-            recorded is not None
-            and file.is_file()
-            and file.fingerprint() == recorded.fingerprint
-            and not self._is_outdated(recorded)
-        ):
+        is_whole = recorded and file.is_file() and file.fingerprint() == recorded.fingerprint
+        if recorded and is_whole and not self._is_outdated(recorded):
             return Outcome(recorded, False, [])
 
         is_parquet = self.format == "parquet"
         with shard.staged() as (arguments, scratch), file.replacing() as temporary, own_card(self.gpu) as gpu:
-            narrow = is_parquet and self.words[0] == "rate" and not self._has("--columns")
+            narrow = is_parquet and self.command == "rate" and not self.options.get("columns")
             written = scratch / "part" if narrow else temporary
-            report = run([*self.words, *arguments, *flags(gpu=gpu), "-f", self.format], written, self.threads)
+            words = [self.command, *arguments, *flags(**self.options, gpu=gpu, format=self.format)]
+            report = run(words, written, self.threads)
             if narrow:
                 _narrow_depth(written, temporary)
-            columns = (
-                [f"{it.name}: {it.type}" for it in pq.read_schema(temporary)]
-                if is_parquet
-                else _csv_header(temporary)
-            )
-            rows = pq.read_metadata(temporary).num_rows if is_parquet else _csv_rows(temporary)
+            columns, rows = _parquet_shape(temporary) if is_parquet else _csv_shape(temporary)
             content = Location.of(temporary).fingerprint()
         statuses = {word: count for word, count in sorted(shard.recount(report.statuses).items()) if count}
         part = Part(name, str(shard), rows, statuses, content.bytes, content.sha256, columns, EDITION)
         return Outcome(part, True, [shard.reword(warning, scratch) for warning in report.warnings])
 
-    def _has(self, *options: str) -> bool:
-        return any(word.partition("=")[0] in options for word in self.words)
-
     def _is_outdated(self, part: Part) -> bool:
         """Whether an earlier release wrote rows that are wrong, or that would not fit beside new ones."""
-        is_graded = (self.words[0] == "rate" or self._has("--grade")) and not self._has("--full", "--rating")
-        if part.edition == EDITION or not (is_graded or self._has("--keep")):
+        has = self.options.get
+        is_graded = (self.command == "rate" or has("grade")) and not (has("full") or has("rating"))
+        if part.edition == EDITION or not (is_graded or has("keep")):
             return False
         with (self.folder / part.name).open() as file:
             read = pq.read_table if self.format == "parquet" else pyarrow.csv.read_csv
-            return self._has("--keep") or 4.5 in read(file)["rating"].unique().to_pylist()
+            return has("keep") or 4.5 in read(file)["rating"].unique().to_pylist()
 
 
-def _csv_header(path: Path) -> list[str]:
-    with path.open(errors="replace", newline="") as file:
-        return next(csv.reader(file))
+def _parquet_shape(path: Path) -> tuple[list[str], int]:
+    return [f"{it.name}: {it.type}" for it in pq.read_schema(path)], pq.read_metadata(path).num_rows
 
 
-def _csv_rows(path: Path) -> int:
-    """Not every record has a row: `dedupe` and `rate --rating` leave some out."""
+def _csv_shape(path: Path) -> tuple[list[str], int]:
+    """The columns and the number of rows. Not every record has a row: `dedupe` leaves some out, for one."""
+    with path.open(errors="replace", newline="") as text:
+        header = next(csv.reader(text))
     line_ends, is_quoted = 0, False
     with path.open("rb") as file:
         while block := file.read(1 << 20):
@@ -101,7 +91,7 @@ def _csv_rows(path: Path) -> int:
             pieces = block.split(b'"')
             line_ends += sum(piece.count(b"\n") for piece in pieces[is_quoted::2])
             is_quoted ^= len(pieces) % 2 == 0
-    return max(line_ends - 1, 0)
+    return header, max(line_ends - 1, 0)
 
 
 def _narrow_depth(source: Path, target: Path) -> None:

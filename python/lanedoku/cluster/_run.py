@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from lanedoku.cluster._client import Cluster, Tasks
+from lanedoku.cluster._client import Setup, Tasks
 from lanedoku.cluster._manifest import Input, Manifest
-from lanedoku.cluster._parts import FORMATS, Outcome, Work
+from lanedoku.cluster._parts import Outcome, Work
 from lanedoku.cluster._shards import Shard
 from lanedoku.cluster._storage import Location, remove_temporary_files
 
@@ -52,28 +52,27 @@ class Plan:
 
     manifest: Manifest
     """It has the options, and gains the rest."""
-    words: list[str]
-    """The command and its options, as the command line takes them."""
+    options: dict[str, Any]
+    """The command's options that are the same for every shard, but for the seed."""
     shards: Sequence[Shard]
     inputs: Sequence[Location] = ()
-    prepare: Callable[[Tasks, Work, Sequence[Shard]], tuple[Sequence[Shard], int]] | None = None
+    prepare: Callable[[Tasks, Work, Sequence[Any]], tuple[Sequence[Shard], int]] | None = None
     """Work across the shards before any part is made. It gives them anew, and `Run.against_failures`."""
-    gpu: bool | int | str = False
 
 
-def fill(folder: Location, plan: Plan, cluster: Cluster, progress: bool) -> Run:
-    """Make every part that `folder` lacks."""
-    manifest, shards, against_failures = plan.manifest, plan.shards, 0
-    names = _part_names(len(shards), manifest.options["format"])
+def fill(plan: Plan, setup: Setup) -> Run:
+    """Make every part that the folder lacks."""
+    folder, manifest, shards, against_failures = setup.folder, plan.manifest, plan.shards, 0
+    # Of one width, so that the names sort as the numbers do.
+    width = max(5, len(str(len(shards) - 1)))
+    names = [f"part-{number:0{width}}.{setup.format}" for number in range(len(shards))]
     earlier = Manifest.load(folder)
     if earlier is not None:
         manifest.require_options_of(earlier, folder)
 
-    with ExitStack() as afterwards, cluster.connect(len(shards)) as (client, threads):
-        tasks, work = (
-            Tasks(client, progress),
-            Work(plan.words, manifest.options["format"], folder, threads, plan.gpu),
-        )
+    with ExitStack() as afterwards, setup.connect(len(shards)) as (client, threads):
+        tasks, options = Tasks(client, setup.progress), plan.options | {"seed": manifest.seed}
+        work = Work(manifest.command, options, setup.format, folder, threads, setup.gpu)
         manifest.inputs = tasks.in_order("inputs", [partial(_describe, file) for file in plan.inputs])
         if earlier is not None:
             manifest.require_inputs_of(earlier, folder)
@@ -95,14 +94,6 @@ def fill(folder: Location, plan: Plan, cluster: Cluster, progress: bool) -> Run:
     rows = sum(part.rows for part in manifest.parts.values())
     parts = [(folder / name).local or str(folder / name) for name in names]
     return Run(parts, rows, dict(sorted(statuses.items())), reused, manifest.seed, against_failures)
-
-
-def _part_names(count: int, extension: str) -> list[str]:
-    if extension not in FORMATS:
-        raise ValueError(f"format must be {' or '.join(FORMATS)}, not {extension!r}")
-    # Of one width, so that the names sort as the numbers do.
-    width = max(5, len(str(count - 1)))
-    return [f"part-{number:0{width}}.{extension}" for number in range(count)]
 
 
 def _describe(file: Location) -> Input:

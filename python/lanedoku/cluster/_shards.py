@@ -3,16 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lanedoku._records import Layout
+from lanedoku._native import Kind
 from lanedoku.cluster._command import RefusedError, flags
-from lanedoku.cluster._storage import Extent, Location, scratch_folder
+from lanedoku.cluster._storage import Location, scratch_folder
+
+Layout: TypeAlias = dict[str, Any]
+"""The options that say how to read a file."""
 
 # A worker copies so many rows of a row group at a time.
 PIECE = 1 << 17
@@ -71,59 +75,42 @@ class Numbered(Shard):
 
     shard: Shard
     before: int
+    sample: int | None
 
     def __str__(self) -> str:
         return str(self.shard)
 
     def arguments(self, scratch: Path) -> list[str]:
-        return self.shard.arguments(scratch) + flags(records_before=self.before)
+        return self.shard.arguments(scratch) + flags(records_before=self.before, sample=self.sample)
 
 
 @dataclass(frozen=True)
-class WholeFile(Shard):
-    """Any file that the command line reads."""
+class Records(Shard):
+    """Any file that the command line reads, or some of it."""
 
     file: Location
     layout: Layout
-
-    def __str__(self) -> str:
-        return str(self.file)
-
-    def arguments(self, scratch: Path) -> list[str]:
-        if self.file.local is None:
-            self.file.copy_to(scratch / _COPY)
-        return [str(self.file.local or scratch / _COPY), *flags(**asdict(self.layout))]
-
-
-@dataclass(frozen=True)
-class Lines(Shard):
-    """Whole lines of a file that has a record on each."""
-
-    extent: Extent
-    layout: Layout
-
-    def __str__(self) -> str:
-        return f"{self.extent.file}, from byte {self.extent.start}"
-
-    def arguments(self, scratch: Path) -> list[str]:
-        self.extent.file.copy_to(scratch / _COPY, self.extent.start, self.extent.stop)
-        return [str(scratch / _COPY), *flags(**asdict(self.layout))]
-
-
-@dataclass(frozen=True)
-class RowGroup(Shard):
+    kind: Kind | None = None
+    """That of its puzzles, if the start of the file shows it."""
+    lines: tuple[int, int] | None = None
+    """The bytes at which some whole lines start and end, in a file that has a record on each."""
+    group: int | None = None
     """One row group of a Parquet file."""
 
-    file: Location
-    group: int
-    layout: Layout
-
     def __str__(self) -> str:
-        return f"{self.file}, row group {self.group}"
+        if self.group is not None:
+            return f"{self.file}, row group {self.group}"
+        return str(self.file) if self.lines is None else f"{self.file}, from byte {self.lines[0]}"
 
     def arguments(self, scratch: Path) -> list[str]:
-        copy_rows(self.file, scratch / _COPY, [self.group])
-        return [str(scratch / _COPY), *flags(**asdict(self.layout))]
+        path = scratch / _COPY
+        if self.group is not None:
+            copy_rows(self.file, path, [self.group])
+        elif self.lines is not None or self.file.local is None:
+            self.file.copy_to(path, *self.lines or ())
+        else:
+            path = self.file.local
+        return [str(path), *flags(**self.layout)]
 
 
 @contextmanager
