@@ -188,8 +188,10 @@ class Table:
         grids = self._given._holding("puzzle", "given"), self._given._holding("solution")
         puzzle, solution = (None if column is None else own.index(column) for column in grids)
         headings = [(name, column.holds) for name, column in self._columns.items()]
+        status = self._given._columns.get("status")
+        words = [] if status is None else list(set(map(str, status.values[~status.missing].tolist())))
         joined = _native.join(
-            headings, self._job == "minimize", list(self._given._columns), (puzzle, solution)
+            headings, self._job == "minimize", list(self._given._columns), (puzzle, solution), words
         )
         return {name: (own if is_own else results)[at] for name, is_own, at in joined}
 

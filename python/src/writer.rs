@@ -5,7 +5,8 @@ use crate::kind::Kind;
 use crate::options::Options;
 use lanedoku::jobs::{Columns, Holds, Value};
 use lanedoku::{AnyGrid, Grid, OutputFormat, WriteError, Writer, WriterOptions};
-use lanedoku_formats::record::GridColumns;
+use lanedoku_formats::read::is_no_status;
+use lanedoku_formats::record::{GridColumns, Schema};
 use lanedoku_formats::write::{Keep, Origin, ResultRow};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -121,18 +122,21 @@ pub fn write<'py>(
 }
 
 /// The columns that `--keep` gives for these results and this input: each one's name, whether it is the input's, and
-/// its place there. `grids` are the places of the input's puzzle and solution.
+/// its place there. `grids` are the places of the input's puzzle and solution, and `statuses` the values of its `status`.
 #[pyfunction]
 pub fn join(
     results: Vec<(String, String)>,
     keeps_solution: bool,
     names: Vec<String>,
     grids: (Option<usize>, Option<usize>),
+    statuses: Vec<String>,
 ) -> PyResult<Vec<(String, bool, usize)>> {
     let headings: Vec<_> = results.iter().map(|(name, holds)| (name.as_str(), holds_named(holds))).collect();
     let results = Columns { keeps_solution, ..Columns::new(Holds::Text, &headings) };
     let grids = GridColumns::at(grids.0, grids.1, false);
-    let joined = lanedoku_formats::write::join(&results, &names, &grids, Keep::All, &[]);
+    let has_own_status = statuses.iter().any(|word| is_no_status(word.as_bytes()));
+    let input = Schema { columns: names, grids, has_own_status, ..Schema::default() };
+    let joined = lanedoku_formats::write::join(&results, &input, Keep::All, &[]);
     let column = |(name, origin)| match origin {
         Origin::Input(at) => (name, true, at),
         Origin::Job(at) => (name, false, at),

@@ -61,6 +61,13 @@ def test_a_frame_is_taken_with_its_columns(frame):
         lanedoku.solve(frame({"a": PUZZLES[:2], "b": PUZZLES[2:4]}))
 
 
+@pytest.mark.parametrize(("word", "statuses"), [("draft", ["draft", "solved"]), ("unique", ["solved"])])
+def test_only_the_status_of_an_earlier_run_is_replaced(word, statuses):
+    result = lanedoku.solve(pd.DataFrame({"puzzle": PUZZLES[:1], "status": [word]}), keep=True)
+    assert [values[0] for name, values in saved(result).items() if "status" in name] == statuses
+    assert result.status.tolist() == ["solved"]
+
+
 def test_a_frame_keeps_its_index():
     frame = pd.DataFrame({"puzzle": PUZZLES[:6]})[::2]
     assert lanedoku.rate(frame["puzzle"]).to_pandas().index.tolist() == [0, 2, 4]

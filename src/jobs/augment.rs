@@ -113,7 +113,7 @@ impl<P: Puzzle> Batch<P> {
     /// A puzzle that fails keeps one row, as on the command line.
     ///
     /// # Errors
-    /// [`Error::Lengths`] unless there is one solution for each puzzle, and [`Error::Impossible`] if the
+    /// [`Error::Lengths`](crate::Error::Lengths) unless there is one solution for each puzzle, and [`Error::Impossible`](crate::Error::Impossible) if the
     /// result would not fit in memory.
     pub fn augment_rows(
         &self,

@@ -233,7 +233,7 @@ impl<P: Puzzle> Batch<P> {
     /// Judges the answers by the rules and the clues, if there are any, and the puzzles by `standard`.
     ///
     /// # Errors
-    /// [`Error::Lengths`] unless there is one answer for each puzzle.
+    /// [`Error::Lengths`](crate::Error::Lengths) unless there is one answer for each puzzle.
     pub fn check(&self, puzzles: &[P], answers: Option<&[P]>, standard: Standard) -> Result<Checked> {
         let mut all = Checked::default();
         let work = |worker: &mut Worker, some: Puzzles<P>| check(worker, some, standard);

@@ -87,12 +87,12 @@ pub(crate) fn only_solutions<P: Puzzle>(worker: &mut Worker, puzzles: &[P]) -> R
 }
 
 impl<P: Puzzle> Batch<P> {
-    /// Finds a solution of each puzzle: [`Status::Solved`](crate::Status::Solved).
+    /// Finds a solution of each puzzle: [`Status::Solved`].
     pub fn solve(&self, puzzles: &[P]) -> Result<GridsOf<P>> {
         self.solve_to(Goal::First, puzzles)
     }
 
-    /// Finds each puzzle's solution and proves that it has no other: [`Status::Unique`](crate::Status::Unique).
+    /// Finds each puzzle's solution and proves that it has no other: [`Status::Unique`].
     pub fn solve_unique(&self, puzzles: &[P]) -> Result<GridsOf<P>> {
         self.solve_to(Goal::Unique, puzzles)
     }

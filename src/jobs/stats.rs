@@ -198,7 +198,7 @@ impl<P: Puzzle> Batch<P> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Lengths`] unless there is a solution for each puzzle, and [`Error::Impossible`] if the classes do not
+    /// [`Error::Lengths`](crate::Error::Lengths) unless there is a solution for each puzzle, and [`Error::Impossible`](crate::Error::Impossible) if the classes do not
     /// fit in memory.
     pub fn stats(&self, puzzles: &[P], solutions: Option<&[P]>, full: bool) -> Result<Stats> {
         let (puzzles, mut counter) = (Puzzles::with_answers(puzzles, solutions)?, Counter::default());

@@ -39,7 +39,7 @@ fn convert_keeps_every_column_of_every_input() {
 
 #[test]
 fn keep_has_the_puzzle_once_and_the_latest_status() {
-    let solved = pipe("id,puzzle,status\n1,<e>,old\n", "solve --keep -f csv").exits(0);
+    let solved = pipe("id,puzzle,status\n1,<e>,unique\n", "solve --keep -f csv").exits(0);
     let solved = solved.prints("id,puzzle,solution,status\n1,<e>,<E>,solved\n").out;
     let minimal =
         pipe(&solved.replace(&fill("<e>"), &fill("<E>")), "minimize --seed 1 --keep -f csv").exits(0).out;
@@ -48,6 +48,21 @@ fn keep_has_the_puzzle_once_and_the_latest_status() {
     let form = pipe(&solved, "canon --keep -f csv").out;
     assert!(form.starts_with("id,original,original_solution,puzzle,status\n"), "{form}");
     pipe(&form, "check").exits(0);
+}
+
+#[test]
+fn keep_does_not_replace_a_status_that_is_the_users_own() {
+    let here = Workspace::with("in.csv", "puzzle,status\n<e>,ok\n<e>,draft\n");
+    let rows = "puzzle,status,solution,status_2\n<e>,ok,<E>,solved\n<e>,draft,<E>,solved\n";
+    here.run("solve in.csv --keep -f csv").prints(rows);
+    for format in ["jsonl", "npz", "parquet"] {
+        here.run(&format!("convert in.csv -o in.{format}")).exits(0);
+        here.run(&format!("solve in.{format} --keep -o out.{format}")).exits(0);
+        here.run(&format!("convert out.{format} -f csv")).prints(rows);
+    }
+    std::fs::create_dir_all(here.path("data/status=draft")).unwrap();
+    here.put("data/status=draft/part-0.csv", "puzzle\n<e>\n");
+    here.run("solve data --keep -f csv").prints("puzzle,status,solution,status_2\n<e>,draft,<E>,solved\n");
 }
 
 #[test]

@@ -21,6 +21,8 @@ pub struct Schema {
     pub grids: GridColumns,
     /// Whether it has a solution or answer beside each puzzle.
     pub has_solution: bool,
+    /// Whether its column `status` is the user's own, with other words than those of an earlier run.
+    pub has_own_status: bool,
     /// How many lines were taken as a header or title before the first record.
     pub header_lines: u64,
     /// What to write before the records' own text to make a file of this kind: the header lines, or `[`.

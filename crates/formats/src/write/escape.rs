@@ -61,7 +61,7 @@ pub(super) fn for_spreadsheet(text: &[u8]) -> Vec<u8> {
 }
 
 /// Writes a JSON string.
-pub(super) fn json(out: &mut Vec<u8>, text: &[u8]) {
+pub(crate) fn json(out: &mut Vec<u8>, text: &[u8]) {
     serde_json::to_writer(out, &String::from_utf8_lossy(text)).expect("a string can be written to memory");
 }
 

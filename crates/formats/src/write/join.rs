@@ -4,10 +4,11 @@
 //! |---|---|---|
 //! | `id,puzzle` | `solve` | `id,puzzle,solution,status`: the puzzle stands once |
 //! | `puzzle,solution,status` | `solve` | `puzzle,solution,solution_2,status`: only an earlier status gives way |
+//! | `puzzle,status`, with values such as `draft` | `solve` | `puzzle,status,solution,status_2` |
 //! | `id,puzzle` | `minimize` | `id,original,puzzle,status`: the next command must take the new puzzle |
 
 use super::columns::{Columns, Holds};
-use crate::record::GridColumns;
+use crate::record::Schema;
 
 /// Which of the input's columns a row has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,30 +31,25 @@ pub enum Origin {
 /// The columns of an output, in order.
 pub type Joined = Vec<(String, Origin)>;
 
-/// `names` and `grids` describe the input. `chosen` is the list of `--columns`, or empty.
+/// `chosen` is the list of `--columns`, or empty.
 ///
 /// # Errors
 /// If a chosen name is no column, or is given twice.
-pub fn join(
-    results: &Columns,
-    names: &[String],
-    grids: &GridColumns,
-    keep: Keep,
-    chosen: &[String],
-) -> Result<Joined, String> {
+pub fn join(results: &Columns, input: &Schema, keep: Keep, chosen: &[String]) -> Result<Joined, String> {
     let own = |all: bool| -> Joined {
         let headings = results.headings.iter().enumerate().filter(|(_, heading)| all || heading.is_shown);
         headings.map(|(at, heading)| (heading.name.clone(), Origin::Job(at))).collect()
     };
     let joined = match keep {
         Keep::None if chosen.is_empty() => return Ok(own(false)),
-        Keep::Others => with_others(results, names, grids),
-        _ => with_all(results, names, grids),
+        Keep::Others => with_others(results, input),
+        _ => with_all(results, input),
     };
     if chosen.is_empty() {
         return Ok(joined);
     }
-    let inputs = names.iter().enumerate().map(|(at, name)| (name.clone(), Origin::Input(at))).collect();
+    let inputs =
+        input.columns.iter().enumerate().map(|(at, name)| (name.clone(), Origin::Input(at))).collect();
     let all =
         if keep == Keep::None { [own(true), joined, inputs] } else { [joined, own(true), inputs] }.concat();
     let find = |(at, name): (usize, &String)| match all.iter().find(|(known, _)| known == name) {
@@ -69,7 +65,7 @@ pub fn join(
     chosen.iter().enumerate().map(find).collect()
 }
 
-fn with_all(results: &Columns, names: &[String], grids: &GridColumns) -> Joined {
+fn with_all(results: &Columns, Schema { columns: names, grids, has_own_status, .. }: &Schema) -> Joined {
     let shown = || results.headings.iter().enumerate().filter(|(_, heading)| heading.is_shown);
     let has = |holds| shown().any(|(_, heading)| heading.holds == holds);
     let has_puzzle = !grids.puzzle.is_empty() && !grids.are_among_text;
@@ -82,7 +78,7 @@ fn with_all(results: &Columns, names: &[String], grids: &GridColumns) -> Joined 
             false if is_whole(&grids.puzzle) && has_puzzle && has(Holds::Given) && is_unnamed(name, at) => {
                 Some("puzzle")
             }
-            _ if name == "status" && has(Holds::Status) => continue,
+            _ if name == "status" && has(Holds::Status) && !has_own_status => continue,
             _ => None,
         };
         let is_taken = |name: &String| names.contains(name) || joined.iter().any(|it| it.0 == *name);
@@ -94,7 +90,7 @@ fn with_all(results: &Columns, names: &[String], grids: &GridColumns) -> Joined 
     joined
 }
 
-fn with_others(results: &Columns, names: &[String], grids: &GridColumns) -> Joined {
+fn with_others(results: &Columns, Schema { columns: names, grids, .. }: &Schema) -> Joined {
     // Each column with the place that it has in the input.
     let mut placed = Vec::new();
     for (at, heading) in results.headings.iter().enumerate() {

@@ -142,13 +142,11 @@ impl RowEncoder {
             },
         };
         let stored = input.stored.clone().filter(|_| style.format == OutputFormat::Parquet);
-        let (names, grids) = match &stored {
-            Some(stored) => typed::as_stored(stored, input),
-            None => (input.columns.clone(), input.grids.clone()),
-        };
+        let as_stored = stored.as_ref().map(|stored| typed::as_stored(stored, input));
+        let input = as_stored.as_ref().unwrap_or(input);
         let joined = match style.format {
-            OutputFormat::Pdf => captioned::captions(results, &names, &grids, &style)?,
-            _ => join(results, &names, &grids, style.keep, &style.columns)?,
+            OutputFormat::Pdf => captioned::captions(results, input, &style)?,
+            _ => join(results, input, style.keep, &style.columns)?,
         };
         let columns: Vec<_> = joined.into_iter().map(|(name, origin)| (name, place(origin))).collect();
         if style.format.is_table() && columns.iter().any(|it| matches!(it.1, Place::Field(_, Holds::Order))) {

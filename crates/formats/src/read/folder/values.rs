@@ -2,7 +2,7 @@
 
 use crate::read::container::{Container, Opened, Piece};
 use crate::read::source::Source;
-use crate::read::{ReadError, ReadOptions};
+use crate::read::{ReadError, ReadOptions, is_no_status};
 use crate::record::{Layout, Records, Schema};
 use crate::stored::{Entries, put_sized};
 use crate::write::escape;
@@ -27,8 +27,9 @@ pub(in crate::read) fn with_values(mut part: Opened, options: &ReadOptions) -> O
         return part;
     }
     let own = Arc::new(part.schema.clone());
-    let Schema { columns, stored, opening, layout, .. } = &mut part.schema;
-    for (name, _) in values.iter() {
+    let Schema { columns, stored, opening, layout, has_own_status, .. } = &mut part.schema;
+    for (name, value) in values.iter() {
+        *has_own_status |= name == "status" && value.as_ref().is_some_and(|it| is_no_status(it.as_bytes()));
         columns.push(name.clone());
         if let Some(stored) = stored {
             let text = Type::primitive_type_builder(name, PhysicalType::BYTE_ARRAY)
@@ -102,8 +103,7 @@ fn append(text: &mut Vec<u8>, layout: Layout, name: &str, value: Option<&str>) {
         Layout::Table(separator) => {
             let line_end = text.split_off(crate::read::lines::content(text).len());
             text.push(separator);
-            let guard = if escape::is_like_formula(bytes) { &b"'"[..] } else { b"" };
-            escape::delimited(text, &[guard, bytes].concat(), separator);
+            escape::guarded(text, bytes, separator);
             text.extend(line_end);
         }
         Layout::JsonLines if text.trim_ascii_end().ends_with(b"}") => {

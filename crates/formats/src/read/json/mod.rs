@@ -10,6 +10,7 @@ use super::container::{Container, Opened, Preamble};
 use super::error::excerpt;
 use super::field::RecordReader;
 use super::line_splitter::LineSplitter;
+use super::schema::survey::has_own_status;
 use super::schema::{Plan, names};
 use super::source::Source;
 use super::{
@@ -164,6 +165,7 @@ pub(super) fn open(
     let mut schema = Schema {
         layout: Layout::JsonLines,
         notation,
+        has_own_status: has_own_status(&surveys),
         columns: surveys.into_iter().take(fields).map(|column| column.name).collect(),
         grids: GridColumns::at(column(choice.puzzle.or(Some(0))), column(choice.solution), options.extract),
         has_solution: choice.solution.is_some(),

@@ -12,6 +12,7 @@ use super::decode::SIGNATURE;
 use super::error::excerpt;
 use super::field::RecordReader;
 use super::schema::names::unique_names;
+use super::schema::survey::has_own_status;
 use super::schema::{Plan, Sampled};
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
@@ -166,7 +167,9 @@ fn open(
     let members = needed.into_iter().map(|(_, member)| member).collect();
     let (grids, has_solution) =
         (GridColumns::at(grids[0], grids[1], options.extract), choice.solution.is_some());
-    let schema = Schema { layout, notation, columns, grids, has_solution, ..Schema::default() };
+    let has_own_status = has_own_status(&surveys);
+    let schema =
+        Schema { layout, notation, columns, grids, has_solution, has_own_status, ..Schema::default() };
     let container = Box::new(Arrays { members, taken: 0, rows, parser: Arc::new(parser) });
     Ok(Opened { schema, container, lines_before: 0, notes })
 }

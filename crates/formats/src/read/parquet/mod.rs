@@ -16,6 +16,7 @@ use super::container::{Container, Opened, Piece};
 use super::error::printable;
 use super::field::RecordReader;
 use super::schema::names::unique_names;
+use super::schema::survey::has_own_status;
 use super::schema::{Plan, Sampled, spread};
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
@@ -60,7 +61,7 @@ pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<Opened,
     let sampled = if readable.is_empty() { all_leaves.clone() } else { readable };
     let (first_batches, mut rows) = (decoding(source, || read_sample(batches(sampled)?))?, Vec::new());
     first_batches.iter().for_each(|batch| batch.for_each_row(|row| rows.push(row.to_vec())));
-    let (Plan { notation, choice, .. }, spans) = plan(source, &names, &columns, &rows, options)?;
+    let (Plan { notation, choice, surveys }, spans) = plan(source, &names, &columns, &rows, options)?;
 
     let grids = GridColumns {
         puzzle: spans[choice.puzzle.unwrap_or(0)].clone(),
@@ -88,8 +89,17 @@ pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<Opened,
     let reader = RecordReader::new(notation, &ReadOptions { wanted, ..options.clone() });
     let parser = Arc::new(RowParser { columns, puzzle, solution, reader });
     let (layout, container) = (Layout::Parquet, Box::new(Parquet { rows: batches.left, batches, parser }));
-    let schema =
-        Schema { layout, notation, columns: names, grids, has_solution, stored, ..Schema::default() };
+    let (columns, has_own_status) = (names, has_own_status(&surveys));
+    let schema = Schema {
+        layout,
+        notation,
+        columns,
+        grids,
+        has_solution,
+        has_own_status,
+        stored,
+        ..Schema::default()
+    };
     Ok(Opened { schema, container, lines_before: 0, notes: choice.notes })
 }
 

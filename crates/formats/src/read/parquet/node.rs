@@ -5,6 +5,7 @@
 
 use crate::read::value::ValueType;
 use crate::stored::{Entries, take, take_sized, value_size};
+use crate::write::escape;
 use parquet::basic::{ConvertedType, Repetition};
 use parquet::schema::types::{SchemaDescriptor, Type};
 use std::ops::Range;
@@ -173,7 +174,7 @@ impl Node {
                 value_type.write(take_value(&mut leaves[0].values, size), out);
                 if !value_type.is_literal() {
                     let text = out.split_off(start);
-                    write_string(&String::from_utf8_lossy(&text), out);
+                    escape::json(out, &text);
                 }
             }
             Kind::List { repetition, item } => {
@@ -188,7 +189,7 @@ impl Node {
             Kind::Struct(fields) => {
                 for (at, (name, field)) in fields.iter().enumerate() {
                     out.push(if at == 0 { b'{' } else { b',' });
-                    write_string(name, out);
+                    escape::json(out, name.as_bytes());
                     out.push(b':');
                     let first = field.leaves.start - self.leaves.start;
                     field.write_json(&mut leaves[first..][..field.leaves.len()], out);
@@ -202,8 +203,4 @@ impl Node {
             take(&mut leaf.definitions, 1);
         }
     }
-}
-
-fn write_string(text: &str, out: &mut Vec<u8>) {
-    serde_json::to_writer(out, text).expect("a string can be written to memory");
 }

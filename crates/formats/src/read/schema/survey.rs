@@ -4,6 +4,7 @@ use crate::read::drawing::Found;
 use crate::read::error::excerpt;
 use crate::read::{ReadOptions, SAMPLE, cells, extract, field, unsupported};
 use lanedoku_core::any_grid::{AnyGrid, Notation};
+use lanedoku_core::status::Status;
 
 /// What a sample of one column holds.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,8 @@ pub struct Survey {
     pub unread: usize,
     /// Values that do not [say no](says_no).
     pub set: usize,
+    /// Values that are not empty, and no status such as `solved`.
+    not_statuses: usize,
     pub grids: Vec<AnyGrid>,
     /// How many values are a known thing other than a puzzle, and what the first one is.
     foreign: Option<(usize, String)>,
@@ -44,6 +47,7 @@ impl Survey {
     /// Counts a value, given as text and as the grid that it is, if any.
     pub fn add(&mut self, text: &[u8], grid: Option<AnyGrid>) {
         self.set += usize::from(!says_no(text));
+        self.not_statuses += usize::from(is_no_status(text));
         if let Some(grid) = grid {
             *(if grid.is_filled() { &mut self.filled } else { &mut self.open }) += 1;
             self.grids.push(grid);
@@ -99,6 +103,16 @@ impl Survey {
     pub fn label(&self, at: usize) -> String {
         format!("{} {}", at + 1, excerpt(&self.name))
     }
+}
+
+/// See [`Schema::has_own_status`](crate::record::Schema::has_own_status).
+pub(in crate::read) fn has_own_status(columns: &[Survey]) -> bool {
+    columns.iter().any(|column| column.name == "status" && column.not_statuses > 0)
+}
+
+/// Whether a value in a column `status` would be lost if a new status took its place.
+pub fn is_no_status(text: &[u8]) -> bool {
+    !text.is_empty() && Status::from_word(text).is_none()
 }
 
 /// Whether a value is empty, or a flag that is off.

@@ -14,7 +14,7 @@ use super::dialect::{Dialect, holds_grid};
 use super::field::RecordReader;
 use super::line_splitter::LineSplitter;
 use super::schema::columns::{self, Choice};
-use super::schema::survey::Survey;
+use super::schema::survey::{Survey, has_own_status};
 use super::schema::{names, spread};
 use super::source::Source;
 use super::{InputFormat, ReadError, ReadOptions, SAMPLE, cells, extract, field, lines};
@@ -136,6 +136,7 @@ pub(super) fn open(
         schema: Schema {
             layout,
             notation,
+            has_own_status: has_own_status(&sample.columns),
             columns: sample.columns.into_iter().map(|column| column.name).collect(),
             grids,
             has_solution,

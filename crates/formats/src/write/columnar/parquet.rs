@@ -20,6 +20,7 @@ use parquet::schema::types::{SchemaDescPtr, SchemaDescriptor, Type, TypePtr};
 use std::io::{self, Write};
 use std::mem::take;
 use std::sync::Arc;
+use zstd::bulk::Compressor;
 
 /// A run ends with the first row that fills it.
 const RUN_BYTES: usize = 512 << 10;
@@ -78,9 +79,10 @@ impl Encoder for ParquetEncoder {
     }
 }
 
-#[derive(Clone)]
+#[derive(Default)]
 struct Run {
     pages: Vec<PageBuilder>,
+    zstd: Compressor<'static>,
     rows: i64,
     bytes: usize,
 }
@@ -124,7 +126,9 @@ impl OpenFile {
         bytes.write_all(b"PAR1")?;
         Ok(OpenFile {
             schema: Arc::new(SchemaDescriptor::new(Arc::new(schema))),
-            runs: vec![Run { pages: vec![PageBuilder::default(); types.len()], rows: 0, bytes: 0 }; threads],
+            runs: (0..threads)
+                .map(|_| Run { pages: vec![PageBuilder::default(); types.len()], ..Run::default() })
+                .collect(),
             filling: 0,
             pages: types.iter().map(|_| Vec::new()).collect(),
             rows: 0,
@@ -161,8 +165,7 @@ impl OpenFile {
     fn compress_runs(&mut self, out: &mut Out<'_>) -> io::Result<()> {
         let (used, leaves) = (self.runs.partition_point(|run| run.rows > 0), self.schema.columns());
         let compressed = out.threads.map(&mut self.runs[..used], |run| {
-            let mut zstd = zstd::bulk::Compressor::new(1)?;
-            let pages = run.pages.iter_mut().zip(leaves).map(|(page, leaf)| page.finish(leaf, &mut zstd));
+            let pages = run.pages.iter_mut().zip(leaves).map(|(page, leaf)| page.finish(leaf, &mut run.zstd));
             run.bytes = 0;
             Ok((pages.collect::<io::Result<Vec<_>>>()?, take(&mut run.rows)))
         })?;

@@ -1,7 +1,7 @@
 //! The rows of a [book](crate::write::pdf): a puzzle and its caption.
 
 use super::{Columns, Holds, Place, ResultRow, RowEncoder, Style, Value, input_field};
-use crate::record::GridColumns;
+use crate::record::Schema;
 use crate::write::join::{Joined, Keep, Origin, join};
 use crate::write::pdf::NO_PUZZLE;
 
@@ -9,14 +9,10 @@ use crate::write::pdf::NO_PUZZLE;
 const USUAL: [&str; 6] = ["title", "name", "grade", "difficulty", "rating", "technique"];
 
 /// The columns of a caption: those of `--columns`, or with `--keep` all the input's own too.
-pub(super) fn captions(
-    results: &Columns,
-    names: &[String],
-    grids: &GridColumns,
-    style: &Style,
-) -> Result<Joined, String> {
+pub(super) fn captions(results: &Columns, input: &Schema, style: &Style) -> Result<Joined, String> {
+    let Schema { columns: names, grids, .. } = input;
     if !style.columns.is_empty() {
-        return join(results, names, grids, Keep::None, &style.columns);
+        return join(results, input, Keep::None, &style.columns);
     }
     let is_usual = |name: &str| USUAL.iter().any(|usual| usual.eq_ignore_ascii_case(name));
     // Python gives a frame's own columns as results.

@@ -6,15 +6,14 @@ use crate::stored::{Entries, StoredColumns, count_leaves};
 use crate::write::OutputFormat;
 use crate::write::columnar::{ColumnType, Content, Datum, Table};
 
-/// The names of an input's stored columns, and which hold its grids. The reader shows each field of a struct as a column,
-/// but it is copied as one.
-pub(super) fn as_stored(stored: &StoredColumns, input: &Schema) -> (Vec<String>, GridColumns) {
+/// An input with its columns as they are stored. The reader shows each field of a struct as a column, but it is copied as one.
+pub(super) fn as_stored(stored: &StoredColumns, input: &Schema) -> Schema {
     let names: Vec<String> = stored.types.iter().map(|column| column.name().into()).collect();
     let [puzzle, solution] = [&input.grids.puzzle, &input.grids.solution].map(|columns| {
         let first = input.columns[columns.clone()].first();
         names.iter().position(|name| Some(name) == first).map_or(0..0, |at| at..at + columns.len())
     });
-    (names, GridColumns { puzzle, solution, ..input.grids.clone() })
+    Schema { columns: names, grids: GridColumns { puzzle, solution, ..input.grids.clone() }, ..input.clone() }
 }
 
 /// The columns, and for each the number of leaves up to its end.
