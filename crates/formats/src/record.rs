@@ -194,6 +194,7 @@ impl Column {
     }
 
     /// A record's grid, of whatever kind.
+    #[inline(always)]
     pub fn get_any(&self, record: usize) -> Result<AnyGrid, &Fault> {
         let grid = || self.grids.get(record).map_or_else(|| self.any_grids[record], |&grid| grid.into());
         self.fault(record).map_or_else(|| Ok(grid()), Err)
@@ -353,6 +354,9 @@ impl Records {
     /// Appends the next run of the same input.
     pub fn append(&mut self, mut next: Records) {
         next.move_lines(self.lines_spanned);
+        if self.is_empty() && self.remarks.is_empty() {
+            return *self = next;
+        }
         (0..next.len()).for_each(|record| self.copy_from(&next, record, 0));
         self.remarks.append(&mut next.remarks);
         self.lines_spanned = next.lines_spanned;

@@ -110,7 +110,8 @@ impl AnyGrid {
     /// Whether no cell is blank.
     #[inline]
     pub fn is_filled(&self) -> bool {
-        !self.cells().contains(&0)
+        // Without an early exit, this is vector code.
+        self.cells().iter().fold(true, |all, &digit| all & (digit != 0))
     }
 
     /// Appends the values that [`AnyGrid::from_values`] takes.

@@ -99,6 +99,8 @@ pub(super) struct UsualRow {
     pub grid_columns: Vec<(usize, bool)>,
     /// How many runs of cells it holds: at least one.
     pub runs: usize,
+    /// The cells of one run more.
+    room: usize,
     /// How many fields it has. This may differ from the header, as when every row ends in a comma.
     pub width: usize,
 }
@@ -122,10 +124,12 @@ impl UsualRow {
         let holds_grids =
             |column: &Survey| column.attempts() * 2 + usize::from(column.filled > 0) > widths.len();
         let grid_columns = columns.iter().enumerate().filter(|(_, column)| holds_grids(column));
+        let runs = runs.get(runs.len().saturating_sub(1) / 2).copied().unwrap_or(1);
         UsualRow {
             notation,
             grid_columns: grid_columns.map(|(at, column)| (at, column.filled > column.open)).collect(),
-            runs: runs.get(runs.len().saturating_sub(1) / 2).copied().unwrap_or(1),
+            runs,
+            room: notation.kind().values() * (runs + 1),
             width: widths.iter().copied().find(is_usual).unwrap_or(width),
         }
     }
@@ -133,8 +137,7 @@ impl UsualRow {
     /// Whether a row has enough cells for one more grid than usual. It is quick, and the fast path asks it.
     #[inline]
     pub fn has_room(&self, row: &[u8]) -> bool {
-        let cells = self.notation.kind().values() * (self.runs + 1);
-        row.len() >= cells && has_cells(self.notation, row, cells)
+        row.len() >= self.room && has_cells(self.notation, row, self.room)
     }
 
     /// The runs of a row, if it has more than usual.

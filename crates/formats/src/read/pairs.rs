@@ -125,9 +125,11 @@ impl Container for Pairs {
         let grid = |at: usize| singles.puzzles.get_any(at).map_err(Fault::clone);
         let (mut pairs, mut at) = (Records { remarks: singles.remarks.clone(), ..Records::default() }, 0);
         while at + usize::from(has_more) < singles.len() {
-            let has_answer = at + 1 < singles.len() && is_answer(&grid(at + 1), &grid(at), self.wanted);
-            self.push(&singles, at, has_answer.then_some(at + 1), &mut pairs);
-            at += 1 + usize::from(has_answer);
+            let (puzzle, next) = (grid(at), grid((at + 1).min(singles.len() - 1)));
+            let solution =
+                (at + 1 < singles.len() && is_answer(&next, &puzzle, self.wanted)).then_some(&next);
+            self.push(&singles, at, &puzzle, solution, &mut pairs);
+            at += 1 + usize::from(solution.is_some());
         }
         pairs.lines_spanned = singles.lines.get(at).copied().unwrap_or(singles.lines_spanned);
         // A last puzzle waits for its solution, and so opens the next piece.
@@ -145,30 +147,36 @@ impl Container for Pairs {
 }
 
 impl Pairs {
-    /// Appends the record that two of `singles` make.
-    fn push(&self, singles: &Records, puzzle: usize, solution: Option<usize>, pairs: &mut Records) {
-        let (kind, grid) = (singles.other_kind(), |at| singles.puzzles.get_any(at).map_err(Fault::clone));
-        pairs.lines.push(singles.lines[puzzle]);
-        match grid(puzzle) {
-            Ok(lone) if lone.is_filled() && solution.is_none() => {
+    /// Appends the record that the one of `singles` at `first` makes, with the next one if that is its solution.
+    fn push(
+        &self,
+        singles: &Records,
+        first: usize,
+        puzzle: &Reading,
+        solution: Option<&Reading>,
+        pairs: &mut Records,
+    ) {
+        let (kind, second) = (singles.other_kind(), solution.map(|_| first + 1));
+        pairs.lines.push(singles.lines[first]);
+        match puzzle {
+            Ok(lone) if solution.is_none() && lone.is_filled() => {
                 pairs.puzzles.push(kind, &Err(Fault::malformed("a solution, but no puzzle before it")))
             }
-            grid => pairs.puzzles.push(kind, &grid),
+            grid => pairs.puzzles.push(kind, grid),
         }
         if self.wanted.solutions {
-            pairs.solutions.push(kind.map(Kind::of_solutions), &solution.map_or(Err(Fault::Missing), grid));
+            pairs.solutions.push(kind.map(Kind::of_solutions), solution.unwrap_or(&Err(Fault::Missing)));
         }
         if self.wanted.texts {
-            let texts: Vec<_> =
-                [puzzle].into_iter().chain(solution).map(|at| singles.texts.get(at)).collect();
+            let texts: Vec<_> = [first].into_iter().chain(second).map(|at| singles.texts.get(at)).collect();
             let is_list = matches!(singles.schema.layout, Layout::Json { .. });
             pairs.texts.push(&texts.join(if is_list { &b","[..] } else { b"" }));
         }
         if !singles.fields.is_empty() {
-            for at in [Some(puzzle), solution] {
+            for at in [Some(first), second] {
                 // A solution that is missing has a null for each field.
                 let (fields, literals) =
-                    (singles.fields_of(at.unwrap_or(puzzle)), singles.literals_of(at.unwrap_or(puzzle)));
+                    (singles.fields_of(at.unwrap_or(first)), singles.literals_of(at.unwrap_or(first)));
                 fields.for_each(|field| pairs.fields.push(if at.is_some() { field } else { b"" }));
                 pairs.is_literal.extend(literals.iter().map(|&is_literal| is_literal || at.is_none()));
             }

@@ -87,7 +87,7 @@ impl ValueType {
     }
 
     /// A value of a type that [is a number](ValueType::is_number).
-    #[inline]
+    #[inline(always)]
     pub fn number(self, bytes: &[u8]) -> f64 {
         match (self, bytes) {
             (ValueType::Float, &[a, b]) => half::f16::from_le_bytes([a, b]).into(),
@@ -96,6 +96,15 @@ impl ValueType {
             (ValueType::Unsigned, _) => unsigned(bytes) as f64,
             (_, &[a, b, c, d]) => i32::from_le_bytes([a, b, c, d]).into(),
             _ => bytes.try_into().map_or_else(|_| signed(bytes) as i64, i64::from_le_bytes) as f64,
+        }
+    }
+
+    /// The same for values of this size, one after another. The usual sizes get a loop of their own, which is vector code.
+    pub fn numbers(self, bytes: &[u8], size: usize) -> Vec<f64> {
+        match size {
+            4 => bytes.as_chunks::<4>().0.iter().map(|value| self.number(value)).collect(),
+            8 => bytes.as_chunks::<8>().0.iter().map(|value| self.number(value)).collect(),
+            _ => bytes.chunks_exact(size).map(|value| self.number(value)).collect(),
         }
     }
 

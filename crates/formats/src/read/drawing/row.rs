@@ -2,12 +2,13 @@
 
 use crate::read::{cells, lines};
 use lanedoku_core::any_grid::{Kind, Notation};
+use memchr::{memchr, memchr3};
 
 /// What [`Notation::cell`] gives for each cell, and zeros after the last.
 pub(in crate::read) type Row = [u16; 16];
 
 /// The row of these cells, if they are just so many and all can be read.
-#[inline]
+#[inline(always)]
 fn collect(notation: Notation, mut cells: impl Iterator<Item = Option<u16>>) -> Option<Row> {
     let mut row = Row::default();
     for cell in &mut row[..notation.kind().size().side()] {
@@ -17,19 +18,21 @@ fn collect(notation: Notation, mut cells: impl Iterator<Item = Option<u16>>) -> 
 }
 
 /// A character for each cell, with or without spaces and bars: `53..7....` or `| 5 3 . | . 7 . | . . . |`.
-#[inline]
+#[inline(always)]
 pub(in crate::read) fn by_count(notation: Notation, line: &[u8]) -> Option<Row> {
-    let marks = line.iter().filter(|byte| !matches!(byte, b' ' | b'\t' | b'|'));
-    match notation.has_words() {
-        true => words(notation, line),
-        false => collect(notation, marks.map(|&byte| notation.symbol(byte).map(u16::from))),
+    let cell = |&byte: &u8| notation.symbol(byte).map(u16::from);
+    match line.len() {
+        _ if notation.has_words() => words(notation, line),
+        // The commonest row has no room for spacing, and is read in half the time without a search for any.
+        len if len == notation.kind().size().side() => collect(notation, line.iter().map(cell)),
+        _ => collect(notation, line.iter().filter(|byte| !matches!(byte, b' ' | b'\t' | b'|')).map(cell)),
     }
 }
 
 /// Fields, of which an empty one is a blank: `5,3,,,7,,,,` or `| 5 | 3 |   |`.
 pub(super) fn fields(notation: Notation, line: &[u8]) -> Option<Row> {
-    let separator =
-        line.iter().copied().find(|byte| matches!(byte, b',' | b';' | b'\t' | b'|')).unwrap_or(b' ');
+    let first = memchr3(b',', b';', b'\t', line).into_iter().chain(memchr(b'|', line)).min();
+    let separator = first.map_or(b' ', |at| line[at]);
     let line = match line.trim_ascii() {
         [b'|', inside @ .., b'|'] if separator == b'|' => inside,
         _ => line,

@@ -166,7 +166,10 @@ impl Drawn {
         let is_numbered = !stem.is_empty() && stem.len() < title.len();
         self.open_title = is_numbered.then_some((self.line, stem));
         self.next.titles = self.next.titles.saturating_add(1);
-        self.next.title_holds_row |= title.len() > side && extract::holds_row(self.style.notation, title);
+        let notation = self.style.notation;
+        let is_prose = |&&byte: &&u8| byte.is_ascii_alphabetic() && notation.symbol(byte).is_none();
+        let has_room = title.len() > side && title.len() - title.iter().filter(is_prose).count() + 1 >= side;
+        self.next.title_holds_row |= has_room && extract::holds_row(notation, title);
         self.next.is_solution = self.is_paired && announces_solution(title);
         self.keep(text);
     }

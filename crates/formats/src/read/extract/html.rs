@@ -118,7 +118,8 @@ fn value_of(tag: &[u8]) -> Option<&[u8]> {
 
 /// Each tag without its angle brackets, and the text after it.
 fn tags(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    text.split(|&byte| byte == b'<').skip(1).map(|piece| match memchr::memchr(b'>', piece) {
+    let first = memchr::memchr(b'<', text).unwrap_or(text.len());
+    text[first..].split(|&byte| byte == b'<').skip(1).map(|piece| match memchr::memchr(b'>', piece) {
         Some(end) => (&piece[..end], &piece[end + 1..]),
         None => (piece, &[][..]),
     })

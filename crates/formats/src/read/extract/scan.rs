@@ -98,7 +98,9 @@ impl Scanner {
         if !self.is_in_list {
             self.end_run();
         }
-        if self.rows.len() == rows_before + 1 && drawing::is_heading(self.notation, text) {
+        let is_one_row =
+            self.rows.len() == rows_before + 1 && matches!(self.rows[rows_before].content, Content::Cells(_));
+        if is_one_row && drawing::is_heading(self.notation, text) {
             self.rows[rows_before].title_holds_row = true;
         }
         if self.rows.len() == rows_before && self.letters > letters_before {

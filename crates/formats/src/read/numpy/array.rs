@@ -84,14 +84,14 @@ impl Array {
     pub fn value(&self, row: &[u8]) -> Value<'static> {
         let ItemType { meaning, size, .. } = self.item;
         if self.values > 1 {
-            return Value::Numbers(row.chunks_exact(size).map(|item| meaning.number(item)).collect());
+            return Value::Numbers(meaning.numbers(row, size));
         }
         let mut text = Vec::new();
         meaning.write(row, &mut text);
         Value::typed(text.into(), meaning.is_literal())
     }
 
-    /// A shortcut for the commonest row: the 81 bytes of an ordinary grid.
+    /// A shortcut for the commonest row: the 81 bytes of an ordinary grid that has a clue.
     #[inline]
     pub fn plain_grid(&self, row: &[u8], blank: u8) -> Option<Grid> {
         let bytes: &[u8; 81] = row.try_into().ok().filter(|_| self.values == 81)?;
@@ -100,7 +100,7 @@ impl Array {
             *cell = byte.wrapping_sub(blank);
             highest = highest.max(*cell);
         }
-        (highest <= 9).then_some(grid)
+        (1..=9).contains(&highest).then_some(grid)
     }
 
     pub fn grid(&self, row: &[u8], reader: &FieldReader) -> Reading {

@@ -223,7 +223,7 @@ impl RowParser {
             let read = |at: usize, reader| arrays[at].grid(bytes(at), reader);
             let write = |at: usize, out: &mut Vec<u8>| arrays[at].write(bytes(at), &reader.puzzle, out);
             match arrays[*puzzle].plain_grid(bytes(*puzzle), reader.puzzle.coding.blank) {
-                Some(grid) if self.solution.is_none() && grid.cells().iter().any(|&cell| cell > 0) => {
+                Some(grid) if self.solution.is_none() => {
                     records.puzzles.grids.push(grid);
                     records.lines.push(row as u64);
                 }

@@ -48,12 +48,15 @@ fn numbers(item: &Node, depth: u8, entries: Entries<'_>, blank: u8) -> Result<Ve
     } else if depth > 1 && !repetitions.chunks(side).all(is_even) {
         return Err(Fault::malformed("the rows are not all as long as the grid is high"));
     }
-    let mut values = values.chunks_exact(size);
-    let mut number = |level| (level == item.definition).then(|| values.next()).flatten();
-    Ok(definitions
-        .iter()
-        .map(|&level| number(level).map_or(blank.into(), |it| value_type.number(it)))
-        .collect())
+    let mut numbers = value_type.numbers(values, size);
+    // A null has a level, but no value.
+    if numbers.len() < definitions.len() {
+        let mut values = numbers.into_iter();
+        let number =
+            |&level| (level == item.definition).then(|| values.next()).flatten().unwrap_or(blank.into());
+        numbers = definitions.iter().map(number).collect();
+    }
+    Ok(numbers)
 }
 
 /// The innermost item of lists of numbers, and how many lists are around it.

@@ -86,7 +86,11 @@ impl<'t> FastPath<'t> {
     /// Reads lines while they are usual, and gives the rest of the text.
     pub fn read<'a>(&self, text: &'a [u8], records: &mut Records) -> &'a [u8] {
         let known = records.len();
-        let rest = dispatch!(Level::new(), simd => self.read_with(simd, text, records));
+        // With a loop of their own, ordinary lines take a sixth fewer instructions.
+        let rest = match self.other_size {
+            None => dispatch!(Level::new(), simd => self.read_with(simd, None, text, records)),
+            other => dispatch!(Level::new(), simd => self.read_with(simd, other, text, records)),
+        };
         let first = records.lines_spanned;
         records.lines_spanned += (records.len() - known) as u64;
         records.lines.extend(first..records.lines_spanned);
@@ -94,10 +98,16 @@ impl<'t> FastPath<'t> {
     }
 
     #[inline(always)]
-    fn read_with<'a, S: Simd>(&self, simd: S, mut text: &'a [u8], records: &mut Records) -> &'a [u8] {
+    fn read_with<'a, S: Simd>(
+        &self,
+        simd: S,
+        other_size: Option<Notation>,
+        mut text: &'a [u8],
+        records: &mut Records,
+    ) -> &'a [u8] {
+        let mut known = records.len();
         loop {
-            let known = records.len();
-            let Some(rest) = self.line(simd, text, records) else {
+            let Some(rest) = self.line(simd, other_size, text, records) else {
                 for Column { grids, any_grids, .. } in [&mut records.puzzles, &mut records.solutions] {
                     grids.truncate(known);
                     any_grids.truncate(known);
@@ -107,13 +117,19 @@ impl<'t> FastPath<'t> {
             if self.keeps_texts {
                 records.texts.push(&text[..text.len() - rest.len()]);
             }
-            text = rest;
+            (text, known) = (rest, known + 1);
         }
     }
 
     /// Pushes the grids of the first line and gives the text after it. On failure, some may be pushed.
     #[inline(always)]
-    fn line<'a, S: Simd>(&self, simd: S, line: &'a [u8], records: &mut Records) -> Option<&'a [u8]> {
+    fn line<'a, S: Simd>(
+        &self,
+        simd: S,
+        other_size: Option<Notation>,
+        line: &'a [u8],
+        records: &mut Records,
+    ) -> Option<&'a [u8]> {
         let mut text = line;
         let mut unread = Grid::EMPTY;
         for (at, step) in self.steps.iter().enumerate() {
@@ -130,7 +146,7 @@ impl<'t> FastPath<'t> {
                 Target::Neither => None,
             };
             let needs_blank = self.has_solution && step.target == Target::Puzzles;
-            if let Some(notation) = self.other_size {
+            if let Some(notation) = other_size {
                 let grid = notation.read_run(text.split_off(..notation.kind().values())?);
                 let grid = grid.filter(|grid| !needs_blank || !grid.is_filled())?;
                 column.into_iter().for_each(|column| column.any_grids.push(grid));
