@@ -124,7 +124,7 @@ def _clue_range(name: str, clues: Clues) -> tuple[int, int]:
         ends = list(clues) if isinstance(clues, tuple | list) else [clues]
     if len(ends) not in (1, 2):
         raise ValueError(f"{name} must be a number, or a range such as (24, 30) or '24..30', not {clues!r}")
-    return whole(name, ends[0], most=81), whole(name, ends[-1], most=81)
+    return whole(name, ends[0], most=255), whole(name, ends[-1], most=255)
 
 
 def _grades(name: str, grade: object) -> tuple[str, ...]:

@@ -189,7 +189,7 @@ class Table:
         puzzle, solution = (None if column is None else own.index(column) for column in grids)
         headings = [(name, column.holds) for name, column in self._columns.items()]
         status = self._given._columns.get("status")
-        words = [] if status is None else list(set(map(str, status.values[~status.missing].tolist())))
+        words = [] if status is None else list(set(map(str, status.values.tolist())))
         joined = _native.join(
             headings, self._job == "minimize", list(self._given._columns), (puzzle, solution), words
         )

@@ -4,8 +4,7 @@ use crate::arrays::{GridsIn, grids_in, holds_named, refused};
 use crate::kind::Kind;
 use crate::options::Options;
 use lanedoku::jobs::{Columns, Holds, Value};
-use lanedoku::{AnyGrid, Grid, OutputFormat, WriteError, Writer, WriterOptions};
-use lanedoku_formats::read::is_no_status;
+use lanedoku::{AnyGrid, Grid, OutputFormat, Status, WriteError, Writer, WriterOptions};
 use lanedoku_formats::record::{GridColumns, Schema};
 use lanedoku_formats::write::{Keep, Origin, ResultRow};
 use numpy::PyReadonlyArray1;
@@ -134,7 +133,7 @@ pub fn join(
     let headings: Vec<_> = results.iter().map(|(name, holds)| (name.as_str(), holds_named(holds))).collect();
     let results = Columns { keeps_solution, ..Columns::new(Holds::Text, &headings) };
     let grids = GridColumns::at(grids.0, grids.1, false);
-    let has_own_status = statuses.iter().any(|word| is_no_status(word.as_bytes()));
+    let has_own_status = statuses.iter().any(|word| Status::from_word(word.as_bytes()).is_none());
     let input = Schema { columns: names, grids, has_own_status, ..Schema::default() };
     let joined = lanedoku_formats::write::join(&results, &input, Keep::All, &[]);
     let column = |(name, origin)| match origin {

@@ -5,6 +5,7 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
+import lanedoku
 from lanedoku import cluster
 from lanedoku.cluster import _cards
 from support import DATA, PUZZLES, ROOT, SOLUTIONS, command, joined
@@ -33,6 +34,40 @@ def test_the_parts_equal_one_machines_output(client, out, tmp_path, name, option
     run = cluster.run(name, tmp_path / "in", out, shard_size=3, format="csv", scheduler=client, **options)
     assert len(run.parts) == 3
     assert joined(out) == command(name, tmp_path / "in", "-f", "csv", *words)
+
+
+def test_augment_numbers_pairs_with_a_damaged_solution_as_one_machine_does(client, out, tmp_path):
+    lines = [grid for pair in zip(PUZZLES[:12], SOLUTIONS[:12], strict=True) for grid in pair]
+    lines[19] = lines[19][:-1]
+    (tmp_path / "in").write_text("\n".join(lines) + "\n")
+    inputs = [tmp_path / "in"] * 2
+    cluster.run("augment", inputs, out, pairs=True, seed=3, sample=20, format="csv", scheduler=client)
+    assert joined(out) == command("augment", *inputs, "--pairs", "--seed=3", "--sample=20")
+
+
+def test_a_part_without_rows_has_the_types_of_the_others(client, out, tmp_path):
+    (tmp_path / "in.jsonl").write_text(f'{{"id": 7, "puzzle": "{PUZZLES[0]}"}}\n')
+    options = {"seed": 1, "sample": 1, "copies": 0, "keep": True, "scheduler": client}
+    run = cluster.run("augment", [tmp_path / "in.jsonl"] * 3, out, **options)
+    assert [pq.read_schema(part).field("id").type for part in run.parts] == ["int64"] * 3
+    assert pq.read_table(out)["id"].to_pylist() == [7]
+    assert cluster.run("augment", [tmp_path / "in.jsonl"] * 3, out, **options).reused == 3
+
+
+def test_options_mean_what_they_do_in_the_calls(client, out, tmp_path):
+    sparse = "." * 36 + SOLUTIONS[0][36:]
+    (tmp_path / "in").write_text(f"{sparse}\n")
+    cluster.run("count", tmp_path / "in", out, limit=None, no_mmap=True, scheduler=client)
+    assert pq.read_table(out)["count"].to_pylist() == [lanedoku.count(sparse, limit=None).count]
+    assert pq.read_table(out)["count"][0].as_py() > 1000
+    assert cluster.run("count", tmp_path / "in", out, limit=0, scheduler=client).reused == 1
+    assert cluster.generate(1, tmp_path / "made", size=12, clues=100, scheduler=client).rows == 1
+
+
+def test_dedupe_takes_one_kind(client, out, tmp_path):
+    command("generate", "--pencilmarks", "--seed=1", "-o", tmp_path / "marks.txt", "-f", "lines")
+    with pytest.raises(ValueError, match="a run takes one kind"):
+        cluster.dedupe([DATA / "easy.csv", tmp_path / "marks.txt"], out, by="solution", scheduler=client)
 
 
 def test_other_sizes(client, out, tmp_path):

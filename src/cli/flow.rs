@@ -6,7 +6,7 @@ use super::session::Session;
 use super::summary::Tally;
 use crate::jobs::{Job, Worker};
 use crate::pipeline::{self, Stages};
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use lanedoku_core::engine::ChunkSizes;
 use lanedoku_formats::record::LineCounter;
 use lanedoku_formats::write::RowEncoder;
@@ -43,6 +43,7 @@ impl Session {
             parse: |chunk| Ok(chunk.parse().map(|()| chunk.records.len())?),
             work: &|worker, chunk, to_do, (pending, found), hand_on| {
                 (pending.opens_chunk, pending.places) = (to_do.start == 0, to_do);
+                encoder.check(&chunk.records).map_err(|cause| anyhow!(cause))?;
                 for (line, remark) in chunk.records.remarks.iter().filter(|_| pending.opens_chunk) {
                     pending.tally.warn(*line, || remark.clone());
                 }

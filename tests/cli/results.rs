@@ -66,6 +66,22 @@ fn keep_does_not_replace_a_status_that_is_the_users_own() {
 }
 
 #[test]
+fn a_users_status_that_shows_late_is_kept_or_stops_the_run() {
+    let here = Workspace::with("own.csv", "puzzle,status\n<e>,draft\n");
+    here.put("run.csv", "puzzle,status\n<e>,solved\n");
+    here.run("solve run.csv own.csv --keep -f csv")
+        .exits(2)
+        .says("own.csv: the status 'draft' would be lost");
+    let late = |first: &str| format!("puzzle,status\n{}<e>,draft\n", format!("<e>,{first}\n").repeat(200));
+    assert!(pipe(&late(""), "solve --keep -f csv").exits(0).out.ends_with(&fill("draft,<E>,solved\n")));
+    here.put("late.csv", &late("ok"));
+    here.run("convert late.csv -o late.parquet").exits(0);
+    for input in ["late.csv", "late.parquet"] {
+        here.run(&format!("solve {input} --keep -o out.parquet")).exits(2).says("'draft' would be lost");
+    }
+}
+
+#[test]
 fn columns_are_chosen_from_the_results_and_the_input() {
     let here = Workspace::with("in.csv", "id,quizzes,note\n7,<e0>,x\n");
     here.run("solve in.csv -f csv --columns solution,id,puzzle").prints("solution,id,puzzle\n<E>,7,<e>\n");

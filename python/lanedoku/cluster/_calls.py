@@ -56,8 +56,7 @@ def generate(n: int, output: StrPath, **options: Any) -> Run:
     size = setup.shard_size or _default_shard_size(stop - start, 1)
     shards = [Indices(at, min(at + size, stop)) for at in range(start, stop, size)] or [Indices(start, stop)]
     recorded = {"n": stop - start, "start": start, "symmetry": "none", **options}
-    # `max_attempts` changes no puzzle, so a later run may differ in it.
-    recorded |= {"shard_size": size, "format": setup.format, "max_attempts": None}
+    recorded |= {"shard_size": size, "format": setup.format}
     if recorded.get("size") == "9":
         del recorded["size"]
     return fill(Plan(Manifest("generate", recorded, seed), options, shards), setup)
@@ -163,8 +162,12 @@ def _numbered(
 
 
 def _count_records(work: Work, shard: Shard) -> int:
+    words = ["convert"]
+    if work.command == "augment":
+        # It reads solutions, so it takes a damaged line under a puzzle for one, and for no record.
+        words = ["augment", *flags(sample=0, answer_column=work.options.get("answer_column"))]
     with shard.staged() as (arguments, _):
-        return sum(_command.run(["convert", *arguments], Path(os.devnull), work.threads).statuses.values())
+        return _command.run([*words, *arguments], Path(os.devnull), work.threads).records
 
 
 def _deduping(
@@ -184,6 +187,9 @@ def _deduping(
     is_named = not layout.get("column", "1").isdecimal()
     layouts = [unaided | {"column": layout.get("column")}] * is_named + [unaided, layout | shuffle.size]
     known = [shard for file in others for shard in cut(file, layouts, plan.manifest.options["shard_size"])]
+    for shard in [*shards, *known]:
+        if shard.kind and shard.kind.name != kind.name:
+            raise ValueError(f"{shard} has {shard.kind.name} puzzles, not {kind.name}: a run takes one kind")
     return replace(
         plan,
         # A shard is told which of its classes are known, so it compares just those.

@@ -24,6 +24,8 @@ class Report:
 
     statuses: dict[str, int]
     warnings: list[str]
+    records: int
+    """How many it read, of which a sample has only some."""
 
 
 def flags(**options: object) -> list[str]:
@@ -58,7 +60,9 @@ def run(words: Iterable[str | Path], output: Path, threads: int = 1) -> Report:
         said = log.read_text(errors="replace").splitlines()
         if code in (0, 1) and report.exists():
             summary = json.loads(report.read_bytes())
-            return Report(summary["statuses"], summary["warnings"])
+            return Report(
+                summary["statuses"], summary["warnings"], summary.get("population", summary["records"])
+            )
     if causes := [line.removeprefix(_PREFIX) for line in said if line.startswith((_PREFIX, "error: "))]:
         raise RefusedError(causes[-1])
     raise RuntimeError(f"lanedoku ended with code {code}: {' '.join(said[-3:])}")

@@ -23,6 +23,9 @@ _RESUMABLE = ("0.1.0", lanedoku.__version__)
 # Parts of edition 1 may repeat the puzzle under `keep`, and have the rating 4.5 for any over 4.4.
 EDITION = 2
 
+# These change no row, so a later run may differ in them.
+_FREE_OPTIONS = ("max_attempts", "simd", "no_mmap")
+
 _ADVICE = "choose another folder, or remove this one"
 
 
@@ -155,7 +158,8 @@ class Manifest:
                 raise ValueError(f"{now.path} differs from the input that {folder} was made from: {_ADVICE}")
 
     def _settings(self) -> dict[str, Any]:
-        return {"command": self.command, "seed": self.seed, **self.options}
+        options = {name: value for name, value in self.options.items() if name not in _FREE_OPTIONS}
+        return {"command": self.command, "seed": self.seed, **options}
 
 
 def _beside(folder: Location) -> Location | None:

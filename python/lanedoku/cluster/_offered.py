@@ -52,5 +52,7 @@ def offered(command: str, options: dict[str, Any]) -> dict[str, Any]:
             raise TypeError(f"{command} on a cluster has no option {name!r}")
         if name in REFUSED:
             raise TypeError(f"{command} on a cluster has no option {name!r}: {REFUSED[name]}")
+    if options.get("limit", 0) is None:
+        options = options | {"limit": 0}
     given = checked(**{name: value for name, value in options.items() if value is not None})
     return {name: bool(value) if known[name][0] is None else value for name, value in given.items()}

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +74,17 @@ class Work:
         with (self.folder / part.name).open() as file:
             read = pq.read_table if self.format == "parquet" else pyarrow.csv.read_csv
             return has("keep") or 4.5 in read(file)["rating"].unique().to_pylist()
+
+
+def with_columns_of(model: Part, empty: Part, folder: Location) -> Part:
+    """Write a part without rows again, with the columns of another. It had no values to tell their types."""
+    with (folder / model.name).open() as source, (folder / empty.name).replacing() as temporary:
+        if model.name.endswith(".parquet"):
+            pq.write_table(pq.read_schema(source).empty_table(), temporary, compression="zstd")
+        else:
+            temporary.write_bytes(source.readline())
+        content = Location.of(temporary).fingerprint()
+    return replace(empty, bytes=content.bytes, sha256=content.sha256, columns=model.columns)
 
 
 def _parquet_shape(path: Path) -> tuple[list[str], int]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from lanedoku.cluster._client import Setup, Tasks
 from lanedoku.cluster._manifest import Input, Manifest
-from lanedoku.cluster._parts import Outcome, Work
+from lanedoku.cluster._parts import Outcome, Work, with_columns_of
 from lanedoku.cluster._shards import Shard
 from lanedoku.cluster._storage import Location, remove_temporary_files
 
@@ -88,7 +88,7 @@ def fill(plan: Plan, setup: Setup) -> Run:
         with closing(tasks.as_they_end("parts", ensuring)) as results:
             reused = _record((outcome for _, outcome in results), manifest, folder)
 
-    _require_same_columns(manifest)
+    _make_one_table(manifest, folder)
     manifest.finish(folder)
     statuses = sum((Counter(part.statuses) for part in manifest.parts.values()), Counter[str]())
     rows = sum(part.rows for part in manifest.parts.values())
@@ -119,12 +119,16 @@ def _record(outcomes: Iterable[Outcome], manifest: Manifest, folder: Location) -
     return reused
 
 
-def _require_same_columns(manifest: Manifest) -> None:
-    """Where the inputs' own columns are kept, they must agree, or the parts would not be one table."""
+def _make_one_table(manifest: Manifest, folder: Location) -> None:
+    """Where the inputs' own columns are kept, the parts must agree in them."""
     parts = [part for _, part in sorted(manifest.parts.items()) if part.columns is not None]
+    first = next((part for part in parts if part.rows), None)
     for part in parts:
-        if part.columns != parts[0].columns:
+        if first is None or part.columns == first.columns:
+            continue
+        if part.rows:
             raise ValueError(
-                f"{part.shard} gives the columns {part.columns}, but {parts[0].shard} gives "
-                f"{parts[0].columns}: give such inputs to separate runs"
+                f"{part.shard} gives the columns {part.columns}, but {first.shard} gives "
+                f"{first.columns}: give such inputs to separate runs"
             )
+        manifest.parts[part.name] = with_columns_of(first, part, folder)

@@ -176,7 +176,7 @@ class Shuffle:
                 path = scratch / f"forms-{step}.npy"
                 report = run([*words, *arguments, "--drop-failed"], path, work.threads)
                 arguments = [str(path), *flags(**self.size)]
-                records.append(sum(report.statuses.values()))
+                records.append(report.records)
             with path.open("rb") as forms, temporary.open("wb") as output:
                 np.lib.format.read_magic(forms)
                 count, found = np.lib.format.read_array_header_1_0(forms)[0]

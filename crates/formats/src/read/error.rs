@@ -84,7 +84,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// The start of a name or value from an input, safe and in quotes.
-pub(super) fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((cut, _)) => format!("'{}...'", printable(&text[..cut])),
         None => format!("'{}'", printable(text)),

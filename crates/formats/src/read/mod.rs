@@ -51,6 +51,7 @@ mod tests;
 mod unsupported;
 mod value;
 
+pub(crate) use error::excerpt;
 pub use error::{ReadError, printable};
 pub use extract::{find_answer, last_grid};
 pub use field::{plain_grid, read_grid};
@@ -58,7 +59,6 @@ pub use folder::{parts, parts_among};
 pub use input::{Chunk, Input, size_of};
 pub use list::InputList;
 pub use options::{ColumnRef, Encoding, InputFormat, ReadOptions};
-pub use schema::survey::is_no_status;
 pub use source::Guard;
 
 /// The longest line, table row or JSON record, in bytes.

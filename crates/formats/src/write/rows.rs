@@ -11,6 +11,7 @@ use super::join::{Keep, Origin, join};
 use super::npy::Array;
 use super::pdf::Book;
 use super::{OutputFormat, Style, drawing, escape, spool};
+use crate::read::excerpt;
 use crate::record::{Layout, Records, Schema};
 use crate::stored::StoredColumns;
 use lanedoku_core::any_grid::Notation;
@@ -105,6 +106,8 @@ pub struct RowEncoder {
     columns: Vec<(String, Place)>,
     /// The input's columns, if they pass from Parquet to Parquet, and where the leaves of each one end.
     stored: Option<(StoredColumns, Vec<usize>)>,
+    /// The input's column `status`, if the job's takes its place.
+    replaced: Option<usize>,
     /// The names of the columns as JSON keys, with their colons.
     keys: Vec<Vec<u8>>,
     /// What a row of `lines` starts with.
@@ -148,6 +151,9 @@ impl RowEncoder {
             OutputFormat::Pdf => captioned::captions(results, input, &style)?,
             _ => join(results, input, style.keep, &style.columns)?,
         };
+        let keeps_all = style.keep == Keep::All && style.columns.is_empty() && style.format.is_table();
+        let is_replaced = |&at: &usize| keeps_all && joined.iter().all(|it| it.1 != Origin::Input(at));
+        let replaced = (0..input.columns.len()).find(is_replaced);
         let columns: Vec<_> = joined.into_iter().map(|(name, origin)| (name, place(origin))).collect();
         if style.format.is_table() && columns.iter().any(|it| matches!(it.1, Place::Field(_, Holds::Order))) {
             return Err("a solving order is an array: write it with -f npy".into());
@@ -164,6 +170,7 @@ impl RowEncoder {
                 .map(|it| text::key(&it.0))
                 .collect(),
             columns,
+            replaced,
             line: results.line,
             is_record: results.headings.iter().all(|heading| !heading.is_shown),
             is_selection: results.filters
@@ -200,6 +207,20 @@ impl RowEncoder {
     /// Whether the rows are those of some records only, which were chosen by their results.
     pub fn is_selection(&self) -> bool {
         self.is_selection
+    }
+
+    /// Fails if the job's status would replace a value that is none. Only an input's first records decide whether it may.
+    pub fn check(&self, records: &Records) -> Result<(), String> {
+        let Some(column) = self.replaced else { return Ok(()) };
+        let mut values = (0..records.len()).map(|at| self.kept_text(records, at, column));
+        let Some(lost) = values.find(|text| !text.is_empty() && Status::from_word(text).is_none()) else {
+            return Ok(());
+        };
+        Err(format!(
+            "{}: the status {} would be lost, since the first records have those of an earlier run, which --keep replaces: rename that column",
+            records.schema.name,
+            excerpt(&String::from_utf8_lossy(lost))
+        ))
     }
 
     /// What makes a file of the rows. `own` is the opening of the input, for records as they came. `folder` is that of a

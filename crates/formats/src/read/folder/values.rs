@@ -2,10 +2,11 @@
 
 use crate::read::container::{Container, Opened, Piece};
 use crate::read::source::Source;
-use crate::read::{ReadError, ReadOptions, is_no_status};
+use crate::read::{ReadError, ReadOptions};
 use crate::record::{Layout, Records, Schema};
 use crate::stored::{Entries, put_sized};
 use crate::write::escape;
+use lanedoku_core::status::Status;
 use parquet::basic::{LogicalType, Repetition, Type as PhysicalType};
 use parquet::schema::types::Type;
 use percent_encoding::percent_decode_str;
@@ -29,7 +30,8 @@ pub(in crate::read) fn with_values(mut part: Opened, options: &ReadOptions) -> O
     let own = Arc::new(part.schema.clone());
     let Schema { columns, stored, opening, layout, has_own_status, .. } = &mut part.schema;
     for (name, value) in values.iter() {
-        *has_own_status |= name == "status" && value.as_ref().is_some_and(|it| is_no_status(it.as_bytes()));
+        *has_own_status |=
+            name == "status" && value.as_ref().and_then(|it| Status::from_word(it.as_bytes())).is_none();
         columns.push(name.clone());
         if let Some(stored) = stored {
             let text = Type::primitive_type_builder(name, PhysicalType::BYTE_ARRAY)

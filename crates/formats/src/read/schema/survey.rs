@@ -24,7 +24,7 @@ pub struct Survey {
     pub unread: usize,
     /// Values that do not [say no](says_no).
     pub set: usize,
-    /// Values that are not empty, and no status such as `solved`.
+    /// Values that are no status such as `solved`.
     not_statuses: usize,
     pub grids: Vec<AnyGrid>,
     /// How many values are a known thing other than a puzzle, and what the first one is.
@@ -47,7 +47,7 @@ impl Survey {
     /// Counts a value, given as text and as the grid that it is, if any.
     pub fn add(&mut self, text: &[u8], grid: Option<AnyGrid>) {
         self.set += usize::from(!says_no(text));
-        self.not_statuses += usize::from(is_no_status(text));
+        self.not_statuses += usize::from(Status::from_word(text).is_none());
         if let Some(grid) = grid {
             *(if grid.is_filled() { &mut self.filled } else { &mut self.open }) += 1;
             self.grids.push(grid);
@@ -108,11 +108,6 @@ impl Survey {
 /// See [`Schema::has_own_status`](crate::record::Schema::has_own_status).
 pub(in crate::read) fn has_own_status(columns: &[Survey]) -> bool {
     columns.iter().any(|column| column.name == "status" && column.not_statuses > 0)
-}
-
-/// Whether a value in a column `status` would be lost if a new status took its place.
-pub fn is_no_status(text: &[u8]) -> bool {
-    !text.is_empty() && Status::from_word(text).is_none()
 }
 
 /// Whether a value is empty, or a flag that is off.

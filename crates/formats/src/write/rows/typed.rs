@@ -1,8 +1,8 @@
 //! The rows of the formats whose columns have types. See [`columnar`](crate::write::columnar).
 
 use super::{Holds, Place, ResultRow, RowEncoder, Value, input_field, own_text};
-use crate::record::{GridColumns, Schema};
-use crate::stored::{Entries, StoredColumns, count_leaves};
+use crate::record::{GridColumns, Records, Schema};
+use crate::stored::{Entries, StoredColumns, count_leaves, take_sized};
 use crate::write::OutputFormat;
 use crate::write::columnar::{ColumnType, Content, Datum, Table};
 
@@ -53,6 +53,17 @@ impl RowEncoder {
             notes: self.stored.as_ref().filter(|it| is_as_stored(&it.0)).and_then(|it| it.0.notes_for_copy()),
             offset: self.offset,
         }
+    }
+
+    /// A record's value in one of the input's columns, which holds strings.
+    pub(super) fn kept_text<'a>(&self, records: &'a Records, at: usize, column: usize) -> &'a [u8] {
+        let Some((_, ends)) = &self.stored else {
+            return records.fields_of(at).nth(column).unwrap_or_default();
+        };
+        let mut ahead = records.texts.get(at);
+        let leaf =
+            (0..ends[column]).map(|_| Entries::take(&mut ahead)).fold(Entries::default(), |_, last| last);
+        take_sized(&mut { leaf.values })
     }
 
     pub(super) fn typed(&self, out: &mut Vec<u8>, row: &ResultRow<'_>) {
