@@ -205,7 +205,8 @@ pub(super) fn filled_grid(size: Size, random: &mut Random) -> AnyGrid {
         let mut filling =
             Filling { size, used: [[0; 16]; 3], masks: [0; MAX_CELLS], steps: 2 * size.cells() };
         if filling.fill(&mut open[..size.cells()], random) {
-            let grid = AnyGrid::filled(size, &filling.masks[..size.cells()]);
+            let mut grid = AnyGrid::empty(Kind::Clues(size));
+            grid.fill(size, &filling.masks);
             return AnyTransform::random(size, random).apply(&grid);
         }
     }

@@ -180,6 +180,7 @@ impl AnyGrid {
     }
 
     /// Writes every cell's candidates.
+    #[inline(always)]
     pub(crate) fn write_masks(&self, masks: &mut [u16]) {
         if self.kind == Kind::Pencilmarks {
             return masks.iter_mut().enumerate().for_each(|(cell, mask)| *mask = self.candidates(cell));
@@ -200,11 +201,12 @@ impl AnyGrid {
             .for_each(|(mask, &digit)| *mask = mask_of[usize::from(digit & 31)]);
     }
 
-    /// The filled grid that has one candidate in each of these masks.
-    pub(crate) fn filled(size: Size, masks: &[u16]) -> AnyGrid {
-        let mut grid = AnyGrid { kind: Kind::Clues(size), bytes: [0; MAX_CELLS] };
-        grid.bytes.iter_mut().zip(masks).for_each(|(digit, mask)| *digit = mask.trailing_zeros() as u8 + 1);
-        grid
+    /// Becomes the filled grid that has one candidate in each of these masks.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, size: Size, masks: &[u16]) {
+        (self.kind, self.bytes) = (Kind::Clues(size), [0; MAX_CELLS]);
+        let cells = self.bytes[..size.cells()].iter_mut().zip(masks);
+        cells.for_each(|(digit, mask)| *digit = mask.trailing_zeros() as u8 + 1);
     }
 }
 

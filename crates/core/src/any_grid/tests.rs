@@ -44,7 +44,9 @@ pub(crate) fn random_puzzle(kind: Kind, random: &mut Random) -> AnyGrid {
 pub(crate) fn all_solutions(puzzle: &AnyGrid) -> Vec<AnyGrid> {
     fn search(size: Size, masks: &[u16], open: &[usize], found: &mut Vec<AnyGrid>) {
         let Some(&cell) = open.iter().min_by_key(|&&cell| masks[cell].count_ones()) else {
-            return found.push(AnyGrid::filled(size, masks));
+            let mut grid = AnyGrid::empty(Kind::Clues(size));
+            grid.fill(size, masks);
+            return found.push(grid);
         };
         let rest: Vec<_> = open.iter().copied().filter(|&other| other != cell).collect();
         let place = |cell: usize| (cell / size.side(), cell % size.side());

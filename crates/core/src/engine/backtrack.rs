@@ -1,4 +1,4 @@
-//! Stack-copy backtracking with one search in each lane, for the planes and the lanes alike.
+//! Stack-copy backtracking with one search in each lane, for every SIMD engine.
 //!
 //! In a *round*, a [`Kernel`] deduces in all lanes at once. Then each lane that is done with that takes one step:
 //! it guesses, hands in a solution, or goes back to the top of its stack.
@@ -8,6 +8,8 @@ use super::driver::{Driver, Node};
 use crate::cancel::Cancel;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
+use std::borrow::Borrow;
+use std::cell::RefCell;
 
 /// Sets of busy lanes, by what a round left in them. A lane in none of them is still making progress.
 pub(crate) struct Outcome<const WORDS: usize> {
@@ -25,8 +27,11 @@ pub(crate) trait Kernel<const WORDS: usize>: Stacks {
     const LANES: usize;
     /// So many rounds take about a tenth of a millisecond.
     const ROUNDS_PER_POLL: u32;
+    /// Where no search is shared, a stuck lane keeps idle ones waiting too. It counts for at most so many.
+    const MOST_WASTED_LANES: usize = 4;
 
-    fn get(&self, lane: usize) -> Self::Node;
+    /// A lane's grid. One that is too large to return cheaply is lent.
+    fn get(&mut self, lane: usize) -> impl Borrow<Self::Node>;
 
     fn set(&mut self, lane: usize, node: &Self::Node);
 
@@ -53,7 +58,7 @@ pub(crate) fn run<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: us
             return;
         }
         if D::SHARE && is_drained {
-            crew.share(K::LANES, kernel, |_, _| {});
+            crew.share(K::LANES, kernel, |ticket, taker| driver.split(ticket, taker));
         }
         crew.rounds += 1;
         let outcome = kernel.deduce(crew.busy);
@@ -61,23 +66,29 @@ pub(crate) fn run<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: us
         guess(simd, kernel, crew, driver, &outcome.stalled);
         go_back(simd, kernel, crew, driver, &outcome.over, &ended);
         if until_poll == 0 {
-            if cancel.is_set() || driver.pause() {
+            if cancel.is_set() || driver.pause(&crew.busy) {
                 break;
             }
-            // Lanes that stand idle beside a stuck one are wasted too.
-            let weight =
-                if D::SHARE { 1 } else { (K::LANES / all_in(crew.busy).count().max(1)).min(4) as u32 };
+            let wasted_lanes = if D::SHARE {
+                1
+            } else {
+                (K::LANES / all_in(crew.busy).count().max(1)).min(K::MOST_WASTED_LANES)
+            };
+            // Pruning both asks the driver and tells it, but never at once.
+            let driver = RefCell::new(&mut *driver);
             crew.free_stuck_lanes(
-                weight * K::ROUNDS_PER_POLL,
+                wasted_lanes as u32 * K::ROUNDS_PER_POLL,
                 kernel,
-                &|_| !cancel.is_set(),
-                &mut |ticket| driver.ended(ticket),
+                &|ticket| !cancel.is_set() && RefCell::borrow(&driver).may_prune(ticket),
+                &mut |ticket| driver.borrow_mut().ended(ticket),
             );
         }
     }
     for lane in all_in(crew.busy) {
-        driver.leftover(crew.ticket(lane), &kernel.get(lane));
-        hand_over_stack(kernel, crew, driver, lane);
+        driver.leftover(crew.ticket(lane), kernel.get(lane).borrow());
+        for depth in (crew.lane(lane).bottom..crew.lane(lane).top).rev() {
+            driver.leftover(crew.ticket(lane), kernel.entry(lane, depth.into()));
+        }
     }
     crew.dismiss();
 }
@@ -93,13 +104,14 @@ fn fill<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
     crew: &mut Crew<WORDS>,
     driver: &mut D,
 ) -> bool {
+    let mut first = K::Node::BLANK;
     for word in 0..K::LANES.div_ceil(64) {
         for lane in lanes_in(word, crew.idle(word, K::LANES)) {
-            let Some(start) = driver.start(simd) else { return false };
-            kernel.set(lane, &start.first);
+            let Some(start) = &driver.start(simd, lane, &mut first) else { return false };
+            kernel.set(lane, &first);
             crew.begin(lane, start.ticket);
-            if let Some(second) = start.second {
-                *kernel.entry(lane, 0) = second;
+            if let Some(second) = &start.second {
+                *kernel.entry(lane, 0) = *second;
                 crew.lane(lane).top = 1;
             }
         }
@@ -122,11 +134,9 @@ fn hand_in<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
         let mut goes_on = 0;
         for lane in lanes_in(word, solved[word]) {
             if crew.is_busy(lane) {
-                let next = driver.solution(simd, crew.ticket(lane), &kernel.get(lane));
+                let next = driver.solution(simd, crew.ticket(lane), kernel.get(lane).borrow());
                 if !crew.has_ended(lane, next) {
                     goes_on |= 1 << (lane % 64);
-                } else if !D::SHARE {
-                    hand_over_stack(kernel, crew, driver, lane);
                 }
             }
         }
@@ -146,8 +156,11 @@ fn guess<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
 ) {
     for (word, stalled) in stalled[..K::LANES.div_ceil(64)].iter().enumerate() {
         for lane in lanes_in(word, stalled & crew.busy[word]) {
-            crew.lane(lane).top = kernel.guess(lane, crew.lane(lane).top);
-            driver.guessed(crew.ticket(lane));
+            if driver.guess(crew.ticket(lane)) {
+                crew.lane(lane).top = kernel.guess(lane, crew.lane(lane).top);
+            } else {
+                crew.end(word, 1 << (lane % 64), |ticket| driver.ended(ticket));
+            }
         }
     }
 }
@@ -168,27 +181,15 @@ fn go_back<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
     }
 }
 
-#[inline(always)]
-fn hand_over_stack<K: Kernel<WORDS>, const WORDS: usize>(
-    kernel: &mut K,
-    crew: &mut Crew<WORDS>,
-    driver: &mut impl Driver<K::Node>,
-    lane: usize,
-) {
-    for depth in (crew.lane(lane).bottom..crew.lane(lane).top).rev() {
-        driver.leftover(crew.ticket(lane), kernel.entry(lane, depth.into()));
-    }
-}
-
 /// An entry of stacks that have room for all their levels, but touch only the memory that they use.
 #[inline(always)]
-pub(crate) fn entry<N: Copy>(stacks: &mut Vec<N>, at: usize, blank: N) -> &mut N {
+pub(crate) fn entry<N: Node>(stacks: &mut Vec<N>, at: usize) -> &mut N {
     #[cold]
-    fn grow<N: Copy>(stacks: &mut Vec<N>, length: usize, blank: N) {
-        stacks.resize(length, blank);
+    fn grow<N: Node>(stacks: &mut Vec<N>, length: usize) {
+        stacks.resize(length, N::BLANK);
     }
     if at >= stacks.len() {
-        grow(stacks, at + 1, blank);
+        grow(stacks, at + 1);
     }
     &mut stacks[at]
 }

@@ -6,6 +6,7 @@ mod crew;
 pub(crate) mod dfs;
 mod driver;
 pub mod lanes;
+mod listing;
 mod masks;
 pub mod planes;
 mod refute;

@@ -13,6 +13,7 @@ use fearless_simd::{prelude::*, u16x16};
 use fearless_simd_macros::simd;
 
 /// A guess for each lane.
+#[derive(Default)]
 pub(super) struct Choice {
     pub cells: [u16; LANES],
     /// The digit to try, as a mask.

@@ -9,26 +9,28 @@
 //! ```
 //!
 //! A round deduces in all lanes (`deduce.rs`), chooses a guess for each (`choose.rs`), and then lets each lane
-//! guess, go back or hand in a solution (`search.rs`).
+//! guess, go back or hand in a solution (`engine::backtrack`).
 //!
 //! A lane guesses only when no deduction is left, and the deductions end in the same grid in whatever order they
 //! are made. So the tree of a search depends on its puzzle alone: not on the SIMD level, nor on the other lanes.
 
 mod choose;
 mod deduce;
-mod enumerate;
+mod kernel;
 mod reduce;
-mod search;
 mod solve;
 #[cfg(test)]
 mod tests;
 
 pub use reduce::{AnyReduction, GUESS_LIMIT, Orbits};
 
+use super::backtrack;
+use super::crew::Crew;
+use super::driver::Driver;
 use crate::any_grid::Size;
 use crate::cancel::{Cancel, Cancelled};
-use fearless_simd::{Level, prelude::*, u16x16};
-use search::{Driver, Search};
+use fearless_simd::{Level, dispatch, prelude::*, u16x16};
+use kernel::{AnyKernel, Masks};
 
 /// The same at every SIMD level: narrower vectors go in pairs.
 const LANES: usize = 16;
@@ -52,14 +54,33 @@ pub struct AnyLanes {
     search: Option<Box<Search>>,
 }
 
+/// All the memory that searches of one size need.
+struct Search {
+    kernel: AnyKernel,
+    crew: Crew<1>,
+}
+
+impl Search {
+    fn new(level: Level, size: Size) -> Search {
+        Search {
+            kernel: AnyKernel::new(level, size),
+            crew: Crew::new(size, if size.side() > 9 { 64 } else { 256 }),
+        }
+    }
+}
+
 impl AnyLanes {
     pub fn new(level: Level, cancel: Cancel) -> AnyLanes {
         AnyLanes { level, cancel, search: None }
     }
 
-    fn run(&mut self, size: Size, driver: &mut dyn Driver) -> Result<(), Cancelled> {
-        self.search.take_if(|search| search.size != size);
-        self.search.get_or_insert_with(|| Box::new(Search::new(size))).run(self.level, &self.cancel, driver)
+    fn run(&mut self, size: Size, driver: &mut impl Driver<Masks>) -> Result<(), Cancelled> {
+        self.search.take_if(|search| search.kernel.size != size);
+        let Search { kernel, crew } =
+            &mut **self.search.get_or_insert_with(|| Box::new(Search::new(self.level, size)));
+        // Only the kernel's rounds use vectors, so the rest is compiled once and not for each SIMD level.
+        dispatch!(Level::baseline(), simd => backtrack::run(simd, kernel, crew, &self.cancel, driver));
+        self.cancel.check()
     }
 }
 

@@ -4,15 +4,17 @@
 //! the digit forbidden there. A clue of pencilmarks is a candidate that is struck out, and its test is a search
 //! with that candidate placed.
 
-use super::search::Driver;
+use super::kernel::Masks;
 use super::solve::runs;
 use super::{AnyLanes, LANES};
 use crate::any_grid::{AnyGrid, Kind};
 use crate::cancel::Cancelled;
 use crate::engine::crew::AfterSolution;
+use crate::engine::driver::{Driver, Node, Start};
 use crate::random::Random;
 use crate::status::Status;
 use crate::symmetry::{Orbit, Symmetry};
+use fearless_simd::Simd;
 
 /// In a 12x12 or 16x16 puzzle, a clue stays if its test takes more guesses than this.
 ///
@@ -104,7 +106,8 @@ type Exchange<'a> = &'a mut dyn FnMut(Option<&AnyReduction>) -> Option<AnyReduct
 impl AnyLanes {
     /// Drops from each reduction, orbit by orbit, the clues that can go. All the puzzles are of one kind.
     pub fn reduce(&mut self, kind: Kind, orbits: &Orbits, exchange: Exchange<'_>) -> Result<(), Cancelled> {
-        self.run(kind.size(), &mut Reduce { orbits, exchange, slots: [const { None }; LANES] })
+        let (slots, ready) = ([const { None }; LANES], (0..LANES).rev().collect());
+        self.run(kind.size(), &mut Reduce { orbits, exchange, slots, ready })
     }
 
     /// Replaces the solution of each puzzle that has succeeded with what is left of the puzzle. Clues go in the
@@ -137,7 +140,9 @@ impl AnyLanes {
 struct Reduce<'a> {
     orbits: &'a Orbits,
     exchange: Exchange<'a>,
+    /// The reductions under way, by ticket, and the slots that have no test running.
     slots: [Option<Progress<'a>>; LANES],
+    ready: Vec<usize>,
 }
 
 /// A reduction under way.
@@ -172,21 +177,25 @@ impl<'a> Progress<'a> {
     }
 }
 
-impl Driver for Reduce<'_> {
-    fn start(&mut self, slot: usize, _: usize, grid: &mut [u16]) -> bool {
-        let held = &mut self.slots[slot];
+impl Driver<Masks> for Reduce<'_> {
+    #[inline(always)]
+    fn start<S: Simd>(&mut self, simd: S, _: usize, first: &mut Masks) -> Option<Start<Masks>> {
         loop {
+            let ticket = *self.ready.last()?;
+            let held = &mut self.slots[ticket];
             if let Some(progress) = held
                 && let Some(clue) = progress.next_clue(self.orbits)
             {
                 let (cell, struck) = progress.reduction.struck_by(clue);
-                progress.reduction.puzzle.write_masks(grid);
-                grid[cell] = struck;
-                return true;
+                first.set_to(simd, &progress.reduction.puzzle);
+                first.cells[cell] = struck;
+                self.ready.pop();
+                return Some(Start { ticket, second: None });
             }
+            // A reduction that comes back leads to at most one more, so a slot that gets none is not needed again.
             let Some(reduction) = (self.exchange)(held.as_ref().map(|done| &done.reduction)) else {
-                *held = None;
-                return false;
+                self.ready.pop();
+                continue;
             };
             *held = Some(Progress {
                 clues: reduction.puzzle.clues(),
@@ -198,13 +207,18 @@ impl Driver for Reduce<'_> {
         }
     }
 
-    fn solution(&mut self, slot: usize, _: usize, _: &[u16]) -> Option<AfterSolution> {
+    fn solution<S: Simd>(&mut self, _: S, slot: usize, _: &Masks) -> AfterSolution {
         self.slots[slot].iter_mut().for_each(Progress::restore_orbit);
-        Some(AfterSolution::Stop)
+        AfterSolution::Stop
     }
 
-    fn counts_guesses(&self, slot: usize) -> bool {
-        self.slots[slot].as_ref().is_some_and(|progress| progress.reduction.guess_limit < u64::MAX)
+    fn ended(&mut self, slot: usize) {
+        self.ready.push(slot);
+    }
+
+    /// Pruning saves guesses, so it would change which tests reach their limit.
+    fn may_prune(&self, slot: usize) -> bool {
+        self.slots[slot].as_ref().is_none_or(|progress| progress.reduction.guess_limit == u64::MAX)
     }
 
     fn guess(&mut self, slot: usize) -> bool {

@@ -1,11 +1,12 @@
-//! Feeds the lanes puzzles to solve, or whose solutions to count.
+//! Solves lists of puzzles of any kind, and counts and lists their solutions.
 
-use super::search::Driver;
-use super::{AnyLanes, LANES};
+use super::AnyLanes;
+use super::kernel::Masks;
 use crate::any_grid::{AnyGrid, Kind};
 use crate::cancel::Cancelled;
 use crate::engine::Goal;
-use crate::engine::crew::AfterSolution;
+use crate::engine::driver::{self, Count, Part, Solve, UNSETTLED};
+use crate::engine::listing::{self, Listed, Listing};
 use crate::status::Status;
 use std::ops::Range;
 
@@ -18,11 +19,11 @@ impl AnyLanes {
         solutions: &mut [AnyGrid],
         statuses: &mut [Status],
     ) -> Result<(), Cancelled> {
-        statuses.fill(Status::Unsolvable);
-        self.search_each(puzzles, None, &mut |at, found| {
-            solutions[at] = AnyGrid::filled(puzzles[at].size(), found);
-            goal.record_solution(&mut statuses[at])
-        })?;
+        statuses.fill(UNSETTLED);
+        for (run, kind) in runs(puzzles) {
+            let (solutions, statuses) = (&mut solutions[run.clone()], &mut statuses[run.clone()]);
+            self.run(kind.size(), &mut Solve::new(goal, &puzzles[run], solutions, statuses))?;
+        }
         for (at, status) in statuses.iter_mut().enumerate().filter(|(_, status)| !status.is_success()) {
             solutions[at] = AnyGrid::empty(puzzles[at].kind().of_solutions());
             if *status == Status::Unsolvable && puzzles[at].has_conflict() {
@@ -35,34 +36,39 @@ impl AnyLanes {
     /// Each puzzle's number of solutions, or `limit` if it has that many or more.
     pub fn count(&mut self, puzzles: &[AnyGrid], limit: u64) -> Result<Vec<u64>, Cancelled> {
         let mut counts = vec![0; puzzles.len()];
-        self.search_each(puzzles, None, &mut |at, _| {
-            counts[at] += u64::from(counts[at] < limit);
-            if counts[at] < limit { AfterSolution::Continue } else { AfterSolution::Stop }
-        })?;
+        for (run, kind) in runs(puzzles) {
+            let parts = &mut run.map(Part::whole);
+            self.run(kind.size(), &mut Count::new(puzzles, parts, &mut counts, limit, u64::MAX))?;
+        }
         Ok(counts)
     }
 
     /// The guesses that each puzzle takes when it has one lane to itself.
     pub fn guesses(&mut self, goal: Goal, puzzles: &[AnyGrid]) -> Result<Vec<u64>, Cancelled> {
-        let (mut guesses, mut found) = (vec![0; puzzles.len()], vec![0; puzzles.len()]);
-        self.search_each(puzzles, Some(&mut guesses), &mut |at, _| {
-            found[at] += 1;
-            if goal == Goal::Unique && found[at] == 1 { AfterSolution::Continue } else { AfterSolution::Stop }
-        })?;
+        let mut guesses = Vec::new();
+        for (run, kind) in runs(puzzles) {
+            guesses.extend(driver::guesses(goal, &puzzles[run], |driver| self.run(kind.size(), driver))?);
+        }
         Ok(guesses)
     }
 
-    fn search_each<'a>(
+    /// Shows `take` up to `limit` solutions of each puzzle in turn, with the puzzle's index.
+    pub fn enumerate<E: From<Cancelled>>(
         &mut self,
-        puzzles: &'a [AnyGrid],
-        guesses: Option<&'a mut [u64]>,
-        solved: &'a mut dyn FnMut(usize, &[u16]) -> AfterSolution,
-    ) -> Result<(), Cancelled> {
-        let mut each = Each { puzzles, waiting: 0..0, held: [0; LANES], solved, guesses };
-        runs(puzzles).try_for_each(|(range, kind)| {
-            each.waiting = range;
-            self.run(kind.size(), &mut each)
+        puzzles: &[AnyGrid],
+        limit: u64,
+        mut take: impl FnMut(usize, Listed<'_, AnyGrid>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        runs(puzzles).try_for_each(|(run, kind)| {
+            let take = |at, listed: Listed<'_, AnyGrid>| take(run.start + at, listed);
+            listing::list(&puzzles[run.clone()], limit, take, |driver| self.run_listing(kind, driver))
         })
+    }
+
+    /// It is not generic, so the search is compiled here once, and not in each crate that lists.
+    #[inline(never)]
+    fn run_listing(&mut self, kind: Kind, driver: &mut Listing<'_, Masks>) -> Result<(), Cancelled> {
+        self.run(kind.size(), driver)
     }
 }
 
@@ -73,39 +79,4 @@ pub(super) fn runs(grids: &[AnyGrid]) -> impl Iterator<Item = (Range<usize>, Kin
         end += run.len();
         (end - run.len()..end, run[0].kind())
     })
-}
-
-/// Searches each of some puzzles once.
-struct Each<'a> {
-    puzzles: &'a [AnyGrid],
-    waiting: Range<usize>,
-    /// The puzzle in each slot.
-    held: [usize; LANES],
-    solved: &'a mut dyn FnMut(usize, &[u16]) -> AfterSolution,
-    /// If the guesses are counted, no lane may help another.
-    guesses: Option<&'a mut [u64]>,
-}
-
-impl Driver for Each<'_> {
-    fn start(&mut self, slot: usize, _: usize, grid: &mut [u16]) -> bool {
-        let Some(at) = self.waiting.next() else { return false };
-        self.held[slot] = at;
-        self.puzzles[at].write_masks(grid);
-        true
-    }
-
-    fn solution(&mut self, slot: usize, _: usize, grid: &[u16]) -> Option<AfterSolution> {
-        Some((self.solved)(self.held[slot], grid))
-    }
-
-    fn guess(&mut self, slot: usize) -> bool {
-        if let Some(guesses) = &mut self.guesses {
-            guesses[self.held[slot]] += 1;
-        }
-        true
-    }
-
-    fn allows_sharing(&self) -> bool {
-        self.guesses.is_none()
-    }
 }

@@ -79,7 +79,8 @@ fn pruning_keeps_every_solution_and_their_order() {
                 .for_each(|cell| puzzle.set_candidates(cell, kind.size().all_digits()));
         }
         let [patient, hasty] = [40, 0].map(|patience| {
-            let (mut lanes, mut search) = (engines().next().unwrap(), Search::new(kind.size()));
+            let mut lanes = engines().next().unwrap();
+            let mut search = Search::new(lanes.level, kind.size());
             search.crew.first_patience = patience;
             lanes.search = Some(Box::new(search));
             let found: Vec<_> = puzzles

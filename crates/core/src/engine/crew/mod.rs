@@ -190,8 +190,13 @@ impl<const WORDS: usize> Crew<WORDS> {
     }
 
     /// Gives idle lanes the oldest stack entries of busy ones. The front of a team gives first, since a search may
-    /// end before it needs the rest. `split` hears each giver and taker.
-    pub fn share(&mut self, lanes: usize, stacks: &mut impl Stacks, mut split: impl FnMut(usize, usize)) {
+    /// end before it needs the rest. `split` gives the taker's ticket, from the giver's ticket and the taker.
+    pub fn share(
+        &mut self,
+        lanes: usize,
+        stacks: &mut impl Stacks,
+        mut split: impl FnMut(usize, usize) -> usize,
+    ) {
         let mut takers = all_in::<WORDS>(std::array::from_fn(|word| self.idle(word, lanes)));
         for first in all_in(self.busy) {
             let mut next = Some(first).filter(|_| self.before(first).is_none());
@@ -201,8 +206,8 @@ impl<const WORDS: usize> Crew<WORDS> {
                     let Some(taker) = takers.next() else { return };
                     stacks.restore(taker, giver, self.lane(giver).bottom.into());
                     self.lane(giver).bottom += 1;
-                    self.join(giver, taker);
-                    split(giver, taker);
+                    let ticket = split(self.ticket(giver), taker);
+                    self.join(giver, taker, ticket as u32);
                 }
                 (self.lane(giver).bottom, self.lane(giver).top) = (0, 0);
             }
@@ -218,8 +223,8 @@ impl<const WORDS: usize> Crew<WORDS> {
     }
 
     /// Puts an idle lane into a team, right after `giver`.
-    fn join(&mut self, giver: usize, taker: usize) {
-        let (Lane { ticket, patience, .. }, later) = (*self.lane(giver), self.after(giver));
+    fn join(&mut self, giver: usize, taker: usize, ticket: u32) {
+        let (patience, later) = (self.lane(giver).patience, self.after(giver));
         let (before, after) = (giver as u16, later.unwrap_or(taker) as u16);
         *self.lane(taker) = Lane { ticket, before, after, patience, ..Lane::default() };
         self.lane(giver).after = taker as u16;

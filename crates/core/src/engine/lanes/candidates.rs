@@ -47,18 +47,26 @@ impl Candidates {
     pub fn masks(&self) -> &[u16; 81] {
         self.0.as_flattened().first_chunk().expect("the blocks hold 81 cells")
     }
-}
 
-impl Node for Candidates {
     /// A clue's digit in its cell and every digit in a blank.
     #[inline(always)]
-    fn of<S: Simd>(simd: S, grid: &Grid) -> Candidates {
+    pub fn of<S: Simd>(simd: S, grid: &Grid) -> Candidates {
         let mut blocks = [[MASK_OF[usize::from(grid.0[80])]; 8]; BLOCKS];
         for (cells, pair) in grid.0.as_chunks::<16>().0.iter().zip(blocks.as_chunks_mut::<2>().0) {
             let (first, second) = masks(u8x16::simd_from(simd, *cells));
             *pair = [*first, *second];
         }
         Candidates(blocks)
+    }
+}
+
+impl Node for Candidates {
+    type Grid = Grid;
+    const BLANK: Candidates = Candidates::OPEN;
+
+    #[inline(always)]
+    fn set_to<S: Simd>(&mut self, simd: S, puzzle: &Grid) {
+        *self = Candidates::of(simd, puzzle);
     }
 
     #[inline(always)]

@@ -11,6 +11,7 @@ use crate::engine::crew::{Crew, Stacks};
 use crate::engine::driver::Driver;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
+use std::borrow::Borrow;
 
 /// A guess fills a cell, so no stack is deeper than this, even with the lane's own grid on top.
 pub(super) const MAX_DEPTH: usize = 82;
@@ -67,7 +68,7 @@ impl<B: LaneOps> Kernel<1> for LaneKernel<'_, B> {
     const ROUNDS_PER_POLL: u32 = 32;
 
     #[inline(always)]
-    fn get(&self, lane: usize) -> Candidates {
+    fn get(&mut self, lane: usize) -> impl Borrow<Candidates> {
         self.tiles.get::<B>(lane)
     }
 
@@ -78,7 +79,7 @@ impl<B: LaneOps> Kernel<1> for LaneKernel<'_, B> {
 
     #[inline(always)]
     fn entry(&mut self, lane: usize, depth: usize) -> &mut Candidates {
-        backtrack::entry(self.stacks, depth * B::V::LEN + lane, Candidates::OPEN)
+        backtrack::entry(self.stacks, depth * B::V::LEN + lane)
     }
 
     #[inline(always)]
@@ -103,7 +104,7 @@ impl<B: LaneOps> Kernel<1> for LaneKernel<'_, B> {
 impl<B: LaneOps> Stacks for LaneKernel<'_, B> {
     #[inline(always)]
     fn save(&mut self, lane: usize, depth: usize) {
-        let entry = backtrack::entry(self.stacks, depth * B::V::LEN + lane, Candidates::OPEN);
+        let entry = backtrack::entry(self.stacks, depth * B::V::LEN + lane);
         self.tiles.copy_to::<B>(lane, &mut entry.0);
     }
 

@@ -3,7 +3,6 @@
 
 pub(crate) mod candidates;
 mod choose;
-mod enumerate;
 mod examine;
 mod kernel;
 mod one;
@@ -15,7 +14,7 @@ mod solve;
 pub(super) mod tests;
 mod tiles;
 
-pub use enumerate::Listed;
+pub use super::listing::Listed;
 pub use single::Found;
 
 use super::driver::Driver;

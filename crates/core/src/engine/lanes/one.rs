@@ -78,7 +78,7 @@ struct Finish<'a> {
 
 impl Driver<Candidates> for Finish<'_> {
     #[inline(always)]
-    fn start<S: Simd>(&mut self, _: S) -> Option<Start<Candidates>> {
+    fn start<S: Simd>(&mut self, _: S, _: usize, _: &mut Candidates) -> Option<Start<Candidates>> {
         None
     }
 
@@ -96,7 +96,8 @@ impl Driver<Candidates> for Finish<'_> {
     }
 
     #[inline(always)]
-    fn guessed(&mut self, _: usize) {
+    fn guess(&mut self, _: usize) -> bool {
         self.found.guesses += 1;
+        true
     }
 }

@@ -1,8 +1,10 @@
-//! Solves lists of puzzles on the lanes.
+//! Solves lists of puzzles on the lanes, and lists their solutions.
 
 use super::Lanes;
+use super::candidates::Candidates;
 use crate::cancel::Cancelled;
 use crate::engine::driver::{self, Solve, UNSETTLED};
+use crate::engine::listing::{self, Listed, Listing};
 use crate::engine::{Goal, Solver, explain_failures};
 use crate::grid::Grid;
 use crate::status::Status;
@@ -24,12 +26,33 @@ impl Solver for Lanes {
     }
 
     fn guesses(&mut self, goal: Goal, puzzles: &[Grid]) -> Result<Vec<u64>, Cancelled> {
-        let guesses = driver::guesses(goal, puzzles, |driver| self.run(driver));
-        self.check().map(|()| guesses)
+        driver::guesses(goal, puzzles, |driver| {
+            self.run(driver);
+            self.check()
+        })
     }
 }
 
 impl Lanes {
+    /// Shows `take` up to `limit` solutions of each puzzle in turn, with the puzzle's index.
+    pub fn enumerate<E: From<Cancelled>>(
+        &mut self,
+        puzzles: &[Grid],
+        limit: u64,
+        take: impl FnMut(usize, Listed<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        listing::list(puzzles, limit, take, |driver| {
+            self.run_listing(driver);
+            self.check()
+        })
+    }
+
+    /// It is not generic, so the vector code is compiled here once, and not in each crate that lists.
+    #[inline(never)]
+    fn run_listing(&mut self, driver: &mut Listing<'_, Candidates>) {
+        self.run(driver);
+    }
+
     /// The status is `Unsolvable` for a conflict too, and a grid means nothing unless it is a success.
     pub(in crate::engine) fn settle(
         &mut self,

@@ -89,9 +89,16 @@ proptest! {
     fn the_first_solution_is_the_same_alone_in_company_and_at_any_width(seed: u64) {
         let mut puzzles = puzzles(seed, 100);
         puzzles.iter_mut().step_by(3).for_each(|puzzle| puzzle.0[..20].fill(0));
-        // Listing never shares a search, so it gives the order of a lone lane.
+        // A search that is never handed over to the lanes is never shared.
+        let mut lanes = super::Lanes::new(Level::new(), Cancel::default());
+        let alone = |puzzle| {
+            let mut found = super::Found::NOTHING;
+            lanes.search_one(puzzle, None, 1, u32::MAX, &mut found);
+            found.solution.unwrap_or(Grid::EMPTY)
+        };
+        let expected: Vec<Grid> = puzzles.iter().map(alone).collect();
         let lists = enumerate(Level::new(), &puzzles, 1);
-        let expected: Vec<Grid> = lists.iter().map(|list| *list.0.first().unwrap_or(&Grid::EMPTY)).collect();
+        prop_assert!(lists.iter().map(|list| list.0.first().unwrap_or(&Grid::EMPTY)).eq(&expected));
         for level in levels() {
             for size in [1, 3, 100] {
                 let found = puzzles.chunks(size).flat_map(|some| solve(level, Engine::Lanes, Goal::First, some).0);

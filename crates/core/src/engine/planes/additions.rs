@@ -79,8 +79,8 @@ impl Planes {
         let mut tallies = Vec::with_capacity(queries.len());
         let mut driver =
             Tallying { queries, tallies: &mut tallies, ready: Vec::new(), testing: VecDeque::new() };
-        self.run(Pace::Short, &mut driver);
-        self.check().map(|()| tallies.iter().map(Tally::answer).collect())
+        self.run(Pace::Short, &mut driver)?;
+        Ok(tallies.iter().map(Tally::answer).collect())
     }
 }
 
@@ -190,31 +190,31 @@ struct Tallying<'a> {
 
 impl Tallying<'_> {
     #[inline(always)]
-    fn test<S: Simd>(&mut self, simd: S, tally: usize) -> Option<Start<State>> {
+    fn test<S: Simd>(&mut self, simd: S, tally: usize, first: &mut State) -> Option<Start<State>> {
         let (cell, mask) = self.tallies[tally].next_test()?;
-        let first =
-            self.tallies[tally].root.with(simd, CODES[cell].into(), plain_mask(mask).ilog2() as usize);
-        Some(Start { ticket: tally << 11 | cell << 4 | mask.ilog2() as usize, first, second: None })
+        *first = self.tallies[tally].root.with(simd, CODES[cell].into(), plain_mask(mask).ilog2() as usize);
+        Some(Start { ticket: tally << 11 | cell << 4 | mask.ilog2() as usize, second: None })
     }
 }
 
 impl Driver<State> for Tallying<'_> {
     /// A grid has one test at a time, since each profits from the one before. At the end, idle lanes join in.
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S) -> Option<Start<State>> {
+    fn start<S: Simd>(&mut self, simd: S, _: usize, first: &mut State) -> Option<Start<State>> {
         while let Some(tally) = self.ready.pop() {
-            if let Some(start) = self.test(simd, tally) {
+            if let Some(start) = self.test(simd, tally, first) {
                 return Some(start);
             }
         }
         if let Some(query) = self.queries.get(self.tallies.len()) {
-            let (ticket, first) = (self.tallies.len() << 11 | LISTING << 4, State::of(simd, &query.grid));
-            self.tallies.push(Tally::new(query, first));
-            return Some(Start { ticket, first, second: None });
+            let ticket = self.tallies.len() << 11 | LISTING << 4;
+            first.set_to(simd, &query.grid);
+            self.tallies.push(Tally::new(query, *first));
+            return Some(Start { ticket, second: None });
         }
         loop {
             let tally = self.testing.pop_front()?;
-            if let Some(start) = self.test(simd, tally) {
+            if let Some(start) = self.test(simd, tally, first) {
                 self.testing.push_back(tally);
                 return Some(start);
             }

@@ -12,6 +12,7 @@ use crate::engine::crew::{Crew, Stacks};
 use crate::engine::driver::Driver;
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
+use std::borrow::Borrow;
 
 const MAX_LANES: usize = 512;
 const WORDS: usize = MAX_LANES / 64;
@@ -128,7 +129,7 @@ impl<S: Simd> Kernel<WORDS> for PlaneKernel<'_, S> {
     const ROUNDS_PER_POLL: u32 = 12;
 
     #[inline(always)]
-    fn get(&self, lane: usize) -> State {
+    fn get(&mut self, lane: usize) -> impl Borrow<State> {
         self.board.get(lane)
     }
 
@@ -139,7 +140,7 @@ impl<S: Simd> Kernel<WORDS> for PlaneKernel<'_, S> {
 
     #[inline(always)]
     fn entry(&mut self, lane: usize, depth: usize) -> &mut State {
-        backtrack::entry(self.stacks, depth * lanes::<S>() + lane, State::OPEN)
+        backtrack::entry(self.stacks, depth * lanes::<S>() + lane)
     }
 
     #[inline(always)]

@@ -54,8 +54,9 @@ impl Planes {
         self.lanes.work() + 8 * self.memory.crew.rounds + self.memory.crew.refuter.work
     }
 
-    fn run(&mut self, pace: Pace, driver: &mut impl Driver<State>) {
+    fn run(&mut self, pace: Pace, driver: &mut impl Driver<State>) -> Result<(), Cancelled> {
         self.memory.run(self.lanes.level, pace, &self.lanes.cancel, driver);
+        self.check()
     }
 
     pub(crate) fn cancel(&self) -> &Cancel {

@@ -10,7 +10,7 @@ use super::kernel::{Pace, lanes_at};
 use super::state::State;
 use crate::cancel::Cancelled;
 use crate::engine::crew::AfterSolution;
-use crate::engine::driver::{Driver, Node, Start};
+use crate::engine::driver::{Driver, Start};
 use crate::engine::lanes::Lanes;
 use crate::grid::Grid;
 use crate::symmetry::Orbit;
@@ -113,7 +113,7 @@ impl<'a> Reduce<'a, '_> {
 
 impl Driver<State> for Reduce<'_, '_> {
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S) -> Option<Start<State>> {
+    fn start<S: Simd>(&mut self, simd: S, _: usize, first: &mut State) -> Option<Start<State>> {
         loop {
             let ticket = *self.ready.last()?;
             let state = &mut self.slots[ticket];
@@ -130,9 +130,10 @@ impl Driver<State> for Reduce<'_, '_> {
             let (puzzle, digit) = (&state.reduction.puzzle, state.reduction.solution.0[cell]);
             if self.active >= FEWEST.min(lanes::<S>() / 2) {
                 self.ready.pop();
-                let (first, second) =
+                let second;
+                (*first, second) =
                     State::of(simd, puzzle).elsewhere(simd, cell, usize::from(digit - 1), places);
-                return Some(Start { ticket, first, second });
+                return Some(Start { ticket, second });
             } else if self.lanes.find(puzzle, Some((cell, digit)), 1).count > 0 {
                 state.restore_orbit();
             }

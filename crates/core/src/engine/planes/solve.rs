@@ -36,14 +36,14 @@ impl Solver for Planes {
             self.run(
                 Pace::of(Goal::Unique),
                 &mut Solve::new(Goal::Unique, &puzzles[settled..], solutions, statuses),
-            );
+            )?;
         }
         if goal == Goal::First {
             for status in statuses.iter_mut() {
                 *status = if *status == Status::Unique { Status::Solved } else { *status };
             }
             if statuses.contains(&UNSETTLED) {
-                self.run(Pace::of(Goal::First), &mut Solve::new(Goal::First, puzzles, solutions, statuses));
+                self.run(Pace::of(Goal::First), &mut Solve::new(Goal::First, puzzles, solutions, statuses))?;
             }
         }
         self.was_easy = settled == 0 && 16 * (self.memory.guesses - guesses) < puzzles.len() as u64;
@@ -52,8 +52,7 @@ impl Solver for Planes {
     }
 
     fn guesses(&mut self, goal: Goal, puzzles: &[Grid]) -> Result<Vec<u64>, Cancelled> {
-        let guesses = driver::guesses(goal, puzzles, |driver| self.run(Pace::of(goal), driver));
-        self.check().map(|()| guesses)
+        driver::guesses(goal, puzzles, |driver| self.run(Pace::of(goal), driver))
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) type Quarter = [u8; 16];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
-pub(crate) struct State(pub(super) [Quarter; 4]);
+pub struct State(pub(super) [Quarter; 4]);
 
 /// The first bit of the code of the cell to guess in.
 pub(super) const GUESS_BIT: usize = 8 * 15;
@@ -103,44 +103,12 @@ const MASKS: ([u8; 81], [[State; 6]; 9], [State; 81], [State; 9]) = {
 };
 
 impl Node for State {
-    /// Takes each clue's digit from the other triads of its box. The sweeps do the rest.
+    type Grid = Grid;
+    const BLANK: State = State::OPEN;
+
     #[inline(always)]
-    fn of<S: Simd>(simd: S, puzzle: &Grid) -> State {
-        // The low half of each vector has the digits 1 to 8 that are no clues. In the high half, it is digit 9.
-        let mut not_given = [0xFF; 32];
-        each!(digit < 8 { not_given[digit + 1] = !(1 << digit) });
-        not_given[16 + 9] = 0;
-        let not_given = u8x32::simd_from(simd, not_given);
-        let (mut state, mut last, mut nines) = (State::OPEN, not_given, 0);
-        each!(band < 3 {
-            // Cells 0 to 15 of the band, 9 to 24, and 11 to 26.
-            let mut cells = [not_given; 3];
-            each!(i < 3 {
-                cells[i] = not_given.swizzle_dyn_within_blocks(twice(simd, &puzzle.0[27 * band + [0, 9, 11][i]..]));
-            });
-            let [front, middle, back] = cells;
-            // Step 1: the digits that a triad has no clue of. The row triads of a box end up in the bytes
-            // (0, 9, 7), (3, 12, 10) or (6, 4, 13), and the column triads in bytes 0 to 8.
-            let in_front = front & front.slide_within_blocks::<1>(front) & front.slide_within_blocks::<2>(front);
-            let in_back = back & back.slide_within_blocks::<1>(back) & back.slide_within_blocks::<2>(back);
-            let rows = bytes_where(simd, 0b0010_0100_1001_0000).select(in_back, in_front);
-            let columns = front & middle & back.slide_within_blocks::<7>(back);
-            // Step 2: a triad may hold the digits that the two others of its trio have no clue of.
-            let rows = shuffle(rows, [9, 7, 0, 12, 10, 3, 4, 13, 6, 0, 0, 0, 0, 0, 0, 0])
-                & shuffle(rows, [7, 0, 9, 10, 3, 12, 13, 6, 4, 0, 0, 0, 0, 0, 0, 0]);
-            let columns = shuffle(columns, [7, 8, 6, 7, 8, 6, 7, 8, 6, 1, 2, 0, 4, 5, 3, 0])
-                & shuffle(columns, [8, 6, 7, 8, 6, 7, 8, 6, 7, 2, 0, 1, 5, 3, 4, 0]);
-            // Step 3: put them in their places.
-            let quarter = bytes_where(simd, 0x1FF).select(rows, columns);
-            last = if band == 0 { columns } else { bytes_where(simd, 7 << (3 * band)).select(columns, last) };
-            state.0[band] = *quarter.split().0;
-            nines |= (high_bits(quarter) & 0x7FFF) << (15 * band);
-        });
-        nines |= high_bits(last) << 45;
-        state.0[3] = *last.split().0;
-        let ninth_byte = u64::from(state.0[3][8]);
-        state.0[3][8..].copy_from_slice(&(nines << 8 | ninth_byte).to_le_bytes());
-        state
+    fn set_to<S: Simd>(&mut self, simd: S, puzzle: &Grid) {
+        *self = State::of(simd, puzzle);
     }
 
     /// Writes the digits of a solved state, in which the two triads of a cell have one digit in common.
@@ -229,6 +197,46 @@ impl State {
             struck &= u8x16::simd_from(simd, OF_DIGIT[digit].0[i]);
             state.0[i] = *(u8x16::simd_from(simd, self.0[i]) & !struck);
         });
+        state
+    }
+
+    /// Takes each clue's digit from the other triads of its box. The sweeps do the rest.
+    #[inline(always)]
+    pub fn of<S: Simd>(simd: S, puzzle: &Grid) -> State {
+        // The low half of each vector has the digits 1 to 8 that are no clues. In the high half, it is digit 9.
+        let mut not_given = [0xFF; 32];
+        each!(digit < 8 { not_given[digit + 1] = !(1 << digit) });
+        not_given[16 + 9] = 0;
+        let not_given = u8x32::simd_from(simd, not_given);
+        let (mut state, mut last, mut nines) = (State::OPEN, not_given, 0);
+        each!(band < 3 {
+            // Cells 0 to 15 of the band, 9 to 24, and 11 to 26.
+            let mut cells = [not_given; 3];
+            each!(i < 3 {
+                cells[i] = not_given.swizzle_dyn_within_blocks(twice(simd, &puzzle.0[27 * band + [0, 9, 11][i]..]));
+            });
+            let [front, middle, back] = cells;
+            // Step 1: the digits that a triad has no clue of. The row triads of a box end up in the bytes
+            // (0, 9, 7), (3, 12, 10) or (6, 4, 13), and the column triads in bytes 0 to 8.
+            let in_front = front & front.slide_within_blocks::<1>(front) & front.slide_within_blocks::<2>(front);
+            let in_back = back & back.slide_within_blocks::<1>(back) & back.slide_within_blocks::<2>(back);
+            let rows = bytes_where(simd, 0b0010_0100_1001_0000).select(in_back, in_front);
+            let columns = front & middle & back.slide_within_blocks::<7>(back);
+            // Step 2: a triad may hold the digits that the two others of its trio have no clue of.
+            let rows = shuffle(rows, [9, 7, 0, 12, 10, 3, 4, 13, 6, 0, 0, 0, 0, 0, 0, 0])
+                & shuffle(rows, [7, 0, 9, 10, 3, 12, 13, 6, 4, 0, 0, 0, 0, 0, 0, 0]);
+            let columns = shuffle(columns, [7, 8, 6, 7, 8, 6, 7, 8, 6, 1, 2, 0, 4, 5, 3, 0])
+                & shuffle(columns, [8, 6, 7, 8, 6, 7, 8, 6, 7, 2, 0, 1, 5, 3, 4, 0]);
+            // Step 3: put them in their places.
+            let quarter = bytes_where(simd, 0x1FF).select(rows, columns);
+            last = if band == 0 { columns } else { bytes_where(simd, 7 << (3 * band)).select(columns, last) };
+            state.0[band] = *quarter.split().0;
+            nines |= (high_bits(quarter) & 0x7FFF) << (15 * band);
+        });
+        nines |= high_bits(last) << 45;
+        state.0[3] = *last.split().0;
+        let ninth_byte = u64::from(state.0[3][8]);
+        state.0[3][8..].copy_from_slice(&(nines << 8 | ninth_byte).to_le_bytes());
         state
     }
 }

@@ -20,7 +20,7 @@ impl Planes {
     ) -> (Vec<Grid>, Vec<Status>) {
         let (mut solutions, mut statuses) =
             (vec![Grid::EMPTY; puzzles.len()], vec![UNSETTLED; puzzles.len()]);
-        self.run(Pace::of(goal), &mut Solve::new(goal, puzzles, &mut solutions, &mut statuses));
+        self.run(Pace::of(goal), &mut Solve::new(goal, puzzles, &mut solutions, &mut statuses)).unwrap();
         (solutions, statuses)
     }
 
