@@ -15,6 +15,7 @@ pub mod engine;
 pub mod equivalence;
 pub mod generate;
 pub mod grid;
+mod named;
 pub mod position;
 pub mod random;
 pub mod rating;

@@ -1,38 +1,30 @@
 //! The instruction sets that one binary chooses among at run time.
 
+use crate::named::named_enum;
 use fearless_simd::Level;
-use std::fmt;
 
-/// A SIMD instruction set. Every level gives the same results; only the speed differs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SimdLevel {
-    /// AVX-512 as on Ice Lake, Zen 4 and later: 512 puzzles at once.
-    Avx512,
-    /// AVX2: 256 puzzles at once.
-    Avx2,
-    /// SSE4.2: 128 puzzles at once.
-    Sse42,
-    /// SSE2, which every x86-64 CPU has: 128 puzzles at once.
-    Sse2,
-    /// Arm NEON: 128 puzzles at once.
-    Neon,
-    /// Whatever the compiler offers on a CPU with none of the above.
-    Portable,
+named_enum! {
+    /// A SIMD instruction set, the fastest first. Every level gives the same results; only the speed differs.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum SimdLevel {
+        /// AVX-512 as on Ice Lake, Zen 4 and later: 512 puzzles at once.
+        Avx512 = "avx512",
+        /// AVX2: 256 puzzles at once.
+        Avx2 = "avx2",
+        /// SSE4.2: 128 puzzles at once.
+        Sse42 = "sse4.2",
+        /// SSE2, which every x86-64 CPU has: 128 puzzles at once.
+        Sse2 = "sse2",
+        /// Arm NEON: 128 puzzles at once.
+        Neon = "neon",
+        /// Whatever the compiler offers on a CPU with none of the above.
+        Portable = "portable",
+    }
+    /// The name that `--simd` takes, such as `avx2`.
+    pub const fn name;
 }
 
 impl SimdLevel {
-    /// Every level, the fastest first.
-    #[doc(hidden)]
-    pub const ALL: [SimdLevel; 6] = [
-        SimdLevel::Avx512,
-        SimdLevel::Avx2,
-        SimdLevel::Sse42,
-        SimdLevel::Sse2,
-        SimdLevel::Neon,
-        SimdLevel::Portable,
-    ];
-
     /// The levels that this CPU has, the fastest first. There is always one.
     pub fn available() -> impl Iterator<Item = SimdLevel> {
         SimdLevel::ALL.into_iter().filter(|level| level.detect().is_some())
@@ -41,18 +33,6 @@ impl SimdLevel {
     /// The fastest level that this CPU has.
     pub fn best() -> SimdLevel {
         SimdLevel::available().next().unwrap_or(SimdLevel::Portable)
-    }
-
-    /// The name that `--simd` takes, such as `avx2`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            SimdLevel::Avx512 => "avx512",
-            SimdLevel::Avx2 => "avx2",
-            SimdLevel::Sse42 => "sse4.2",
-            SimdLevel::Sse2 => "sse2",
-            SimdLevel::Neon => "neon",
-            SimdLevel::Portable => "portable",
-        }
     }
 
     /// The proof that this CPU has the level, if it does.
@@ -73,11 +53,5 @@ impl SimdLevel {
             SimdLevel::Portable => (best.is_fallback() || cfg!(target_arch = "wasm32")).then_some(best),
             _ => None,
         }
-    }
-}
-
-impl fmt::Display for SimdLevel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }

@@ -1,29 +1,32 @@
 //! Symmetries of a puzzle's pattern of clues.
 
-use std::fmt;
+use crate::named::named_enum;
 use std::str::FromStr;
 
-/// A symmetry of the places of a puzzle's clues.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// Clues stand anywhere.
-    #[default]
-    None,
-    /// The same after half a turn.
-    Rotate180,
-    /// The same after a quarter turn.
-    Rotate90,
-    /// Left mirrors right.
-    Mirror,
-    /// Top mirrors bottom.
-    Flip,
-    /// Mirrored in the diagonal from top left to bottom right.
-    Diagonal,
-    /// Mirrored in the diagonal from top right to bottom left.
-    AntiDiagonal,
-    /// All of these at once: the same after any turn or mirroring of the square.
-    Dihedral,
+named_enum! {
+    /// A symmetry of the places of a puzzle's clues.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub enum Symmetry {
+        /// Clues stand anywhere.
+        #[default]
+        None = "none",
+        /// The same after half a turn.
+        Rotate180 = "rotate180",
+        /// The same after a quarter turn.
+        Rotate90 = "rotate90",
+        /// Left mirrors right.
+        Mirror = "mirror",
+        /// Top mirrors bottom.
+        Flip = "flip",
+        /// Mirrored in the diagonal from top left to bottom right.
+        Diagonal = "diagonal",
+        /// Mirrored in the diagonal from top right to bottom left.
+        AntiDiagonal = "anti-diagonal",
+        /// All of these at once: the same after any turn or mirroring of the square.
+        Dihedral = "dihedral",
+    }
+    /// The name that `--symmetry` takes.
+    pub const fn name;
 }
 
 /// The text names no [`Symmetry`].
@@ -49,32 +52,6 @@ impl Orbit {
 }
 
 impl Symmetry {
-    #[doc(hidden)]
-    pub const ALL: [Symmetry; 8] = [
-        Symmetry::None,
-        Symmetry::Rotate180,
-        Symmetry::Rotate90,
-        Symmetry::Mirror,
-        Symmetry::Flip,
-        Symmetry::Diagonal,
-        Symmetry::AntiDiagonal,
-        Symmetry::Dihedral,
-    ];
-
-    /// The name that `--symmetry` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Symmetry::None => "none",
-            Symmetry::Rotate180 => "rotate180",
-            Symmetry::Rotate90 => "rotate90",
-            Symmetry::Mirror => "mirror",
-            Symmetry::Flip => "flip",
-            Symmetry::Diagonal => "diagonal",
-            Symmetry::AntiDiagonal => "anti-diagonal",
-            Symmetry::Dihedral => "dihedral",
-        }
-    }
-
     /// The cell that follows in its orbit. A dihedral orbit has its mirror image besides.
     fn image(self, side: usize, cell: u8) -> u8 {
         let (row, column, last) = (usize::from(cell) / side, usize::from(cell) % side, side - 1);
@@ -118,12 +95,6 @@ impl Symmetry {
     #[doc(hidden)]
     pub fn allows(self, clues: u8) -> bool {
         !matches!(self, Symmetry::Rotate90 | Symmetry::Dihedral) || clues % 4 < 2
-    }
-}
-
-impl fmt::Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -3,39 +3,29 @@
 use super::{AnyGrid, AnyGridError, Kind};
 use crate::bits::Ones;
 use crate::grid::cell_value;
+use crate::named::named_enum;
 use std::fmt;
 use std::str::FromStr;
 
-/// How the digits of a 12x12 or 16x16 grid are written. Smaller grids always use `1` to `9`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Symbols {
-    /// `1` to `9`, then `A` to `G`.
-    #[default]
-    DigitsAndLetters,
-    /// `0` to `9`, then `A` to `F`. Here `0` is no blank.
-    Hex,
-    /// `A` to `P`.
-    Letters,
-    /// `1` to `16`, set apart.
-    Numbers,
+named_enum! {
+    /// How the digits of a 12x12 or 16x16 grid are written. Smaller grids always use `1` to `9`.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub enum Symbols {
+        /// `1` to `9`, then `A` to `G`.
+        #[default]
+        DigitsAndLetters = "1-G",
+        /// `0` to `9`, then `A` to `F`. Here `0` is no blank.
+        Hex = "0-F",
+        /// `A` to `P`.
+        Letters = "A-P",
+        /// `1` to `16`, set apart.
+        Numbers = "1-16",
+    }
+    /// The name that `--symbols` takes, such as `0-F`.
+    pub const fn name;
 }
 
 impl Symbols {
-    #[doc(hidden)]
-    pub const ALL: [Symbols; 4] =
-        [Symbols::DigitsAndLetters, Symbols::Hex, Symbols::Letters, Symbols::Numbers];
-
-    /// The name that `--symbols` takes, such as `0-F`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Symbols::DigitsAndLetters => "1-G",
-            Symbols::Hex => "0-F",
-            Symbols::Letters => "A-P",
-            Symbols::Numbers => "1-16",
-        }
-    }
-
     const fn characters(self) -> &'static [u8; 16] {
         match self {
             Symbols::DigitsAndLetters | Symbols::Numbers => b"123456789ABCDEFG",

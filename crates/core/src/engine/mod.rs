@@ -16,55 +16,39 @@ pub(crate) mod tests;
 
 use crate::cancel::{Cancel, Cancelled};
 use crate::grid::Grid;
+use crate::named::named_enum;
 use crate::status::Status;
 use any_lanes::AnyLanes;
 use crew::AfterSolution;
 use fearless_simd::Level;
 use planes::Planes;
 use scalar::Scalar;
-use std::fmt;
 use std::time::Duration;
 
-/// A method of solving. All give the same verdicts; where a puzzle has several solutions,
-/// each may find another one first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// One puzzle in each bit of a SIMD vector. The fastest on many puzzles.
-    #[default]
-    Planes,
-    /// One puzzle in each 16-bit lane of a SIMD vector.
-    Lanes,
-    /// Scalar: masks for rows, columns and boxes, naked singles, and the cell with the fewest candidates.
-    Masks,
-    /// The textbook backtracker: row by row, digits 1 to 9. It can take hours on a sparse grid.
-    Dfs,
+named_enum! {
+    /// A method of solving. All give the same verdicts; where a puzzle has several solutions,
+    /// each may find another one first.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub enum Engine {
+        /// One puzzle in each bit of a SIMD vector. The fastest on many puzzles.
+        #[default]
+        Planes = "planes",
+        /// One puzzle in each 16-bit lane of a SIMD vector.
+        Lanes = "lanes",
+        /// Scalar: masks for rows, columns and boxes, naked singles, and the cell with the fewest candidates.
+        Masks = "masks",
+        /// The textbook backtracker: row by row, digits 1 to 9. It can take hours on a sparse grid.
+        Dfs = "dfs",
+    }
+    /// The name that `--engine` takes.
+    pub const fn name;
 }
 
 impl Engine {
-    #[doc(hidden)]
-    pub const ALL: [Engine; 4] = [Engine::Planes, Engine::Lanes, Engine::Masks, Engine::Dfs];
-
     /// Whether it uses SIMD. Only such an engine takes other sizes and pencilmarks.
     #[doc(hidden)]
     pub const fn is_vectorised(self) -> bool {
         matches!(self, Engine::Planes | Engine::Lanes)
-    }
-
-    /// The name that `--engine` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Engine::Planes => "planes",
-            Engine::Lanes => "lanes",
-            Engine::Masks => "masks",
-            Engine::Dfs => "dfs",
-        }
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

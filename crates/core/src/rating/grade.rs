@@ -3,33 +3,32 @@
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
+use crate::named::named_enum;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-/// How hard a puzzle is, in a word. Grades sort from easy to extreme.
-///
-/// A grade prints as its word and parses from it, in any case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Grade {
-    /// Rated under 1.5: last cells of units and hidden singles in boxes solve it.
-    Easy,
-    /// Rated 1.5 to 2.3: it can be solved without pencil marks.
-    Medium,
-    /// Rated 2.5 to 4.4: it needs triples, locked candidates, pairs, fish or wings.
-    Hard,
-    /// Rated 4.5 or more, yet after the techniques up to 4.4, one level of trial and error solves it.
-    Fiendish,
-    /// Even after the techniques up to 4.4, it needs trials within trials.
-    Extreme,
+named_enum! {
+    /// How hard a puzzle is, in a word. Grades sort from easy to extreme.
+    ///
+    /// A grade prints as its word and parses from it, in any case.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub enum Grade {
+        /// Rated under 1.5: last cells of units and hidden singles in boxes solve it.
+        Easy = "easy",
+        /// Rated 1.5 to 2.3: it can be solved without pencil marks.
+        Medium = "medium",
+        /// Rated 2.5 to 4.4: it needs triples, locked candidates, pairs, fish or wings.
+        Hard = "hard",
+        /// Rated 4.5 or more, yet after the techniques up to 4.4, one level of trial and error solves it.
+        Fiendish = "fiendish",
+        /// Even after the techniques up to 4.4, it needs trials within trials.
+        Extreme = "extreme",
+    }
+    /// The word that `rate` prints and `--grade` takes, such as `fiendish`.
+    pub const fn word;
 }
 
 impl Grade {
-    /// Every grade, the easiest first.
-    #[doc(hidden)]
-    pub const ALL: [Grade; 5] = [Grade::Easy, Grade::Medium, Grade::Hard, Grade::Fiendish, Grade::Extreme];
-
     /// The ratings that its puzzles may have, in tenths.
     pub(crate) const fn ratings(self) -> RangeInclusive<u8> {
         match self {
@@ -38,23 +37,6 @@ impl Grade {
             Grade::Hard => 25..=44,
             Grade::Fiendish | Grade::Extreme => 45..=u8::MAX,
         }
-    }
-
-    /// The word that `rate` prints and `--grade` takes, such as `fiendish`.
-    pub const fn word(self) -> &'static str {
-        match self {
-            Grade::Easy => "easy",
-            Grade::Medium => "medium",
-            Grade::Hard => "hard",
-            Grade::Fiendish => "fiendish",
-            Grade::Extreme => "extreme",
-        }
-    }
-}
-
-impl fmt::Display for Grade {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.word())
     }
 }
 

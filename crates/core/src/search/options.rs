@@ -1,46 +1,27 @@
 //! What to search for.
 
+use crate::named::named_enum;
 use crate::steps::StepRules;
 use crate::symmetry::Symmetry;
-use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-/// What a [`Search`] climbs towards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SearchGoal {
-    /// The highest resistance after the techniques up to 4.4. It keeps every extreme puzzle, and each that resists more than all before it.
-    #[default]
-    Hard,
-    /// The fewest clues. It keeps every puzzle that is within one clue of the best so far.
-    FewClues,
-    /// Minimal puzzles with the most clues. It keeps every one that is within one clue of the best so far.
-    ManyClues,
-    /// The highest full rating. It keeps every puzzle that it rates, which are those that resist the most.
-    Rating,
-}
-
-impl SearchGoal {
-    #[doc(hidden)]
-    pub const ALL: [SearchGoal; 4] =
-        [SearchGoal::Hard, SearchGoal::Rating, SearchGoal::FewClues, SearchGoal::ManyClues];
-
+named_enum! {
+    /// What a [`Search`] climbs towards.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub enum SearchGoal {
+        /// The highest resistance after the techniques up to 4.4. It keeps every extreme puzzle, and each that resists more than all before it.
+        #[default]
+        Hard = "hard",
+        /// The highest full rating. It keeps every puzzle that it rates, which are those that resist the most.
+        Rating = "rating",
+        /// The fewest clues. It keeps every puzzle that is within one clue of the best so far.
+        FewClues = "few-clues",
+        /// Minimal puzzles with the most clues. It keeps every one that is within one clue of the best so far.
+        ManyClues = "many-clues",
+    }
     /// The name that `--goal` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            SearchGoal::Hard => "hard",
-            SearchGoal::Rating => "rating",
-            SearchGoal::FewClues => "few-clues",
-            SearchGoal::ManyClues => "many-clues",
-        }
-    }
-}
-
-impl fmt::Display for SearchGoal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
+    pub const fn name;
 }
 
 /// The text names no [`SearchGoal`].
