@@ -1,8 +1,10 @@
 //! One step of a solution, with its reason.
 
+use super::json::as_true;
 use super::set::CandidateSet;
 use super::technique::Technique;
 use super::terms::{Candidate, Cell, Constraint};
+use serde::Serialize;
 
 /// One deduction: what it places or removes, and why. It prints as sentences.
 ///
@@ -43,28 +45,32 @@ impl Step {
 }
 
 /// The fact that at least one of some candidates is true.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Premise {
+    /// The candidates.
+    #[serde(rename = "one_of")]
+    pub candidates: Vec<Candidate>,
     /// Why one of them is true.
     pub scope: Scope,
-    /// The candidates.
-    pub candidates: Vec<Candidate>,
 }
 
 /// Why one of a [`Premise`]'s candidates is true.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Scope {
-    /// They are all that is left to meet this constraint.
-    Constraint(Constraint),
     /// Without them these cells would hold just two digits, which could swap to give a second solution.
     Loop(Vec<Cell>),
     /// Without them every open constraint would have two options, which never leaves exactly one solution.
+    #[serde(serialize_with = "as_true")]
     Grave,
+    /// They are all that is left to meet this constraint.
+    #[serde(untagged)]
+    Constraint(Constraint),
 }
 
 /// One statement of a chain.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Link {
     /// The candidate that it is about.
@@ -72,13 +78,16 @@ pub struct Link {
     /// Whether that candidate is true or false.
     pub holds: bool,
     /// How it follows.
+    #[serde(flatten)]
     pub cause: Cause,
 }
 
 /// How a [`Link`] follows from those before it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Cause {
     /// It is the chain's assumption.
+    #[serde(serialize_with = "as_true")]
     Assumed,
     /// It is false because this candidate is true: another digit of its cell, or its digit in one of its units.
     Rival(Candidate),

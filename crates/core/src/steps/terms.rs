@@ -2,10 +2,11 @@
 
 use super::set::CandidateSet;
 use crate::grid::{PEERS, UNITS, box_of};
+use serde::Serialize;
 use std::fmt;
 
 /// One of the 81 cells. It prints as `r2c8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Cell(pub(super) u8);
 
 impl Cell {
@@ -40,7 +41,7 @@ impl fmt::Display for Cell {
 }
 
 /// A digit from 1 to 9.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Digit(u8);
 
 impl Digit {
