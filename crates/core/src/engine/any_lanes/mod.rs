@@ -74,6 +74,12 @@ impl AnyLanes {
         AnyLanes { level, cancel, search: None }
     }
 
+    /// The work done on grids of the latest size, in about microseconds. A round takes up to one for 25 cells.
+    pub fn work(&self) -> u64 {
+        let Some(Search { kernel, crew }) = self.search.as_deref() else { return 0 };
+        crew.rounds * kernel.size.cells().div_ceil(25) as u64 + crew.refuter.work
+    }
+
     fn run(&mut self, size: Size, driver: &mut impl Driver<Masks>) -> Result<(), Cancelled> {
         self.search.take_if(|search| search.kernel.size != size);
         let Search { kernel, crew } =

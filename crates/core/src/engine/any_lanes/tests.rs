@@ -105,10 +105,7 @@ fn no_known_grid_stalls_in_any_equivalent_form() {
             let (solution, found) = solve(&mut lanes, Goal::First, &[form])[0];
             assert_eq!((found, lanes.count(&[form], 100)), (status, Ok(vec![count])));
             assert!(count == 0 || form.judge(&solution) == Status::Ok);
-            // The refuter counts its work in about microseconds, and a round takes up to one for 25 cells.
-            let crew = &lanes.search.unwrap().crew;
-            let microseconds = crew.rounds * (kind.size().cells() as u64 / 25) + crew.refuter.work;
-            assert!(microseconds < 200_000, "{kind}: {microseconds}");
+            assert!(lanes.work() < 200_000, "{kind}: {}", lanes.work());
         }
     }
 }
