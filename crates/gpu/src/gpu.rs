@@ -29,7 +29,7 @@ pub struct Gpu {
     suited: AtomicBool,
 }
 
-/// What the feeders need.
+/// The state that a [`Gpu`] shares with its feeder threads.
 #[derive(Default)]
 struct Shared {
     name: OnceLock<String>,

@@ -32,7 +32,7 @@ struct Waiting {
     sent: Instant,
 }
 
-/// What a sender needs to know.
+/// How much the queue can take now, and how slow it is.
 pub(crate) struct Room {
     /// The most jobs for the next parcel; 0 while the queue is full.
     pub jobs: usize,

@@ -114,14 +114,14 @@ impl AnyGenerator {
 struct Attempts<'a> {
     generator: &'a AnyGenerator,
     first: u64,
-    /// It shrinks to the first index whose attempts run out.
+    /// How many puzzles to make. If the attempts at one run out, only those before it are still wanted.
     wanted: usize,
     made: Vec<Option<[AnyGrid; 2]>>,
-    /// The attempts that follow a miss.
+    /// The attempts to make next, each a puzzle's place and the attempt's number.
     again: Vec<(usize, u64)>,
-    /// The misses that `attempted` has not heard of.
+    /// The failed attempts that have not yet been reported to `attempted`.
     missed: u64,
-    /// Those of each puzzle that is still missing.
+    /// The failed attempts at each puzzle that is still missing.
     misses: HashMap<usize, Misses>,
     attempted: &'a dyn Fn(u64, u64),
 }

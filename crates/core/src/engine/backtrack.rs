@@ -27,7 +27,8 @@ pub(crate) trait Kernel<const WORDS: usize>: Stacks {
     const LANES: usize;
     /// So many rounds take about a tenth of a millisecond.
     const ROUNDS_PER_POLL: u32;
-    /// Where no search is shared, a stuck lane keeps idle ones waiting too. It counts for at most so many.
+    /// If searches are not shared, idle lanes wait for a stuck one. Its time then counts up to this many times over
+    /// towards pruning it.
     const MOST_WASTED_LANES: usize = 4;
 
     /// A lane's grid. One that is too large to return cheaply is lent.

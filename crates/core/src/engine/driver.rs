@@ -10,7 +10,7 @@ use fearless_simd::Simd;
 pub(crate) trait Node: Copy {
     /// The form of its puzzles and solutions.
     type Grid: Copy;
-    /// Any grid, to be overwritten.
+    /// A grid to overwrite; what it holds does not matter.
     const BLANK: Self;
 
     fn set_to<S: Simd>(&mut self, simd: S, puzzle: &Self::Grid);

@@ -12,7 +12,7 @@ use crate::workers::Workers;
 
 /// A climb that has not arrived after so many rounds gives way to a fresh one.
 const ROUNDS: usize = 1024;
-/// 4 MiB.
+/// A climb remembers `2^19` classes of puzzles, which takes 4 MiB.
 const RECENT_BITS: u32 = 19;
 /// What counts towards the limit of attempts. These bound the work, and change no puzzle.
 const ATTEMPTS_IN_A_CLIMB: u64 = 1 << 16;

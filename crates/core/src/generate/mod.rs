@@ -138,7 +138,7 @@ impl Generator {
         self.recipe.clues.as_ref().is_none_or(|range| range.contains(&(puzzle.clues() as u8)))
     }
 
-    /// It cannot be cancelled: a rating that is cut short would have its attempt passed over for a later one.
+    /// A rater that cannot be cancelled: a rating that is cut short would have its attempt passed over for a later one.
     fn step_solver(&self, planes: &Planes) -> StepSolver {
         let rules = StepRules { uniqueness: self.recipe.uniqueness, ..StepRules::default() };
         StepSolver::new(planes.level(), rules, &Cancel::default())

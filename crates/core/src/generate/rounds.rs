@@ -7,7 +7,7 @@ use std::ops::Range;
 
 /// A round has room for this many attempts, or for one at each missing puzzle if that is more.
 const SHORT_ROUND: u64 = 1024;
-/// The same for a GPU.
+/// The room of a round while a GPU takes part.
 pub(super) const LONG_ROUND: u64 = 1 << 14;
 
 impl Generator {

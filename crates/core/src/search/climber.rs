@@ -71,9 +71,9 @@ pub(crate) struct Scored {
     pub puzzle: Grid,
     pub solution: Grid,
     pub class: Class,
-    /// The one that the score goes by, or else zero.
+    /// The resistance that the [`Measure`] asks for, or zero if it asks for none.
     pub resistance: Resistance,
-    /// If the puzzle is of interest.
+    /// Found out only for a puzzle that the caller may want: see [`Interest`].
     pub details: Option<Details>,
     /// How many puzzles the step that found it came upon.
     siblings: u16,
@@ -83,7 +83,7 @@ pub(crate) struct Scored {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Details {
     pub solution_class: Class,
-    /// The plain one.
+    /// The resistance without any techniques first.
     pub resistance: u16,
     pub is_extreme: bool,
 }

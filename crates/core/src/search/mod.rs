@@ -30,7 +30,7 @@ use std::time::Duration;
 
 /// A search ends when it has kept so many puzzles, since it must remember them all to keep none twice.
 pub const MOST_KEPT: u64 = 10_000_000;
-/// 64 MiB.
+/// A search remembers `2^23` classes of puzzles, which takes 64 MiB.
 const RECENT_BITS: u32 = 23;
 
 /// A puzzle that a search keeps.
@@ -39,7 +39,7 @@ pub struct Kept {
     pub puzzle: Grid,
     pub solution: Grid,
     pub resistance: u16,
-    /// If the goal is the rating.
+    /// The full rating, if that is the goal.
     pub rating: Option<FullRating>,
     is_extreme: bool,
     classes: [Class; 2],
@@ -125,7 +125,7 @@ impl Searcher {
         self.progress
     }
 
-    /// For the caller, who has the clock.
+    /// How long to search. This crate has no clock, so the caller must stop it.
     pub fn time_limit(&self) -> Option<Duration> {
         self.search.time
     }

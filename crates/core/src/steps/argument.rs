@@ -6,7 +6,7 @@ use super::technique::Technique::*;
 use super::terms::{Candidate, Cell, Demand, Digit, Unit};
 use std::collections::BTreeSet;
 
-/// None is needed for a single or a chain.
+/// Why a step's premises give its conclusion. `None` for most singles and for chains, which need no such sentence.
 pub(super) fn argument(step: &Step) -> Option<String> {
     let (first, others) = step.premises.split_first()?;
     let all = &step.premises[..];

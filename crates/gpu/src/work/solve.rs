@@ -19,7 +19,8 @@ pub(crate) struct Solve<'a> {
 }
 
 impl Work for Solve<'_> {
-    /// Even for [`Goal::First`]: of several solutions, the kernel finds another one first than the planes do.
+    /// Looks for two solutions even for [`Goal::First`]. Of several, the kernel's first is not the planes' first,
+    /// so such a puzzle must be handed back.
     fn task(&self) -> Task {
         Task { kernel: Kernel::Solve, limit: 2 }
     }

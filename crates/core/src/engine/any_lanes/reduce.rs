@@ -47,7 +47,7 @@ impl Orbits {
 
 /// A puzzle with one solution, and the order in which to try its clues.
 pub struct AnyReduction {
-    /// For its caller to know it by.
+    /// The puzzle's place in the caller's list, and the number of the attempt.
     pub tag: (usize, u64),
     pub puzzle: AnyGrid,
     pub solution: AnyGrid,
@@ -59,7 +59,7 @@ pub struct AnyReduction {
 }
 
 impl AnyReduction {
-    /// One that drops as many clues as it can, in random order.
+    /// A reduction that drops as many clues as it can, in random order.
     pub fn shuffled(
         tag: (usize, u64),
         puzzle: AnyGrid,
@@ -75,7 +75,7 @@ impl AnyReduction {
         AnyReduction { tag, puzzle, solution, target: 0, order, guess_limit }
     }
 
-    /// One that drops a single clue if any can go, however long it takes to tell.
+    /// A reduction that drops a single clue if any can go, however long it takes to tell.
     fn of_one_clue(tag: (usize, u64), puzzle: AnyGrid, solution: AnyGrid, orbits: &Orbits) -> AnyReduction {
         let (target, order) = (puzzle.clues().saturating_sub(1), (0..orbits.0.len() as u16).collect());
         AnyReduction { tag, puzzle, solution, target, order, guess_limit: u64::MAX }

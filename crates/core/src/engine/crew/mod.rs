@@ -47,7 +47,7 @@ pub(crate) enum AfterSolution {
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
 pub(crate) struct Lane {
-    /// The number by which its search is known.
+    /// The number by which the driver knows its search.
     pub ticket: u32,
     /// Its stack holds the entries from `bottom` up to `top`. Other lanes took those below.
     pub bottom: u16,
@@ -57,7 +57,7 @@ pub(crate) struct Lane {
     after: u16,
     /// Whether it has found a solution since the last look for stuck lanes.
     pub fruitful: bool,
-    /// See `prune.rs`.
+    /// How long it may go without a solution before it is pruned, and how long it has: see `prune.rs`.
     patience: u8,
     wasted: u16,
 }

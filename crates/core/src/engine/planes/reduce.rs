@@ -162,7 +162,7 @@ struct ReductionState<'a> {
     count: u8,
     /// How many orbits were begun.
     begun: usize,
-    /// The one that is being tried, and how many of its cells are gone.
+    /// The orbit that is being tried, and how many of its cells are gone.
     orbit: &'a [u8],
     gone: usize,
     single_cells_left: u8,
