@@ -102,7 +102,7 @@ pub(super) struct OutputArgs {
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     pub output: PathBuf,
     /// The output's format [default: by its extension, such as .csv]
-    #[arg(short, long, value_parser = one_of(&OutputFormat::CHOICES, OutputFormat::name))]
+    #[arg(short, long, value_parser = one_of(&OutputFormat::ALL, OutputFormat::name))]
     pub format: Option<OutputFormat>,
     /// How blanks are written
     #[arg(long, value_name = ".|0", default_value = ".", hide_possible_values = true, value_parser = [".", "0"])]

@@ -47,7 +47,7 @@ impl Results {
         let value =
             |format: OutputFormat| PossibleValue::new(format.name()).hide(!self.formats.contains(&format));
         let named = |name: String| OutputFormat::named(&name);
-        option.value_parser(PossibleValuesParser::new(OutputFormat::CHOICES.map(value)).try_map(named))
+        option.value_parser(PossibleValuesParser::new(OutputFormat::ALL.map(value)).try_map(named))
     }
 
     /// How to write, if the options fit this command.

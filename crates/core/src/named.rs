@@ -1,6 +1,7 @@
 //! Enums whose values have a name in text, such as a status or a symmetry.
 
 /// Declares such an enum from one table. It gets `ALL`, a method that gives the name, and `Display`.
+#[macro_export]
 macro_rules! named_enum {
     (
         $(#[$enum_attribute:meta])*
@@ -36,4 +37,3 @@ macro_rules! named_enum {
         }
     };
 }
-pub(crate) use named_enum;

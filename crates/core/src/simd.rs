@@ -1,6 +1,6 @@
 //! The instruction sets that one binary chooses among at run time.
 
-use crate::named::named_enum;
+use crate::named_enum;
 use fearless_simd::Level;
 
 named_enum! {

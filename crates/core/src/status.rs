@@ -1,6 +1,6 @@
 //! The word that says how a record fared.
 
-use crate::named::named_enum;
+use crate::named_enum;
 
 named_enum! {
     /// How a record fared. Its [word](Status::word) is what the command line prints.

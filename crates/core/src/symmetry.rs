@@ -1,6 +1,6 @@
 //! Symmetries of a puzzle's pattern of clues.
 
-use crate::named::named_enum;
+use crate::named_enum;
 use std::str::FromStr;
 
 named_enum! {

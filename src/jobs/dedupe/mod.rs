@@ -8,39 +8,28 @@ use crate::batch::{Batch, room_for};
 use crate::error::{Error, Result};
 use lanedoku_core::any_grid::Kind;
 use lanedoku_core::engine::ChunkSizes;
+use lanedoku_core::named_enum;
 use lanedoku_core::status::Status;
 pub use seen::Key;
 pub(super) use seen::Seen;
 
-/// What makes two records one. Equivalence cannot be told for 12x12, 16x16 and pencilmarks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DedupeBy {
-    /// The same cells.
-    Text,
-    /// Equivalent puzzles.
-    Puzzle,
-    /// Equivalent solutions.
-    Solution,
-    /// Equivalent puzzles. An ordinary 9x9 puzzle has also leaked if one that it is held against has an equivalent
-    /// solution.
-    #[default]
-    Auto,
-}
-
-impl DedupeBy {
-    #[doc(hidden)]
-    pub const ALL: [DedupeBy; 4] = [DedupeBy::Auto, DedupeBy::Text, DedupeBy::Puzzle, DedupeBy::Solution];
-
-    /// The name that `--by` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            DedupeBy::Auto => "auto",
-            DedupeBy::Text => "text",
-            DedupeBy::Puzzle => "puzzle",
-            DedupeBy::Solution => "solution",
-        }
+named_enum! {
+    /// What makes two records one. Equivalence cannot be told for 12x12, 16x16 and pencilmarks.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub enum DedupeBy {
+        /// Equivalent puzzles. An ordinary 9x9 puzzle has also leaked if one that it is held against has an equivalent
+        /// solution.
+        #[default]
+        Auto = "auto",
+        /// The same cells.
+        Text = "text",
+        /// Equivalent puzzles.
+        Puzzle = "puzzle",
+        /// Equivalent solutions.
+        Solution = "solution",
     }
+    /// The name that `--by` takes.
+    pub const fn name;
 }
 
 /// What becomes of a puzzle that has a class.

@@ -3,7 +3,7 @@
 use super::{AnyGrid, AnyGridError, Kind};
 use crate::bits::Ones;
 use crate::grid::cell_value;
-use crate::named::named_enum;
+use crate::named_enum;
 use std::fmt;
 use std::str::FromStr;
 

@@ -16,7 +16,7 @@ pub(crate) mod tests;
 
 use crate::cancel::{Cancel, Cancelled};
 use crate::grid::Grid;
-use crate::named::named_enum;
+use crate::named_enum;
 use crate::status::Status;
 use any_lanes::AnyLanes;
 use crew::AfterSolution;

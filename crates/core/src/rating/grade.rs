@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use crate::named::named_enum;
+use crate::named_enum;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 

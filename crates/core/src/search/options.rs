@@ -1,6 +1,6 @@
 //! What to search for.
 
-use crate::named::named_enum;
+use crate::named_enum;
 use crate::steps::StepRules;
 use crate::symmetry::Symmetry;
 use std::str::FromStr;

@@ -1,38 +1,42 @@
 //! The output formats, and which one a file's name asks for.
 
 use super::Compression;
+use lanedoku_core::named_enum;
 use std::path::Path;
 
-/// A format of output files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum OutputFormat {
-    /// A result a line.
-    Lines,
-    /// Nine lines of nine cells, then an empty line.
-    Grid,
-    /// A table with commas.
-    Csv,
-    /// A table with tabs.
-    Tsv,
-    /// A JSON object a line.
-    Jsonl,
-    /// A NumPy array of shape (N, 81).
-    Npy,
-    /// A NumPy archive with an array for each column.
-    Npz,
-    /// A Parquet table.
-    Parquet,
-    /// The number of puzzles, then `puzzle,solution` lines.
-    Golf,
-    /// A folder of arrays for training the Hierarchical Reasoning Model.
-    Hrm,
-    /// A grid drawn with lines around its boxes, then an empty line.
-    Boxed,
-    /// A grid a line, with `0` for blanks, as puzzle apps import collections.
-    Sdm,
-    /// Pages to print: numbered puzzles, and their solutions at the back.
-    Pdf,
+named_enum! {
+    /// A format of output files.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum OutputFormat {
+        /// A result a line.
+        Lines = "lines",
+        /// Nine lines of nine cells, then an empty line.
+        Grid = "grid",
+        /// A table with commas.
+        Csv = "csv",
+        /// A table with tabs.
+        Tsv = "tsv",
+        /// A JSON object a line.
+        Jsonl = "jsonl",
+        /// A NumPy array of shape (N, 81).
+        Npy = "npy",
+        /// A NumPy archive with an array for each column.
+        Npz = "npz",
+        /// A Parquet table.
+        Parquet = "parquet",
+        /// The number of puzzles, then `puzzle,solution` lines.
+        Golf = "golf",
+        /// A folder of arrays for training the Hierarchical Reasoning Model.
+        Hrm = "hrm",
+        /// A grid drawn with lines around its boxes, then an empty line.
+        Boxed = "boxed",
+        /// A grid a line, with `0` for blanks, as puzzle apps import collections.
+        Sdm = "sdm",
+        /// Pages to print: numbered puzzles, and their solutions at the back.
+        Pdf = "pdf",
+    }
+    /// The name that `--format` takes.
+    pub const fn name;
 }
 
 /// The extensions of well-known formats that we do not write.
@@ -40,50 +44,13 @@ const FOREIGN: &str = "json xlsx bz2 xz zip zstd sdk sdx ss opensudoku svg png j
     odt xls ods yaml yml toml arrow feather orc avro h5 hdf5 pkl pickle pt mat db sqlite tar tgz 7z lz4";
 
 impl OutputFormat {
-    /// Those that `--format` takes.
-    #[doc(hidden)]
-    pub const CHOICES: [OutputFormat; 13] = [
-        OutputFormat::Lines,
-        OutputFormat::Grid,
-        OutputFormat::Csv,
-        OutputFormat::Tsv,
-        OutputFormat::Jsonl,
-        OutputFormat::Npy,
-        OutputFormat::Npz,
-        OutputFormat::Parquet,
-        OutputFormat::Golf,
-        OutputFormat::Hrm,
-        OutputFormat::Boxed,
-        OutputFormat::Sdm,
-        OutputFormat::Pdf,
-    ];
-
-    /// The name that `--format` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            OutputFormat::Lines => "lines",
-            OutputFormat::Grid => "grid",
-            OutputFormat::Csv => "csv",
-            OutputFormat::Tsv => "tsv",
-            OutputFormat::Jsonl => "jsonl",
-            OutputFormat::Npy => "npy",
-            OutputFormat::Npz => "npz",
-            OutputFormat::Parquet => "parquet",
-            OutputFormat::Golf => "golf",
-            OutputFormat::Hrm => "hrm",
-            OutputFormat::Boxed => "boxed",
-            OutputFormat::Sdm => "sdm",
-            OutputFormat::Pdf => "pdf",
-        }
-    }
-
     /// The format of this name.
     ///
     /// # Errors
     /// If there is none. The message lists the names.
     pub fn named(name: &str) -> Result<OutputFormat, String> {
-        OutputFormat::CHOICES.into_iter().find(|format| format.name() == name).ok_or_else(|| {
-            let names = OutputFormat::CHOICES.map(OutputFormat::name).join(", ");
+        OutputFormat::ALL.into_iter().find(|format| format.name() == name).ok_or_else(|| {
+            let names = OutputFormat::ALL.map(OutputFormat::name).join(", ");
             format!("{name:?} is not an output format; the formats are {names}")
         })
     }
