@@ -33,7 +33,8 @@ pub(super) fn push(out: &mut Vec<u8>, line: &[u8]) {
 
 /// Whether a CR stands inside a line.
 pub(super) fn has_inner_cr(line: &[u8]) -> bool {
-    memchr(b'\r', content(line)).is_some()
+    // For the row of a drawn grid, the call of `memchr` would take longer than the search.
+    if line.len() < 16 { content(line).contains(&b'\r') } else { memchr(b'\r', content(line)).is_some() }
 }
 
 /// The lines that one line is, if a CR ends a line too.

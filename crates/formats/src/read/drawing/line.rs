@@ -66,6 +66,7 @@ impl Style {
 }
 
 impl Line<'_> {
+    #[inline]
     pub fn of(line: &[u8], style: Style) -> Line<'_> {
         if !style.has_labels {
             return Line::without_label(line, style);
@@ -85,11 +86,14 @@ impl Line<'_> {
     fn without_label(line: &[u8], style: Style) -> Line<'_> {
         let (Style { notation, dash_is_blank, space_is_blank, .. }, side) = (style, style.side());
         let text = cells::trim(line);
-        if let Some(row) =
-            (text.iter().any(u8::is_ascii_alphanumeric).then(|| row::by_count(notation, text)).flatten())
-                .or_else(|| row::fields(notation, lines::content(line)))
-                .or_else(|| space_is_blank.then(|| row::boxed(notation, line)).flatten())
-                .or_else(|| row::words(notation, text))
+        if let Some(row) = row::by_count(notation, text)
+            && text.iter().any(u8::is_ascii_alphanumeric)
+        {
+            return Line::Row(Ok(row));
+        }
+        if let Some(row) = row::fields(notation, lines::content(line))
+            .or_else(|| space_is_blank.then(|| row::boxed(notation, line)).flatten())
+            .or_else(|| row::words(notation, text))
         {
             return Line::Row(Ok(row));
         }
@@ -169,6 +173,7 @@ impl Marks {
             let cell = match word {
                 "·" | "•" | "□" if notation.kind() != Kind::Pencilmarks => Some(0),
                 "?" if question_is_blank => Some(0),
+                _ if word.len() == 1 && !notation.has_words() => notation.symbol(first as u8).map(u16::from),
                 _ => notation.cell(word.as_bytes()),
             };
             if let Some(cell) = cell {

@@ -8,7 +8,7 @@ use memchr::{memchr, memchr3};
 pub(in crate::read) type Row = [u16; 16];
 
 /// The row of these cells, if they are just so many and all can be read.
-#[inline(always)]
+#[inline]
 fn collect(notation: Notation, mut cells: impl Iterator<Item = Option<u16>>) -> Option<Row> {
     let mut row = Row::default();
     for cell in &mut row[..notation.kind().size().side()] {
@@ -20,13 +20,15 @@ fn collect(notation: Notation, mut cells: impl Iterator<Item = Option<u16>>) -> 
 /// A character for each cell, with or without spaces and bars: `53..7....` or `| 5 3 . | . 7 . | . . . |`.
 #[inline(always)]
 pub(in crate::read) fn by_count(notation: Notation, line: &[u8]) -> Option<Row> {
-    let cell = |&byte: &u8| notation.symbol(byte).map(u16::from);
-    match line.len() {
-        _ if notation.has_words() => words(notation, line),
-        // The commonest row has no room for spacing, and is read in half the time without a search for any.
-        len if len == notation.kind().size().side() => collect(notation, line.iter().map(cell)),
-        _ => collect(notation, line.iter().filter(|byte| !matches!(byte, b' ' | b'\t' | b'|')).map(cell)),
+    if notation.has_words() {
+        return words(notation, line);
     }
+    // The digits gather in a register. Stored one by one, they would stall the copy of the row that follows.
+    let (mut digits, mut count) = (0u128, 0);
+    for &byte in line.iter().rev().filter(|byte| !matches!(byte, b' ' | b'\t' | b'|')) {
+        (digits, count) = (digits << 8 | u128::from(notation.symbol(byte)?), count + 1);
+    }
+    (count == notation.kind().size().side()).then(|| digits.to_le_bytes().map(u16::from))
 }
 
 /// Fields, of which an empty one is a blank: `5,3,,,7,,,,` or `| 5 | 3 |   |`.
@@ -46,6 +48,9 @@ pub(super) fn fields(notation: Notation, line: &[u8]) -> Option<Row> {
 
 /// A word for each cell, as in `[None, 3, None]`, `-1  3 -1`, `12 0 7` or `138 u5 27`.
 pub(super) fn words(notation: Notation, text: &[u8]) -> Option<Row> {
+    if text.len() + 1 < 2 * notation.kind().size().side() {
+        return None;
+    }
     let words = cells::groups(text).filter(|word| !matches!(word, [b':' | b'!']));
     let is_telling = notation.has_words() || words.clone().any(|word| word.len() > 1);
     collect(notation, words.map(|word| notation.cell(word)))

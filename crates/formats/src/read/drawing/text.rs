@@ -174,6 +174,7 @@ impl Drawn {
         self.keep(text);
     }
 
+    #[inline(always)]
     fn push_row(&mut self, content: Content, line: u64, text: &[u8]) {
         if self.keeps_text {
             lines::push(&mut self.next.text, text);
