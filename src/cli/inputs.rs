@@ -217,7 +217,7 @@ impl<'a> InputFiles<'a> {
         );
         ensure!(
             *alike != Alike::Layout || first.joins(next),
-            "{name} is not laid out like {first_name}: choose one layout for the output with -f"
+            "{name} is not laid out like {first_name}: write a format that is not the first one's, such as -f lines or -f parquet"
         );
         // Columns that go from Parquet to Parquet are copied as they are stored.
         ensure!(

@@ -82,6 +82,27 @@ fn a_users_status_that_shows_late_is_kept_or_stops_the_run() {
 }
 
 #[test]
+fn a_chosen_name_with_a_number_leaves_the_plain_name_to_the_input() {
+    let table = "puzzle,solution,status\n<e>,,draft\n";
+    pipe(table, "solve -f csv --columns status,status_2").prints("status,status_2\ndraft,solved\n");
+    pipe(table, "solve -f csv --columns solution,solution_2").prints("solution,solution_2\n,<E>\n");
+    pipe(table, "solve -f csv --columns solution,status").prints("solution,status\n<E>,solved\n");
+}
+
+#[test]
+fn convert_loses_no_id_and_no_field_in_silence() {
+    let columns = r#"{"puzzle":{"101":null,"7":"<e>"},"solution":{"101":"<E>","7":"<E>"}}"#;
+    pipe(columns, "convert -f csv").prints("puzzle,solution,index\n,<E>,101\n<e>,<E>,7\n");
+    pipe(r#"{"100":"<e>","110":"<e>"}"#, "convert -f csv").says("the records' keys are not kept");
+    assert!(!pipe(r#"{"0":"<e>","1":"<e>"}"#, "convert -f csv").exits(0).err.contains("warning"));
+    for (name, id) in [("", ""), ("id,", "7,")] {
+        let rows = format!("{name}puzzle,solution\n{id}<e>,<E>\n{id}<e>,<E>,note\n{id}<e>,<E>,\n");
+        let run = pipe(&rows, "convert -f csv").exits(0).says(":3: warning: what follows the last column");
+        assert_eq!(run.err.matches("warning").count(), 1);
+    }
+}
+
+#[test]
 fn columns_are_chosen_from_the_results_and_the_input() {
     let here = Workspace::with("in.csv", "id,quizzes,note\n7,<e0>,x\n");
     here.run("solve in.csv -f csv --columns solution,id,puzzle").prints("solution,id,puzzle\n<E>,7,<e>\n");

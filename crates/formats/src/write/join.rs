@@ -50,8 +50,12 @@ pub fn join(results: &Columns, input: &Schema, keep: Keep, chosen: &[String]) ->
     }
     let inputs =
         input.columns.iter().enumerate().map(|(at, name)| (name.clone(), Origin::Input(at))).collect();
+    // Whoever asks for `solution_2` means the names of `--keep`, where `solution` is the input's.
+    let is_renamed = |(name, origin): &(String, Origin)| matches!(origin, &Origin::Job(at) if results.headings[at].name != *name);
+    let has_names_of_keep =
+        keep != Keep::None || joined.iter().any(|it| is_renamed(it) && chosen.contains(&it.0));
     let all =
-        if keep == Keep::None { [own(true), joined, inputs] } else { [joined, own(true), inputs] }.concat();
+        if has_names_of_keep { [joined, own(true), inputs] } else { [own(true), joined, inputs] }.concat();
     let find = |(at, name): (usize, &String)| match all.iter().find(|(known, _)| known == name) {
         Some(_) if chosen[..at].contains(name) => Err(format!("--columns names '{name}' twice")),
         Some(column) => Ok(column.clone()),

@@ -124,7 +124,10 @@ impl DocumentSplitter {
                     }
                     let on_path = self.key_at(self.open.len() - 1);
                     match (role, key) {
-                        (Role::OnPath, _) if on_path.is_none() => {
+                        (Role::OnPath, key) if on_path.is_none() => {
+                            if key.is_some_and(|key| super::is_id(&key, self.elements)) {
+                                self.remark_if_kept("the records' keys are not kept: to keep them, put each inside its record".into());
+                            }
                             return self.next_byte(source).map(|_| true);
                         }
                         (Role::OnPath, key) if key.as_ref() == on_path => Role::OnPath,
@@ -167,14 +170,16 @@ impl DocumentSplitter {
                  name the puzzles' list with --column, and to check, give the file as --answers too",
                 excerpt(key)
             )));
-        } else if !wanted.texts && !wanted.keeps_fields {
-            return Ok(());
         }
-        let remark = not_kept(key);
-        if self.remarks.len() < MOST_REMARKS && !self.remarks.contains(&remark) {
-            self.remarks.push(remark);
-        }
+        self.remark_if_kept(not_kept(key));
         Ok(())
+    }
+
+    /// Gives a warning once, if the records are to keep all that they came with.
+    fn remark_if_kept(&mut self, remark: String) {
+        let wanted = self.parser.reader.wanted;
+        let is_new = self.remarks.len() < MOST_REMARKS && !self.remarks.contains(&remark);
+        self.remarks.extend((is_new && (wanted.texts || wanted.keeps_fields)).then_some(remark));
     }
 
     fn list_name(&self) -> String {

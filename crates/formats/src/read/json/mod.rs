@@ -210,7 +210,10 @@ fn rows_of_lists(
     let lists_grids = |value: &[u8]| {
         is_list(value)
             && !value::is_attempt(value)
-            && Members::of(value).next().is_some_and(|(_, first)| value::is_attempt(first))
+            && Members::of(value)
+                .take(SAMPLE)
+                .find(|(_, it)| *it != b"null")
+                .is_some_and(|(_, first)| value::is_attempt(first))
     };
     let start = cells::trim(source.peek(FIRST_HEAD)?);
     if !start.starts_with(b"{") || !Members::of(start).any(|(_, value)| lists_grids(value)) {
@@ -255,10 +258,16 @@ fn rows_of_lists(
         beside.extend((beside.len() < 10).then_some(key));
     }
     let mut rows = vec![Vec::new(); indexes(puzzles).count()];
+    let has_index = lists.iter().any(|(key, _)| *key == b"\"index\"");
     for (key, list) in lists {
         for (row, (_, value)) in rows.iter_mut().zip(Members::of(list)) {
             row.extend([if row.is_empty() { &b"{"[..] } else { b"," }, key, b":", value].concat());
         }
+    }
+    // pandas writes its index as the keys. Unless they just count the rows, they are ids.
+    if indexes(puzzles).zip(0..).any(|(key, row)| !key.is_empty() && is_id(&name_of(key), row)) {
+        let name = if has_index { &b",\"index_2\":"[..] } else { b",\"index\":" };
+        rows.iter_mut().zip(indexes(puzzles)).for_each(|(row, key)| row.extend([name, key].concat()));
     }
     Ok(Some([b"[", &rows.join(&b"},\n"[..])[..], b"}]"].concat()))
 }
@@ -393,6 +402,11 @@ fn is_numbered(object: &[u8]) -> bool {
 
 fn is_index(key: &str) -> bool {
     key.parse::<u64>().is_ok()
+}
+
+/// Whether a record's key says more than its place among the records, from 0.
+fn is_id(key: &str, place: u64) -> bool {
+    key.parse() != Ok(place)
 }
 
 /// The array of records in a value that may be cut off, and the keys that lead to it.

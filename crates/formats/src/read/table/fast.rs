@@ -24,6 +24,8 @@ pub(super) struct FastPath<'a> {
     /// A filled puzzle may then have swapped places with its solution.
     has_solution: bool,
     keeps_texts: bool,
+    /// Nothing may follow the last grid.
+    ends_with_grid: bool,
 }
 
 /// The way to the next grid of a line.
@@ -80,6 +82,7 @@ impl<'t> FastPath<'t> {
             is_spread,
             has_solution: table.solution.is_some(),
             keeps_texts: wanted.texts,
+            ends_with_grid: is_spread || table.loses_surplus(),
         })
     }
 
@@ -165,7 +168,7 @@ impl<'t> FastPath<'t> {
         }
         let rest = match text {
             [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => rest,
-            _ if self.is_spread => return None,
+            _ if self.ends_with_grid => return None,
             _ => {
                 let rest = self.pass_separator(text)?;
                 rest.get(find(simd, rest, [b'\n'])? + 1..)?

@@ -187,17 +187,21 @@ impl Table {
         });
         fault.into_iter().for_each(|fault| puzzle = Err(fault));
         self.reader.push(records, line, &puzzle, solution.as_ref());
+        // The last field of a row that is too long holds the rest of it.
+        let is_long =
+            fields.len() > self.width + 1 || fields.get(self.width).is_some_and(|extra| !extra.is_empty());
+        if is_long && puzzle.is_ok() && self.loses_surplus() {
+            records.remarks.push((
+                line,
+                "what follows the last column is not kept: --keep joins it to that column".into(),
+            ));
+        }
         self.reader.keep(
             records,
             |out| lines::push(out, text),
             |column, out| {
-                // The last field of a row that is too long holds the rest of it.
-                let is_long = || {
-                    fields.len() > self.width + 1
-                        || fields.get(self.width).is_some_and(|extra| !extra.is_empty())
-                };
                 match fields.get(column)? {
-                    field if column + 1 == self.width && is_long() => {
+                    field if column + 1 == self.width && is_long => {
                         out.extend_from_slice(&row[field.start..])
                     }
                     field => out.extend_from_slice(&unquote(&row[field.clone()])),
@@ -269,6 +273,12 @@ impl Table {
                 "more grids than in the other rows: rows were joined, or a field is extra{hint}"
             ))),
         }
+    }
+
+    /// Whether the last column is written from its grid, and so without the rest of a row that is too long.
+    pub fn loses_surplus(&self) -> bool {
+        let ends_in_grid = self.solution.iter().chain([&self.puzzle]).any(|grid| grid.end == self.width);
+        self.reader.wanted.keeps_fields && self.reader.wanted.only_others && ends_in_grid
     }
 
     fn is_named(&self) -> bool {
