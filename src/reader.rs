@@ -72,7 +72,8 @@ pub struct ReaderOptions {
 }
 
 impl ReaderOptions {
-    fn for_input(&self) -> ReadOptions {
+    #[doc(hidden)]
+    pub fn for_input(&self) -> ReadOptions {
         ReadOptions {
             format: self.format,
             column: self.column.clone(),

@@ -29,7 +29,7 @@ mod _native {
     #[pymodule_export]
     use crate::kind::Kind;
     #[pymodule_export]
-    use crate::reader::{Reader, parts_among};
+    use crate::reader::{Reader, columns_by_file, parts_among};
     #[pymodule_export]
     use crate::single::solve_text;
     #[pymodule_export]

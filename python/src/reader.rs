@@ -4,6 +4,7 @@ use crate::arrays::{GridsOut, cells_out, refused};
 use crate::kind::Kind;
 use crate::options::Options;
 use lanedoku::{AnyGrid, InputFormat, Notation, ReadError, ReaderOptions};
+use lanedoku_formats::read::InputList;
 use lanedoku_formats::write::Datum;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyMemoryError;
@@ -118,17 +119,22 @@ impl Drop for Pipe {
     }
 }
 
+fn options_of(layout: &Options<'_>, keep: bool) -> PyResult<ReaderOptions> {
+    let mut options = ReaderOptions::default();
+    options.format = layout.choice("input_format", InputFormat::ALL, InputFormat::name)?;
+    (options.size, options.symbols) = (layout.word("size")?, layout.word("symbols")?);
+    (options.column, options.answer_column) = (layout.word("column")?, layout.word("answer_column")?);
+    (options.header, options.encoding) = (layout.get("header")?, layout.word("encoding")?);
+    (options.tokens, options.extract) = (layout.flag("tokens")?, layout.flag("extract")?);
+    (options.pairs, options.any_kind, options.keep) = (layout.flag("pairs")?, true, keep);
+    Ok(options)
+}
+
 #[pymethods]
 impl Reader {
     #[new]
     fn open(py: Python<'_>, path: PathBuf, layout: Options<'_>, keep: bool) -> PyResult<Reader> {
-        let mut options = ReaderOptions::default();
-        options.format = layout.choice("input_format", InputFormat::ALL, InputFormat::name)?;
-        (options.size, options.symbols) = (layout.word("size")?, layout.word("symbols")?);
-        (options.column, options.answer_column) = (layout.word("column")?, layout.word("answer_column")?);
-        (options.header, options.encoding) = (layout.get("header")?, layout.word("encoding")?);
-        (options.tokens, options.extract) = (layout.flag("tokens")?, layout.flag("extract")?);
-        (options.pairs, options.any_kind, options.keep) = (layout.flag("pairs")?, true, keep);
+        let options = options_of(&layout, keep)?;
         let pipe = Pipe::open(py, &path)?;
         let open = || match pipe {
             Some((name, pipe)) => lanedoku::Reader::from_stream(&name, pipe, &options),
@@ -211,6 +217,26 @@ impl Reader {
 pub fn parts_among(files: Vec<PathBuf>, manifest: &[u8]) -> PyResult<Vec<String>> {
     let parts = lanedoku_formats::read::parts_among(files, manifest).map_err(refused)?;
     Ok(parts.iter().map(|part| part.to_string_lossy().into_owned()).collect())
+}
+
+/// Opens every file of these inputs as a command would, and gives the columns that it chooses for puzzles and answers.
+#[pyfunction]
+pub fn columns_by_file(
+    py: Python<'_>,
+    inputs: Vec<PathBuf>,
+    given: Options<'_>,
+) -> PyResult<Vec<[Option<String>; 2]>> {
+    let mut options = options_of(&given, false)?.for_input();
+    (options.wanted.solutions, options.scored) = (given.flag("solutions")?, given.flag("scored")?);
+    let open = || {
+        let mut list = InputList::open(&inputs, &options)?;
+        let mut chosen = vec![list.input().chosen.clone()];
+        while list.open_next()? {
+            chosen.push(list.input().chosen.clone());
+        }
+        Ok(chosen)
+    };
+    py.detach(open).map_err(raised)
 }
 
 fn raised(error: ReadError) -> PyErr {

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -68,6 +69,37 @@ def test_dedupe_takes_one_kind(client, out, tmp_path):
     command("generate", "--pencilmarks", "--seed=1", "-o", tmp_path / "marks.txt", "-f", "lines")
     with pytest.raises(ValueError, match="a run takes one kind"):
         cluster.dedupe([DATA / "easy.csv", tmp_path / "marks.txt"], out, by="solution", scheduler=client)
+
+
+@pytest.mark.parametrize("as_folder", [False, True])
+def test_a_shard_without_an_answer_is_judged_by_the_columns_of_the_whole(client, out, tmp_path, as_folder):
+    table = pa.table({"puzzle": PUZZLES[:6], "response": [*SOLUTIONS[:4], "I give up", None]})
+    source = tmp_path / "in"
+    if as_folder:
+        source.mkdir()
+        for part in range(3):
+            pq.write_table(table.slice(2 * part, 2), source / f"part-{part}.parquet")
+    else:
+        pq.write_table(table, source, row_group_size=2)
+    run = cluster.run("check", source, out, format="csv", scheduler=client)
+    assert (len(run.parts), run.statuses) == (3, {"ok": 4, "malformed": 2})
+    assert joined(out) == command("check", source, "-f", "csv")
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        (f"puzzle\n{PUZZLES[1]}\n", "lacks the column 'solution'"),
+        (f"puzzle,prediction\n{PUZZLES[1]},{SOLUTIONS[1]}\n", "several columns may hold the answers"),
+        ("puzzle,solution\n1.....2..3.....4,1243342143122134\n", "a run takes one kind"),
+    ],
+)
+def test_a_folder_that_one_machine_refuses_is_refused(out, tmp_path, second, cause):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/part-0.csv").write_text(f"puzzle,solution\n{PUZZLES[0]},{SOLUTIONS[0]}\n")
+    (tmp_path / "in/part-1.csv").write_text(second)
+    with pytest.raises(ValueError, match=cause):
+        cluster.run("check", tmp_path / "in", out)
 
 
 def test_other_sizes(client, out, tmp_path):

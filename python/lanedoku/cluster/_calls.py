@@ -16,7 +16,7 @@ from lanedoku._options import index_range, seed_or_fresh
 from lanedoku.cluster import _command
 from lanedoku.cluster._client import Setup, Tasks
 from lanedoku.cluster._command import flags
-from lanedoku.cluster._inputs import LINE, cut, list_files
+from lanedoku.cluster._inputs import LINE, choose_columns, cut, list_files
 from lanedoku.cluster._manifest import Manifest
 from lanedoku.cluster._offered import JOBS, offered
 from lanedoku.cluster._parts import Work
@@ -28,6 +28,7 @@ from lanedoku.cluster._storage import StrPath
 # The commands whose rows depend on a record's number, and on a seed.
 _NUMBERED = ("enumerate", "minimize", "augment", "neighbors")
 _SEEDED = ("minimize", "augment")
+_READ_SOLUTIONS = ("check", "convert", "augment", "split")
 # The options that say how the puzzles lie in a file.
 _LAYOUT = ("input_format", "column", "header", "tokens", "extract", "pairs", "size", "symbols", "encoding")
 
@@ -82,7 +83,8 @@ def run(command: str, inputs: StrPath | Iterable[StrPath], output: StrPath, **op
     setup, options = _sorted_out(command, output, options)
     layout = {name: options.pop(name) for name in _LAYOUT if name in options}
     keeps = command in ("convert", "dedupe", "split") or bool(options.get("keep"))
-    files = list_files(inputs, setup.storage_options, keeps_columns=keeps)
+    listed = list_files(inputs, setup.storage_options, keeps_columns=keeps)
+    files = [file for _, files in listed for file in files]
     if not files:
         raise ValueError("there is no input file")
     size = setup.shard_size
@@ -98,7 +100,9 @@ def run(command: str, inputs: StrPath | Iterable[StrPath], output: StrPath, **op
     trial = options | {"columns": None, "answer_column": None, "sample": None}
     _command.run([command, os.devnull, *flags(**trial)], Path(os.devnull))
     manifest = Manifest(command, {**layout, **options, "format": setup.format, "shard_size": size}, seed)
-    shards = [shard for file in files for shard in cut(file, [layout], size)]
+    reading = {"solutions": command in _READ_SOLUTIONS, "scored": command == "check"}
+    chosen = choose_columns(listed, layout | options | reading)
+    shards = [shard for file in files for shard in cut(file, [layout | chosen.get(file, {})], size)]
     plan = Plan(manifest, options, shards, files)
     if command == "dedupe":
         plan = _deduping(plan, shards, layout, against, setup)
@@ -173,7 +177,8 @@ def _count_records(work: Work, shard: Shard) -> int:
 def _deduping(
     plan: Plan, shards: list[Records], layout: Layout, against: StrPath | Iterable[StrPath], setup: Setup
 ) -> Plan:
-    others, by = list_files(against, setup.storage_options), plan.options.get("by", "auto")
+    others = [file for _, files in list_files(against, setup.storage_options) for file in files]
+    by = plan.options.get("by", "auto")
     if by not in ("auto", *FORMS):
         raise ValueError(f"by must be one of auto, {', '.join(FORMS)}, not {by!r}")
     kind = next((it.kind for it in shards if it.kind), None) or _native.Kind(layout.get("size", "9"))
@@ -187,7 +192,7 @@ def _deduping(
     is_named = not layout.get("column", "1").isdecimal()
     layouts = [unaided | {"column": layout.get("column")}] * is_named + [unaided, layout | shuffle.size]
     known = [shard for file in others for shard in cut(file, layouts, plan.manifest.options["shard_size"])]
-    for shard in [*shards, *known]:
+    for shard in known:
         if shard.kind and shard.kind.name != kind.name:
             raise ValueError(f"{shard} has {shard.kind.name} puzzles, not {kind.name}: a run takes one kind")
     return replace(

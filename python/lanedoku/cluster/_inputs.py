@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
-from typing import Any
+from typing import Any, TypeAlias
 
-from lanedoku._native import Kind, Reader, parts_among
+from lanedoku._native import Kind, Reader, columns_by_file, parts_among
 from lanedoku._records import take
 from lanedoku.cluster._command import RefusedError, flags, run
 from lanedoku.cluster._manifest import Manifest
@@ -22,6 +21,11 @@ _HEAD_ROWS = 1024
 _DEEPEST_FOLDER = 8
 # A puzzle and its line end.
 LINE = 82
+# The start of such a file can be read without the rest.
+_LINE_FORMATS = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
+
+Listed: TypeAlias = list[tuple[Location, list[Location]]]
+"""Each input with its files: itself, or the parts of a folder."""
 
 
 def list_files(
@@ -29,20 +33,19 @@ def list_files(
     storage_options: Mapping[str, Any] | None,
     *,
     keeps_columns: bool = False,
-) -> list[Location]:
-    """The files that are named, with each folder's files in its place."""
-    files = []
+) -> Listed:
+    listed: Listed = []
     for path in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
         location = Location.of(path, storage_options)
         if location.is_file():
-            files.append(location)
+            listed.append((location, [location]))
         elif location.is_folder():
-            files += _parts(location, keeps_columns)
+            listed.append((location, _parts(location, keeps_columns)))
         elif location.local and location.local.exists():
             raise ValueError(f"{location} is not a regular file")
         else:
             raise FileNotFoundError(f"{location}: no such file or folder")
-    return files
+    return listed
 
 
 def _parts(folder: Location, keeps_columns: bool) -> list[Location]:
@@ -73,14 +76,67 @@ def _names_below(folder: Location, depth: int) -> Iterator[str]:
             raise ValueError(f"it is more than {_DEEPEST_FOLDER} folders deep")
 
 
-def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> list[Records]:
-    """A file's shards, in the first of `layouts` that it can be read in. With no size, lines are not cut."""
+def choose_columns(listed: Listed, options: Layout) -> dict[Location, Layout]:
+    """For each file: the options that name the columns which one machine would read in it.
+
+    By itself, a part or a row group full of nulls might get others. Raises what one machine would say of
+    inputs that do not fit together. Of remote files only the starts are read, so archives are left out.
+    """
+    with scratch_folder() as scratch:
+        copies = [_local(it, files, scratch / str(at)) for at, (it, files) in enumerate(listed)]
+        seen = [(copy, *it) for copy, it in zip(copies, listed, strict=True) if copy]
+        try:
+            chosen = iter(columns_by_file([str(copy) for copy, *_ in seen], options) if seen else [])
+        except ValueError as error:
+            message = str(error)
+            for copy, location, _ in seen:
+                message = message.replace(str(copy), str(location))
+            raise ValueError(message) from None
+    layouts = {}
+    for _, location, files in seen:
+        for file in files:
+            column, answers = next(chosen)
+            named = {"column": column, "answer_column": answers if options["solutions"] else None}
+            # Any other file with named columns is one shard, which chooses as one machine does.
+            if file != location or _is_parquet(file):
+                layouts[file] = {name: it for name, it in named.items() if it and name not in options}
+    return layouts
+
+
+def _local(location: Location, files: list[Location], scratch: Path) -> Path | None:
+    """The input, or if it is remote a copy of the starts of its files."""
+    if location.local:
+        return location.local
+    root = scratch / location.name
+    for file in files:
+        copy = Path(f"{root}{file.url.removeprefix(location.url)}")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if _is_parquet(file):
+            copy_rows(file, copy, None, first=_HEAD_ROWS)
+        elif file.name.endswith(_LINE_FORMATS):
+            copy.write_bytes(_head(file))
+        else:
+            return None
+    return root
+
+
+def _is_parquet(file: Location) -> bool:
+    return file.size() > 4 and file.read(0, 4) == b"PAR1"
+
+
+def _head(file: Location) -> bytes:
+    """The first whole lines."""
     size = file.size()
     head = file.read(0, min(size, _HEAD)) if size else b""
+    return head[: head.rfind(b"\n") + 1] if size > _HEAD else head
+
+
+def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> list[Records]:
+    """A file's shards, in the first of `layouts` that it can be read in. With no size, lines are not cut."""
     with scratch_folder() as scratch:
-        if head.startswith(b"PAR1"):
+        if _is_parquet(file):
             return _row_groups(file, layouts, scratch / "head")
-        head = head[: head.rfind(b"\n") + 1] if size > _HEAD else head
+        size, head = file.size(), _head(file)
         (scratch / "head").write_bytes(head)
         try:
             layout, kind = _first_that_opens(file.local or scratch / "head", layouts)
@@ -124,7 +180,7 @@ def _first_that_opens(path: Path, layouts: Sequence[Layout]) -> tuple[Layout, Ki
 
 def _row_groups(file: Location, layouts: Sequence[Layout], head: Path) -> list[Records]:
     with open_parquet(file) as parquet:
-        groups, columns = parquet.num_row_groups, len(parquet.schema_arrow)
+        groups = parquet.num_row_groups
     if file.local is None:
         copy_rows(file, head, None, first=_HEAD_ROWS)
     sample = file.local or head
@@ -134,19 +190,7 @@ def _row_groups(file: Location, layouts: Sequence[Layout], head: Path) -> list[R
         raise ValueError(str(error).replace(str(sample), str(file))) from None
     if groups <= 1:
         return [Records(file, layout, kind)]
-    if layout.get("column") is None and columns > 1:
-        layout = _with_its_column(sample, layout, columns)
     return [Records(file, _naming(kind, layout), kind, group=group) for group in range(groups)]
-
-
-def _with_its_column(path: Path, layout: Layout, columns: int) -> Layout:
-    """Name the column that the reader chose. By itself, a row group full of nulls might get another."""
-    chosen = take(_open(path, layout), _HEAD_ROWS).puzzles.tobytes()
-    for named in (layout | {"column": str(number + 1)} for number in range(columns)):
-        with suppress(ValueError):
-            if take(_open(path, named), _HEAD_ROWS).puzzles.tobytes() == chosen:
-                return named
-    return layout
 
 
 def _has_a_record_a_line(lines: list[bytes], layout: Layout, later_layout: Layout, scratch: Path) -> bool:

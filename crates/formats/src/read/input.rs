@@ -20,6 +20,8 @@ pub struct Input {
     lines_before: Option<u64>,
     notes: Vec<String>,
     checks: Checks,
+    /// What `--column` and `--answer-column` must say to choose the columns that were chosen, where those have names.
+    pub chosen: [Option<String>; 2],
 }
 
 impl Input {
@@ -48,6 +50,7 @@ impl Input {
         let (mut source, opened) = sniff::open(source, options)?;
         let is_empty = opened.container.is_done(&source);
         kind::check(&source, &opened.schema, is_empty, options)?;
+        let chosen = chosen_in(&opened.schema);
         let opened =
             pairs::open(opened, &mut source, options).map_err(|error| source.guard.or_shrunk(error))?;
         let Opened { schema, container, lines_before, notes } = folder::with_values(opened, options);
@@ -62,7 +65,7 @@ impl Input {
         }
         let notes = notes.iter().map(|note| format!("{}: {note}", source.name)).collect();
         let schema = Arc::new(Schema { name: source.name.clone(), ..schema });
-        Ok(Input { source, schema, container, lines_before: Some(lines_before), notes, checks })
+        Ok(Input { source, schema, container, lines_before: Some(lines_before), notes, checks, chosen })
     }
 
     pub fn schema(&self) -> &Arc<Schema> {
@@ -101,6 +104,19 @@ impl Input {
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
+}
+
+fn chosen_in(Schema { layout, columns, grids, .. }: &Schema) -> [Option<String>; 2] {
+    let has_names = matches!(layout, Layout::Table(_) | Layout::JsonLines | Layout::Npz | Layout::Parquet);
+    [&grids.puzzle, &grids.solution].map(|span| {
+        let name = columns.get(span.clone())?.first().filter(|_| has_names)?;
+        // The options take digits for a column's number.
+        Some(if name.bytes().all(|byte| byte.is_ascii_digit()) {
+            (span.start + 1).to_string()
+        } else {
+            name.clone()
+        })
+    })
 }
 
 /// The size of an input, if it is a regular file. This also finds a missing input before any work is done.
