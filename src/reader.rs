@@ -53,6 +53,9 @@ pub struct ReaderOptions {
     pub answer_column: Option<ColumnRef>,
     /// Read the other columns too, for [`Reader::fields`].
     pub keep: bool,
+    /// Read the fields even if all are grids, for [`Reader::damaged`]. That takes longer.
+    #[doc(hidden)]
+    pub keep_damaged: bool,
     /// The number of header lines.
     pub header: Option<u64>,
     /// Whether the numbers in arrays and lists are digit + 1.
@@ -85,7 +88,13 @@ impl ReaderOptions {
             any_kind: self.any_kind,
             stated: Stated { size: self.size, symbols: self.symbols, ..Stated::default() },
             encoding: self.encoding,
-            wanted: Wanted { solutions: true, fields: self.keep, only_others: true, ..Wanted::default() },
+            wanted: Wanted {
+                solutions: true,
+                fields: self.keep,
+                only_others: !self.keep_damaged,
+                warns_of_lost: self.keep,
+                ..Wanted::default()
+            },
             // A mapped file that shrinks raises a signal, which a library must not bring on its caller.
             no_mmap: true,
             ..ReadOptions::default()
@@ -182,12 +191,16 @@ impl Reader {
         })
     }
 
-    /// Whether the last record has a solution that is no grid, rather than none.
-    pub fn has_malformed_solution(&self) -> bool {
-        self.records
-            .solutions
-            .fault(self.taken.saturating_sub(1))
-            .is_some_and(|fault| *fault != Fault::Missing)
+    /// What the last record has in place of its puzzle, and of its solution. It is empty if the fields were not read.
+    #[doc(hidden)]
+    pub fn damaged(&self) -> [Option<Vec<u8>>; 2] {
+        let (records, last) = (&self.records, self.taken.saturating_sub(1));
+        let grids = &records.schema.grids;
+        [(&records.puzzles, &grids.puzzle), (&records.solutions, &grids.solution)].map(|(column, span)| {
+            column.fault(last).filter(|&fault| *fault != Fault::Missing)?;
+            let width = if records.fields.is_empty() { 0 } else { span.end };
+            Some(Vec::from_iter(records.fields_of(last).take(width).skip(span.start)).join(&b','))
+        })
     }
 
     /// The next record, of whatever kind. It needs [`ReaderOptions::any_kind`] for any but the ordinary one.

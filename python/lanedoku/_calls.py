@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lanedoku import _native
-from lanedoku._inputs import GridsLike, Options, Settings, beside
+from lanedoku._inputs import GridsLike, Options, Settings
 from lanedoku._jobs import run, run_on
 from lanedoku._options import Grades, Ratings, Techniques, checked, seed_or_fresh, thread_count, whole
 from lanedoku._rows import UNREADABLE, Converter
@@ -160,7 +160,10 @@ def augment(
     """
     settings, seed = Settings(**options), seed_or_fresh(seed)
     given = settings.table(puzzles, solutions=solutions is None)
-    known, numbers = beside(given, solutions, Converter("solutions")), []
+    known, numbers = settings.beside(given, solutions, Converter("solutions")), []
+    if known is not None and solutions is None:
+        # A stored solution that is only missing is an empty grid, and is found.
+        known = replace(known, malformed=known.unreadable)
     if sample is not None and (known is None or len(known.cells) == len(given)):
         numbers = _native.sample(len(given), whole("sample", sample), seed)
         given, known = given[numbers], known and known.take(numbers)

@@ -1,5 +1,6 @@
 """Columns of pandas, Polars and Arrow in which a grid is no string: a list of cells, or one long integer."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -32,6 +33,30 @@ def is_missing(item: object) -> bool:
 def first_value(items: Sequence[Any]) -> object:
     """The first item that is not missing, or an empty string."""
     return next((item for item in items if not is_missing(item)), "")
+
+
+def text_of(value: object) -> str:
+    return value.hex() if isinstance(value, bytes) else str(value)
+
+
+def json_of(value: object) -> str:
+    return json.dumps(value, default=lambda it: it.tolist() if hasattr(it, "tolist") else text_of(it))
+
+
+def field_of(item: object) -> str:
+    """What may be meant as a grid, as the field of a file. That of a null is empty."""
+    if isinstance(item, str):
+        # A reply that was cut off may hold half a surrogate pair.
+        return item.encode(errors="backslashreplace").decode()
+    if isinstance(item, bytes):
+        return item.decode(errors="backslashreplace")
+    if isinstance(item, float) and is_long_number(item):
+        return f"{item:.0f}"
+    try:
+        return "" if is_missing(item) else json_of(item)
+    except TypeError:
+        # JSON has no keys such as dates.
+        return str(item)
 
 
 def is_long_number(item: object) -> bool:

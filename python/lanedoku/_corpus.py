@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanedoku import _native
-from lanedoku._inputs import GridsLike, Options, Settings, beside, rows_of
+from lanedoku._inputs import GridsLike, Options, Settings, rows_of
 from lanedoku._jobs import run_on
 from lanedoku._options import checked, whole
 from lanedoku._rows import UNREADABLE, Converter
@@ -84,13 +84,13 @@ def stats(
     """
     settings = Settings(**(options | {"keep": group_by is not None}))
     given = settings.table(puzzles, solutions=solutions is None)
-    rows, stored = rows_of(given), beside(given, solutions, Converter("solutions", filler=0))
+    rows, stored = rows_of(given), settings.beside(given, solutions, Converter("solutions", filler=0))
     if stored is not None and len(stored.cells) != len(given):
         raise ValueError(f"{len(given)} puzzles but {len(stored.cells)} solutions")
     if group_by is not None and group_by not in given._columns:
         raise ValueError(f"group_by={group_by!r} is none of the columns: {', '.join(given._columns)}")
     known = None if stored is None else stored.cells
-    if stored is not None and stored.unreadable is not None:
+    if stored is not None and stored.damaged is not None:
         # An empty grid is a missing solution, and these solve no puzzle.
         known = np.where(stored.unreadable[:, None], np.uint8(UNREADABLE), stored.cells)
     rules = checked(full=full or not uniqueness, max_work=max_work, uniqueness=uniqueness)
@@ -110,9 +110,8 @@ def stats(
         drawn = drawn[_native.sample(len(given), whole("sample", sample), whole("seed", seed))]
     found = describe(drawn) | {"sample_of": len(given) if len(drawn) < len(given) else None}
     if group_by is not None:
-        column = given._columns[group_by].take(drawn)
-        values = zip(given._plain(column).tolist(), column.missing, strict=True)
-        groups = groups_of("" if is_missing else str(value) for value, is_missing in values)
+        values = given._columns[group_by].take(drawn).plain(rows.shape.kind).tolist()
+        groups = groups_of("" if value is None else str(value) for value in values)
         found["groups"] = {value: describe(drawn[members]) for value, members in groups.items()}
     return found
 
@@ -135,8 +134,8 @@ def split(
     Raises `ValueError` if a part would be empty.
     """
     settings, shares = Settings(**(options | {"keep": True})), checked(into=into)["into"]
-    given = settings.table(puzzles, solutions=True)
-    stored = beside(given, None, Converter("solutions"))
+    given = settings.table(puzzles, solutions=settings.answer_column is not None)
+    stored = settings.beside(given, None, Converter("solutions"))
     found = run_on("split", given, settings, "", stored, into=into, seed=seed).found
     (words, ok), parts = found["statuses"], {}
     for part, (name, _) in enumerate(shares):

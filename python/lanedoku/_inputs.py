@@ -1,6 +1,7 @@
 """What a call is given, as a table: an array, a column, a data frame or an earlier result."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
@@ -9,11 +10,13 @@ from typing import Any, Protocol, TypeAlias, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lanedoku._columns import SIDES, first_value, side_of
+from lanedoku import _native
+from lanedoku._columns import SIDES, field_of, first_value, side_of
 from lanedoku._gpu import GpuLike, Hardware, using
+from lanedoku._options import checked
 from lanedoku._records import read
-from lanedoku._rows import Converter, Rows, Shape
-from lanedoku._table import Table
+from lanedoku._rows import Converter, Rows, Shape, with_keywords
+from lanedoku._table import Table, level_names
 from lanedoku._values import Column
 
 # So many rows show what a column of a frame holds.
@@ -64,38 +67,102 @@ class Settings:
     def hardware(self) -> AbstractContextManager[Hardware]:
         return using(self.threads, self.gpu, self.simd)
 
-    def table(self, grids: Any, converter: Converter | None = None, *, solutions: bool = False) -> Table:
-        """The puzzles of a call. Of a frame, it has the `solutions` if asked, and with `keep` all."""
+    def table(
+        self, grids: Any, converter: Converter | None = None, *, solutions: bool = False, scored: bool = False
+    ) -> Table:
+        """The puzzles of a call. Of a frame, it has the `solutions` if asked, and with `keep` all.
+
+        Solutions that are `scored` must be the only column that may hold answers.
+        """
         converter = replace(converter or Converter("puzzles"), size=self.size, symbols=self.symbols)
-        grids = grids._passed_on() if isinstance(grids, Table) else grids
-        if isinstance(grids, Table) and self.column is None and self.answer_column is None:
-            if self.size is None:
-                return grids
-            kind = converter.rows(rows_of(grids).cells[:0]).shape.kind
-            table = grids[:]
-            table._shape = replace(grids._shape, kind=kind)
+        if isinstance(grids, Table):
+            return self._of_table(grids._passed_on(), converter, solutions, scored)
+        if frame := _frame(grids):
+            table = self._of_frame(frame, converter, solutions, scored)
+        else:
+            rows = converter.rows(grids)
+            table = Table({"puzzle": _column("puzzle", rows)}, rows.shape, ~rows.malformed)
+        if type(grids).__module__.startswith("pandas") and not table._shape.single:
+            table._index = getattr(grids, "index", None)
+        return table
+
+    def _of_table(self, given: Table, converter: Converter, solutions: bool, scored: bool) -> Table:
+        own = given._holding("puzzle", "given")
+        puzzle = self.column or next(name for name, it in given._columns.items() if it is own)
+        named = replace(self, column=puzzle, size=self.size or given._shape.kind.size)
+        if self.column is not None or self.answer_column is not None:
+            table = named._of_frame(_frame(given), converter, solutions, scored)
+            table._index = given._index
+            if self.size is None and table._shape.kind.name == given._shape.kind.name:
+                table._shape = given._shape
             return table
-        index = getattr(grids, "index", None) if type(grids).__module__.startswith("pandas") else None
-        names = list(grids._columns) if isinstance(grids, Table) else _names(grids)
-        puzzle = names and _choose(grids, names, converter, self.column, are_puzzles=True)
-        rows = converter.rows(grids[puzzle] if names else grids)
-        columns = {str(puzzle) if names else "puzzle": Column("puzzle", rows.cells, rows.malformed)}
-        others = [name for name in names if name != puzzle]
-        beside = Converter("solutions", kind=rows.shape.kind.of_solutions(), filler=0)
-        solution = None
-        # A call that has no use for solutions does not mind which column holds them.
-        with suppress(*([] if solutions else [ValueError])):
-            if solutions or self.keep:
-                solution = _choose(grids, others, beside, self.answer_column, are_puzzles=False)
-        for name in others:
-            if name == solution:
-                found = beside.rows(grids[name])
-                columns[str(name)] = Column("solution", found.cells, found.malformed, found.unreadable)
-            elif self.keep:
-                columns[str(name)] = Column.of(_items(grids[name]))
-        ordered = {str(name): columns[str(name)] for name in names if str(name) in columns}
-        index = None if rows.shape.single else index
-        return Table(ordered or columns, rows.shape, ~rows.malformed, index=index)
+        if scored and any(it.is_guess for it in given._columns.values()):
+            # `read` and `dedupe` take a guess that is not good enough for a score.
+            named._chosen(_frame(given[:_SAMPLE]), solutions=True, scored=True)
+        if self.size is None:
+            return given
+        table = given[:]
+        table._shape = replace(given._shape, kind=converter.rows(rows_of(given).cells[:0]).shape.kind)
+        return table
+
+    def _of_frame(self, frame: dict[str, Any], converter: Converter, solutions: bool, scored: bool) -> Table:
+        # Answers that are given apart have `answer_column` in their own frame.
+        settings = self if solutions or self.answer_column in frame else replace(self, answer_column=None)
+        puzzle, solution = settings._chosen(frame, converter.tokens, solutions=solutions, scored=scored)
+        rows = converter.rows(_values(frame[puzzle]))
+        found = {puzzle: _column("puzzle", rows)}
+        # A call that only keeps the solutions does not mind if they are in doubt, or cannot be read.
+        with suppress(*([] if solutions else [TypeError, ValueError])):
+            if self.keep and not solutions:
+                with suppress(ValueError):
+                    solution = settings._chosen(frame, solutions=True, warns=False)[1]
+            if solution is not None and solution != puzzle and (solutions or self.keep):
+                beside = Converter("solutions", kind=rows.shape.kind.of_solutions(), filler=0)
+                column = _column("solution", beside.rows(_values(frame[solution])))
+                found[solution] = replace(column, is_guess=settings.answer_column is None)
+        names = [name for name in frame if name in found or self.keep]
+        columns = {name: found.get(name) or _kept(frame[name]) for name in names}
+        return Table(columns, rows.shape, ~rows.malformed)
+
+    def _chosen(
+        self, frame: dict[str, Any], tokens: bool = False, *, warns: bool = True, **uses: bool
+    ) -> tuple[str, str | None]:
+        """The columns of the puzzles and the solutions, as the reader of files chooses them."""
+        heads = [
+            (name, [_sampled(it, tokens) for it in _items(_head(column))]) for name, column in frame.items()
+        ]
+        options = checked(size=self.size, symbols=self.symbols) | uses
+        named = {"column": self.column, "answer_column": self.answer_column}
+        options |= {option: str(name) for option, name in named.items() if name is not None}
+        try:
+            puzzle, solution, notes = _native.choose_columns(heads, options)
+        except ValueError as error:
+            raise ValueError(with_keywords(str(error))) from None
+        for note in notes if warns else []:
+            warnings.warn(with_keywords(note), stacklevel=2)
+        names = list(frame)
+        if puzzle is None and len(names) > 1:
+            option = "answer_column" if uses.get("answers") else "column"
+            raise ValueError(f"no column holds grids: name one of {', '.join(names)} with {option}=")
+        return names[puzzle or 0], None if solution is None else names[solution]
+
+    def beside(self, table: Table, grids: Any, converter: Converter, *, extract: bool = False) -> Rows | None:
+        """The answers or solutions for a table's puzzles: `grids`, or else the table's own."""
+        converter = replace(converter, kind=table._shape.kind.of_solutions())
+        if grids is None:
+            own = table._holding("solution", "answer")
+            return None if own is None else rows_of(table, own.holds, filler=0)
+        if isinstance(grids, Table):
+            # A file of answers is read as puzzles.
+            return rows_of(grids, "solution", "answer", "puzzle", "given", filler=converter.filler)
+        if frame := _frame(grids):
+            settings = replace(self, column=None, size=table._shape.kind.size)
+            # A lone column beside an index holds the answers, whatever they look like.
+            is_lone = len(grids.columns) == 1 and self.answer_column is None
+            uses = {"answers": True, "extract": extract}
+            name = list(frame)[-1] if is_lone else settings._chosen(frame, converter.tokens, **uses)[0]
+            grids = frame[name]
+        return converter.rows(grids)
 
     def joined(self, against: Any, like: Shape) -> Rows:
         """The puzzles of `against`, which may be a list of several sets, and files too."""
@@ -104,7 +171,7 @@ class Settings:
         given: list[Any] = against if is_list else [[] if against is None else against]
         for each in given:
             grids = read(each, columns=(), size=self.size) if _is_path(each) else each
-            has_column = self.column in _names(grids)
+            has_column = self.column is not None and self.column in _frame(grids)
             sets.append(rows_of(Settings(column=self.column if has_column else None).table(grids, converter)))
             if (kind := sets[-1].shape.kind.name) != like.kind.name:
                 raise ValueError(f"against holds {kind} puzzles, not {like.kind.name} ones")
@@ -119,60 +186,54 @@ def rows_of(table: Table, *types: str, filler: int = 1) -> Rows:
     cells = column.values
     if column.missing.any():
         cells = np.where(column.missing[:, None], np.uint8(filler), cells)
-    return Rows(cells, table._shape, column.missing, column.unreadable)
+    return Rows(cells, table._shape, column.missing, column.damaged)
 
 
-def beside(table: Table, grids: Any, converter: Converter) -> Rows | None:
-    """The answers or solutions for a table's puzzles: `grids`, or else the table's own."""
-    converter = replace(converter, kind=table._shape.kind.of_solutions())
-    if grids is None:
-        own = table._holding("solution", "answer")
-        if own is None:
-            return None
-        # An empty grid stands for a solution that is missing.
-        return replace(rows_of(table, own.holds, filler=0), malformed=np.zeros_like(own.missing))
+def _column(holds: str, rows: Rows) -> Column:
+    return Column(holds, rows.cells, rows.malformed, rows.damaged)
+
+
+def _frame(grids: Any) -> dict[str, Any]:
+    """The columns of a table or frame, after those of a named index.
+
+    A frame whose columns are the cells of its grids is an array, and has none.
+    """
     if isinstance(grids, Table):
-        # A file of answers is read as puzzles.
-        return rows_of(grids, "solution", "answer", "puzzle", "given", filler=converter.filler)
-    names = _names(grids)
-    name = names[0] if len(names) == 1 else _choose(grids, names, converter, None, are_puzzles=False)
-    return converter.rows(grids if name is None else grids[name])
-
-
-def _names(grids: Any) -> list[Any]:
-    """The columns of a frame. One whose columns are the cells of its grids is an array, and has none."""
+        return {name: column.plain(grids._shape.kind) for name, column in grids._columns.items()}
     if not hasattr(grids, "columns"):
-        return []
+        return {}
     names = list(getattr(grids, "column_names", None) or grids.columns)
-    return [] if len(names) in SIDES and np.asarray(grids[:1]).dtype.kind in "iuf" else names
+    if len(names) in SIDES and np.asarray(grids[:1]).dtype.kind in "iuf":
+        return {}
+    levels = level_names(grids.index) if type(grids).__module__.startswith("pandas") else []
+    index = {name: grids.index.get_level_values(at) for at, name in enumerate(levels) if name not in names}
+    return index | {str(name): grids[name] for name in names}
 
 
-def _choose(
-    frame: Any, names: list[Any], converter: Converter, named: str | None, *, are_puzzles: bool
-) -> Any:
-    """The column of a frame that holds the puzzles, or the solutions if it has any."""
-    option, usual = ("column", "puzzle") if are_puzzles else ("answer_column", "solution")
-    if named is not None and named not in names:
-        raise ValueError(f"{option}={named!r} is none of the columns: {', '.join(map(str, names))}")
-    if named is not None or (are_puzzles and (usual in names or len(names) == 1)):
-        return named or (usual if usual in names else names[0])
-    fitting = []
-    for name in names:
+def _head(column: Any) -> Any:
+    if isinstance(column, Column):
+        return column.take(slice(_SAMPLE))
+    return getattr(column, "iloc", column)[:_SAMPLE]
+
+
+def _sampled(item: Any, tokens: bool) -> str | bytes:
+    """A value as the extension takes it. JSON for anything but a string is `bytes`."""
+    if tokens and isinstance(item, list | np.ndarray):
         with suppress(TypeError, ValueError):
-            rows = converter.rows(frame[name][:_SAMPLE])
-            cells = rows.cells[~rows.malformed]
-            are_mostly_open = 2 * cells.all(axis=1).sum() < len(cells)
-            if len(cells) and not rows.shape.single and are_mostly_open == are_puzzles:
-                fitting.append(name)
-    fitting += [usual] * (usual in names and usual not in fitting)
-    if len(fitting) > 1 or (are_puzzles and not fitting):
-        choices = ", ".join(map(str, fitting or names))
-        raise ValueError(f"name the column of the {usual}s with {option}=: {choices}")
-    return fitting[0] if fitting else None
+            item = np.subtract(item, 1) if np.all(item) else item
+    return field_of(item) if isinstance(item, str | bytes) else field_of(item).encode()
+
+
+def _values(column: Any) -> Any:
+    return column.tolist() if isinstance(column, Column) else column
+
+
+def _kept(column: Any) -> Column:
+    return column if isinstance(column, Column) else Column.of(_items(column))
 
 
 def _items(column: Any) -> list[Any]:
-    """The values of a column of Arrow, Polars, pandas or NumPy."""
+    """The values of a column of Arrow, Polars, pandas or a table."""
     method = next(name for name in ("to_pylist", "to_list", "tolist") if hasattr(column, name))
     return list(getattr(column, method)())
 

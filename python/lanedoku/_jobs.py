@@ -44,7 +44,7 @@ class Ran:
         (words, ok), columns = self.found["statuses"], self.columns if columns is None else columns
         puzzles = given._holding("puzzle", "given")
         if puzzles is not None and "puzzle" not in columns:
-            columns = {"puzzle": replace(puzzles, holds="given"), **columns}
+            columns = {"puzzle": replace(puzzles, holds="given", damaged=None), **columns}
         if "status" not in totals:
             columns = columns | {"status": Column.whole("status", words)}
         kept = columns["kept"].values if "kept" in columns else None

@@ -4,13 +4,14 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, count
 
 import numpy as np
 
 from lanedoku import _native
 from lanedoku._options import checked
-from lanedoku._rows import UNREADABLE, Shape
+from lanedoku._rows import UNREADABLE, Shape, Texts, with_keywords
 from lanedoku._table import Table
 from lanedoku._values import Column
 
@@ -55,10 +56,20 @@ def read(
     """
     layout = checked(column=column, answer_column=answer_column, header=header, size=size, symbols=symbols)
     layout.update(input_format=input_format, tokens=tokens, extract=extract, pairs=pairs, encoding=encoding)
-    reader = _native.Reader(os.fsdecode(path), layout, columns is None or len(columns) > 0)
-    records = take(reader, sys.maxsize, columns, keep)
+    has_fields = columns is None or len(columns) > 0
+    # Without their texts, grids are read four times as fast. Only a damaged file needs a second pass.
+    for keep_damaged in (False, True) if _can_be_read_again(path) else (True,):
+        reader = _native.Reader(os.fsdecode(path), layout | {"keep_damaged": keep_damaged}, has_fields)
+        records = take(reader, sys.maxsize, columns, keep)
+        if not (
+            has_fields
+            and any(it.damaged is not None and "" in it.damaged for it in records._columns.values())
+        ):
+            break
     for warning in reader.warnings:
-        warnings.warn(warning, stacklevel=2)
+        warnings.warn(with_keywords(warning), stacklevel=2)
+    if records._holding("solution"):
+        records._columns["solution"] = replace(records._columns["solution"], is_guess=answer_column is None)
     return records
 
 
@@ -66,13 +77,13 @@ def take(
     reader: _native.Reader, limit: int, wanted: Sequence[str] | None = None, keep: bool = False
 ) -> Table:
     """Up to `limit` more records."""
-    puzzles, faults, solutions, unreadable, others = reader.take(limit)
+    puzzles, faults, solutions, damaged, others = reader.take(limit)
     errors = {row: f"line {line}: {cause}" for row, line, cause in faults}
     malformed = np.zeros(len(puzzles), dtype=np.bool_)
     puzzles[list(errors)], malformed[list(errors)] = UNREADABLE, True
-    columns = {"puzzle": Column("puzzle", puzzles, malformed)}
+    columns = {"puzzle": Column("puzzle", puzzles, malformed, _texts(damaged[0], len(puzzles)))}
     if solutions is not None:
-        columns["solution"] = Column.of_solutions(solutions, np.isin(np.arange(len(puzzles)), unreadable))
+        columns["solution"] = Column.of_solutions(solutions, _texts(damaged[1], len(puzzles)))
     if unknown := set(wanted or ()).difference(columns, (name for name, _ in others)):
         raise ValueError(f"columns: the file has no {min(unknown)!r}")
     for name, fields in (it for it in others if wanted is None or it[0] in wanted):
@@ -80,3 +91,12 @@ def take(
         columns[next(it for it in names if it not in columns)] = Column.of_fields(fields, len(puzzles))
     shape = Shape((reader.kind.values,), kind=reader.kind)
     return Table(columns, shape, ~malformed, totals={"errors": errors}, keeps=keep, job="read")
+
+
+def _can_be_read_again(path: str | os.PathLike[str]) -> bool:
+    # `Path` would raise an error for a name that is too long, as a puzzle of 256 cells is.
+    return os.fsdecode(path) != "-" and (os.path.isfile(path) or os.path.isdir(path))  # noqa: PTH112, PTH113
+
+
+def _texts(by_row: dict[int, str], rows: int) -> Texts | None:
+    return np.array([by_row.get(row) for row in range(rows)], dtype=object) if by_row else None

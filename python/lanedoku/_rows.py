@@ -9,11 +9,21 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lanedoku._columns import SIDES, digits_of, first_value, is_long_number, is_missing, side_of, stack_lists
+from lanedoku._columns import (
+    SIDES,
+    digits_of,
+    field_of,
+    first_value,
+    is_long_number,
+    is_missing,
+    side_of,
+    stack_lists,
+)
 from lanedoku._native import Kind
 
 Cells: TypeAlias = NDArray[np.uint8]
 Mask: TypeAlias = NDArray[np.bool_]
+Texts: TypeAlias = NDArray[np.object_]
 
 # Fills the row of a malformed puzzle. Its clues repeat, so every job fails it at once; a row of blanks
 # would be a valid puzzle, and get solved.
@@ -51,11 +61,19 @@ class Rows:
     cells: Cells
     shape: Shape
     malformed: Mask
-    unreadable: Mask | None = None
-    """Those of the malformed that are neither null nor empty, if there can be any."""
+    damaged: Texts | None = None
+    """The text of each malformed row that is neither null nor empty, if there can be any."""
+
+    @property
+    def unreadable(self) -> Mask:
+        """The rows that have such a text."""
+        if self.damaged is None:
+            return np.zeros_like(self.malformed)
+        return np.asarray(np.not_equal(self.damaged, np.array(None)))
 
     def take(self, rows: Any) -> "Rows":
-        return Rows(self.cells[rows], self.shape, self.malformed[rows])
+        damaged = None if self.damaged is None else self.damaged[rows]
+        return Rows(self.cells[rows], self.shape, self.malformed[rows], damaged)
 
 
 def _unchanged(array: NDArray[Any], _: Kind, __: str) -> NDArray[Any]:
@@ -77,6 +95,8 @@ class Converter:
     """Gives the grid of each string, and which strings have none."""
     digits: Callable[[NDArray[Any], Kind, str], NDArray[Any]] = _unchanged
     """Gives the digits that an array of numbers stands for."""
+    tokens: bool = False
+    """Whether those numbers are digit + 1, unless there is a 0 among them."""
 
     def rows(self, grids: Any) -> Rows:
         if isinstance(grids, str | bytes) or is_long_number(grids):
@@ -103,7 +123,7 @@ class Converter:
         size = None if self.size is None else str(self.size)
         kind, notes = Kind.recognise(texts, size, symbols)
         for note in notes:
-            warnings.warn(re.sub(r"--(size|symbols) ([\w-]+)", r'\1="\2"', note), stacklevel=2)
+            warnings.warn(with_keywords(note), stacklevel=2)
         return kind or Kind(size or otherwise, self.symbols)
 
     def _texts(self, items: list[Any]) -> Rows:
@@ -116,13 +136,13 @@ class Converter:
                 found = type(items[row]).__name__
                 raise TypeError(f"{self.name}[{row}] must be a string like the rest, not {found}")
         cells[malformed] = self.filler
-        return Rows(cells, Shape(None, kind=kind), malformed, _unreadable(items, malformed))
+        return Rows(cells, Shape(None, kind=kind), malformed, _damaged(items, malformed))
 
     def _lists(self, items: list[Any]) -> Rows:
         array, malformed = stack_lists(items)
         rows = self._numbers(array)
         rows.cells[malformed] = self.filler
-        return replace(rows, malformed=malformed, unreadable=_unreadable(items, malformed))
+        return replace(rows, malformed=malformed, damaged=_damaged(items, malformed))
 
     def _numbers(self, array: NDArray[Any]) -> Rows:
         side = self._side(array)
@@ -167,12 +187,20 @@ def shape_of(array: NDArray[Any], kind: Kind, name: str) -> Shape:
     raise ValueError(f"{name} must have shape {', '.join(others)} or {last}, not {array.shape}")
 
 
-def _unreadable(items: list[Any], malformed: Mask) -> Mask:
-    unreadable = malformed.copy()
+def with_keywords(message: str) -> str:
+    """A message of the reader, with Python's keywords for the command's options."""
+    message = re.sub(r"--(size|symbols) ([\w-]+)", r'\1="\2"', message)
+    return re.sub(r"--(answer-column|column)\b", lambda it: it[1].replace("-", "_") + "=", message)
+
+
+def _damaged(items: list[Any], malformed: Mask) -> Texts | None:
+    if not malformed.any():
+        return None
+    texts = np.full(len(items), None)
     for row in np.flatnonzero(malformed):
-        item = items[row]
-        unreadable[row] = bool(item.strip()) if isinstance(item, str | bytes) else not is_missing(item)
-    return unreadable
+        text = field_of(items[row])
+        texts[row] = text if text.strip() else None
+    return texts
 
 
 def _holds_texts(items: Sequence[Any]) -> bool:

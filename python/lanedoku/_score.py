@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lanedoku._gpu import using
-from lanedoku._inputs import GridsLike, Options, Settings, beside
+from lanedoku._inputs import GridsLike, Options, Settings
 from lanedoku._jobs import run_on
 from lanedoku._native import Kind
 from lanedoku._rows import Converter, shape_of
@@ -43,9 +43,9 @@ def check(
     accuracies for each value.
     """
     settings = Settings(**options)
-    given = settings.table(puzzles, solutions=answers is None)
+    given = settings.table(puzzles, solutions=answers is None, scored=answers is None)
     # A malformed answer is blank, so that it gets no cell right by chance.
-    known = beside(given, answers, Converter("answers", filler=0))
+    known = settings.beside(given, answers, Converter("answers", filler=0))
     ran = run_on("check", given, settings, "", known, unique=unique, minimal=minimal)
     totals: dict[str, Any] = _accuracies(ran.found["totals"])
     if group_by is not None:
@@ -81,11 +81,14 @@ def score(
     `clues_changed`.
     """
     settings = Settings(**options)
-    given = settings.table(puzzles, Converter("puzzles", digits=partial(_clues, tokens=tokens)))
+    given = settings.table(
+        puzzles, Converter("puzzles", digits=partial(_clues, tokens=tokens), tokens=tokens)
+    )
     digits = partial(_predicted, tokens=tokens)
     with using(settings.threads, False, None) as hardware:
         extract = partial(Kind.extract, hardware=hardware)
-        known = beside(given, answers, Converter("answers", filler=0, parse=extract, digits=digits))
+        converter = Converter("answers", filler=0, parse=extract, digits=digits, tokens=tokens)
+        known = settings.beside(given, answers, converter, extract=True)
     if known is None:
         raise TypeError("answers must be numbers or texts, not None")
     asked, replies = len(given), len(known.cells)

@@ -174,6 +174,8 @@ class Table:
             values = np.full(len(values), None)
             for row in np.flatnonzero(~column.missing):
                 values[row] = json.loads(column.values[row])
+        elif column.is_users and column.holds in ("integer", "flag") and column.missing.any():
+            values = np.array(column.tolist(), dtype=object)
         if not self._shape.single:
             return values
         return values[0] if column.holds == "order" else values.item()
@@ -181,7 +183,9 @@ class Table:
     def _shown(self) -> dict[str, Column]:
         """The columns of a frame: the results, and with `keep` the input's own before them."""
         if self._job == "read" and not self._keeps:
-            return {name: column for name, column in self._columns.items() if column.holds in GRIDS}
+            return {
+                name: replace(it, damaged=None) for name, it in self._columns.items() if it.holds in GRIDS
+            }
         if self._given is None or not self._keeps:
             return {name: column for name, column in self._columns.items() if column.holds != "given"}
         own, results = list(self._given._columns.values()), list(self._columns.values())
@@ -217,12 +221,12 @@ class Table:
             replaced.add("solution")
         for name, column in columns.items():
             if column.holds in replaced and column not in own:
-                columns[name] = Column("text", self._plain(column), column.missing)
+                columns[name] = column.plain(self._shape.kind)
         return columns
 
-    def _plain(self, column: Column) -> Any:
-        """A column's values for a frame, where a grid is a string."""
-        return self._shape.kind.strings(column.values) if column.holds in GRIDS else column.values
+    def _plain(self) -> dict[str, Column]:
+        """The columns that are shown, where a grid is a string."""
+        return {name: column.plain(self._shape.kind) for name, column in self._shown().items()}
 
     def to_arrow(self) -> "pa.Table":
         """The rows as a `pyarrow.Table`, with nulls where a row has no value."""
@@ -230,12 +234,12 @@ class Table:
         import pyarrow as pa
 
         def array(column: Column) -> Any:
-            values = self._plain(column)
+            values: Any = column.values
             if column.holds == "order":
                 return pa.FixedSizeListArray.from_arrays(values.ravel(), 81, mask=pa.array(column.missing))
             return pa.array(values, pa.string() if values.dtype == object else None, mask=column.missing)
 
-        return pa.table({name: array(column) for name, column in self._shown().items()})
+        return pa.table({name: array(column) for name, column in self._plain().items()})
 
     def to_pandas(self) -> "pd.DataFrame":
         """The rows as a `pandas.DataFrame` of nullable types, with the index of the puzzles."""
@@ -243,8 +247,11 @@ class Table:
         import pandas as pd
 
         arrays: dict[str, Any] = {}
-        for name, column in self._shown().items():
-            values = self._plain(column)
+        levels = [] if self._index is None else level_names(self._index)
+        for name, column in self._plain().items():
+            if column.is_users and name in levels:
+                continue
+            values = column.values
             if column.holds == "order":
                 arrays[name] = np.fromiter(values, dtype=object, count=len(values))
             else:
@@ -255,6 +262,12 @@ class Table:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Lets Polars and DuckDB take the result as it is."""
         return self.to_arrow().__arrow_c_stream__(requested_schema)  # type: ignore[no-untyped-call]
+
+
+def level_names(index: Any) -> list[str]:
+    """The columns that a pandas index stands for. One without any name stands for none."""
+    names = [f"level_{at}" if name is None else str(name) for at, name in enumerate(index.names)]
+    return names if any(name is not None for name in index.names) else []
 
 
 def _require(package: str, method: str) -> None:

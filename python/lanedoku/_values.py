@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lanedoku._columns import is_missing
-from lanedoku._rows import Mask
+from lanedoku._columns import is_missing, json_of, text_of
+from lanedoku._native import Kind
+from lanedoku._rows import Mask, Texts
 
 GRIDS = ("given", "puzzle", "solution", "answer")
 """The types of column whose values are rows of cells. `given` is the puzzles that a call was given."""
@@ -23,21 +24,39 @@ class Column:
     """One of `GRIDS`, or `status`, `word`, `text`, `json`, `integer`, `float`, `flag` or `order`."""
     values: NDArray[Any]
     missing: Mask
-    unreadable: Mask | None = None
-    """In a column of solutions: the missing ones in whose place there is something that is no grid."""
+    damaged: Texts | None = None
+    """In a column of grids: the text that stands in place of a missing one, or `None`."""
+    is_users: bool = False
+    """Whether it is one of the input's other columns, where no value may stand for a null."""
+    is_guess: bool = False
+    """Whether it is the input's column of solutions, and the caller did not name it."""
 
     @classmethod
     def whole(cls, holds: str, values: NDArray[Any]) -> "Column":
         return cls(holds, values, np.zeros(len(values), dtype=np.bool_))
 
     @classmethod
-    def of_solutions(cls, cells: NDArray[np.uint8], unreadable: Mask | None = None) -> "Column":
+    def of_solutions(cls, cells: NDArray[np.uint8], damaged: Texts | None = None) -> "Column":
         """A column in which an empty grid stands for a missing one."""
-        return cls("solution", cells, np.asarray(~cells.any(axis=1)), unreadable)
+        return cls("solution", cells, np.asarray(~cells.any(axis=1)), damaged)
 
     def take(self, rows: Any) -> "Column":
-        unreadable = None if self.unreadable is None else self.unreadable[rows]
-        return Column(self.holds, np.ascontiguousarray(self.values[rows]), self.missing[rows], unreadable)
+        damaged = None if self.damaged is None else self.damaged[rows]
+        values = np.ascontiguousarray(self.values[rows])
+        return replace(self, values=values, missing=self.missing[rows], damaged=damaged)
+
+    def plain(self, kind: Kind) -> "Column":
+        """The column as a frame has it, where a grid is a string and a damaged one keeps its text."""
+        if self.holds not in GRIDS:
+            return self
+        texts, missing = kind.strings(self.values), self.missing.copy()
+        texts[missing] = None if self.damaged is None else self.damaged[missing]
+        missing[self.missing] = ~texts[self.missing].astype(np.bool_)
+        return Column("text", texts, missing)
+
+    def tolist(self) -> list[Any]:
+        """The values, with `None` for those that are missing."""
+        return [None if lacks else it for it, lacks in zip(self.values.tolist(), self.missing, strict=True)]
 
     @classmethod
     def of(cls, items: Sequence[Any]) -> "Column":
@@ -54,11 +73,11 @@ class Column:
             if fits:
                 array = np.full(len(items), filler)
                 array[~missing] = values
-                return cls(holds, array, missing)
+                return cls(holds, array, missing, is_users=True)
         is_json = any(issubclass(it, list | dict | np.ndarray | _Json) for it in types)
         texts = np.full(len(items), None)
-        texts[~missing] = [_json(value) if is_json else _text(value) for value in values]
-        return cls("json" if is_json else "text", texts, missing)
+        texts[~missing] = [_json(value) if is_json else text_of(value) for value in values]
+        return cls("json" if is_json else "text", texts, missing, is_users=True)
 
     @classmethod
     def of_fields(cls, fields: list[Any], rows: int) -> "Column":
@@ -87,11 +106,5 @@ def _literal(text: str) -> str:
         return text
 
 
-def _text(value: object) -> str:
-    return value.hex() if isinstance(value, bytes) else str(value)
-
-
 def _json(value: object) -> str:
-    if isinstance(value, _Json):
-        return str(value)
-    return json.dumps(value, default=lambda it: it.tolist() if hasattr(it, "tolist") else _text(it))
+    return str(value) if isinstance(value, _Json) else json_of(value)

@@ -143,7 +143,7 @@ impl Kind {
 }
 
 /// Half a surrogate pair, as a reply that was cut off may hold, is replaced. What is no text is empty.
-fn bytes_of<'a>(item: &'a Bound<'_, PyAny>) -> Cow<'a, [u8]> {
+pub fn bytes_of<'a>(item: &'a Bound<'_, PyAny>) -> Cow<'a, [u8]> {
     match item.cast::<PyString>().map(PyStringMethods::to_string_lossy) {
         Ok(Cow::Borrowed(text)) => text.as_bytes().into(),
         Ok(Cow::Owned(text)) => text.into_bytes().into(),

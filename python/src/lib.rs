@@ -4,6 +4,7 @@
 
 mod arrays;
 mod calls;
+mod columns;
 mod gpu;
 mod interrupt;
 mod jobs;
@@ -23,17 +24,19 @@ mod _native {
     #[pymodule_export]
     use crate::calls::{dedupe, generate, search, stats};
     #[pymodule_export]
+    use crate::columns::{choose_columns, columns_by_file};
+    #[pymodule_export]
     use crate::gpu::Gpu;
     #[pymodule_export]
     use crate::jobs::{job, sample};
     #[pymodule_export]
     use crate::kind::Kind;
     #[pymodule_export]
-    use crate::reader::{Reader, columns_by_file, parts_among};
+    use crate::reader::{Reader, parts_among};
     #[pymodule_export]
     use crate::single::solve_text;
     #[pymodule_export]
-    use crate::writer::{is_table, join, write};
+    use crate::writer::{format_name, join, write};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

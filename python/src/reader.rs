@@ -4,13 +4,12 @@ use crate::arrays::{GridsOut, cells_out, refused};
 use crate::kind::Kind;
 use crate::options::Options;
 use lanedoku::{AnyGrid, InputFormat, Notation, ReadError, ReaderOptions};
-use lanedoku_formats::read::InputList;
 use lanedoku_formats::write::Datum;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use std::collections::TryReserveError;
+use std::collections::{HashMap, TryReserveError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -38,12 +37,14 @@ struct Taken {
     puzzles: Vec<u8>,
     solutions: Vec<u8>,
     faults: Vec<Fault>,
-    /// The rows whose solution is there, but is no grid.
-    unreadable: Vec<usize>,
+    damaged: Damaged,
     others: Vec<OtherColumn>,
 }
 
-/// A column's name, and each row's text with whether it is JSON. Bytes that are no UTF-8 are spelled like `\xe9`.
+/// By row: the texts that stand in place of puzzles, and those in place of solutions.
+type Damaged = [HashMap<usize, String>; 2];
+
+/// A column's name, and each row's text with whether it is JSON.
 type OtherColumn = (String, Vec<(String, bool)>);
 
 impl Taken {
@@ -62,10 +63,14 @@ impl Taken {
             self.others.push((name.into(), Vec::new()));
             self.others.len() - 1
         });
-        let text = field.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii()));
         self.others[at].1.resize(self.rows - 1, (String::new(), true));
-        self.others[at].1.push((text.collect(), is_json));
+        self.others[at].1.push((text_of(field), is_json));
     }
+}
+
+/// Bytes that are no UTF-8 are spelled like `\xe9`.
+fn text_of(field: &[u8]) -> String {
+    field.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii())).collect()
 }
 
 /// A field as a Python value, of the type that a Parquet output would give it. JSON that has none stays `bytes`.
@@ -119,7 +124,7 @@ impl Drop for Pipe {
     }
 }
 
-fn options_of(layout: &Options<'_>, keep: bool) -> PyResult<ReaderOptions> {
+pub fn options_of(layout: &Options<'_>, keep: bool) -> PyResult<ReaderOptions> {
     let mut options = ReaderOptions::default();
     options.format = layout.choice("input_format", InputFormat::ALL, InputFormat::name)?;
     (options.size, options.symbols) = (layout.word("size")?, layout.word("symbols")?);
@@ -127,6 +132,7 @@ fn options_of(layout: &Options<'_>, keep: bool) -> PyResult<ReaderOptions> {
     (options.header, options.encoding) = (layout.get("header")?, layout.word("encoding")?);
     (options.tokens, options.extract) = (layout.flag("tokens")?, layout.flag("extract")?);
     (options.pairs, options.any_kind, options.keep) = (layout.flag("pairs")?, true, keep);
+    options.keep_damaged = layout.flag("keep_damaged")?;
     Ok(options)
 }
 
@@ -183,13 +189,13 @@ impl Reader {
             others
                 .push((name, fields.into_iter().map(|field| field_out(py, field)).collect::<PyResult<_>>()?));
         }
-        Ok((cells_out(py, taken.puzzles, widths[0]), taken.faults, solutions, taken.unreadable, others))
+        Ok((cells_out(py, taken.puzzles, widths[0]), taken.faults, solutions, taken.damaged, others))
     }
 }
 
-/// The puzzles and their faults, the solutions and the unreadable ones, and the other columns by name.
+/// The puzzles and their faults, the solutions, what is damaged, and the other columns by name.
 type Records<'py> =
-    (GridsOut<'py>, Vec<Fault>, Option<GridsOut<'py>>, Vec<usize>, Vec<(String, Vec<Py<PyAny>>)>);
+    (GridsOut<'py>, Vec<Fault>, Option<GridsOut<'py>>, Damaged, Vec<(String, Vec<Py<PyAny>>)>);
 
 impl Reader {
     /// Appends up to `wanted` records, and says how many there were.
@@ -202,7 +208,9 @@ impl Reader {
                 Err(cause) => taken.faults.push((taken.rows, record.line, cause)),
             }
             record.solution.iter().for_each(|solution: &AnyGrid| solution.write_values(&mut taken.solutions));
-            taken.unreadable.extend(reader.has_malformed_solution().then_some(taken.rows));
+            for (texts, text) in taken.damaged.iter_mut().zip(reader.damaged()) {
+                texts.extend(text.map(|text| (taken.rows, text_of(&text))));
+            }
             taken.rows += 1;
             taken.puzzles.resize(taken.rows * widths[0], 0);
             taken.solutions.resize(taken.rows * widths[1], 0);
@@ -219,27 +227,7 @@ pub fn parts_among(files: Vec<PathBuf>, manifest: &[u8]) -> PyResult<Vec<String>
     Ok(parts.iter().map(|part| part.to_string_lossy().into_owned()).collect())
 }
 
-/// Opens every file of these inputs as a command would, and gives the columns that it chooses for puzzles and answers.
-#[pyfunction]
-pub fn columns_by_file(
-    py: Python<'_>,
-    inputs: Vec<PathBuf>,
-    given: Options<'_>,
-) -> PyResult<Vec<[Option<String>; 2]>> {
-    let mut options = options_of(&given, false)?.for_input();
-    (options.wanted.solutions, options.scored) = (given.flag("solutions")?, given.flag("scored")?);
-    let open = || {
-        let mut list = InputList::open(&inputs, &options)?;
-        let mut chosen = vec![list.input().chosen.clone()];
-        while list.open_next()? {
-            chosen.push(list.input().chosen.clone());
-        }
-        Ok(chosen)
-    };
-    py.detach(open).map_err(raised)
-}
-
-fn raised(error: ReadError) -> PyErr {
+pub fn raised(error: ReadError) -> PyErr {
     // What a pipe raised, such as `KeyboardInterrupt`, goes on as it is.
     if let ReadError::Io { source, .. } = &error
         && let Some(raised) = source.get_ref().and_then(|inner| inner.downcast_ref::<PyErr>())

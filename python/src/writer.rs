@@ -56,7 +56,9 @@ impl Viewed<'_> {
             Viewed::Integers(numbers) => Value::Integer(numbers[at]),
             Viewed::Floats(numbers) => Value::Float(numbers[at]),
             Viewed::Flags(flags) => Value::Flag(flags[at]),
-            Viewed::Texts(texts) => texts[at].as_deref().map_or(Value::Missing, Value::Text),
+            Viewed::Texts(texts) => {
+                texts.get(at).and_then(Option::as_deref).map_or(Value::Missing, Value::Text)
+            }
         }
     }
 }
@@ -70,30 +72,34 @@ fn format_of(path: &Path, named: Option<String>) -> PyResult<OutputFormat> {
     OutputFormat::named(&name).map_err(refused)
 }
 
-/// Whether the output's format has columns, and whether it has nulls.
+/// The name of the output's format.
 #[pyfunction]
-pub fn is_table(path: PathBuf, format: Option<String>) -> PyResult<(bool, bool)> {
-    format_of(&path, format).map(|format| (format.is_table(), format != OutputFormat::Npz))
+pub fn format_name(path: PathBuf, format: Option<String>) -> PyResult<&'static str> {
+    format_of(&path, format).map(OutputFormat::name)
 }
+
+/// A column's name, what it holds, its values, which are missing, and any texts that stand in for those.
+type Written<'py> = (String, String, Held<'py>, PyReadonlyArray1<'py, bool>, Vec<Option<PyBackedStr>>);
 
 /// Writes a whole file. After an error or Ctrl-C, nothing of it is left.
 ///
-/// A column is its name, what it holds, its values, and which are missing. The one at `line` is a row of `lines`.
+/// The column at `line` is a row of `lines`. Where it is missing, the row has failed, and that at `status` may say how.
 #[pyfunction]
 pub fn write<'py>(
     py: Python<'py>,
     path: PathBuf,
     given: Options<'py>,
     kind: &Kind,
-    table: Vec<(String, String, Held<'py>, PyReadonlyArray1<'py, bool>)>,
+    table: Vec<Written<'py>>,
     line: usize,
+    status: Option<usize>,
 ) -> PyResult<()> {
     let headings: Vec<_> =
         table.iter().map(|(name, holds, ..)| (name.as_str(), holds_named(holds))).collect();
     let mut viewed = Vec::new();
-    for ((name, holds), (.., held, missing)) in headings.iter().zip(&table) {
+    for ((name, holds), (.., held, missing, texts)) in headings.iter().zip(&table) {
         let kind = if *holds == Holds::Puzzle { kind.0.kind() } else { kind.0.kind().of_solutions() };
-        viewed.push((Viewed::of(held, kind, name)?, missing.as_slice()?));
+        viewed.push((Viewed::of(held, kind, name)?, missing.as_slice()?, Viewed::Texts(texts)));
     }
     let mut options = WriterOptions::default();
     (options.format, options.notation) = (Some(format_of(&path, given.get("format")?)?), kind.0);
@@ -110,14 +116,24 @@ pub fn write<'py>(
             let mut fields = Vec::new();
             (start..rows.min(start + STRIDE)).try_for_each(|at| {
                 fields.clear();
-                fields.extend(viewed.iter().map(|(values, missing)| values.get(at).only_if(!missing[at])));
-                writer.push(ResultRow { line: fields[line], ..ResultRow::new(&fields) })
+                for (values, missing, texts) in &viewed {
+                    fields.push(if missing[at] { texts } else { values }.get(at));
+                }
+                let status =
+                    if viewed[line].1[at] { failure(status.map(|it| fields[it])) } else { Status::Ok };
+                writer.push(ResultRow { line: fields[line], status, ..ResultRow::new(&fields) })
             })
         };
         py.detach(write).map_err(raised)?;
         py.check_signals()?;
     }
     py.detach(|| writer.finish()).map_err(raised)
+}
+
+/// The status of a row that lacks its grid, given what its column of statuses says.
+fn failure(said: Option<Value<'_>>) -> Status {
+    let Some(Value::Text(word)) = said else { return Status::Malformed };
+    Status::from_word(word.as_bytes()).filter(|status| !status.is_success()).unwrap_or(Status::Malformed)
 }
 
 /// The columns that `--keep` gives for these results and this input: each one's name, whether it is the input's, and

@@ -74,8 +74,7 @@ def test_write_takes_results_and_formats(tmp_path):
 @pytest.mark.parametrize(
     ("name", "arguments", "error", "message"),
     [
-        ("a.csv", [[PUZZLES[0], SHORT]], ValueError, r"puzzles\[1\] is malformed"),
-        ("a.csv", [PUZZLES[:2], [SOLUTIONS[0], None]], ValueError, r"solutions\[1\] is missing"),
+        ("a.npy", [[PUZZLES[0], SHORT]], ValueError, r"puzzles\[1\] is malformed"),
         ("a.csv", [PUZZLES[:2], SOLUTIONS], ValueError, "2 puzzles but 200 solutions"),
         ("a.xlsx", [PUZZLES], ValueError, ".xlsx is not written"),
         ("no/a.csv", [PUZZLES], FileNotFoundError, "a.csv"),

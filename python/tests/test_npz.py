@@ -54,7 +54,8 @@ def test_the_arrays_of_an_archive_are_columns(save, form, rows):
 def test_an_array_is_chosen_by_its_name():
     np.savez("in.npz", train_x=ROWS, train_y=SOLVED, test_x=ROWS[:150], test_y=SOLVED[:150])
     assert "choose one with --column" in refusal("solve", "in.npz")
-    assert grids_in("in.npz", column="test_x") == {"puzzle": PUZZLES[:150], "solution": SOLUTIONS[:150]}
+    with pytest.warns(UserWarning, match="not reading 'train_x', 'train_y'"):
+        assert grids_in("in.npz", column="test_x") == {"puzzle": PUZZLES[:150], "solution": SOLUTIONS[:150]}
     np.savez("in.npz", inputs=ROWS + 1, labels=SOLVED + 1)
     assert "with --tokens" in refusal("solve", "in.npz")
     assert grids_in("in.npz", tokens=True) == BOTH

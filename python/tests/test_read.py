@@ -59,7 +59,7 @@ def test_a_files_own_solutions_are_checked(tmp_path):
     rows = zip(PUZZLES, [SOLUTIONS[1], "", SOLUTIONS[2]], strict=False)
     (tmp_path / "p.csv").write_text("puzzle,solution\n" + "".join(f"{a},{b}\n" for a, b in rows))
     records = lanedoku.read(tmp_path / "p.csv")
-    assert lanedoku.check(records).status.tolist() == ["changes-clue", "incomplete", "ok"]
+    assert lanedoku.check(records).status.tolist() == ["changes-clue", "malformed", "ok"]
     assert lanedoku.check(records.puzzles).ok.all()
     more = lanedoku.augment(records, copies=0)
     assert more.status.tolist() == ["changes-clue", "ok", "ok"]

@@ -270,10 +270,19 @@ pub struct Wanted {
     pub typed: bool,
     /// The fields go to the output, so none may be lost.
     pub keeps_fields: bool,
+    /// The fields go to a caller, who is warned of any that are lost.
+    pub warns_of_lost: bool,
     /// The records go to the output as they came.
     pub copies: bool,
     /// The fields are for an output that holds only Unicode, so other bytes are an error.
     pub unicode: bool,
+}
+
+impl Wanted {
+    /// Whether the user expects all that a record came with, and so must be told of what is left out.
+    pub fn minds_losses(self) -> bool {
+        self.texts || self.keeps_fields || self.warns_of_lost
+    }
 }
 
 /// Consecutive records of one input.

@@ -59,6 +59,7 @@ pub use folder::{parts, parts_among};
 pub use input::{Chunk, Input, size_of};
 pub use list::InputList;
 pub use options::{ColumnRef, Encoding, InputFormat, ReadOptions};
+pub use schema::{choose_columns, columns::Choice};
 pub use source::Guard;
 
 /// The longest line, table row or JSON record, in bytes.

@@ -177,9 +177,8 @@ impl DocumentSplitter {
 
     /// Gives a warning once, if the records are to keep all that they came with.
     fn remark_if_kept(&mut self, remark: String) {
-        let wanted = self.parser.reader.wanted;
         let is_new = self.remarks.len() < MOST_REMARKS && !self.remarks.contains(&remark);
-        self.remarks.extend((is_new && (wanted.texts || wanted.keeps_fields)).then_some(remark));
+        self.remarks.extend((is_new && self.parser.reader.wanted.minds_losses()).then_some(remark));
     }
 
     fn list_name(&self) -> String {

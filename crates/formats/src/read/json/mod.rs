@@ -144,12 +144,7 @@ pub(super) fn open(
     }
 
     notes.extend(choice.notes);
-    notes.extend(
-        beside
-            .iter()
-            .filter(|_| options.wanted.texts || options.wanted.keeps_fields)
-            .map(|key| document::not_kept(key)),
-    );
+    notes.extend(beside.iter().filter(|_| options.wanted.minds_losses()).map(|key| document::not_kept(key)));
     let puzzle = paths[choice.puzzle.unwrap_or(0)].clone();
     let solution = choice.solution.map(|solution| paths[solution].clone());
     let usual = matches!(puzzle[..], [Step::Index(_)]).then(|| {

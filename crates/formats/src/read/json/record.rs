@@ -194,12 +194,14 @@ impl JsonParser {
             out.extend_from_slice(&text_of(value));
             Some(!value.starts_with(b"\""))
         });
-        self.late_key(members).map_or(Ok(()), Err)
+        if self.reader.wanted.warns_of_lost {
+            records.remarks.extend(self.late_key(members, true).map(|warning| (line, warning)));
+        }
+        self.late_key(members, self.reader.wanted.keeps_fields).map_or(Ok(()), Err)
     }
 
     /// An error if a key is no column, and its value would have mattered.
-    fn late_key(&self, members: &[Member<'_>]) -> Option<String> {
-        let keeps_keys = self.reader.wanted.keeps_fields;
+    fn late_key(&self, members: &[Member<'_>], keeps_keys: bool) -> Option<String> {
         let lacks_solutions = self.reader.wanted.solutions && self.solution.is_none();
         if !(keeps_keys || lacks_solutions || members.len() > self.fields.len()) {
             return None;

@@ -153,7 +153,7 @@ fn open(
             "{names} would be lost, since an array needs one grid or value for each puzzle: \
              name the arrays to keep with --columns"
         )));
-    } else if has_other_grids && !was_chosen {
+    } else if (has_other_grids && !was_chosen) || (options.wanted.warns_of_lost && !left_out.is_empty()) {
         notes.push(format!("not reading {names}: an array needs one grid or value for each puzzle"));
     }
     let place = |column: usize| needed.iter().position(|&(at, _)| at == column).unwrap_or(0);

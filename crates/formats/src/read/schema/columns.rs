@@ -11,7 +11,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The columns to read, counted from 0.
 #[derive(Debug, Default)]
-pub(in crate::read) struct Choice {
+pub struct Choice {
     /// `None` if nothing points to any.
     pub puzzle: Option<usize>,
     pub solution: Option<usize>,

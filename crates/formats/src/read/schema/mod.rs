@@ -70,6 +70,22 @@ impl Plan {
     }
 }
 
+/// A column's name and its first values. Each is a text, and whether that is JSON for a value other than a string.
+type Head = (String, Vec<(Vec<u8>, bool)>);
+
+/// The choice among the columns of a table in memory.
+///
+/// # Errors
+/// If an option is needed, or does not fit.
+pub fn choose_columns(table: Vec<Head>, options: &ReadOptions) -> Result<Choice, String> {
+    let value = |(text, is_literal): (Vec<u8>, bool)| Value::typed(text.into(), is_literal);
+    let column = |(name, values): Head| Sampled { name, values: values.into_iter().map(value).collect() };
+    let columns = Vec::from_iter(table.into_iter().map(column));
+    let notation = kind::of_columns(&columns, true, options)?.notation;
+    let survey = |column: &Sampled| column.survey(notation, Coding { blank: 0, forgiving: false }, options);
+    columns::choose(&Vec::from_iter(columns.iter().map(survey)), options)
+}
+
 impl Sampled<'_> {
     fn survey(&self, notation: Notation, coding: Coding, options: &ReadOptions) -> Survey {
         let mut survey = Survey::new(self.name.clone(), notation);
