@@ -106,9 +106,10 @@ def test_columns_of_lists_are_told_by_their_content(frame, size):
 
 
 def test_a_column_that_is_only_kept_may_hold_anything():
-    frame = pd.DataFrame({"puzzle": PUZZLES[:2], "answer": [True, False]})
-    assert lanedoku.split(frame, into={"all": 1})["all"]["answer"].tolist() == [True, False]
-    assert lanedoku.solve(frame.assign(notes=[{(1, 2): 3}, None])).ok.all()
+    frame = pd.DataFrame({"puzzle": PUZZLES[:12], "answer": [True, False] * 6})
+    for part in lanedoku.split(frame, into={"a": 1, "b": 1}).values():
+        assert part["answer"].tolist() == frame.answer[part.source].tolist()
+    assert lanedoku.solve(frame.assign(notes=[{(1, 2): 3}, None] * 6)).ok.all()
 
 
 def test_a_frame_of_tokens_or_of_numbers():
