@@ -6,6 +6,7 @@ use crate::options::Options;
 use crate::reader::{options_of, raised};
 use lanedoku_formats::read::{self, ColumnRef, InputList, ReadOptions};
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use std::path::PathBuf;
 
 /// The places of a frame's puzzles and solutions, and any warnings. A column is its name and its first values:
