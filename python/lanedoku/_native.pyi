@@ -16,6 +16,7 @@ __all__ = [
     "Kind",
     "Reader",
     "choose_columns",
+    "columns_by_file",
     "count",
     "dedupe",
     "format_name",
