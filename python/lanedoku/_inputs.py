@@ -2,9 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import Any, Protocol, TypeAlias, TypedDict
 
 import numpy as np
@@ -21,6 +22,8 @@ from lanedoku._values import Column
 
 # So many rows show what a column of a frame holds.
 _SAMPLE = 128
+# Longer bytes are taken for no text.
+_LONGEST = 1 << 14
 
 
 class Frame(Protocol):
@@ -78,13 +81,25 @@ class Settings:
         if isinstance(grids, Table):
             return self._of_table(grids._passed_on(), converter, solutions, scored)
         if frame := _frame(grids):
-            table = self._of_frame(frame, converter, solutions, scored)
+            index = _index(grids)
+            settings = self._preferring(frame, converter) if index else self
+            table = settings._of_frame(_after(index, frame), converter, solutions, scored)
         else:
             rows = converter.rows(grids)
-            table = Table({"puzzle": _column("puzzle", rows)}, rows.shape, ~rows.malformed)
+            index = _index(grids) if self.keep and not rows.shape.single else {}
+            kept = {name: _kept(values) for name, values in index.items()}
+            table = Table(_after(kept, {"puzzle": _column("puzzle", rows)}), rows.shape, ~rows.malformed)
         if type(grids).__module__.startswith("pandas") and not table._shape.single:
             table._index = getattr(grids, "index", None)
         return table
+
+    def _preferring(self, frame: dict[str, Any], converter: Converter) -> "Settings":
+        """Name the column of the puzzles if it has blanks, so that grids in the index cannot win over it."""
+        with suppress(TypeError, ValueError):
+            name = replace(self, answer_column=None)._chosen(frame, converter.tokens, warns=False)[0]
+            if not converter.rows(_head(frame[name])).cells.all():
+                return replace(self, column=name)
+        return self
 
     def _of_table(self, given: Table, converter: Converter, solutions: bool, scored: bool) -> Table:
         own = given._holding("puzzle", "given")
@@ -107,7 +122,9 @@ class Settings:
 
     def _of_frame(self, frame: dict[str, Any], converter: Converter, solutions: bool, scored: bool) -> Table:
         # Answers that are given apart have `answer_column` in their own frame.
-        settings = self if solutions or self.answer_column in frame else replace(self, answer_column=None)
+        settings = (
+            self if solutions or str(self.answer_column) in frame else replace(self, answer_column=None)
+        )
         puzzle, solution = settings._chosen(frame, converter.tokens, solutions=solutions, scored=scored)
         rows = converter.rows(_values(frame[puzzle]))
         found = {puzzle: _column("puzzle", rows)}
@@ -128,9 +145,9 @@ class Settings:
         self, frame: dict[str, Any], tokens: bool = False, *, warns: bool = True, **uses: bool
     ) -> tuple[str, str | None]:
         """The columns of the puzzles and the solutions, as the reader of files chooses them."""
-        heads = [
-            (name, [_sampled(it, tokens) for it in _items(_head(column))]) for name, column in frame.items()
-        ]
+        if str(self.column) in frame and self.answer_column is None and not any(uses.values()):
+            return str(self.column), None
+        heads = [(name, _sample(column, tokens)) for name, column in frame.items()]
         options = checked(size=self.size, symbols=self.symbols) | uses
         named = {"column": self.column, "answer_column": self.answer_column}
         options |= {option: str(name) for option, name in named.items() if name is not None}
@@ -158,7 +175,8 @@ class Settings:
         if frame := _frame(grids):
             settings = replace(self, column=None, size=table._shape.kind.size)
             # A lone column beside an index holds the answers, whatever they look like.
-            is_lone = len(grids.columns) == 1 and self.answer_column is None
+            is_lone = len(frame) == 1 and self.answer_column is None
+            frame = _after(_index(grids), frame)
             uses = {"answers": True, "extract": extract}
             name = list(frame)[-1] if is_lone else settings._chosen(frame, converter.tokens, **uses)[0]
             grids = frame[name]
@@ -171,7 +189,7 @@ class Settings:
         given: list[Any] = against if is_list else [[] if against is None else against]
         for each in given:
             grids = read(each, columns=(), size=self.size) if _is_path(each) else each
-            has_column = self.column is not None and self.column in _frame(grids)
+            has_column = self.column is not None and str(self.column) in _index(grids) | _frame(grids)
             sets.append(rows_of(Settings(column=self.column if has_column else None).table(grids, converter)))
             if (kind := sets[-1].shape.kind.name) != like.kind.name:
                 raise ValueError(f"against holds {kind} puzzles, not {like.kind.name} ones")
@@ -194,10 +212,7 @@ def _column(holds: str, rows: Rows) -> Column:
 
 
 def _frame(grids: Any) -> dict[str, Any]:
-    """The columns of a table or frame, after those of a named index.
-
-    A frame whose columns are the cells of its grids is an array, and has none.
-    """
+    """The columns of a table or frame. A frame with a column for each cell is an array, and has none."""
     if isinstance(grids, Table):
         return {name: column.plain(grids._shape.kind) for name, column in grids._columns.items()}
     if not hasattr(grids, "columns"):
@@ -205,9 +220,32 @@ def _frame(grids: Any) -> dict[str, Any]:
     names = list(getattr(grids, "column_names", None) or grids.columns)
     if len(names) in SIDES and np.asarray(grids[:1]).dtype.kind in "iuf":
         return {}
-    levels = level_names(grids.index) if type(grids).__module__.startswith("pandas") else []
-    index = {name: grids.index.get_level_values(at) for at, name in enumerate(levels) if name not in names}
-    return index | {str(name): grids[name] for name in names}
+    columns: dict[str, Any] = {}
+    for at, name in enumerate(names):
+        column = (
+            grids.iloc[:, at] if hasattr(grids, "iloc") else grids[at if hasattr(grids, "field") else name]
+        )
+        columns[_unused(str(name), columns)] = column
+    return columns
+
+
+def _index(grids: Any) -> dict[str, Any]:
+    """The levels of a pandas index that has a name, but for those that repeat a column."""
+    if not type(grids).__module__.startswith("pandas") or not hasattr(grids, "index"):
+        return {}
+    levels = {name: grids.index.get_level_values(at) for at, name in enumerate(level_names(grids.index))}
+    own = _frame(grids) if levels else {}
+    return {name: it for name, it in levels.items() if name not in own or it.to_list() != own[name].to_list()}
+
+
+def _after(first: dict[str, Any], columns: dict[str, Any]) -> dict[str, Any]:
+    """The columns of both. A name that is taken gets a number, as in `id_2`."""
+    taken = first | columns
+    return first | {_unused(name, taken) if name in first else name: it for name, it in columns.items()}
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    return next(it for it in chain([name], (f"{name}_{number}" for number in count(2))) if it not in taken)
 
 
 def _head(column: Any) -> Any:
@@ -216,9 +254,23 @@ def _head(column: Any) -> Any:
     return getattr(column, "iloc", column)[:_SAMPLE]
 
 
+def _sample(column: Any, tokens: bool) -> list[str | bytes]:
+    try:
+        return [_sampled(item, tokens) for item in _items(_head(column))]
+    except (OverflowError, ValueError):
+        # Python has no such value, as for a date past the year 9999. Neither is it a grid.
+        return []
+
+
 def _sampled(item: Any, tokens: bool) -> str | bytes:
     """A value as the extension takes it. JSON for anything but a string is `bytes`."""
-    if tokens and isinstance(item, list | np.ndarray):
+    is_list = isinstance(item, list | np.ndarray)
+    if (is_list and getattr(item, "size", len(item)) > max(SIDES)) or (
+        isinstance(item, bytes) and len(item) > _LONGEST
+    ):
+        # An embedding or a picture is no grid, and slow to spell out.
+        return "large"
+    if tokens and is_list:
         with suppress(TypeError, ValueError):
             item = np.subtract(item, 1) if np.all(item) else item
     return field_of(item) if isinstance(item, str | bytes) else field_of(item).encode()

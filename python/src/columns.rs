@@ -4,7 +4,7 @@ use crate::arrays::refused;
 use crate::kind::bytes_of;
 use crate::options::Options;
 use crate::reader::{options_of, raised};
-use lanedoku_formats::read::{self, ColumnRef, InputList, ReadOptions};
+use lanedoku_formats::read::{self, ColumnRef, Input, InputList, ReadOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use std::path::PathBuf;
@@ -28,20 +28,20 @@ pub fn choose_columns(
     Ok((choice.puzzle, choice.solution, choice.notes))
 }
 
-/// Opens every file of these inputs as a command would, and gives the columns that it chooses for puzzles and answers.
+/// A file's columns of puzzles and answers, whether its column `status` is the user's own, and its warnings.
+type Chosen = ([Option<String>; 2], bool, Vec<String>);
+
+/// Opens every file of these inputs as a command would, and says what it chooses.
 #[pyfunction]
-pub fn columns_by_file(
-    py: Python<'_>,
-    inputs: Vec<PathBuf>,
-    given: Options<'_>,
-) -> PyResult<Vec<[Option<String>; 2]>> {
+pub fn columns_by_file(py: Python<'_>, inputs: Vec<PathBuf>, given: Options<'_>) -> PyResult<Vec<Chosen>> {
     let mut options = options_of(&given, false)?.for_input();
     (options.wanted.solutions, options.scored) = (given.flag("solutions")?, given.flag("scored")?);
+    let of = |input: &Input| (input.chosen.clone(), input.schema().has_own_status, input.notes().to_vec());
     let open = || {
         let mut list = InputList::open(&inputs, &options)?;
-        let mut chosen = vec![list.input().chosen.clone()];
+        let mut chosen = vec![of(list.input())];
         while list.open_next()? {
-            chosen.push(list.input().chosen.clone());
+            chosen.push(of(list.input()));
         }
         Ok(chosen)
     };

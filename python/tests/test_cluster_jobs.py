@@ -102,6 +102,14 @@ def test_a_folder_that_one_machine_refuses_is_refused(out, tmp_path, second, cau
         cluster.run("check", tmp_path / "in", out)
 
 
+def test_shards_keep_a_users_status_and_warn_as_one_machine_does(client, out, tmp_path):
+    table = pa.table({"puzzle": PUZZLES[:2], "puzzle_2": PUZZLES[2:4], "status": ["draft", "solved"]})
+    pq.write_table(table, tmp_path / "in", row_group_size=1)
+    with pytest.warns(UserWarning, match="several columns may hold the puzzles"):
+        cluster.solve(tmp_path / "in", out, keep=True, format="csv", scheduler=client)
+    assert joined(out) == command("solve", tmp_path / "in", "--keep", "-f", "csv")
+
+
 def test_other_sizes(client, out, tmp_path):
     cluster.generate(8, tmp_path / "made", seed=1, size=6, shard_size=4, scheduler=client)
     command("convert", tmp_path / "made", "-o", tmp_path / "in")

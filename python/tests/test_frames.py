@@ -213,3 +213,31 @@ def test_a_null_of_the_users_stays_one():
         assert result[[0, 2]]["id"].dtype == np.int64
         with pytest.raises(ValueError, match="id has nulls"):
             lanedoku.write("out.npz", result)
+
+
+def test_puzzles_in_an_index_are_read_only_if_no_column_has_any():
+    frame = pd.DataFrame({"puzzle": PUZZLES[:2], "other": PUZZLES[2:4], "solution": SOLUTIONS[:2]})
+    frame = frame.set_index("puzzle")
+    assert lanedoku.solve(frame[["other"]]).solutions.tolist() == SOLUTIONS[2:4]
+    assert lanedoku.solve(frame, column="puzzle").solutions.tolist() == SOLUTIONS[:2]
+    assert lanedoku.check(frame[["solution"]]).puzzles.tolist() == PUZZLES[:2]
+
+
+def test_the_named_index_of_any_pandas_input_is_written():
+    index = pd.Index([7, 8], name="id")
+    for given in (pd.Series(PUZZLES[:2], index), pd.DataFrame(cells(PUZZLES[:2]), index)):
+        assert table(saved(given)) == {"id": ["7", "8"], "puzzle": PUZZLES[:2]}
+    clash = pd.DataFrame({"id": [1, 2], "puzzle": PUZZLES[:2]}, index)
+    assert table(saved(clash)) == {"id": ["7", "8"], "id_2": ["1", "2"], "puzzle": PUZZLES[:2]}
+
+
+def test_columns_that_hold_no_grids_do_not_get_in_the_way():
+    late = pa.array([2**62], pa.timestamp("us"))
+    frames = [
+        pa.table([PUZZLES[:1], [1], [2], late], names=["puzzle", "x", "x", "when"]),
+        pd.DataFrame([[PUZZLES[0], np.ones((128, 128)), bytes(1 << 20)]], columns=["puzzle", "x", "x"]),
+    ]
+    for frame in frames:
+        assert lanedoku.solve(frame).solutions.tolist() == SOLUTIONS[:1]
+    numbered = pd.DataFrame({0: PUZZLES[:2], 1: PUZZLES[2:4]})
+    assert lanedoku.dedupe(numbered, column=0, against=numbered[:1]).keep.tolist() == [False, True]

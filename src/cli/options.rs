@@ -48,6 +48,9 @@ pub(super) struct InputArgs {
     /// The number of records before the input, where that is one shard of a cluster's run
     #[arg(long, value_name = "N", default_value_t = 0, hide = true)]
     pub records_before: u64,
+    /// The column `status` is the user's own, whatever this shard of a cluster's run holds in it
+    #[arg(long, hide = true)]
+    pub own_status: bool,
     /// Read files in pieces, instead of mapping them into memory
     #[arg(long)]
     pub no_mmap: bool,
@@ -71,6 +74,7 @@ impl InputArgs {
             header: self.header,
             pairs: self.pairs,
             encoding: self.encoding,
+            has_own_status: self.own_status,
             ..self.side_options()
         }
     }

@@ -1,6 +1,7 @@
 """From the inputs that a user names to files, and from files to shards. This runs before a cluster starts."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -80,26 +81,34 @@ def choose_columns(listed: Listed, options: Layout) -> dict[Location, Layout]:
     """For each file: the options that name the columns which one machine would read in it.
 
     By itself, a part or a row group full of nulls might get others. Raises what one machine would say of
-    inputs that do not fit together. Of remote files only the starts are read, so archives are left out.
+    inputs that do not fit together. Of a remote input only the starts of Parquet files and of parts are read.
     """
     with scratch_folder() as scratch:
         copies = [_local(it, files, scratch / str(at)) for at, (it, files) in enumerate(listed)]
         seen = [(copy, *it) for copy, it in zip(copies, listed, strict=True) if copy]
-        try:
-            chosen = iter(columns_by_file([str(copy) for copy, *_ in seen], options) if seen else [])
-        except ValueError as error:
-            message = str(error)
+
+        def reworded(message: str) -> str:
             for copy, location, _ in seen:
                 message = message.replace(str(copy), str(location))
-            raise ValueError(message) from None
-    layouts = {}
-    for _, location, files in seen:
-        for file in files:
-            column, answers = next(chosen)
+            return message
+
+        try:
+            chosen = columns_by_file([str(copy) for copy, *_ in seen], options) if seen else []
+        except ValueError as error:
+            raise ValueError(reworded(str(error))) from None
+    layouts: dict[Location, Layout] = {}
+    doubts = []
+    files = [(file, location) for _, location, files in seen for file in files]
+    for (file, location), ((column, answers), _, notes) in zip(files, chosen, strict=True):
+        layouts[file] = {"own_status": chosen[0][1]}
+        # Any other file with named columns is one shard, which chooses as one machine does.
+        if file != location or _is_parquet(file):
             named = {"column": column, "answer_column": answers if options["solutions"] else None}
-            # Any other file with named columns is one shard, which chooses as one machine does.
-            if file != location or _is_parquet(file):
-                layouts[file] = {name: it for name, it in named.items() if it and name not in options}
+            layouts[file] |= {name: it for name, it in named.items() if it and name not in options}
+            doubts += [note for note in notes if "--column" in note or "--answer-column" in note]
+    # A shard that is told its columns has no doubt to warn of.
+    for doubt in doubts[:1]:
+        warnings.warn(reworded(doubt), stacklevel=2)
     return layouts
 
 
@@ -113,7 +122,7 @@ def _local(location: Location, files: list[Location], scratch: Path) -> Path | N
         copy.parent.mkdir(parents=True, exist_ok=True)
         if _is_parquet(file):
             copy_rows(file, copy, None, first=_HEAD_ROWS)
-        elif file.name.endswith(_LINE_FORMATS):
+        elif file != location and file.name.endswith(_LINE_FORMATS):
             copy.write_bytes(_head(file))
         else:
             return None

@@ -64,7 +64,8 @@ impl Input {
             return Err(source.needs_option(not_unicode(name)));
         }
         let notes = notes.iter().map(|note| format!("{}: {note}", source.name)).collect();
-        let schema = Arc::new(Schema { name: source.name.clone(), ..schema });
+        let has_own_status = schema.has_own_status || options.has_own_status;
+        let schema = Arc::new(Schema { name: source.name.clone(), has_own_status, ..schema });
         Ok(Input { source, schema, container, lines_before: Some(lines_before), notes, checks, chosen })
     }
 

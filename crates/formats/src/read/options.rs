@@ -172,6 +172,8 @@ pub struct ReadOptions {
     pub scored: bool,
     /// The records are grouped by a field, so the fields are wanted as text whatever the output.
     pub grouped: bool,
+    /// The input is a shard of one that [has its own status](Schema::has_own_status).
+    pub has_own_status: bool,
 }
 
 impl ReadOptions {

@@ -125,7 +125,7 @@ impl DocumentSplitter {
                     let on_path = self.key_at(self.open.len() - 1);
                     match (role, key) {
                         (Role::OnPath, key) if on_path.is_none() => {
-                            if key.is_some_and(|key| super::is_id(&key, self.elements)) {
+                            if key.is_some_and(|key| key.parse() != Ok(self.elements)) {
                                 self.remark_if_kept("the records' keys are not kept: to keep them, put each inside its record".into());
                             }
                             return self.next_byte(source).map(|_| true);

@@ -259,8 +259,8 @@ fn rows_of_lists(
             row.extend([if row.is_empty() { &b"{"[..] } else { b"," }, key, b":", value].concat());
         }
     }
-    // pandas writes its index as the keys. Unless they just count the rows, they are ids.
-    if indexes(puzzles).zip(0..).any(|(key, row)| !key.is_empty() && is_id(&name_of(key), row)) {
+    // pandas writes its index as the keys.
+    if puzzles.starts_with(b"{") {
         let name = if has_index { &b",\"index_2\":"[..] } else { b",\"index\":" };
         rows.iter_mut().zip(indexes(puzzles)).for_each(|(row, key)| row.extend([name, key].concat()));
     }
@@ -397,11 +397,6 @@ fn is_numbered(object: &[u8]) -> bool {
 
 fn is_index(key: &str) -> bool {
     key.parse::<u64>().is_ok()
-}
-
-/// Whether a record's key says more than its place among the records, from 0.
-fn is_id(key: &str, place: u64) -> bool {
-    key.parse() != Ok(place)
 }
 
 /// The array of records in a value that may be cut off, and the keys that lead to it.
