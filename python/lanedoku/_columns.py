@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,11 @@ def is_missing(item: object) -> bool:
 def first_value(items: Sequence[Any]) -> object:
     """The first item that is not missing, or an empty string."""
     return next((item for item in items if not is_missing(item)), "")
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """The first of `name`, `name_2`, `name_3`... that is free."""
+    return next(it for it in chain([name], (f"{name}_{number}" for number in count(2))) if it not in taken)
 
 
 def text_of(value: object) -> str:

@@ -2,17 +2,16 @@
 
 import os
 import warnings
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
-from itertools import chain, count
 from typing import Any, Protocol, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lanedoku import _native
-from lanedoku._columns import SIDES, field_of, first_value, side_of
+from lanedoku._columns import SIDES, field_of, first_value, side_of, unused
 from lanedoku._gpu import GpuLike, Hardware, using
 from lanedoku._options import checked
 from lanedoku._records import read
@@ -225,7 +224,7 @@ def _frame(grids: Any) -> dict[str, Any]:
         column = (
             grids.iloc[:, at] if hasattr(grids, "iloc") else grids[at if hasattr(grids, "field") else name]
         )
-        columns[_unused(str(name), columns)] = column
+        columns[unused(str(name), columns)] = column
     return columns
 
 
@@ -241,11 +240,7 @@ def _index(grids: Any) -> dict[str, Any]:
 def _after(first: dict[str, Any], columns: dict[str, Any]) -> dict[str, Any]:
     """The columns of both. A name that is taken gets a number, as in `id_2`."""
     taken = first | columns
-    return first | {_unused(name, taken) if name in first else name: it for name, it in columns.items()}
-
-
-def _unused(name: str, taken: Container[str]) -> str:
-    return next(it for it in chain([name], (f"{name}_{number}" for number in count(2))) if it not in taken)
+    return first | {unused(name, taken) if name in first else name: it for name, it in columns.items()}
 
 
 def _head(column: Any) -> Any:

@@ -5,11 +5,11 @@ import sys
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, count
 
 import numpy as np
 
 from lanedoku import _native
+from lanedoku._columns import unused
 from lanedoku._options import checked
 from lanedoku._rows import UNREADABLE, Shape, Texts, with_keywords
 from lanedoku._table import Table
@@ -87,8 +87,7 @@ def take(
     if unknown := set(wanted or ()).difference(columns, (name for name, _ in others)):
         raise ValueError(f"columns: the file has no {min(unknown)!r}")
     for name, fields in (it for it in others if wanted is None or it[0] in wanted):
-        names = chain([name], (f"{name}_{number}" for number in count(2)))
-        columns[next(it for it in names if it not in columns)] = Column.of_fields(fields, len(puzzles))
+        columns[unused(name, columns)] = Column.of_fields(fields, len(puzzles))
     shape = Shape((reader.kind.values,), kind=reader.kind)
     return Table(columns, shape, ~malformed, totals={"errors": errors}, keeps=keep, job="read")
 

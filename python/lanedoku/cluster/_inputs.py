@@ -123,7 +123,7 @@ def _local(location: Location, files: list[Location], scratch: Path) -> Path | N
         if _is_parquet(file):
             copy_rows(file, copy, None, first=_HEAD_ROWS)
         elif file != location and file.name.endswith(_LINE_FORMATS):
-            copy.write_bytes(_head(file))
+            copy.write_bytes(_head(file, file.size()))
         else:
             return None
     return root
@@ -133,9 +133,8 @@ def _is_parquet(file: Location) -> bool:
     return file.size() > 4 and file.read(0, 4) == b"PAR1"
 
 
-def _head(file: Location) -> bytes:
+def _head(file: Location, size: int) -> bytes:
     """The first whole lines."""
-    size = file.size()
     head = file.read(0, min(size, _HEAD)) if size else b""
     return head[: head.rfind(b"\n") + 1] if size > _HEAD else head
 
@@ -145,7 +144,8 @@ def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> li
     with scratch_folder() as scratch:
         if _is_parquet(file):
             return _row_groups(file, layouts, scratch / "head")
-        size, head = file.size(), _head(file)
+        size = file.size()
+        head = _head(file, size)
         (scratch / "head").write_bytes(head)
         try:
             layout, kind = _first_that_opens(file.local or scratch / "head", layouts)
