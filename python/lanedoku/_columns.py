@@ -2,12 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Container, Sequence
-from itertools import chain, count
-from typing import Any
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+T = TypeVar("T")
 
 # The side of a grid, by the values in its row. Pencilmarks have one for each candidate.
 SIDES = {16: 4, 36: 6, 64: 8, 81: 9, 144: 12, 256: 16, 729: 9}
@@ -36,9 +38,14 @@ def first_value(items: Sequence[Any]) -> object:
     return next((item for item in items if not is_missing(item)), "")
 
 
-def unused(name: str, taken: Container[str]) -> str:
-    """The first of `name`, `name_2`, `name_3`... that is free."""
-    return next(it for it in chain([name], (f"{name}_{number}" for number in count(2))) if it not in taken)
+def by_name(columns: Sequence[tuple[str, T]]) -> dict[str, T]:
+    """All these columns. One whose name is taken gets a number that no other has, as in `id_2`."""
+    given = {name for name, _ in columns}
+    named: dict[str, T] = {}
+    for name, column in columns:
+        numbered = (it for number in count(2) if (it := f"{name}_{number}") not in given and it not in named)
+        named[next(numbered) if name in named else name] = column
+    return named
 
 
 def text_of(value: object) -> str:

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lanedoku import _native
-from lanedoku._columns import SIDES, field_of, first_value, side_of, unused
+from lanedoku._columns import SIDES, by_name, field_of, first_value, side_of
 from lanedoku._gpu import GpuLike, Hardware, using
 from lanedoku._options import checked
 from lanedoku._records import read
 from lanedoku._rows import Converter, Rows, Shape, with_keywords
-from lanedoku._table import Table, level_names
+from lanedoku._table import Table, levels_of
 from lanedoku._values import Column
 
 # So many rows show what a column of a frame holds.
@@ -82,12 +82,14 @@ class Settings:
         if frame := _frame(grids):
             index = _index(grids)
             settings = self._preferring(frame, converter) if index else self
-            table = settings._of_frame(_after(index, frame), converter, solutions, scored)
+            table = settings._of_frame(
+                by_name([*index.items(), *frame.items()]), converter, solutions, scored
+            )
         else:
             rows = converter.rows(grids)
             index = _index(grids) if self.keep and not rows.shape.single else {}
-            kept = {name: _kept(values) for name, values in index.items()}
-            table = Table(_after(kept, {"puzzle": _column("puzzle", rows)}), rows.shape, ~rows.malformed)
+            kept = [(name, _kept(values)) for name, values in index.items()]
+            table = Table(by_name([*kept, ("puzzle", _column("puzzle", rows))]), rows.shape, ~rows.malformed)
         if type(grids).__module__.startswith("pandas") and not table._shape.single:
             table._index = getattr(grids, "index", None)
         return table
@@ -175,7 +177,7 @@ class Settings:
             settings = replace(self, column=None, size=table._shape.kind.size)
             # A lone column beside an index holds the answers, whatever they look like.
             is_lone = len(frame) == 1 and self.answer_column is None
-            frame = _after(_index(grids), frame)
+            frame = by_name([*_index(grids).items(), *frame.items()])
             uses = {"answers": True, "extract": extract}
             name = list(frame)[-1] if is_lone else settings._chosen(frame, converter.tokens, **uses)[0]
             grids = frame[name]
@@ -219,28 +221,20 @@ def _frame(grids: Any) -> dict[str, Any]:
     names = list(getattr(grids, "column_names", None) or grids.columns)
     if len(names) in SIDES and np.asarray(grids[:1]).dtype.kind in "iuf":
         return {}
-    columns: dict[str, Any] = {}
-    for at, name in enumerate(names):
-        column = (
-            grids.iloc[:, at] if hasattr(grids, "iloc") else grids[at if hasattr(grids, "field") else name]
-        )
-        columns[unused(str(name), columns)] = column
-    return columns
+    if hasattr(grids, "iloc"):
+        return by_name([(str(name), column) for name, column in grids.items()])
+    return by_name(
+        [(str(name), grids[at if hasattr(grids, "field") else name]) for at, name in enumerate(names)]
+    )
 
 
 def _index(grids: Any) -> dict[str, Any]:
     """The levels of a pandas index that has a name, but for those that repeat a column."""
     if not type(grids).__module__.startswith("pandas") or not hasattr(grids, "index"):
         return {}
-    levels = {name: grids.index.get_level_values(at) for at, name in enumerate(level_names(grids.index))}
+    levels = levels_of(grids.index)
     own = _frame(grids) if levels else {}
     return {name: it for name, it in levels.items() if name not in own or it.to_list() != own[name].to_list()}
-
-
-def _after(first: dict[str, Any], columns: dict[str, Any]) -> dict[str, Any]:
-    """The columns of both. A name that is taken gets a number, as in `id_2`."""
-    taken = first | columns
-    return first | {unused(name, taken) if name in first else name: it for name, it in columns.items()}
 
 
 def _head(column: Any) -> Any:

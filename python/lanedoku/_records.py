@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from lanedoku import _native
-from lanedoku._columns import unused
+from lanedoku._columns import by_name
 from lanedoku._options import checked
 from lanedoku._rows import UNREADABLE, Shape, Texts, with_keywords
 from lanedoku._table import Table
@@ -86,8 +86,10 @@ def take(
         columns["solution"] = Column.of_solutions(solutions, _texts(damaged[1], len(puzzles)))
     if unknown := set(wanted or ()).difference(columns, (name for name, _ in others)):
         raise ValueError(f"columns: the file has no {min(unknown)!r}")
-    for name, fields in (it for it in others if wanted is None or it[0] in wanted):
-        columns[unused(name, columns)] = Column.of_fields(fields, len(puzzles))
+    kept = [
+        (name, Column.of_fields(it, len(puzzles))) for name, it in others if wanted is None or name in wanted
+    ]
+    columns = by_name([*columns.items(), *kept])
     shape = Shape((reader.kind.values,), kind=reader.kind)
     return Table(columns, shape, ~malformed, totals={"errors": errors}, keeps=keep, job="read")
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanedoku import _native
+from lanedoku._columns import by_name
 from lanedoku._rows import Mask, Shape
 from lanedoku._values import GRIDS, Column
 
@@ -205,8 +206,8 @@ class Table:
         if table._given is None:
             return table
         columns = table._given._columns if self._job == "dedupe" else table._with_one_puzzle()
-        if self._kept is not None and self._job != "dedupe":
-            del columns["kept"]
+        # The filter's own flag is true in every row now. With `keep`, the name `kept` may be the user's.
+        columns = {name: it for name, it in columns.items() if it is not table._columns.get("kept")}
         return Table(columns, table._shape, table._ok, index=table._index, job=self._job)
 
     def _with_one_puzzle(self) -> dict[str, Column]:
@@ -247,7 +248,7 @@ class Table:
         import pandas as pd
 
         arrays: dict[str, Any] = {}
-        levels = [] if self._index is None else level_names(self._index)
+        levels = levels_of(self._index)
         for name, column in self._plain().items():
             if column.is_users and name in levels:
                 continue
@@ -264,10 +265,12 @@ class Table:
         return self.to_arrow().__arrow_c_stream__(requested_schema)  # type: ignore[no-untyped-call]
 
 
-def level_names(index: Any) -> list[str]:
+def levels_of(index: Any) -> dict[str, Any]:
     """The columns that a pandas index stands for. One without any name stands for none."""
+    if index is None or all(name is None for name in index.names):
+        return {}
     names = [f"level_{at}" if name is None else str(name) for at, name in enumerate(index.names)]
-    return names if any(name is not None for name in index.names) else []
+    return by_name([(name, index.get_level_values(at)) for at, name in enumerate(names)])
 
 
 def _require(package: str, method: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lanedoku import _native
+from lanedoku._columns import by_name
 from lanedoku._inputs import GridsLike, Settings
 from lanedoku._options import checked
 from lanedoku._rows import Converter, Rows
@@ -85,9 +86,13 @@ def _with_solutions(table: Table, rows: Rows | None) -> Table:
     if rows is None or len(rows.cells) != len(table):
         raise ValueError(f"{len(table)} puzzles but {rows and len(rows.cells)} solutions")
     table = table[:]
-    others = {name: it for name, it in table._columns.items() if it.holds != "solution"}
-    name = "solution_2" if "solution" in others else "solution"
-    table._columns = others | {name: Column.of_solutions(rows.cells, rows.damaged)}
+    # They replace a column of grids named `solution`. Any other, such as `prediction`, stays as text.
+    others = [
+        (name, it.plain(table._shape.kind) if it.holds == "solution" else it)
+        for name, it in table._columns.items()
+        if (name, it.holds) != ("solution", "solution")
+    ]
+    table._columns = by_name([*others, ("solution", Column.of_solutions(rows.cells, rows.damaged))])
     return table
 
 

@@ -241,3 +241,32 @@ def test_columns_that_hold_no_grids_do_not_get_in_the_way():
         assert lanedoku.solve(frame).solutions.tolist() == SOLUTIONS[:1]
     numbered = pd.DataFrame({0: PUZZLES[:2], 1: PUZZLES[2:4]})
     assert lanedoku.dedupe(numbered, column=0, against=numbered[:1]).keep.tolist() == [False, True]
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_solutions_that_are_given_apart_replace_only_their_namesake(frame):
+    puzzles, solutions, wrong = PUZZLES[:2], SOLUTIONS[:2], SOLUTIONS[2:4]
+    for columns, column, name in [
+        ({"solution": puzzles, "solution_2": ["a", "b"]}, "solution", "solution_3"),
+        ({"puzzle": puzzles, "prediction": wrong}, None, "solution"),
+        ({"puzzle": puzzles, "solution": wrong}, None, "solution"),
+    ]:
+        assert table(saved(frame(columns), solutions=solutions, column=column)) == columns | {name: solutions}
+
+
+def test_a_made_up_name_is_never_that_of_a_users_column():
+    twice = pa.table([PUZZLES[:1], ["a"], ["b"], ["c"]], names=["puzzle", "x", "x", "x_2"])
+    for given in (twice, twice.to_pandas()):
+        assert table(saved(given)) == {"puzzle": PUZZLES[:1], "x": ["a"], "x_3": ["b"], "x_2": ["c"]}
+    for names, expected in [(["id", "id"], "id,id_2"), ([None, "level_0"], "level_0,level_0_2")]:
+        given = pd.Series(PUZZLES[:1], pd.MultiIndex.from_tuples([("a", "b")], names=names))
+        assert saved(given) == f"{expected},puzzle\na,b,{PUZZLES[0]}\n"
+    records = lanedoku.read(file_of({"quiz": PUZZLES[:1], "puzzle": ["a"], "puzzle_2": ["b"]}), column="quiz")
+    assert saved(records) == command("convert", "in.csv", "--column=quiz", "-f", "csv")
+    assert (records["puzzle_2"][0], records["puzzle_3"][0]) == ("b", "a")
+
+
+def test_a_filter_leaves_a_users_column_named_kept():
+    rated = lanedoku.rate(pd.DataFrame({"puzzle": PUZZLES[:2], "kept": ["a", "b"]}), grade="hard", keep=True)
+    written = table(saved(rated))
+    assert (written["kept"], "kept_2" in written) == (["a", "b"], False)
