@@ -28,3 +28,18 @@ fn parts_of_any_format_are_read_in_the_order_of_their_numbers() {
         assert_eq!(here.text("joined.csv"), here.text("whole.csv"), "{format}");
     }
 }
+
+#[test]
+fn a_kept_column_gets_a_type_that_holds_even_its_last_value() {
+    // More rows than make a row group, or wait in memory.
+    let rows = 2_000;
+    let row = |a, b, c| {
+        format!(r#"{{"puzzle":"<e>","a":{a},"b":{b},"c":{c},"note":"{}"}}"#, "x".repeat(10_000)) + "\n"
+    };
+    let here =
+        Workspace::with("in.jsonl", &(row("1", "1", "null").repeat(rows) + &row("0.5", "\"b\"", "true")));
+    here.run("convert in.jsonl -o out.parquet").exits(0);
+    let expected = r#"{"a":1.0,"b":"1","c":null}"#.to_owned() + "\n";
+    here.run("convert out.parquet -f jsonl --columns a,b,c")
+        .prints(&(expected.repeat(rows) + r#"{"a":0.5,"b":"b","c":true}"# + "\n"));
+}

@@ -240,7 +240,7 @@ impl RowEncoder {
                 spool::counted(folder, move |rows| array.header(rows))
             }
             (_, OutputFormat::Npz) => Frame::Encoded(Box::new(NpzEncoder::new(self.table(), folder))),
-            (_, OutputFormat::Parquet) => Frame::Encoded(Box::new(ParquetEncoder::new(self.table()))),
+            (_, OutputFormat::Parquet) => Frame::Encoded(Box::new(ParquetEncoder::new(self.table(), folder))),
             (_, OutputFormat::Pdf) => Frame::Encoded(Box::new(Book::new(self.notation, &self.style))),
             (_, OutputFormat::Golf) => counted(Vec::new()),
             _ => Frame::Text(Vec::new()),

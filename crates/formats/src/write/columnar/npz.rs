@@ -6,19 +6,17 @@
 use super::datum::{ColumnType, Datum};
 use super::{Content, Table};
 use crate::write::file::{Encoder, Out};
-use crate::write::{npy, spool};
+use crate::write::npy;
+use crate::write::spool::Spool;
 use lanedoku_core::grid::Grid;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Write};
 use std::path::Path;
-use tempfile::SpooledTempFile;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 pub(in crate::write) struct NpzEncoder {
     table: Table,
-    /// Blocks of whole rows, and the size of each.
-    spool: SpooledTempFile,
-    blocks: Vec<usize>,
+    spool: Spool,
     rows: u64,
     seen: Vec<Seen>,
 }
@@ -36,7 +34,7 @@ impl NpzEncoder {
     /// The rows wait in `folder`, if there is one.
     pub fn new(table: Table, folder: Option<&Path>) -> NpzEncoder {
         let seen = vec![Seen { column_type: None, characters: 1, has_nulls: false }; table.columns.len()];
-        NpzEncoder { table, spool: spool::spool(folder), blocks: Vec::new(), rows: 0, seen }
+        NpzEncoder { table, spool: Spool::new(folder), rows: 0, seen }
     }
 
     /// Writes one column as an `.npy` file.
@@ -51,12 +49,7 @@ impl NpzEncoder {
             ColumnType::Float => npy::header("<f8", &length),
             ColumnType::Text => npy::header(&format!("<U{characters}"), &length),
         };
-        self.spool.rewind()?;
-        let mut block = Vec::new();
-        for &size in &self.blocks {
-            block.resize(size, 0);
-            self.spool.read_exact(&mut block)?;
-            let mut rest = &block[..];
+        self.spool.replay(|mut rest| {
             while !rest.is_empty() {
                 for at in 0..self.seen.len() {
                     let datum = Datum::take(&mut rest);
@@ -69,7 +62,8 @@ impl NpzEncoder {
                     items.clear();
                 }
             }
-        }
+            Ok(())
+        })?;
         out.write_all(&items)
     }
 }
@@ -126,8 +120,7 @@ impl Encoder for NpzEncoder {
             }
         }
         self.rows += ends.len() as u64;
-        self.blocks.push(rows.len());
-        self.spool.write_all(rows)
+        self.spool.push(rows)
     }
 
     fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {

@@ -28,23 +28,22 @@ impl PageBuilder {
         self.values.extend_from_slice(entries.values);
     }
 
-    /// Adds a row to a column that is optional and not nested. Returns whether the value fits its type.
+    /// Adds a row to a column that is optional and not nested. Its type is one that holds the value.
     #[inline(always)]
-    pub fn push(&mut self, datum: Datum<'_>, column_type: ColumnType) -> bool {
+    pub fn push(&mut self, datum: Datum<'_>, column_type: ColumnType) {
         self.definitions.push(datum.column_type().is_some().into());
         let values = &mut self.values;
         match (column_type, datum) {
             (_, Datum::Null) => {}
             (ColumnType::Flag, Datum::Flag(flag)) => values.push(flag.into()),
             (ColumnType::Integer, Datum::Integer(number)) => values.extend_from_slice(&number.to_le_bytes()),
-            (ColumnType::Float, Datum::Integer(number)) if datum.column_type() != Some(ColumnType::Long) => {
+            (ColumnType::Float, Datum::Integer(number)) => {
                 values.extend_from_slice(&(number as f64).to_le_bytes())
             }
             (ColumnType::Float, Datum::Float(number)) => values.extend_from_slice(&number.to_le_bytes()),
             (ColumnType::Grid | ColumnType::Text, _) => put_sized(values, &datum.text()),
-            _ => return false,
+            _ => unreachable!("{datum:?} in a column of the type {column_type:?}"),
         }
-        true
     }
 
     /// Encodes and compresses the entries. The builder is then empty again.

@@ -8,6 +8,7 @@ use super::pages::PageBuilder;
 use super::{Content, Table};
 use crate::stored::{Entries, count_leaves};
 use crate::write::file::{Encoder, Out};
+use crate::write::spool::Spool;
 use parquet::basic::{Compression, Encoding, LogicalType, Repetition, Type as PhysicalType};
 use parquet::column::page::{CompressedPage, PageWriter};
 use parquet::errors::ParquetError;
@@ -19,6 +20,7 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{SchemaDescPtr, SchemaDescriptor, Type, TypePtr};
 use std::io::{self, Write};
 use std::mem::take;
+use std::path::Path;
 use std::sync::Arc;
 use zstd::bulk::Compressor;
 
@@ -28,41 +30,57 @@ const RUN_BYTES: usize = 512 << 10;
 /// So many runs make a row group: about 90,000 puzzles with their solutions.
 const RUNS_PER_GROUP: usize = 32;
 
-/// The rows that start within so many bytes tell the types of kept fields.
-const TELLING_BYTES: usize = RUNS_PER_GROUP * RUN_BYTES;
-
 pub(in crate::write) struct ParquetEncoder {
     table: Table,
-    /// The first rows, until they have told the types of the columns.
-    waiting: Vec<u8>,
+    /// The narrowest type that holds each column's values so far, and the rows that wait for the last word on that.
+    seen: Vec<Option<ColumnType>>,
+    waiting: Spool,
     file: Option<OpenFile>,
 }
 
 impl ParquetEncoder {
-    pub fn new(table: Table) -> ParquetEncoder {
-        ParquetEncoder { table, waiting: Vec::new(), file: None }
+    /// Rows that must wait do so in `folder`, if there is one.
+    pub fn new(table: Table, folder: Option<&Path>) -> ParquetEncoder {
+        ParquetEncoder {
+            seen: vec![None; table.columns.len()],
+            table,
+            waiting: Spool::new(folder),
+            file: None,
+        }
+    }
+
+    /// Whether a later value could change the type of a kept column. None can once it is text.
+    fn may_change(&self) -> bool {
+        let mut columns = self.table.columns.iter().zip(&self.seen);
+        columns
+            .any(|((_, content), &seen)| matches!(content, Content::Kept) && seen != Some(ColumnType::Text))
     }
 
     /// The file, which the first call starts with the rows that are waiting.
     fn open(&mut self, out: &mut Out<'_>) -> io::Result<&mut OpenFile> {
-        let file = match self.file.take() {
-            Some(file) => file,
-            None => OpenFile::new(&self.table, &self.waiting, out.threads.count())?,
-        };
-        let file = self.file.insert(file);
-        file.push(&take(&mut self.waiting), out)?;
+        if let Some(file) = self.file.take() {
+            return Ok(self.file.insert(file));
+        }
+        let file = self.file.insert(OpenFile::new(&self.table, &self.seen, out.threads.count())?);
+        self.waiting.replay(|rows| file.push(rows, out))?;
+        self.waiting = Spool::new(None);
         Ok(file)
     }
 }
 
 impl Encoder for ParquetEncoder {
     fn write(&mut self, rows: &[u8], _: &[usize], out: &mut Out<'_>) -> io::Result<()> {
-        let has_kept = self.table.columns.iter().any(|column| matches!(column.1, Content::Kept));
-        if has_kept && self.file.is_none() && self.waiting.len() < TELLING_BYTES {
-            self.waiting.extend_from_slice(rows);
-            return Ok(());
+        if !self.may_change() {
+            return self.open(out)?.push(rows, out);
         }
-        self.open(out)?.push(rows, out)
+        // A row with kept fields holds nothing but a datum for each column.
+        let mut rest = rows;
+        while !rest.is_empty() {
+            self.seen
+                .iter_mut()
+                .for_each(|seen| ColumnType::widen(seen, Datum::take(&mut rest).column_type()));
+        }
+        self.waiting.push(rows)
     }
 
     fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {
@@ -104,15 +122,10 @@ struct OpenFile {
 }
 
 impl OpenFile {
-    /// Each column gets the narrowest type that holds its values in the `first` rows.
-    fn new(table: &Table, first: &[u8], threads: usize) -> io::Result<OpenFile> {
-        // Only rows with kept fields wait, and those hold nothing but a datum for each column.
-        let (mut seen, mut rest) = (vec![None; table.columns.len()], first);
-        while !rest.is_empty() && first.len() - rest.len() < TELLING_BYTES {
-            seen.iter_mut().for_each(|seen| ColumnType::widen(seen, Datum::take(&mut rest).column_type()));
-        }
+    fn new(table: &Table, seen: &[Option<ColumnType>], threads: usize) -> io::Result<OpenFile> {
         let (mut fields, mut types) = (Vec::new(), Vec::new());
         for ((name, content), seen) in table.columns.iter().zip(seen) {
+            let seen = seen.filter(|_| matches!(content, Content::Kept));
             if let Content::Stored(column) = content {
                 fields.push(renamed(column, name)?);
                 types.resize(types.len() + count_leaves(column), None);
@@ -141,14 +154,10 @@ impl OpenFile {
     fn push(&mut self, mut rows: &[u8], out: &mut Out<'_>) -> io::Result<()> {
         while !rows.is_empty() {
             let (run, before) = (&mut self.runs[self.filling], rows.len());
-            for (leaf, (page, column_type)) in run.pages.iter_mut().zip(&self.types).enumerate() {
-                let Some(column_type) = *column_type else {
-                    page.push_entries(Entries::take(&mut rows));
-                    continue;
-                };
-                let datum = Datum::take(&mut rows);
-                if !page.push(datum, column_type) {
-                    return Err(misfit(self.schema.column(leaf).name(), datum));
+            for (page, column_type) in run.pages.iter_mut().zip(&self.types) {
+                match *column_type {
+                    Some(column_type) => page.push(Datum::take(&mut rows), column_type),
+                    None => page.push_entries(Entries::take(&mut rows)),
                 }
             }
             run.rows += 1;
@@ -217,14 +226,6 @@ impl OpenFile {
         self.bytes.inner_mut().clear();
         Ok(())
     }
-}
-
-fn misfit(column: &str, datum: Datum<'_>) -> io::Error {
-    let value = datum.text();
-    let value = String::from_utf8_lossy(&value[..value.len().min(40)]);
-    io::Error::other(format!(
-        "the column {column:?} changes its type at {value:?}, but a Parquet column has one type: write .jsonl"
-    ))
 }
 
 /// The same type of column under this name.
