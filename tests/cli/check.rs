@@ -87,16 +87,24 @@ fn every_command_that_reads_solutions_takes_their_column() {
 fn long_parallel_lists_are_never_taken_for_each_other() {
     let list = |grid| vec![fill(grid); 30_000];
     let here = Workspace::with("in", &json!({"puzzles": list("<e>"), "solutions": list("<E>")}).to_string());
-    here.run("check in --answers in -o out").exits(2).says("choose one with --answer-column");
+    here.run("check in --answers in -o out").exits(0).says("30,000 of 30,000 answers right");
     here.run("check in --answers in --answer-column solutions")
         .exits(0)
         .says("30,000 of 30,000 answers right");
-    here.run("check in -o out").exits(2).says("up to 4 MiB");
+    for command in ["check in -o out", "check in --no-mmap -o out"] {
+        here.run(command).exits(0).says("30,000 of 30,000 answers right");
+    }
     here.run("convert in --column labels").exits(2).says("no list of grids is named 'labels'");
 
     here.put("in", &json!({"solutions": list("<E>"), "puzzles": list("<e>")}).to_string());
-    here.run("convert in -o out").exits(2).says("choose one with --column");
-    here.run("convert in --column puzzles").exits(0).prints(&"<e>\n".repeat(30_000));
+    for command in ["convert in", "convert in --column puzzles"] {
+        here.run(command).exits(0).prints(&"<e>\n".repeat(30_000));
+    }
+
+    here.put("in", &json!({"puzzles": list("<e>"), "solutions": list("<E>")[1..]}).to_string());
+    here.run("check in -o out").exits(2).says("lists of one length");
+    here.put("in", &json!({"train": list("<e>"), "test": list("<h>")}).to_string());
+    here.run("convert in -o out.csv").exits(2).says("choose one with --column");
 }
 
 #[test]

@@ -93,7 +93,26 @@ fn a_chosen_name_with_a_number_leaves_the_plain_name_to_the_input() {
 fn convert_loses_no_id_and_no_field_in_silence() {
     let columns = r#"{"puzzle":{"101":null,"7":"<e>"},"solution":{"101":"<E>","7":"<E>"}}"#;
     pipe(columns, "convert -f csv").prints("puzzle,solution,index\n,<E>,101\n<e>,<E>,7\n");
-    pipe(r#"{"100":"<e>","110":"<e>"}"#, "convert -f csv").says("the records' keys are not kept");
+    for (document, rows) in [
+        (r#"{"100":"<e>","110":"<h>"}"#, "puzzle,index\n<e>,100\n<h>,110\n"),
+        (r#"{"quiz":{"100":"<e>","110":"<h>"}}"#, "puzzle,index\n<e>,100\n<h>,110\n"),
+        (
+            r#"{"7":{"index":1,"quiz":"<e>"},"9":{"index":2,"quiz":"<h>"}}"#,
+            "index,puzzle,index_2\n1,<e>,7\n2,<h>,9\n",
+        ),
+        (
+            r#"{"grade":{"0":1,"1":5},"puzzle":{"0":"<e>","1":"<h>"}}"#,
+            "grade,puzzle,index\n1,<e>,0\n5,<h>,1\n",
+        ),
+        (r#"{"puzzles":["<e>","<h>"],"grades":[1,5]}"#, "puzzle,grades\n<e>,1\n<h>,5\n"),
+    ] {
+        assert!(!pipe(document, "convert -f csv").exits(0).prints(rows).err.contains("warning"));
+    }
+    let ids: Vec<_> = (0..50_000).map(|id| format!("a long column before the puzzles: {id:060}")).collect();
+    let document = serde_json::json!({"id": ids, "puzzle": vec![fill("<e>"); ids.len()]}).to_string();
+    let here = Workspace::with("in.json", &document);
+    here.run("solve in.json").exits(0).has_lines(ids.len());
+    assert!(here.run("convert in.json -f csv").exits(0).out.ends_with(&fill("49999,<e>\n")));
     assert!(!pipe(r#"{"0":"<e>","1":"<e>"}"#, "convert -f csv").exits(0).err.contains("warning"));
     for (name, id) in [("", ""), ("id,", "7,")] {
         let rows = format!("{name}puzzle,solution\n{id}<e>,<E>\n{id}<e>,<E>,note\n{id}<e>,<E>,\n");

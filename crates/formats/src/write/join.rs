@@ -8,6 +8,7 @@
 //! | `id,puzzle` | `minimize` | `id,original,puzzle,status`: the next command must take the new puzzle |
 
 use super::columns::{Columns, Holds};
+use crate::read::unused;
 use crate::record::Schema;
 
 /// Which of the input's columns a row has.
@@ -115,10 +116,4 @@ fn with_others(results: &Columns, Schema { columns: names, grids, .. }: &Schema)
 /// The reader calls a column without a name `field1`, `field2` and so on.
 fn is_unnamed(name: &str, at: usize) -> bool {
     name.strip_prefix("field") == Some(&(at + 1).to_string())
-}
-
-/// The first of `name`, `name_2`, `name_3`... that is free.
-fn unused(name: &str, is_taken: impl Fn(&String) -> bool) -> String {
-    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
-    names.find(|name| !is_taken(name)).expect("there is no end of names")
 }

@@ -118,8 +118,12 @@ impl Drawn {
             (Line::Comment, Section::Other(_)) => self.section = Section::Puzzle,
             (Line::Row(Ok(_)), Section::Other(rows)) => {
                 self.section = Section::Other(rows + 1);
-                let warning = "a grid is passed over, as no [Puzzle] line stands above it";
-                self.warn((rows == self.style.side()).then(|| warning.to_owned()));
+                // A section holds one grid. A further one may be the next puzzle, and so must keep its place.
+                if rows > 0 && rows.is_multiple_of(self.style.side()) {
+                    let fault =
+                        Fault::malformed("a second grid in a section, with no [Puzzle] line above it");
+                    self.push_row(Content::record(Err(fault)), self.line, b"malformed");
+                }
             }
             (_, Section::Other(_)) => {}
             (Line::Comment, _) => {

@@ -165,11 +165,7 @@ impl DocumentSplitter {
             && names::hints_at_answer(key)
             && self.choice == ListChoice::Puzzles
         {
-            return Err(source.needs_option(format!(
-                "{} cannot be read beside the puzzles: that takes lists of one length, in a document of up to 4 MiB; \
-                 name the puzzles' list with --column, and to check, give the file as --answers too",
-                excerpt(key)
-            )));
+            return Err(source.needs_option(super::columnar::unequal(key)));
         }
         self.remark_if_kept(not_kept(key));
         Ok(())

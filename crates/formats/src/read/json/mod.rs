@@ -1,5 +1,6 @@
 //! JSON and JSON Lines. The records are the lines, the top-level values, or the elements of one array.
 
+mod columnar;
 mod document;
 mod record;
 mod scan;
@@ -100,10 +101,7 @@ pub(super) fn open(
     preamble: &Preamble,
     options: &ReadOptions,
 ) -> Result<Opened, ReadError> {
-    let mut beside = Vec::new();
-    if let Some(rows) = rows_of_lists(source, options, &mut beside)? {
-        *source = Source::stream(source.name.clone(), std::io::Cursor::new(rows));
-    }
+    let beside = columnar::as_rows(source, options)?;
     let head_len = gather(source, options)?;
     let head = &source.window()[..head_len];
     let Structure { framing, mut path, sample, mut notes } = Structure::of(head, options);
@@ -143,8 +141,7 @@ pub(super) fn open(
         });
     }
 
-    notes.extend(choice.notes);
-    notes.extend(beside.iter().filter(|_| options.wanted.minds_losses()).map(|key| document::not_kept(key)));
+    notes.extend(choice.notes.into_iter().chain(beside));
     let puzzle = paths[choice.puzzle.unwrap_or(0)].clone();
     let solution = choice.solution.map(|solution| paths[solution].clone());
     let usual = matches!(puzzle[..], [Step::Index(_)]).then(|| {
@@ -189,82 +186,6 @@ pub(super) fn open(
     };
     let lines_before = if framing == Framing::Elements { 0 } else { preamble.lines };
     Ok(Opened { schema, container, lines_before, notes })
-}
-
-/// Turns a document of columns, such as `{"puzzles": [...], "solutions": [...]}`, into a list of its rows.
-/// The keys that are no column go to `beside`, or are an error if they hold puzzles, answers or rules.
-fn rows_of_lists(
-    source: &mut Source,
-    options: &ReadOptions,
-    beside: &mut Vec<String>,
-) -> Result<Option<Vec<u8>>, ReadError> {
-    let is_list = |value: &[u8]| {
-        value.starts_with(b"[")
-            || (value.starts_with(b"{") && Members::of(value).all(|(key, _)| is_index(&name_of(key))))
-    };
-    let lists_grids = |value: &[u8]| {
-        is_list(value)
-            && !value::is_attempt(value)
-            && Members::of(value)
-                .take(SAMPLE)
-                .find(|(_, it)| *it != b"null")
-                .is_some_and(|(_, first)| value::is_attempt(first))
-    };
-    let start = cells::trim(source.peek(FIRST_HEAD)?);
-    if !start.starts_with(b"{") || !Members::of(start).any(|(_, value)| lists_grids(value)) {
-        return Ok(None);
-    }
-    let head = source.peek(MAX_HEAD + 1)?;
-    if head.len() > MAX_HEAD || !is_whole(cells::trim(head)) {
-        return Ok(None);
-    }
-    let members = Members::of(cells::trim(head));
-    let is_answers = |key: &[u8]| names::hints_at_answer(&name_of(key));
-    let puzzles = members.clone().filter(|(key, value)| !is_answers(key) && lists_grids(value));
-    let Some((_, puzzles)) = puzzles.min_by_key(|(key, _)| !names::is_asked_for(&name_of(key), options))
-    else {
-        return Ok(None);
-    };
-    // The elements of an array have empty keys, so this compares lengths too.
-    let indexes = |list| Members::of(list).map(|(index, _)| index);
-    let (lists, others): (Vec<_>, Vec<_>) =
-        members.partition(|&(_, value)| is_list(value) && indexes(value).eq(indexes(puzzles)));
-    // With a grid of its own, the document may be one record.
-    if !lists.iter().any(|(key, _)| is_answers(key)) || others.iter().any(|(_, it)| value::is_attempt(it)) {
-        return Ok(None);
-    }
-    let (is_guess, reads_answers) =
-        (options.column.is_none() && !options.answers, options.wanted.solutions || options.answers);
-    for (key, value) in others {
-        let is_lost = match is_answers(key) {
-            true => reads_answers && options.answer_column.is_none() && matches!(value, [b'[' | b'{', ..]),
-            false => is_guess && holds_grid(value),
-        };
-        let key = name_of(key);
-        if is_guess && names::is_rule(&key, value) {
-            return Err(source.needs_option(names::other_rules(&key)));
-        } else if is_lost {
-            return Err(source.needs_option(format!(
-                "{} cannot be read beside the puzzles, as that takes lists of one length: choose the lists with \
-                 --column and --answer-column",
-                excerpt(&key)
-            )));
-        }
-        beside.extend((beside.len() < 10).then_some(key));
-    }
-    let mut rows = vec![Vec::new(); indexes(puzzles).count()];
-    let has_index = lists.iter().any(|(key, _)| *key == b"\"index\"");
-    for (key, list) in lists {
-        for (row, (_, value)) in rows.iter_mut().zip(Members::of(list)) {
-            row.extend([if row.is_empty() { &b"{"[..] } else { b"," }, key, b":", value].concat());
-        }
-    }
-    // pandas writes its index as the keys.
-    if puzzles.starts_with(b"{") {
-        let name = if has_index { &b",\"index_2\":"[..] } else { b",\"index\":" };
-        rows.iter_mut().zip(indexes(puzzles)).for_each(|(row, key)| row.extend([name, key].concat()));
-    }
-    Ok(Some([b"[", &rows.join(&b"},\n"[..])[..], b"}]"].concat()))
 }
 
 /// Looks ever further ahead until some whole records show. Gives the length of that head.
@@ -347,11 +268,6 @@ fn sample<'a>(values: impl Iterator<Item = &'a [u8]>) -> Vec<&'a [u8]> {
         sample.extend(values.filter(|value| value::is_record(value)).take(SAMPLE));
     }
     sample
-}
-
-/// Whether there is a grid anywhere inside a whole value, whose nesting is therefore limited.
-fn holds_grid(value: &[u8]) -> bool {
-    Members::of(value).any(|(_, member)| value::is_attempt(member) || holds_grid(member))
 }
 
 fn is_whole(value: &[u8]) -> bool {

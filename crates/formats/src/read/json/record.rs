@@ -1,7 +1,7 @@
 //! The columns of JSON records, and the parser that reads them.
 
 use super::MAX_PATH;
-use super::scan::{self, Flaw, Members, name_of, text_of};
+use super::scan::{self, Flaw, Member, Members, name_of, text_of};
 use super::value;
 use crate::read::account::{self, UsualRow};
 use crate::read::error::excerpt;
@@ -120,8 +120,6 @@ pub(super) struct JsonParser {
     /// Whether a key with other rules is refused.
     pub refuses_rules: bool,
 }
-
-type Member<'a> = (&'a [u8], &'a [u8]);
 
 impl LineParser for JsonParser {
     fn reader(&self) -> &RecordReader {

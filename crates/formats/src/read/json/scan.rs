@@ -83,7 +83,10 @@ fn word_end(text: &[u8], at: usize) -> Result<usize, Flaw> {
     }
 }
 
-/// The members of an array or object, as key and value. A key has its quotes, and in an array is empty.
+/// A key and its value. The key has its quotes, and in an array is empty.
+pub(super) type Member<'a> = (&'a [u8], &'a [u8]);
+
+/// The members of an array or object.
 ///
 /// The member in which a flaw lies comes last, with all the rest of the text for its value.
 #[derive(Clone)]
@@ -138,7 +141,7 @@ impl<'a> Members<'a> {
 }
 
 impl<'a> Iterator for Members<'a> {
-    type Item = (&'a [u8], &'a [u8]);
+    type Item = Member<'a>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {

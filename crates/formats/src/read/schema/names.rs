@@ -112,3 +112,9 @@ pub(in crate::read) fn unique_names(given: Vec<String>, width: usize) -> Vec<Str
     };
     (1..=width).map(name).collect()
 }
+
+/// The first of `name`, `name_2`, `name_3`... that is free.
+pub(crate) fn unused(name: &str, is_taken: impl Fn(&String) -> bool) -> String {
+    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
+    names.find(|name| !is_taken(name)).expect("there is no end of names")
+}

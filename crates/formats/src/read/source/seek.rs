@@ -1,7 +1,10 @@
-//! For the layouts that are not read from start to end: Parquet, zip archives, and arrays in Fortran order.
+//! For the layouts that are not read from start to end: Parquet, zip archives, arrays in Fortran order, and
+//! JSON that holds a table by its columns.
 
-use super::Source;
+use super::{Backing, Source};
 use crate::read::{MAX_LINE, ReadError};
+use bytes::Bytes;
+use memmap2::Mmap;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::sync::Arc;
@@ -14,19 +17,39 @@ impl Source {
         if let (Some(watched), None) = (&self.guard.0, self.decoding) {
             return Ok((Arc::clone(&watched.file), watched.size.saturating_sub(self.consumed())));
         }
-        let failed =
-            |error: io::Error| io::Error::new(error.kind(), format!("cannot use a temporary file: {error}"));
-        let mut file = tempfile::tempfile().map_err(|error| self.io(failed(error)))?;
+        self.copy(enough).map(|(file, size)| (Arc::new(file), size))
+    }
+
+    /// Makes the window reach the end of the input. One that is not mapped is first copied to a temporary file.
+    pub fn hold_whole(&mut self) -> Result<(), ReadError> {
+        if self.is_whole() {
+            return Ok(());
+        }
+        let (file, _) = self.copy(u64::MAX)?;
+        // SAFETY: the file has no name, so no other program can change it.
+        let map = unsafe { Mmap::map(&file) }.map_err(|error| self.spooling_failure(error))?;
+        // The copying has counted these bytes as consumed.
+        (self.backing, self.start, self.decoding) =
+            (Backing::Mapped(Bytes::from_owner(map)), 0, Some("text"));
+        Ok(())
+    }
+
+    fn copy(&mut self, enough: u64) -> Result<(File, u64), ReadError> {
+        let mut file = tempfile::tempfile().map_err(|error| self.spooling_failure(error))?;
         let mut copied = 0;
         while copied < enough
             && let block @ [_, ..] = self.peek(MAX_LINE)?
         {
             let len = block.len();
-            file.write_all(block).map_err(|error| self.io(failed(error)))?;
+            file.write_all(block).map_err(|error| self.spooling_failure(error))?;
             self.advance(len);
             copied += len as u64;
         }
-        Ok((Arc::new(file), copied))
+        Ok((file, copied))
+    }
+
+    pub fn spooling_failure(&self, error: io::Error) -> ReadError {
+        self.io(io::Error::new(error.kind(), format!("cannot use a temporary file: {error}")))
     }
 
     /// The source of one member of this archive. `what` names the archive in messages.

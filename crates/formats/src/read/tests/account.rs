@@ -96,7 +96,14 @@ fn a_grid_in_a_comment_or_header_gets_a_warning() {
     warns("<p1>\n# <p4>\n", &options, "2: a grid is passed over as part of a comment");
     warns("{\"puzzle\":\"<p1>\"}\n# <p4>\n", &options, "2: a grid is passed over");
     warns(&format!("{}# <p4>\n", drawn(&puzzle(1))), &options, "10: a grid is passed over");
-    warns(&format!("[Puzzle]\n{0}[State]\n{0}{0}", drawn(&puzzle(1))), &options, "no [Puzzle] line");
+}
+
+#[test]
+fn a_grid_that_lost_its_section_line_keeps_its_place() {
+    let [first, second, third] = [1, 2, 3].map(|number| drawn(&puzzle(number)));
+    let contents = read(&format!("[Puzzle]\n{first}[State]\n{first}{second}[Puzzle]\n{third}"));
+    assert_eq!(contents.summary(), "p1 ! p3");
+    assert!(contents.cause(1).contains("no [Puzzle] line"));
 }
 
 #[test]
