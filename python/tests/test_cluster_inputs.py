@@ -1,6 +1,7 @@
 """How the cluster cuts its inputs into shards. No cut may change a row."""
 
 import gzip
+import json
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -98,6 +99,65 @@ def test_a_folder_stands_for_its_files_in_order(client, out, tmp_path):
 def test_kept_columns_must_agree(client, out, mixed_file):
     with pytest.raises(ValueError, match=r"mixed\.txt gives the columns"):
         cluster.solve([DATA / "easy.csv", mixed_file], out, keep=True, scheduler=client)
+
+
+def folder_of(path, values):
+    """A part of JSON Lines for each value of the column `x`."""
+    path.mkdir()
+    for at, value in enumerate(values):
+        (path / f"part-{at}.jsonl").write_text(json.dumps({"puzzle": PUZZLES[at], "x": value}))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([None, 1, None], pa.array([None, 1, None])),
+        ([1, None, 1.5], pa.array([1.0, None, 1.5])),
+        ([2**60, True, "a"], pa.array([str(2**60), "true", "a"])),
+    ],
+)
+def test_a_kept_column_has_one_type_in_all_parts(client, out, tmp_path, values, expected):
+    source = folder_of(tmp_path / "in", values)
+    command("solve", source, "--keep", "-o", tmp_path / "one.parquet")
+    for reused in (0, 3):
+        run = cluster.solve(source, out, keep=True, scheduler=client)
+        whole = pa.concat_tables(map(pq.read_table, run.parts))
+        assert (whole, run.reused) == (pq.read_table(tmp_path / "one.parquet"), reused)
+        assert whole["x"].combine_chunks() == expected
+
+
+@pytest.mark.parametrize("values", [[1.5, "a"], [2**60, 0.5]])
+def test_types_that_cannot_be_united_exactly_stop_the_run(client, out, tmp_path, values):
+    with pytest.raises(ValueError, match=r"part-\d\.jsonl .* as one Parquet file with `lanedoku convert`"):
+        cluster.solve(folder_of(tmp_path / "in", values), out, keep=True, scheduler=client)
+    assert not manifest(out)["complete"]
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+@pytest.mark.parametrize(
+    ("columns", "name"),
+    [
+        ({"puzzle": [None, None, *PUZZLES[:2]], "x": [None, None, *SOLUTIONS[:2]]}, "original_solution"),
+        ({"puzzle": [*PUZZLES[:2], None, None], "x": [*SOLUTIONS[:2], None, None]}, "original_solution"),
+        ({"puzzle": [*PUZZLES[:128], None, None], "x": [None] * 128 + SOLUTIONS[:2]}, "x"),
+    ],
+)
+def test_a_row_group_of_nulls_names_its_columns_as_the_whole(client, out, tmp_path, columns, name, format):
+    pq.write_table(pa.table(columns), tmp_path / "in", row_group_size=len(columns["x"]) - 2)
+    cluster.run("canon", tmp_path / "in", out, keep=True, format=format, scheduler=client)
+    whole = table(joined(out)) if format == "csv" else as_text(out)
+    assert whole == table(command("canon", tmp_path / "in", "--keep", "-f", "csv"))
+    assert whole[name] == columns["x"]
+
+
+def test_a_doubt_that_every_shard_has_is_told_once(client, out, tmp_path):
+    columns = {"puzzle": PUZZLES[:4], "puzzle_2": PUZZLES[4:8]}
+    pq.write_table(pa.table(columns), tmp_path / "groups", row_group_size=2)
+    command("convert", tmp_path / "groups", "--column=puzzle", "-o", tmp_path / "whole.csv")
+    with pytest.warns(UserWarning, match="several columns") as said:
+        cluster.solve([tmp_path / "groups", tmp_path / "whole.csv"], out, scheduler=client)
+    assert len(said) == 1
 
 
 def test_a_warning_of_the_reader_reaches_the_client(client, out, tmp_path):

@@ -83,8 +83,7 @@ def run(command: str, inputs: StrPath | Iterable[StrPath], output: StrPath, **op
     setup, options = _sorted_out(command, output, options)
     layout = {name: options.pop(name) for name in _LAYOUT if name in options}
     keeps = command in ("convert", "dedupe", "split") or bool(options.get("keep"))
-    listed = list_files(inputs, setup.storage_options, keeps_columns=keeps)
-    files = [file for _, files in listed for file in files]
+    files = list_files(inputs, setup.storage_options, keeps_columns=keeps)
     if not files:
         raise ValueError("there is no input file")
     size = setup.shard_size
@@ -92,7 +91,7 @@ def run(command: str, inputs: StrPath | Iterable[StrPath], output: StrPath, **op
         # A folder from before files were cut has none.
         size = earlier.options.get("shard_size")
     elif size is None:
-        size = _default_shard_size(sum(file.size() for file in files) // LINE, _FEWEST_DEFAULT_LINES)
+        size = _default_shard_size(sum(file.size for file in files) // LINE, _FEWEST_DEFAULT_LINES)
 
     seed, against = options.pop("seed", None), options.pop("against", [])
     seed = _seed(seed, setup) if command in _SEEDED else seed
@@ -101,9 +100,9 @@ def run(command: str, inputs: StrPath | Iterable[StrPath], output: StrPath, **op
     _command.run([command, os.devnull, *flags(**trial)], Path(os.devnull))
     manifest = Manifest(command, {**layout, **options, "format": setup.format, "shard_size": size}, seed)
     reading = {"solutions": command in _READ_SOLUTIONS, "scored": command == "check"}
-    chosen = choose_columns(listed, layout | options | reading)
+    chosen, solutions, warned = choose_columns(files, layout | options | reading)
     shards = [shard for file in files for shard in cut(file, [layout | chosen.get(file, {})], size)]
-    plan = Plan(manifest, options, shards, files)
+    plan = Plan(manifest, options, shards, [it.file for it in files], solutions=solutions, warned=warned)
     if command == "dedupe":
         plan = _deduping(plan, shards, layout, against, setup)
     elif command in _NUMBERED:
@@ -177,7 +176,7 @@ def _count_records(work: Work, shard: Shard) -> int:
 def _deduping(
     plan: Plan, shards: list[Records], layout: Layout, against: StrPath | Iterable[StrPath], setup: Setup
 ) -> Plan:
-    others = [file for _, files in list_files(against, setup.storage_options) for file in files]
+    others = list_files(against, setup.storage_options)
     by = plan.options.get("by", "auto")
     if by not in ("auto", *FORMS):
         raise ValueError(f"by must be one of auto, {', '.join(FORMS)}, not {by!r}")
@@ -200,6 +199,6 @@ def _deduping(
         # A shard is told which of its classes are known, so it compares just those.
         options=plan.options | {"by": "puzzle" if by == "auto" else by},
         shards=[replace(shard, layout=shard.layout | shuffle.size) for shard in shards],
-        inputs=[*plan.inputs, *others],
+        inputs=[*plan.inputs, *(it.file for it in others)],
         prepare=partial(shuffle.prepare, known),
     )

@@ -3,10 +3,11 @@
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
-from typing import Any, TypeAlias
+from typing import Any
 
 from lanedoku._native import Kind, Reader, columns_by_file, parts_among
 from lanedoku._records import take
@@ -25,8 +26,21 @@ LINE = 82
 # The start of such a file can be read without the rest.
 _LINE_FORMATS = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
 
-Listed: TypeAlias = list[tuple[Location, list[Location]]]
-"""Each input with its files: itself, or the parts of a folder."""
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file to read. Each look at a remote one takes a request, so it is looked at once."""
+
+    file: Location
+    given: Location
+    """What the user named: the file, or its folder."""
+    size: int
+    is_parquet: bool
+
+    def head(self) -> bytes:
+        """The first whole lines."""
+        head = self.file.read(0, min(self.size, _HEAD)) if self.size else b""
+        return head[: head.rfind(b"\n") + 1] if self.size > _HEAD else head
 
 
 def list_files(
@@ -34,23 +48,22 @@ def list_files(
     storage_options: Mapping[str, Any] | None,
     *,
     keeps_columns: bool = False,
-) -> Listed:
-    listed: Listed = []
+) -> list[InputFile]:
+    listed = []
     for path in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
-        location = Location.of(path, storage_options)
-        if location.is_file():
-            listed.append((location, [location]))
-        elif location.is_folder():
-            listed.append((location, _parts(location, keeps_columns)))
-        elif location.local and location.local.exists():
-            raise ValueError(f"{location} is not a regular file")
-        else:
-            raise FileNotFoundError(f"{location}: no such file or folder")
+        given = Location.of(path, storage_options)
+        for file in [given] if given.is_file() else _parts(given, keeps_columns):
+            size = file.size()
+            listed.append(InputFile(file, given, size, size > 4 and file.read(0, 4) == b"PAR1"))
     return listed
 
 
 def _parts(folder: Location, keeps_columns: bool) -> list[Location]:
     """The files that the command line would read of such a folder."""
+    if not folder.is_folder():
+        if folder.local and folder.local.exists():
+            raise ValueError(f"{folder} is not a regular file")
+        raise FileNotFoundError(f"{folder}: no such file or folder")
     manifest = Manifest.file_of(folder)
     try:
         names = parts_among(list(_names_below(folder, _DEEPEST_FOLDER)), manifest.read() if manifest else b"")
@@ -77,75 +90,76 @@ def _names_below(folder: Location, depth: int) -> Iterator[str]:
             raise ValueError(f"it is more than {_DEEPEST_FOLDER} folders deep")
 
 
-def choose_columns(listed: Listed, options: Layout) -> dict[Location, Layout]:
-    """For each file: the options that name the columns which one machine would read in it.
+def choose_columns(
+    files: list[InputFile], options: Layout
+) -> tuple[dict[InputFile, Layout], str | None, set[str]]:
+    """For each file, the options that name the columns which one machine would read in it. And for `Plan`,
+    its `solutions` and `warned`.
 
-    By itself, a part or a row group full of nulls might get others. Raises what one machine would say of
-    inputs that do not fit together. Of a remote input only the starts of Parquet files and of parts are read.
+    By itself, a part or a row group full of nulls might get others. Raises and warns as one machine would.
+    Of a remote input only the starts of Parquet files and of parts are read.
     """
+    by_input: dict[Location, list[InputFile]] = {}
+    for file in dict.fromkeys(files):
+        by_input.setdefault(file.given, []).append(file)
     with scratch_folder() as scratch:
-        copies = [_local(it, files, scratch / str(at)) for at, (it, files) in enumerate(listed)]
-        seen = [(copy, *it) for copy, it in zip(copies, listed, strict=True) if copy]
+        copies = {it: _local(it, by_input[it], scratch / str(at)) for at, it in enumerate(by_input)}
+        seen = {given: str(copy) for given, copy in copies.items() if copy}
 
         def reworded(message: str) -> str:
-            for copy, location, _ in seen:
-                message = message.replace(str(copy), str(location))
+            for given, copy in seen.items():
+                message = message.replace(copy, str(given))
             return message
 
+        if not seen:
+            return {}, None, set()
         try:
-            chosen = columns_by_file([str(copy) for copy, *_ in seen], options) if seen else []
+            chosen = columns_by_file(list(seen.values()), options)
         except ValueError as error:
             raise ValueError(reworded(str(error))) from None
-    layouts: dict[Location, Layout] = {}
-    doubts = []
-    files = [(file, location) for _, location, files in seen for file in files]
-    for (file, location), ((column, answers), _, notes) in zip(files, chosen, strict=True):
-        layouts[file] = {"own_status": chosen[0][1]}
+    (puzzles, solutions), has_own_status, _ = chosen[0]
+    layouts: dict[InputFile, Layout] = {}
+    warned = set()
+    opened = [file for given in seen for file in by_input[given]]
+    for it, ((column, answers), _, notes) in zip(opened, chosen, strict=True):
+        layouts[it] = {"own_status": has_own_status}
         # Any other file with named columns is one shard, which chooses as one machine does.
-        if file != location or _is_parquet(file):
+        if it.file != it.given or it.is_parquet:
             named = {"column": column, "answer_column": answers if options["solutions"] else None}
-            layouts[file] |= {name: it for name, it in named.items() if it and name not in options}
-            doubts += [note for note in notes if "--column" in note or "--answer-column" in note]
-    # A shard that is told its columns has no doubt to warn of.
-    for doubt in doubts[:1]:
-        warnings.warn(reworded(doubt), stacklevel=2)
-    return layouts
+            layouts[it] |= {name: value for name, value in named.items() if value and name not in options}
+        # A shard that is told its columns or its size has no doubt to warn of.
+        for note in notes:
+            if (cause := note.partition(": ")[2]) not in warned:
+                warned.add(cause)
+                warnings.warn(reworded(note), stacklevel=2)
+    # In a layout without names, not even the puzzles have one.
+    return layouts, puzzles and (solutions or ""), warned
 
 
-def _local(location: Location, files: list[Location], scratch: Path) -> Path | None:
+def _local(given: Location, files: list[InputFile], scratch: Path) -> Path | None:
     """The input, or if it is remote a copy of the starts of its files."""
-    if location.local:
-        return location.local
-    root = scratch / location.name
-    for file in files:
-        copy = Path(f"{root}{file.url.removeprefix(location.url)}")
+    if given.local:
+        return given.local
+    root = scratch / given.name
+    for it in files:
+        copy = Path(f"{root}{it.file.url.removeprefix(given.url)}")
         copy.parent.mkdir(parents=True, exist_ok=True)
-        if _is_parquet(file):
-            copy_rows(file, copy, None, first=_HEAD_ROWS)
-        elif file != location and file.name.endswith(_LINE_FORMATS):
-            copy.write_bytes(_head(file, file.size()))
+        if it.is_parquet:
+            copy_rows(it.file, copy, None, first=_HEAD_ROWS)
+        elif it.file != given and it.file.name.endswith(_LINE_FORMATS):
+            copy.write_bytes(it.head())
         else:
             return None
     return root
 
 
-def _is_parquet(file: Location) -> bool:
-    return file.size() > 4 and file.read(0, 4) == b"PAR1"
-
-
-def _head(file: Location, size: int) -> bytes:
-    """The first whole lines."""
-    head = file.read(0, min(size, _HEAD)) if size else b""
-    return head[: head.rfind(b"\n") + 1] if size > _HEAD else head
-
-
-def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> list[Records]:
+def cut(source: InputFile, layouts: Sequence[Layout], shard_size: int | None) -> list[Records]:
     """A file's shards, in the first of `layouts` that it can be read in. With no size, lines are not cut."""
+    file, size = source.file, source.size
     with scratch_folder() as scratch:
-        if _is_parquet(file):
+        if source.is_parquet:
             return _row_groups(file, layouts, scratch / "head")
-        size = file.size()
-        head = _head(file, size)
+        head = source.head()
         (scratch / "head").write_bytes(head)
         try:
             layout, kind = _first_that_opens(file.local or scratch / "head", layouts)
@@ -164,10 +178,6 @@ def cut(file: Location, layouts: Sequence[Layout], shard_size: int | None) -> li
     return [Records(file, later if ends[0] else layout, kind, lines=ends) for ends in pairwise(cuts)]
 
 
-def _open(path: Path, layout: Layout) -> Reader:
-    return Reader(str(path), layout, False)
-
-
 def _naming(kind: Kind | None, layout: Layout) -> Layout:
     """Name the size and symbols that the start of the file shows. A later shard might suggest others."""
     if kind is None or kind.side == 9:
@@ -179,7 +189,7 @@ def _first_that_opens(path: Path, layouts: Sequence[Layout]) -> tuple[Layout, Ki
     """That layout, and the kind of the puzzles if there are any."""
     layout, *others = layouts
     try:
-        reader = _open(path, layout)
+        reader = Reader(str(path), layout, False)
     except ValueError:
         if not others:
             raise

@@ -48,8 +48,6 @@ class Part:
     statuses: dict[str, int]
     bytes: int
     sha256: str
-    columns: list[str] | None = None
-    """Their names, and in Parquet their types."""
     edition: int = 1
     """Which rules its rows follow. See `EDITION`."""
 
@@ -83,7 +81,10 @@ class Manifest:
         try:
             saved = json.loads(file.read())
             inputs = [Input(**entry) for entry in saved["inputs"]]
-            parts = {entry["name"]: Part(**entry) for entry in saved["parts"]}
+            # An earlier release also listed each part's columns.
+            parts = {
+                it["name"]: Part(**{key: it[key] for key in it if key != "columns"}) for it in saved["parts"]
+            }
             options, complete = dict(saved["options"]), saved["complete"]
             return cls(saved["command"], options, saved["seed"], saved["version"], inputs, parts, complete)
         except (ValueError, KeyError, TypeError) as error:

@@ -1,6 +1,5 @@
 """What a worker does: make sure that one shard's part is there and whole."""
 
-import csv
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,15 +10,17 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from lanedoku.cluster._cards import own_card
+from lanedoku.cluster._columns import WAY_OUT, Columns, recast
 from lanedoku.cluster._command import flags, run
 from lanedoku.cluster._manifest import EDITION, INSIDE, Part
-from lanedoku.cluster._shards import PIECE, Shard
+from lanedoku.cluster._shards import Shard
 from lanedoku.cluster._storage import Location
 
 
 @dataclass(frozen=True)
 class Outcome:
     part: Part
+    columns: Columns
     made: bool
     """False if it was there already."""
     warnings: list[str]
@@ -49,7 +50,8 @@ class Work:
         file = self.folder / name
         is_whole = recorded and file.is_file() and file.fingerprint() == recorded.fingerprint
         if recorded and is_whole and not self._is_outdated(recorded):
-            return Outcome(recorded, False, [])
+            with file.open() as source:
+                return Outcome(recorded, Columns.of(source, self.format), False, [])
 
         is_parquet = self.format == "parquet"
         with shard.staged() as (arguments, scratch), file.replacing() as temporary, own_card(self.gpu) as gpu:
@@ -59,11 +61,24 @@ class Work:
             report = run(words, written, self.threads)
             if narrow:
                 _narrow_depth(written, temporary)
-            columns, rows = _parquet_shape(temporary) if is_parquet else _csv_shape(temporary)
+            with temporary.open("rb") as source:
+                columns = Columns.of(source, self.format)
+            rows = pq.read_metadata(temporary).num_rows if is_parquet else _csv_rows(temporary)
             content = Location.of(temporary).fingerprint()
         statuses = {word: count for word, count in sorted(shard.recount(report.statuses).items()) if count}
-        part = Part(name, str(shard), rows, statuses, content.bytes, content.sha256, columns, EDITION)
-        return Outcome(part, True, [shard.reword(warning, scratch) for warning in report.warnings])
+        part = Part(name, str(shard), rows, statuses, content.bytes, content.sha256, EDITION)
+        return Outcome(part, columns, True, [shard.reword(warning, scratch) for warning in report.warnings])
+
+    def recast_part(self, part: Part, schema: pa.Schema) -> Part:
+        """Write a part again, with the columns that all share."""
+        file = self.folder / part.name
+        with file.open() as source, file.replacing() as temporary:
+            try:
+                recast(source, temporary, schema, self.format)
+            except pa.ArrowInvalid as error:
+                raise ValueError(f"{part.shard} does not fit the other parts ({error}): {WAY_OUT}") from None
+            content = Location.of(temporary).fingerprint()
+        return replace(part, bytes=content.bytes, sha256=content.sha256)
 
     def _is_outdated(self, part: Part) -> bool:
         """Whether an earlier release wrote rows that are wrong, or that would not fit beside new ones."""
@@ -76,25 +91,8 @@ class Work:
             return has("keep") or 4.5 in read(file)["rating"].unique().to_pylist()
 
 
-def with_columns_of(model: Part, empty: Part, folder: Location) -> Part:
-    """Write a part without rows again, with the columns of another. It had no values to tell their types."""
-    with (folder / model.name).open() as source, (folder / empty.name).replacing() as temporary:
-        if model.name.endswith(".parquet"):
-            pq.write_table(pq.read_schema(source).empty_table(), temporary, compression="zstd")
-        else:
-            temporary.write_bytes(source.readline())
-        content = Location.of(temporary).fingerprint()
-    return replace(empty, bytes=content.bytes, sha256=content.sha256, columns=model.columns)
-
-
-def _parquet_shape(path: Path) -> tuple[list[str], int]:
-    return [f"{it.name}: {it.type}" for it in pq.read_schema(path)], pq.read_metadata(path).num_rows
-
-
-def _csv_shape(path: Path) -> tuple[list[str], int]:
-    """The columns and the number of rows. Not every record has a row: `dedupe` leaves some out, for one."""
-    with path.open(errors="replace", newline="") as text:
-        header = next(csv.reader(text))
+def _csv_rows(path: Path) -> int:
+    """Not every record has a row: `dedupe` leaves some out, for one."""
     line_ends, is_quoted = 0, False
     with path.open("rb") as file:
         while block := file.read(1 << 20):
@@ -102,16 +100,14 @@ def _csv_shape(path: Path) -> tuple[list[str], int]:
             pieces = block.split(b'"')
             line_ends += sum(piece.count(b"\n") for piece in pieces[is_quoted::2])
             is_quoted ^= len(pieces) % 2 == 0
-    return header, max(line_ends - 1, 0)
+    return max(line_ends - 1, 0)
 
 
 def _narrow_depth(source: Path, target: Path) -> None:
     """Parts have always had `depth` as int8, and the old and new parts of a folder must be of one type."""
-    with pq.ParquetFile(source) as parquet:
-        schema = parquet.schema_arrow
-        # Results come after the columns that are kept, so ours is the last `depth`, `depth_2` or the like.
-        if [name for name in schema.names if re.fullmatch(r"depth(_\d+)?", name)][-1] == "depth":
-            schema = schema.set(schema.get_field_index("depth"), pa.field("depth", pa.int8()))
-        with pq.ParquetWriter(target, schema, compression="zstd") as writer:
-            for batch in parquet.iter_batches(PIECE, use_threads=False):
-                writer.write_table(pa.Table.from_batches([batch]).cast(schema))
+    schema = pq.read_schema(source)
+    # Results come after the columns that are kept, so ours is the last `depth`, `depth_2` or the like.
+    if [name for name in schema.names if re.fullmatch(r"depth(_\d+)?", name)][-1] == "depth":
+        schema = schema.set(schema.get_field_index("depth"), pa.field("depth", pa.int8()))
+    with source.open("rb") as file:
+        recast(file, target, schema, "parquet")

@@ -3,15 +3,16 @@
 import time
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from lanedoku.cluster._client import Setup, Tasks
+from lanedoku.cluster._columns import WAY_OUT
 from lanedoku.cluster._manifest import Input, Manifest
-from lanedoku.cluster._parts import Outcome, Work, with_columns_of
+from lanedoku.cluster._parts import Outcome, Work
 from lanedoku.cluster._shards import Shard
 from lanedoku.cluster._storage import Location, remove_temporary_files
 
@@ -58,6 +59,10 @@ class Plan:
     inputs: Sequence[Location] = ()
     prepare: Callable[[Tasks, Work, Sequence[Any]], tuple[Sequence[Shard], int]] | None = None
     """Work across the shards before any part is made. It gives them anew, and `Run.against_failures`."""
+    solutions: str | None = None
+    """The column that one machine takes for the inputs' solutions, if that is known. Empty for none."""
+    warned: Container[str] = ()
+    """The warnings that planning has given, without their files' names. Shards need not repeat them."""
 
 
 def fill(plan: Plan, setup: Setup) -> Run:
@@ -85,10 +90,13 @@ def fill(plan: Plan, setup: Setup) -> Run:
             partial(work.ensure_part, shard, name, manifest.parts.get(name))
             for shard, name in zip(shards, names, strict=True)
         ]
-        with closing(tasks.as_they_end("parts", ensuring)) as results:
-            reused = _record((outcome for _, outcome in results), manifest, folder)
+        try:
+            with closing(tasks.as_they_end("parts", ensuring)) as results:
+                outcomes = _recorded((outcome for _, outcome in results), plan, folder)
+                reused = _make_one_table(outcomes, plan, tasks, work)
+        finally:
+            manifest.save(folder)
 
-    _make_one_table(manifest, folder)
     manifest.finish(folder)
     statuses = sum((Counter(part.statuses) for part in manifest.parts.values()), Counter[str]())
     rows = sum(part.rows for part in manifest.parts.values())
@@ -101,34 +109,36 @@ def _describe(file: Location) -> Input:
     return Input(str(file), content.bytes, content.sha256)
 
 
-def _record(outcomes: Iterable[Outcome], manifest: Manifest, folder: Location) -> int:
-    """Note each part as it arrives, so that a run cut short keeps its work. Count those reused."""
-    reused, warned, next_save = 0, 0, 0.0
-    try:
-        for outcome in outcomes:
-            manifest.parts[outcome.part.name] = outcome.part
-            reused += not outcome.made
-            for warning in outcome.warnings[: _MOST_WARNINGS - warned]:
-                warnings.warn(warning, stacklevel=2)
-                warned += 1
-            if outcome.made and (began := time.monotonic()) >= next_save:
-                manifest.save(folder)
-                next_save = began + (time.monotonic() - began) / _SAVING_SHARE
-    finally:
-        manifest.save(folder)
-    return reused
+def _recorded(outcomes: Iterable[Outcome], plan: Plan, folder: Location) -> Iterator[Outcome]:
+    """Note each part as it arrives, so that a run cut short keeps its work."""
+    warned, next_save = 0, 0.0
+    for outcome in outcomes:
+        plan.manifest.parts[outcome.part.name] = outcome.part
+        news = [it for it in outcome.warnings if it.partition(": ")[2] not in plan.warned]
+        for warning in news[: _MOST_WARNINGS - warned]:
+            warnings.warn(warning, stacklevel=2)
+            warned += 1
+        if outcome.made and (began := time.monotonic()) >= next_save:
+            plan.manifest.save(folder)
+            next_save = began + (time.monotonic() - began) / _SAVING_SHARE
+        yield outcome
 
 
-def _make_one_table(manifest: Manifest, folder: Location) -> None:
-    """Where the inputs' own columns are kept, the parts must agree in them."""
-    parts = [part for _, part in sorted(manifest.parts.items()) if part.columns is not None]
-    first = next((part for part in parts if part.rows), None)
-    for part in parts:
-        if first is None or part.columns == first.columns:
+def _make_one_table(arriving: Iterable[Outcome], plan: Plan, tasks: Tasks, work: Work) -> int:
+    """Give all parts the same columns, or stop at the first that cannot have them. Count those reused."""
+    outcomes, common, widest = [], None, ""
+    for outcome in arriving:
+        outcomes.append(outcome)
+        if not outcome.part.rows:
             continue
-        if part.rows:
-            raise ValueError(
-                f"{part.shard} gives the columns {part.columns}, but {first.shard} gives "
-                f"{first.columns}: give such inputs to separate runs"
-            )
-        manifest.parts[part.name] = with_columns_of(first, part, folder)
+        gives = f"{outcome.part.shard} gives the columns {outcome.columns}"
+        united = (common or outcome.columns).united(outcome.columns, plan.solutions)
+        if united is None:
+            raise ValueError(f"{gives}, but {widest}: {WAY_OUT}")
+        if united != common:
+            common, widest = united, gives
+    if common is not None:
+        unlike = [it.part for it in outcomes if it.columns.schema != common.schema]
+        recast = tasks.in_order("columns", [partial(work.recast_part, it, common.schema) for it in unlike])
+        plan.manifest.parts |= {part.name: part for part in recast}
+    return sum(not outcome.made for outcome in outcomes)
