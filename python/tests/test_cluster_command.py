@@ -125,7 +125,10 @@ def test_an_error_in_a_shard_is_one_line():
     [
         (["generate", "--grade", "evil"], '"evil" is not a grade'),
         (["solve", "absent.txt"], "absent.txt"),
-        (["rate", DATA / "hard.csv", "--top", 3], "`lanedoku rate --top` on the finished folder"),
+        (
+            ["rate", DATA / "hard.csv", DATA / "easy.csv", "--top", 3],
+            "`lanedoku rate --top` on the finished folder",
+        ),
         (["rate", os.devnull], "is not a regular file"),
         (["solve", "--gpu", "absent.txt"], "absent.txt: no such file"),
         (["rate", DATA / "hard.csv", "--column", "nonesuch"], "nonesuch"),

@@ -72,6 +72,7 @@ def test_parquet_keeps_its_columns_and_a_second_run_mends_a_part(client, out, tm
         (["--pencilmarks"], "solution"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*the clues fit only boxes of 3 rows")
 def test_other_kinds_equal_one_machines_output(client, out, tmp_path, kind, by):
     made = command("generate", "-n", 8, "--seed", 1, "-f", "lines", *kind).splitlines(keepends=True)
     (tmp_path / "made").write_text("".join(made))

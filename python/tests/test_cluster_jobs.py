@@ -120,8 +120,6 @@ def test_other_sizes(client, out, tmp_path):
 @pytest.mark.parametrize(
     ("name", "option", "advice"),
     [
-        ("rate", "top", "--rating"),
-        ("check", "answers", "--answer-column"),
         ("check", "group_by", "--keep"),
         ("dedupe", "dropped", "one machine"),
     ],
@@ -129,6 +127,38 @@ def test_other_sizes(client, out, tmp_path):
 def test_an_option_that_needs_all_records_is_refused_with_advice(out, name, option, advice):
     with pytest.raises(TypeError, match=f"no option '{option}': .*{advice}"):
         cluster.run(name, DATA / "easy.csv", out, **{option: 1})
+    assert not out.exists()
+
+
+def test_the_hardest_of_one_file(client, out, mixed_file):
+    run = cluster.rate(mixed_file, out, top=3, shard_size=5, format="csv", scheduler=client)
+    assert (run.rows, joined(out)) == (3, command("rate", mixed_file, "--top=3", "-f", "csv"))
+
+
+def test_answers_in_a_file_of_their_own(client, out, tmp_path):
+    source, answers = tmp_path / "in", tmp_path / "answers.csv"
+    source.write_text("\n".join(PUZZLES[:3]))
+    answers.write_text(
+        f"a,b\n{SOLUTIONS[0]},{SOLUTIONS[0]}\n{SOLUTIONS[1]},no\n{SOLUTIONS[2]},{SOLUTIONS[0]}\n"
+    )
+    options = {"answer_column": "b", "shard_size": 1, "format": "csv", "scheduler": client}
+    run = cluster.run("check", source, out, answers=answers, **options)
+    assert run.statuses == {"ok": 1, "malformed": 1, "changes-clue": 1}
+    assert joined(out) == command("check", source, "--answers", answers, "--answer-column=b", "-f", "csv")
+    moved = answers.rename(tmp_path / "moved")
+    assert cluster.run("check", source, out, answers=moved, **options).reused == 1
+    moved.write_text(moved.read_text().replace("no", SOLUTIONS[1]))
+    with pytest.raises(ValueError, match="moved differs from the input"):
+        cluster.run("check", source, out, answers=moved, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "advice"),
+    [("rate", {"top": 1}, "--rating"), ("check", {"answers": DATA / "easy.csv"}, "--answer-column")],
+)
+def test_an_option_that_needs_one_shard_is_refused_for_several_files(out, name, options, advice):
+    with pytest.raises(ValueError, match=f"takes one input file on a cluster, not 2: .*{advice}"):
+        cluster.run(name, [DATA / "easy.csv"] * 2, out, **options)
     assert not out.exists()
 
 

@@ -12,7 +12,7 @@ import pytest
 from moto.server import ThreadedMotoServer
 
 from lanedoku import cluster
-from support import MIXED, command, table
+from support import DATA, MIXED, command, table
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -102,6 +102,14 @@ def test_remote_lines_row_groups_and_archives_are_read(client, s3, storage_optio
     assert pq.read_table(out).to_pydict() == table(command("solve", *[mixed_file] * 3, "-f", "csv"))
     with pytest.raises(FileNotFoundError, match="s3://bucket/absent"):
         cluster.solve("s3://bucket/absent", out, storage_options=storage_options, scheduler=client)
+
+
+def test_remote_answers_are_read(client, s3, storage_options, out):
+    s3.put_file(DATA / "hard.csv", "bucket/hard.csv")
+    there = {"storage_options": storage_options, "scheduler": client}
+    run = cluster.run("check", "s3://bucket/hard.csv", out, answers="s3://bucket/hard.csv", **there)
+    assert run.statuses == {"ok": 200}
+    assert pq.read_table(out).to_pydict() == table(command("check", DATA / "hard.csv", "-f", "csv"))
 
 
 def test_the_command_writes_to_a_bucket_and_uses_no_other_address(s3, storage_options, tmp_path, monkeypatch):

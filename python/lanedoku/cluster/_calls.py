@@ -18,7 +18,7 @@ from lanedoku.cluster._client import Setup, Tasks
 from lanedoku.cluster._command import flags
 from lanedoku.cluster._inputs import LINE, choose_columns, cut, list_files
 from lanedoku.cluster._manifest import Manifest
-from lanedoku.cluster._offered import JOBS, offered
+from lanedoku.cluster._offered import JOBS, UNCUT, offered
 from lanedoku.cluster._parts import Work
 from lanedoku.cluster._run import Plan, Run, fill
 from lanedoku.cluster._shards import Indices, Layout, Numbered, Records, Shard
@@ -74,7 +74,7 @@ def run(command: str, inputs: StrPath | Iterable[StrPath], output: StrPath, **op
     Each shard runs on `threads` threads, and with `gpu` on a GPU of its own. `progress` draws a progress bar.
 
     There is a part for each file, each Parquet row group, and about every `shard_size` lines of a file
-    of lines.
+    of lines. With `top` or `answers`, the input must be one file, and is one shard.
 
     Raises `ValueError` if the folder was made with other options or from other puzzles.
     """
@@ -86,6 +86,9 @@ def run(command: str, inputs: StrPath | Iterable[StrPath], output: StrPath, **op
     files = list_files(inputs, setup.storage_options, keeps_columns=keeps)
     if not files:
         raise ValueError("there is no input file")
+    uncut = next((name for name in UNCUT if name in options), None)
+    if uncut and len(files) > 1:
+        raise ValueError(f"--{uncut} takes one input file on a cluster, not {len(files)}: {UNCUT[uncut]}")
     size = setup.shard_size
     if size is None and (earlier := Manifest.load(setup.folder)) is not None:
         # A folder from before files were cut has none.
@@ -96,9 +99,11 @@ def run(command: str, inputs: StrPath | Iterable[StrPath], output: StrPath, **op
     seed, against = options.pop("seed", None), options.pop("against", [])
     seed = _seed(seed, setup) if command in _SEEDED else seed
     # A run on no puzzles shows whether the options are sound. Columns need an input to choose from.
-    trial = options | {"columns": None, "answer_column": None, "sample": None}
+    trial = options | {"columns": None, "answer_column": None, "sample": None, "answers": None}
     _command.run([command, os.devnull, *flags(**trial)], Path(os.devnull))
     manifest = Manifest(command, {**layout, **options, "format": setup.format, "shard_size": size}, seed)
+    if uncut:
+        return fill(_in_one_shard(manifest, options, Records(files[0].file, layout), setup), setup)
     reading = {"solutions": command in _READ_SOLUTIONS, "scored": command == "check"}
     chosen, solutions, warned = choose_columns(files, layout | options | reading)
     shards = [shard for file in files for shard in cut(file, [layout | chosen.get(file, {})], size)]
@@ -142,6 +147,17 @@ def _seed(given: int | None, setup: Setup) -> int:
 
 def _default_shard_size(puzzles: int, least: int) -> int:
     return max(least, min(-(-puzzles // _DEFAULT_SHARDS), _LARGEST_DEFAULT_SHARD))
+
+
+def _in_one_shard(manifest: Manifest, options: dict[str, Any], shard: Records, setup: Setup) -> Plan:
+    if "answers" not in options:
+        return Plan(manifest, options, [shard], [shard.file])
+    answers, *more = list_files(options.pop("answers"), setup.storage_options)
+    if more:
+        raise ValueError(f"--answers takes one file on a cluster, not {1 + len(more)}: {UNCUT['answers']}")
+    # Like any input, the file is known by its content and may move.
+    manifest.options["answers"] = True
+    return Plan(manifest, options, [replace(shard, answers=answers.file)], [shard.file, answers.file])
 
 
 def _numbered(

@@ -22,12 +22,14 @@ JOBS = (
 )
 COMMANDS = ("generate", *JOBS, "dedupe")
 
+# These need all the records in one place, so the input must be one file, which is not cut. Else, what to do.
+UNCUT = {
+    "top": "keep the hardest with --rating, such as --rating 10.., and run `lanedoku rate --top` on the "
+    "finished folder",
+    "answers": "put the answers in a column beside the puzzles, and name it with --answer-column",
+}
 # Why each is refused, and what to do instead.
 REFUSED = {
-    "top": "it ranks all the records in one place. Keep the hardest with --rating, such as --rating 10.., "
-    "and run `lanedoku rate --top` on the finished folder",
-    "answers": "a second file cannot be cut where the puzzles are. Put the answers in a column beside them, "
-    "and name it with --answer-column",
     "group_by": "it changes only the summary of one machine. Add --keep, and group the parts' rows",
     "dropped": "a shard does not know where a twin in another lies. Run `lanedoku dedupe` on one machine",
     "report": "the manifest has each part's statuses",

@@ -96,6 +96,8 @@ class Records(Shard):
     """The bytes at which some whole lines start and end, in a file that has a record on each."""
     group: int | None = None
     """One row group of a Parquet file."""
+    answers: Location | None = None
+    """The file of `--answers`, which goes with the whole of `file`."""
 
     def __str__(self) -> str:
         if self.group is not None:
@@ -110,7 +112,10 @@ class Records(Shard):
             self.file.copy_to(path, *self.lines or ())
         else:
             path = self.file.local
-        return [str(path), *flags(**self.layout)]
+        if self.answers and not self.answers.local:
+            self.answers.copy_to(scratch / "answers")
+        answers = self.answers and (self.answers.local or scratch / "answers")
+        return [str(path), *flags(**self.layout, answers=answers)]
 
 
 @contextmanager
