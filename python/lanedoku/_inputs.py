@@ -33,6 +33,8 @@ class Frame(Protocol):
 
 
 GridsLike: TypeAlias = ArrayLike | Sequence[str | None] | Table | Frame
+Heads: TypeAlias = list[tuple[str, list[str | bytes]]]
+"""The name and the first values of each column of a frame."""
 
 
 class Options(TypedDict, total=False):
@@ -80,11 +82,7 @@ class Settings:
         if isinstance(grids, Table):
             return self._of_table(grids._passed_on(), converter, solutions, scored)
         if frame := _frame(grids):
-            index = _index(grids)
-            settings = self._preferring(frame, converter) if index else self
-            table = settings._of_frame(
-                by_name([*index.items(), *frame.items()]), converter, solutions, scored
-            )
+            table = self._of_frame(_index(grids), frame, converter, solutions, scored)
         else:
             rows = converter.rows(grids)
             index = _index(grids) if self.keep and not rows.shape.single else {}
@@ -94,10 +92,10 @@ class Settings:
             table._index = getattr(grids, "index", None)
         return table
 
-    def _preferring(self, frame: dict[str, Any], converter: Converter) -> "Settings":
-        """Name the column of the puzzles if it has blanks, so that grids in the index cannot win over it."""
+    def _preferring(self, frame: dict[str, Any], heads: Heads, converter: Converter) -> "Settings":
+        """Name the puzzles' column among `heads` if it has blanks, so that grids in an index cannot win."""
         with suppress(TypeError, ValueError):
-            name = replace(self, answer_column=None)._chosen(frame, converter.tokens, warns=False)[0]
+            name = replace(self, answer_column=None)._chosen(heads, warns=False)[0]
             if not converter.rows(_head(frame[name])).cells.all():
                 return replace(self, column=name)
         return self
@@ -107,48 +105,54 @@ class Settings:
         puzzle = self.column or next(name for name, it in given._columns.items() if it is own)
         named = replace(self, column=puzzle, size=self.size or given._shape.kind.size)
         if self.column is not None or self.answer_column is not None:
-            table = named._of_frame(_frame(given), converter, solutions, scored)
+            table = named._of_frame({}, _frame(given), converter, solutions, scored)
             table._index = given._index
             if self.size is None and table._shape.kind.name == given._shape.kind.name:
                 table._shape = given._shape
             return table
         if scored and any(it.is_guess for it in given._columns.values()):
             # `read` and `dedupe` take a guess that is not good enough for a score.
-            named._chosen(_frame(given[:_SAMPLE]), solutions=True, scored=True)
+            named._chosen(_heads(_frame(given[:_SAMPLE])), solutions=True, scored=True)
         if self.size is None:
             return given
         table = given[:]
         table._shape = replace(given._shape, kind=converter.rows(rows_of(given).cells[:0]).shape.kind)
         return table
 
-    def _of_frame(self, frame: dict[str, Any], converter: Converter, solutions: bool, scored: bool) -> Table:
+    def _of_frame(
+        self, index: dict[str, Any], own: dict[str, Any], converter: Converter, solutions: bool, scored: bool
+    ) -> Table:
+        frame = by_name([*index.items(), *own.items()])
+        # Where the index has taken the name of a column, that name still means the column.
+        names = dict(zip(own, list(frame)[len(index) :], strict=True))
+        puzzle, answers = (names.get(str(it), it) for it in (self.column, self.answer_column))
         # Answers that are given apart have `answer_column` in their own frame.
-        settings = (
-            self if solutions or str(self.answer_column) in frame else replace(self, answer_column=None)
-        )
-        puzzle, solution = settings._chosen(frame, converter.tokens, solutions=solutions, scored=scored)
+        answers = answers if solutions or answers in frame else None
+        settings = replace(self, column=puzzle, answer_column=answers)
+        if puzzle in frame and not (solutions or self.keep or answers):
+            frame = {puzzle: frame[puzzle]}
+        heads = _heads(frame, converter.tokens)
+        if index and puzzle is None:
+            settings = settings._preferring(frame, heads[len(index) :], converter)
+        puzzle, solution = settings._chosen(heads, solutions=solutions, scored=scored)
         rows = converter.rows(_values(frame[puzzle]))
         found = {puzzle: _column("puzzle", rows)}
         # A call that only keeps the solutions does not mind if they are in doubt, or cannot be read.
         with suppress(*([] if solutions else [TypeError, ValueError])):
             if self.keep and not solutions:
                 with suppress(ValueError):
-                    solution = settings._chosen(frame, solutions=True, warns=False)[1]
+                    solution = settings._chosen(heads, solutions=True, warns=False)[1]
             if solution is not None and solution != puzzle and (solutions or self.keep):
                 beside = Converter("solutions", kind=rows.shape.kind.of_solutions(), filler=0)
                 column = _column("solution", beside.rows(_values(frame[solution])))
                 found[solution] = replace(column, is_guess=settings.answer_column is None)
-        names = [name for name in frame if name in found or self.keep]
-        columns = {name: found.get(name) or _kept(frame[name]) for name in names}
+        columns = {
+            name: found.get(name) or _kept(it) for name, it in frame.items() if name in found or self.keep
+        }
         return Table(columns, rows.shape, ~rows.malformed)
 
-    def _chosen(
-        self, frame: dict[str, Any], tokens: bool = False, *, warns: bool = True, **uses: bool
-    ) -> tuple[str, str | None]:
+    def _chosen(self, heads: Heads, *, warns: bool = True, **uses: bool) -> tuple[str, str | None]:
         """The columns of the puzzles and the solutions, as the reader of files chooses them."""
-        if str(self.column) in frame and self.answer_column is None and not any(uses.values()):
-            return str(self.column), None
-        heads = [(name, _sample(column, tokens)) for name, column in frame.items()]
         options = checked(size=self.size, symbols=self.symbols) | uses
         named = {"column": self.column, "answer_column": self.answer_column}
         options |= {option: str(name) for option, name in named.items() if name is not None}
@@ -158,7 +162,7 @@ class Settings:
             raise ValueError(with_keywords(str(error))) from None
         for note in notes if warns else []:
             warnings.warn(with_keywords(note), stacklevel=2)
-        names = list(frame)
+        names = [name for name, _ in heads]
         if puzzle is None and len(names) > 1:
             option = "answer_column" if uses.get("answers") else "column"
             raise ValueError(f"no column holds grids: name one of {', '.join(names)} with {option}=")
@@ -178,8 +182,8 @@ class Settings:
             # A lone column beside an index holds the answers, whatever they look like.
             is_lone = len(frame) == 1 and self.answer_column is None
             frame = by_name([*_index(grids).items(), *frame.items()])
-            uses = {"answers": True, "extract": extract}
-            name = list(frame)[-1] if is_lone else settings._chosen(frame, converter.tokens, **uses)[0]
+            heads = _heads(frame, converter.tokens)
+            name = list(frame)[-1] if is_lone else settings._chosen(heads, answers=True, extract=extract)[0]
             grids = frame[name]
         return converter.rows(grids)
 
@@ -241,6 +245,10 @@ def _head(column: Any) -> Any:
     if isinstance(column, Column):
         return column.take(slice(_SAMPLE))
     return getattr(column, "iloc", column)[:_SAMPLE]
+
+
+def _heads(frame: dict[str, Any], tokens: bool = False) -> Heads:
+    return [(name, _sample(column, tokens)) for name, column in frame.items()]
 
 
 def _sample(column: Any, tokens: bool) -> list[str | bytes]:

@@ -270,3 +270,9 @@ def test_a_filter_leaves_a_users_column_named_kept():
     rated = lanedoku.rate(pd.DataFrame({"puzzle": PUZZLES[:2], "kept": ["a", "b"]}), grade="hard", keep=True)
     written = table(saved(rated))
     assert (written["kept"], "kept_2" in written) == (["a", "b"], False)
+
+
+def test_ids_in_an_index_named_like_the_puzzles_are_not_read():
+    frame = pd.DataFrame({"puzzle": PUZZLES[:2]}, pd.Index(["a", "b"], name="puzzle"))
+    assert lanedoku.solve(frame).solutions.tolist() == SOLUTIONS[:2]
+    assert lanedoku.solve(frame, column="puzzle").solutions.tolist() == SOLUTIONS[:2]
