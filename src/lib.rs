@@ -19,7 +19,7 @@
 //! [`Batch`] has a call for each command of the command line. [`Reader`] reads puzzles from files as people
 //! have them, and [`Writer`] writes them.
 //!
-//! The default feature `cli` builds the command line. A library user can turn it off.
+//! There are two default features: `cli` builds the command line, and `parquet` reads and writes that format.
 
 mod batch;
 #[cfg(feature = "cli")]

@@ -9,3 +9,6 @@ pub mod record;
 pub mod stored;
 pub mod threads;
 pub mod write;
+
+/// Why a build without the feature `parquet` refuses that format.
+const NO_PARQUET: &str = "this build has no Parquet: turn on the feature `parquet` of lanedoku";

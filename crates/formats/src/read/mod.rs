@@ -41,6 +41,7 @@ mod numbers;
 mod numpy;
 mod options;
 mod pairs;
+#[cfg(feature = "parquet")]
 mod parquet;
 mod schema;
 mod sniff;

@@ -5,12 +5,12 @@ use super::dialect::Dialect;
 use super::schema::kind;
 use super::source::Source;
 use super::{FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, OVERLONG, ReadError, ReadOptions};
-use super::{
-    account, cells, decode, dialect, drawing, field, grids, json, lines, numpy, parquet, table, unsupported,
-};
+use super::{account, cells, decode, dialect, drawing, field, grids, json, lines, numpy, table, unsupported};
 use lanedoku_core::any_grid::{Notation, Recognised};
 use lanedoku_core::status::Status;
 use memchr::memrchr;
+
+pub(super) const PARQUET_MAGIC: &[u8] = b"PAR1";
 
 /// Decodes a source, and leaves it at its first record.
 pub(super) fn open(mut source: Source, options: &ReadOptions) -> Result<(Source, Opened), ReadError> {
@@ -42,14 +42,17 @@ fn open_binary(source: &mut Source, options: &ReadOptions) -> Result<Option<Open
     let signed = [
         (InputFormat::Npy, start.starts_with(numpy::MAGIC)),
         (InputFormat::Npz, numpy::is_npz(start)),
-        (InputFormat::Parquet, start.starts_with(parquet::MAGIC)),
+        (InputFormat::Parquet, start.starts_with(PARQUET_MAGIC)),
     ];
     let signed = signed.into_iter().find_map(|(format, is_signed)| is_signed.then_some(format));
     match (options.format.or(signed), signed) {
         _ if start.is_empty() => Ok(None),
         (Some(InputFormat::Npy), _) => numpy::open_npy(source, options).map(Some),
         (Some(InputFormat::Npz), _) => numpy::open_npz(source, options).map(Some),
-        (Some(InputFormat::Parquet), _) => parquet::open(source, options).map(Some),
+        #[cfg(feature = "parquet")]
+        (Some(InputFormat::Parquet), _) => super::parquet::open(source, options).map(Some),
+        #[cfg(not(feature = "parquet"))]
+        (Some(InputFormat::Parquet), _) => Err(source.unsupported(None, crate::NO_PARQUET)),
         (_, Some(format)) => {
             Err(source.needs_option(format!("this is a .{} file: leave out --input-format", format.name())))
         }
@@ -79,7 +82,7 @@ fn bare_line_in_pipe(source: &mut Source, options: &ReadOptions) -> Result<Optio
     })
 }
 
-/// Passes what stands above any opened. The first comments that may hold a grid go to `comments`, with their lines.
+/// Passes what stands above the container. The first comments that may hold a grid go to `comments`, with their lines.
 fn pass_preamble(
     source: &mut Source,
     comments: &mut Vec<(u64, Vec<u8>)>,

@@ -2,8 +2,6 @@
 
 use chrono::{DateTime, NaiveTime};
 use num_bigint::BigInt;
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type as PhysicalType};
-use parquet::schema::types::ColumnDescriptor;
 use std::io::Write;
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
@@ -14,6 +12,7 @@ const EPOCH_DAY: i128 = 2_440_588;
 
 /// The type of a leaf or an array. A `unit` is in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "arrays have only some of these"))]
 pub(super) enum ValueType {
     Flag,
     Signed,
@@ -44,39 +43,6 @@ pub(super) enum ValueType {
 }
 
 impl ValueType {
-    pub fn of(leaf: &ColumnDescriptor) -> ValueType {
-        use {ConvertedType as C, LogicalType as L, PhysicalType as P};
-        let nanos = |unit: &TimeUnit| match unit {
-            TimeUnit::MILLIS => 1_000_000,
-            TimeUnit::MICROS => 1_000,
-            TimeUnit::NANOS => 1,
-        };
-        // Old files have only the converted type, and the library derives that of a new file.
-        match (leaf.physical_type(), leaf.logical_type_ref(), leaf.converted_type()) {
-            (_, Some(L::Timestamp(time)), _) => {
-                ValueType::Timestamp { unit: nanos(&time.unit), is_utc: time.is_adjusted_to_u_t_c }
-            }
-            (_, Some(L::Time(time)), _) => ValueType::Time { unit: nanos(&time.unit) },
-            (_, Some(L::Uuid), _) => ValueType::Uuid,
-            (_, Some(L::Float16), _) | (P::FLOAT | P::DOUBLE, ..) => ValueType::Float,
-            (_, _, C::TIMESTAMP_MILLIS) => ValueType::Timestamp { unit: 1_000_000, is_utc: true },
-            (_, _, C::TIMESTAMP_MICROS) => ValueType::Timestamp { unit: 1_000, is_utc: true },
-            (_, _, C::TIME_MILLIS) => ValueType::Time { unit: 1_000_000 },
-            (_, _, C::TIME_MICROS) => ValueType::Time { unit: 1_000 },
-            (_, _, C::DATE) => ValueType::Date,
-            (physical, _, C::DECIMAL) => ValueType::Decimal {
-                scale: leaf.type_scale().clamp(0, 76) as usize,
-                is_big_endian: !matches!(physical, P::INT32 | P::INT64),
-            },
-            (_, _, C::UINT_8 | C::UINT_16 | C::UINT_32 | C::UINT_64) => ValueType::Unsigned,
-            (P::BOOLEAN, ..) => ValueType::Flag,
-            (P::INT32 | P::INT64, ..) => ValueType::Signed,
-            (P::INT96, ..) => ValueType::JulianTimestamp,
-            (_, _, C::UTF8 | C::ENUM | C::JSON) => ValueType::Text,
-            (P::BYTE_ARRAY | P::FIXED_LEN_BYTE_ARRAY, ..) => ValueType::Bytes,
-        }
-    }
-
     pub fn is_number(self) -> bool {
         matches!(self, ValueType::Signed | ValueType::Unsigned | ValueType::Float)
     }

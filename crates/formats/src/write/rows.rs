@@ -4,7 +4,7 @@ mod captioned;
 mod text;
 mod typed;
 
-use super::columnar::{NpzEncoder, ParquetEncoder};
+use super::columnar::NpzEncoder;
 use super::columns::{Columns, Holds, Value};
 use super::file::Frame;
 use super::join::{Keep, Origin, join};
@@ -104,8 +104,8 @@ pub struct RowEncoder {
     copies: Option<Layout>,
     notation: Notation,
     columns: Vec<(String, Place)>,
-    /// The input's columns, if they pass from Parquet to Parquet, and where the leaves of each one end.
-    stored: Option<(StoredColumns, Vec<usize>)>,
+    /// The input's columns, if they pass from Parquet to Parquet.
+    stored: Option<StoredColumns>,
     /// The input's column `status`, if the job's takes its place.
     replaced: Option<usize>,
     /// The names of the columns as JSON keys, with their colons.
@@ -163,7 +163,7 @@ impl RowEncoder {
         Ok(RowEncoder {
             copies: None,
             notation: input.notation,
-            stored: stored.map(typed::with_leaves),
+            stored,
             keys: columns
                 .iter()
                 .filter(|_| style.format == OutputFormat::Jsonl)
@@ -240,7 +240,10 @@ impl RowEncoder {
                 spool::counted(folder, move |rows| array.header(rows))
             }
             (_, OutputFormat::Npz) => Frame::Encoded(Box::new(NpzEncoder::new(self.table(), folder))),
-            (_, OutputFormat::Parquet) => Frame::Encoded(Box::new(ParquetEncoder::new(self.table(), folder))),
+            #[cfg(feature = "parquet")]
+            (_, OutputFormat::Parquet) => {
+                Frame::Encoded(Box::new(super::columnar::ParquetEncoder::new(self.table(), folder)))
+            }
             (_, OutputFormat::Pdf) => Frame::Encoded(Box::new(Book::new(self.notation, &self.style))),
             (_, OutputFormat::Golf) => counted(Vec::new()),
             _ => Frame::Text(Vec::new()),

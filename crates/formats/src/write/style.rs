@@ -44,7 +44,9 @@ impl Style {
     /// If an option does not fit the format.
     pub fn check(&self) -> Result<(), String> {
         let (format, tables) = (self.format, "csv, tsv, jsonl, parquet or npz");
-        Err(if self.keep == Keep::All && format != OutputFormat::Lines && !format.has_fields() {
+        Err(if format == OutputFormat::Parquet && !cfg!(feature = "parquet") {
+            crate::NO_PARQUET.into()
+        } else if self.keep == Keep::All && format != OutputFormat::Lines && !format.has_fields() {
             format!("{} has no room for --keep: use -f lines, {tables}", format.name())
         } else if !self.columns.is_empty() && !format.has_fields() {
             format!("--columns is for tables: use -f {tables}")

@@ -4,11 +4,9 @@ use crate::read::container::{Container, Opened, Piece};
 use crate::read::source::Source;
 use crate::read::{ReadError, ReadOptions};
 use crate::record::{Layout, Records, Schema};
-use crate::stored::{Entries, put_sized};
+use crate::stored::{Entries, StoredColumn, put_sized};
 use crate::write::escape;
 use lanedoku_core::status::Status;
-use parquet::basic::{LogicalType, Repetition, Type as PhysicalType};
-use parquet::schema::types::Type;
 use percent_encoding::percent_decode_str;
 use std::sync::Arc;
 
@@ -34,12 +32,14 @@ pub(in crate::read) fn with_values(mut part: Opened, options: &ReadOptions) -> O
             name == "status" && value.as_ref().and_then(|it| Status::from_word(it.as_bytes())).is_none();
         columns.push(name.clone());
         if let Some(stored) = stored {
-            let text = Type::primitive_type_builder(name, PhysicalType::BYTE_ARRAY)
-                .with_repetition(Repetition::OPTIONAL)
-                .with_logical_type(Some(LogicalType::String));
-            stored.types.push(Arc::new(text.build().expect("a string is a valid type")));
+            let leaf = stored.columns.last().map_or(0, |last| last.leaves.end);
+            stored.columns.push(StoredColumn {
+                name: name.clone(),
+                leaves: leaf..leaf + 1,
+                stored_type: None,
+            });
             // Notes that do not cover every column would make some readers fail.
-            stored.notes = None;
+            stored.notes.clear();
         } else if matches!(layout, Layout::Table(_)) && !opening.is_empty() {
             append(opening, *layout, name, Some(name));
         }

@@ -18,23 +18,23 @@ use super::field::RecordReader;
 use super::schema::names::unique_names;
 use super::schema::survey::has_own_status;
 use super::schema::{Plan, Sampled, spread};
+use super::sniff::PARQUET_MAGIC as MAGIC;
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
 use crate::record::{GridColumns, Layout, Records, Schema};
-use crate::stored::{Entries, StoredColumns};
+use crate::stored::{Entries, StoredColumn, StoredColumns, StoredType};
 use batch::{Batch, Batches};
 use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
 use node::Node;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::ChunkReader;
+use parquet::schema::types::TypePtr;
 use std::cell::Cell;
 use std::fs::File;
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
-
-pub(super) const MAGIC: &[u8] = b"PAR1";
 
 pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<Opened, ReadError> {
     if source.peek(MAGIC.len())? != MAGIC {
@@ -81,10 +81,7 @@ pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<Opened,
         let needed = || solution.iter().chain([&puzzle]).flat_map(|span| &columns[span.clone()]);
         leaves.retain(|leaf| needed().any(|column| column.leaves.contains(leaf)));
     }
-    let stored = wanted.texts.then(|| StoredColumns {
-        types: schema.root_schema().get_fields().to_vec(),
-        notes: metadata.file_metadata().key_value_metadata().cloned(),
-    });
+    let stored = wanted.texts.then(|| stored_columns(&metadata));
     let batches = decoding(source, || batches(leaves.clone()))?;
     let reader = RecordReader::new(notation, &ReadOptions { wanted, ..options.clone() });
     let parser = Arc::new(RowParser { columns, puzzle, solution, reader });
@@ -134,6 +131,21 @@ fn plan(
              --extract finds grids among other text",
         )),
         _ => Ok((plan, spans)),
+    }
+}
+
+fn stored_columns(metadata: &ParquetMetaData) -> StoredColumns {
+    let (about, schema) = (metadata.file_metadata(), metadata.file_metadata().schema_descr());
+    let roots = Vec::from_iter((0..schema.num_columns()).map(|leaf| schema.get_column_root_idx(leaf)));
+    let column = |(at, field): (usize, &TypePtr)| StoredColumn {
+        name: field.name().to_owned(),
+        leaves: roots.partition_point(|&root| root < at)..roots.partition_point(|&root| root <= at),
+        stored_type: Some(StoredType(field.clone())),
+    };
+    let notes = about.key_value_metadata().into_iter().flatten();
+    StoredColumns {
+        columns: schema.root_schema().get_fields().iter().enumerate().map(column).collect(),
+        notes: notes.map(|note| (note.key.clone(), note.value.clone())).collect(),
     }
 }
 

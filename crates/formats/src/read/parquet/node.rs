@@ -6,8 +6,8 @@
 use crate::read::value::ValueType;
 use crate::stored::{Entries, take, take_sized, value_size};
 use crate::write::escape;
-use parquet::basic::{ConvertedType, Repetition};
-use parquet::schema::types::{SchemaDescriptor, Type};
+use parquet::basic::{ConvertedType, LogicalType, Repetition, TimeUnit, Type as PhysicalType};
+use parquet::schema::types::{ColumnDescriptor, SchemaDescriptor, Type};
 use std::ops::Range;
 
 /// How deep types may be nested. It keeps every level within a byte.
@@ -81,7 +81,7 @@ impl Builder<'_> {
         let kind = if field.is_primitive() {
             let leaf = self.schema.column(first);
             self.next_leaf += 1;
-            Kind::Value(ValueType::of(&leaf), value_size(&leaf))
+            Kind::Value(value_type(&leaf), value_size(&leaf))
         } else {
             match (field.get_basic_info().converted_type(), field.get_fields()) {
                 (_, []) => return Err("a Parquet column is a struct without fields".to_owned()),
@@ -112,6 +112,39 @@ impl Builder<'_> {
         let leaves = item.leaves.clone();
         let kind = Kind::List { repetition: inner.repetition, item: Box::new(item) };
         Ok(Node { definition: levels.definition, leaves, kind })
+    }
+}
+
+fn value_type(leaf: &ColumnDescriptor) -> ValueType {
+    use {ConvertedType as C, LogicalType as L, PhysicalType as P};
+    let nanos = |unit: &TimeUnit| match unit {
+        TimeUnit::MILLIS => 1_000_000,
+        TimeUnit::MICROS => 1_000,
+        TimeUnit::NANOS => 1,
+    };
+    // Old files have only the converted type, and the library derives that of a new file.
+    match (leaf.physical_type(), leaf.logical_type_ref(), leaf.converted_type()) {
+        (_, Some(L::Timestamp(time)), _) => {
+            ValueType::Timestamp { unit: nanos(&time.unit), is_utc: time.is_adjusted_to_u_t_c }
+        }
+        (_, Some(L::Time(time)), _) => ValueType::Time { unit: nanos(&time.unit) },
+        (_, Some(L::Uuid), _) => ValueType::Uuid,
+        (_, Some(L::Float16), _) | (P::FLOAT | P::DOUBLE, ..) => ValueType::Float,
+        (_, _, C::TIMESTAMP_MILLIS) => ValueType::Timestamp { unit: 1_000_000, is_utc: true },
+        (_, _, C::TIMESTAMP_MICROS) => ValueType::Timestamp { unit: 1_000, is_utc: true },
+        (_, _, C::TIME_MILLIS) => ValueType::Time { unit: 1_000_000 },
+        (_, _, C::TIME_MICROS) => ValueType::Time { unit: 1_000 },
+        (_, _, C::DATE) => ValueType::Date,
+        (physical, _, C::DECIMAL) => ValueType::Decimal {
+            scale: leaf.type_scale().clamp(0, 76) as usize,
+            is_big_endian: !matches!(physical, P::INT32 | P::INT64),
+        },
+        (_, _, C::UINT_8 | C::UINT_16 | C::UINT_32 | C::UINT_64) => ValueType::Unsigned,
+        (P::BOOLEAN, ..) => ValueType::Flag,
+        (P::INT32 | P::INT64, ..) => ValueType::Signed,
+        (P::INT96, ..) => ValueType::JulianTimestamp,
+        (_, _, C::UTF8 | C::ENUM | C::JSON) => ValueType::Text,
+        (P::BYTE_ARRAY | P::FIXED_LEN_BYTE_ARRAY, ..) => ValueType::Bytes,
     }
 }
 

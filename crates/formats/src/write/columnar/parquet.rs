@@ -6,14 +6,14 @@
 use super::datum::{ColumnType, Datum};
 use super::pages::PageBuilder;
 use super::{Content, Table};
-use crate::stored::{Entries, count_leaves};
+use crate::stored::Entries;
 use crate::write::file::{Encoder, Out};
 use crate::write::spool::Spool;
 use parquet::basic::{Compression, Encoding, LogicalType, Repetition, Type as PhysicalType};
 use parquet::column::page::{CompressedPage, PageWriter};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{
-    ColumnChunkMetaData, FileMetaData, ParquetMetaData, ParquetMetaDataWriter, RowGroupMetaData,
+    ColumnChunkMetaData, FileMetaData, KeyValue, ParquetMetaData, ParquetMetaDataWriter, RowGroupMetaData,
 };
 use parquet::file::properties::DEFAULT_CREATED_BY;
 use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
@@ -84,7 +84,8 @@ impl Encoder for ParquetEncoder {
     }
 
     fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {
-        let notes = self.table.notes.take();
+        let notes =
+            Some(Vec::from_iter(self.table.notes.drain(..).map(note_for_copy))).filter(|it| !it.is_empty());
         let file = self.open(out)?;
         file.compress_runs(out)?;
         file.write_group(out)?;
@@ -127,8 +128,11 @@ impl OpenFile {
         for ((name, content), seen) in table.columns.iter().zip(seen) {
             let seen = seen.filter(|_| matches!(content, Content::Kept));
             if let Content::Stored(column) = content {
-                fields.push(renamed(column, name)?);
-                types.resize(types.len() + count_leaves(column), None);
+                fields.push(match &column.stored_type {
+                    Some(stored) => renamed(&stored.0, name)?,
+                    None => Arc::new(field(name, ColumnType::Text)?),
+                });
+                types.resize(types.len() + column.leaves.len(), None);
             } else {
                 fields.push(Arc::new(field(name, content.column_type(seen))?));
                 types.push(Some(content.column_type(seen)));
@@ -226,6 +230,22 @@ impl OpenFile {
         self.bytes.inner_mut().clear();
         Ok(())
     }
+}
+
+/// We write no dictionaries and may leave out rows, so pandas' note must not promise categories, nor an index that
+/// counts the rows.
+fn note_for_copy((key, text): (String, Option<String>)) -> KeyValue {
+    let of_pandas =
+        text.as_ref().filter(|_| key == "pandas").and_then(|text| serde_json::from_str(text).ok());
+    let Some::<serde_json::Value>(mut note) = of_pandas else { return KeyValue::new(key, text) };
+    for (list, field, promise) in
+        [("columns", "pandas_type", "categorical"), ("index_columns", "kind", "range")]
+    {
+        if let Some(items) = note.get_mut(list).and_then(|list| list.as_array_mut()) {
+            items.retain(|item| item[field] != promise);
+        }
+    }
+    KeyValue::new(key, note.to_string())
 }
 
 /// The same type of column under this name.

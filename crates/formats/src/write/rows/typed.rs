@@ -2,13 +2,13 @@
 
 use super::{Holds, Place, ResultRow, RowEncoder, Value, input_field, own_text};
 use crate::record::{GridColumns, Records, Schema};
-use crate::stored::{Entries, StoredColumns, count_leaves, take_sized};
+use crate::stored::{Entries, StoredColumns, take_sized};
 use crate::write::OutputFormat;
 use crate::write::columnar::{ColumnType, Content, Datum, Table};
 
 /// An input with its columns as they are stored. The reader shows each field of a struct as a column, but it is copied as one.
 pub(super) fn as_stored(stored: &StoredColumns, input: &Schema) -> Schema {
-    let names: Vec<String> = stored.types.iter().map(|column| column.name().into()).collect();
+    let names: Vec<String> = stored.columns.iter().map(|column| column.name.clone()).collect();
     let [puzzle, solution] = [&input.grids.puzzle, &input.grids.solution].map(|columns| {
         let first = input.columns[columns.clone()].first();
         names.iter().position(|name| Some(name) == first).map_or(0..0, |at| at..at + columns.len())
@@ -16,21 +16,10 @@ pub(super) fn as_stored(stored: &StoredColumns, input: &Schema) -> Schema {
     Schema { columns: names, grids: GridColumns { puzzle, solution, ..input.grids.clone() }, ..input.clone() }
 }
 
-/// The columns, and for each the number of leaves up to its end.
-pub(super) fn with_leaves(stored: StoredColumns) -> (StoredColumns, Vec<usize>) {
-    let mut leaves = 0;
-    let end = |column: &_| {
-        leaves += count_leaves(column);
-        leaves
-    };
-    let ends = stored.types.iter().map(end).collect();
-    (stored, ends)
-}
-
 impl RowEncoder {
     pub(super) fn table(&self) -> Table {
         let content = |place| match (place, &self.stored) {
-            (Place::Input(at), Some((stored, _))) => Content::Stored(stored.types[at].clone()),
+            (Place::Input(at), Some(stored)) => Content::Stored(stored.columns[at].clone()),
             (Place::Input(_), None) => Content::Kept,
             (Place::Status, _) => Content::Result(ColumnType::Text),
             (Place::Record | Place::Field(_, Holds::Integer), _) => Content::Result(ColumnType::Integer),
@@ -44,25 +33,26 @@ impl RowEncoder {
         // pandas and Arrow describe the columns in the file's footer. If that did not fit, some readers would fail.
         let is_as_stored = |stored: &StoredColumns| {
             let same = |(at, (name, place)): (usize, &(String, Place))| {
-                matches!(place, &Place::Input(from) if from == at) && stored.types[at].name() == name
+                matches!(place, &Place::Input(from) if from == at) && stored.columns[at].name == *name
             };
-            stored.types.len() == self.columns.len() && self.columns.iter().enumerate().all(same)
+            stored.columns.len() == self.columns.len() && self.columns.iter().enumerate().all(same)
         };
         Table {
             columns: self.columns.iter().map(|(name, place)| (name.clone(), content(*place))).collect(),
-            notes: self.stored.as_ref().filter(|it| is_as_stored(&it.0)).and_then(|it| it.0.notes_for_copy()),
+            notes: self.stored.clone().filter(is_as_stored).map(|stored| stored.notes).unwrap_or_default(),
             offset: self.offset,
         }
     }
 
     /// A record's value in one of the input's columns, which holds strings.
     pub(super) fn kept_text<'a>(&self, records: &'a Records, at: usize, column: usize) -> &'a [u8] {
-        let Some((_, ends)) = &self.stored else {
+        let Some(stored) = &self.stored else {
             return records.fields_of(at).nth(column).unwrap_or_default();
         };
         let mut ahead = records.texts.get(at);
-        let leaf =
-            (0..ends[column]).map(|_| Entries::take(&mut ahead)).fold(Entries::default(), |_, last| last);
+        let leaf = (0..stored.columns[column].leaves.end)
+            .map(|_| Entries::take(&mut ahead))
+            .fold(Entries::default(), |_, last| last);
         take_sized(&mut { leaf.values })
     }
 
@@ -71,16 +61,16 @@ impl RowEncoder {
         let (mut ahead, mut leaf) = (&[][..], usize::MAX);
         for &(_, place) in &self.columns {
             match (place, &self.stored) {
-                (Place::Input(at), Some((_, ends))) => {
-                    let first = at.checked_sub(1).map_or(0, |before| ends[before]);
+                (Place::Input(at), Some(stored)) => {
+                    let std::ops::Range { start: first, end } = stored.columns[at].leaves;
                     if first < leaf {
                         (ahead, leaf) = (own_text(row), 0);
                     }
                     (leaf..first).for_each(|_| _ = Entries::take(&mut ahead));
                     let start = ahead;
-                    (first..ends[at]).for_each(|_| _ = Entries::take(&mut ahead));
+                    (first..end).for_each(|_| _ = Entries::take(&mut ahead));
                     out.extend_from_slice(&start[..start.len() - ahead.len()]);
-                    leaf = ends[at];
+                    leaf = end;
                 }
                 (Place::Input(at), None) => {
                     let (field, is_literal) = input_field(row, at);
