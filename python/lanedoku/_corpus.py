@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanedoku import _native
-from lanedoku._inputs import GridsLike, Options, Settings, rows_of
+from lanedoku._inputs import GridsLike, Options, Settings, group_values, rows_of
 from lanedoku._jobs import run_on
 from lanedoku._options import checked, whole
 from lanedoku._rows import UNREADABLE, Converter
@@ -82,13 +82,12 @@ def stats(
     With `sample`, only so many records are drawn, and `sample_of` is the number of all. `group_by` names a
     column, and adds `groups`, with the same for each of its values.
     """
-    settings = Settings(**(options | {"keep": group_by is not None}))
+    settings = Settings(**options)
     given = settings.table(puzzles, solutions=solutions is None)
     rows, stored = rows_of(given), settings.beside(given, solutions, Converter("solutions", filler=0))
     if stored is not None and len(stored.cells) != len(given):
         raise ValueError(f"{len(given)} puzzles but {len(stored.cells)} solutions")
-    if group_by is not None and group_by not in given._columns:
-        raise ValueError(f"group_by={group_by!r} is none of the columns: {', '.join(given._columns)}")
+    values = None if group_by is None else group_values(puzzles, group_by)
     known = None if stored is None else stored.cells
     if stored is not None and stored.damaged is not None:
         # An empty grid is a missing solution, and these solve no puzzle.
@@ -109,9 +108,8 @@ def stats(
     if sample is not None:
         drawn = drawn[_native.sample(len(given), whole("sample", sample), whole("seed", seed))]
     found = describe(drawn) | {"sample_of": len(given) if len(drawn) < len(given) else None}
-    if group_by is not None:
-        values = given._columns[group_by].take(drawn).plain(rows.shape.kind).tolist()
-        groups = groups_of("" if value is None else str(value) for value in values)
+    if values is not None:
+        groups = groups_of("" if values[row] is None else str(values[row]) for row in drawn)
         found["groups"] = {value: describe(drawn[members]) for value, members in groups.items()}
     return found
 

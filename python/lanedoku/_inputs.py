@@ -176,7 +176,9 @@ class Settings:
             return None if own is None else rows_of(table, own.holds, filler=0)
         if isinstance(grids, Table):
             # A file of answers is read as puzzles.
-            return rows_of(grids, "solution", "answer", "puzzle", "given", filler=converter.filler)
+            return rows_of(
+                grids._passed_on(), "solution", "answer", "puzzle", "given", filler=converter.filler
+            )
         if frame := _frame(grids):
             settings = replace(self, column=None, size=table._shape.kind.size)
             # A lone column beside an index holds the answers, whatever they look like.
@@ -210,6 +212,16 @@ def rows_of(table: Table, *types: str, filler: int = 1) -> Rows:
     if column.missing.any():
         cells = np.where(column.missing[:, None], np.uint8(filler), cells)
     return Rows(cells, table._shape, column.missing, column.damaged)
+
+
+def group_values(grids: Any, group_by: Any) -> list[Any]:
+    """Each puzzle's value in the column of that name, or else the values given. A missing one is `None`."""
+    if isinstance(group_by, str):
+        frame = _index(grids) | _frame(grids._passed_on() if isinstance(grids, Table) else grids)
+        if group_by not in frame:
+            raise ValueError(f"group_by={group_by!r} is none of the columns: {', '.join(frame)}")
+        group_by = frame[group_by]
+    return _kept(group_by).tolist()
 
 
 def _column(holds: str, rows: Rows) -> Column:
@@ -282,9 +294,12 @@ def _kept(column: Any) -> Column:
 
 
 def _items(column: Any) -> list[Any]:
-    """The values of a column of Arrow, Polars, pandas or a table."""
-    method = next(name for name in ("to_pylist", "to_list", "tolist") if hasattr(column, name))
-    return list(getattr(column, method)())
+    """The values of a column of Arrow, Polars, pandas or a table, or of a list."""
+    if getattr(getattr(column, "dtype", None), "time_unit", None) == "ns":
+        # Polars would cut them to the microseconds of Python's times.
+        column = column.dt.to_string()
+    methods = (getattr(column, name) for name in ("to_pylist", "to_list", "tolist") if hasattr(column, name))
+    return list(next(methods, lambda: column)())
 
 
 def _is_path(item: Any) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lanedoku._gpu import using
-from lanedoku._inputs import GridsLike, Options, Settings
+from lanedoku._inputs import GridsLike, Options, Settings, group_values
 from lanedoku._jobs import run_on
 from lanedoku._native import Kind
 from lanedoku._rows import Converter, shape_of
@@ -40,7 +40,7 @@ def check(
     `minimal` no spare clue either.
 
     `group_by` is the name of a column, or a value for each puzzle. The result's `groups` then has both
-    accuracies for each value.
+    accuracies for each value, with `None` for all that are missing.
     """
     settings = Settings(**options)
     given = settings.table(puzzles, solutions=answers is None, scored=answers is None)
@@ -49,11 +49,11 @@ def check(
     ran = run_on("check", given, settings, "", known, unique=unique, minimal=minimal)
     totals: dict[str, Any] = _accuracies(ran.found["totals"])
     if group_by is not None:
-        values = np.asarray(puzzles[group_by] if isinstance(group_by, str) else group_by)  # type: ignore[index, call-overload]
-        if known is None or values.shape != (len(given),):
+        values = group_values(puzzles, group_by)
+        if known is None or len(values) != len(given):
             raise ValueError("group_by needs an answer and a value for each puzzle")
         totals["groups"] = {}
-        for value, rows in groups_of(values.tolist()).items():
+        for value, rows in groups_of(values).items():
             group = run_on("check", given[rows], settings, "", known.take(rows))
             totals["groups"][value] = _accuracies(group.found["totals"])
     return ran.table(None, **totals)

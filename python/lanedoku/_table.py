@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lanedoku import _native
-from lanedoku._columns import by_name
+from lanedoku._columns import by_name, is_missing
 from lanedoku._rows import Mask, Shape
 from lanedoku._values import GRIDS, Column
 
@@ -144,7 +144,7 @@ class Table:
         if isinstance(key, str):
             return self._presented((self._columns | self._shown())[key])
         if not isinstance(key, slice):
-            rows = np.arange(len(self))[np.asarray(key) if np.size(key) else np.zeros(0, dtype=np.intp)]
+            rows = np.arange(len(self))[_selection(key)]
             return self._take(np.atleast_1d(rows), single=np.ndim(key) == 0)
         table = self._take(np.arange(len(self))[key])
         # A mask or a list is the caller's own choice of rows, but a slice is not.
@@ -155,6 +155,10 @@ class Table:
         totals = {name: it for name, it in self._totals.items() if not name.endswith(("accuracy", "groups"))}
         if errors := totals.get("errors"):
             totals["errors"] = {new: errors[old] for new, old in enumerate(rows.tolist()) if old in errors}
+        if self._job == "split":
+            # These have a value for each row. They are no columns, since a part has just the input's own.
+            at = rows[0] if single else rows
+            totals |= {name: totals[name][at] for name in ("source", "status") if name in totals}
         columns = {name: column.take(rows) for name, column in self._columns.items()}
         shape, index = replace(self._shape, single=single), None if self._index is None else self._index[rows]
         table = Table(
@@ -263,6 +267,14 @@ class Table:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Lets Polars and DuckDB take the result as it is."""
         return self.to_arrow().__arrow_c_stream__(requested_schema)  # type: ignore[no-untyped-call]
+
+
+def _selection(key: Any) -> NDArray[Any]:
+    """A mask or indices, as NumPy takes them. A null in a mask selects nothing, as in pandas and Polars."""
+    array = np.asarray(key)
+    if array.dtype == object and all(isinstance(it, bool) or is_missing(it) for it in array.flat):
+        return np.array([it is True for it in array.flat], dtype=np.bool_)
+    return array if array.size else np.zeros(0, dtype=np.intp)
 
 
 def levels_of(index: Any) -> dict[str, Any]:

@@ -15,6 +15,8 @@ from lanedoku._rows import Mask, Texts
 GRIDS = ("given", "puzzle", "solution", "answer")
 """The types of column whose values are rows of cells. `given` is the puzzles that a call was given."""
 
+_NUMPY_NUMBERS = (np.integer, np.floating, np.bool_)
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -63,6 +65,7 @@ class Column:
         """A column of the one type that holds all these values exactly, or else of their texts."""
         missing = np.array([is_missing(item) for item in items], dtype=np.bool_)
         values = [item for item, is_none in zip(items, missing, strict=True) if not is_none]
+        values = [it.item() if isinstance(it, _NUMPY_NUMBERS) else it for it in values]
         types = set(map(type, values))
         largest = max((abs(value) for value in values if type(value) is int), default=0)
         for holds, fits, filler in (

@@ -276,3 +276,46 @@ def test_ids_in_an_index_named_like_the_puzzles_are_not_read():
     frame = pd.DataFrame({"puzzle": PUZZLES[:2]}, pd.Index(["a", "b"], name="puzzle"))
     assert lanedoku.solve(frame).solutions.tolist() == SOLUTIONS[:2]
     assert lanedoku.solve(frame, column="puzzle").solutions.tolist() == SOLUTIONS[:2]
+
+
+def test_a_selection_of_a_part_has_its_own_sources():
+    puzzles = [*PUZZLES[:11], CONFLICT]
+    for part in lanedoku.split(puzzles, into={"a": 1, "b": 1}).values():
+        for key in (slice(1, None), [2, 0], ~part.ok):
+            rows = part[key]
+            assert rows.puzzles.tolist() == [puzzles[row] for row in rows.source]
+            assert rows.status.tolist() == ["conflict" if row == 11 else "ok" for row in rows.source]
+        assert (part[1].source, part[1].status) == (part.source[1], "ok")
+
+
+def test_a_null_in_a_mask_selects_nothing():
+    solved = lanedoku.solve([PUZZLES[0], SHORT, PUZZLES[2]])
+    for frame in (solved.to_pandas(), pl.DataFrame(solved)):
+        assert solved[frame["solution"] != SOLUTIONS[0]].puzzles.tolist() == [PUZZLES[2]]
+
+
+def test_groups_keep_their_exact_values_and_their_rows():
+    def accuracies(given, group_by="g"):
+        groups = lanedoku.check(given, group_by=group_by).groups
+        return {value: it["answer_accuracy"] for value, it in groups.items()}
+
+    columns = {"puzzle": [*PUZZLES[:4], PUZZLES[0]], "solution": [SOLUTIONS[0], *SOLUTIONS[2:3] * 4]}
+    values = [2**62, 2**62 + 1, None, None, 2**62]
+    given = pa.table(columns | {"g": values})
+    expected = {2**62: 0.5, 2**62 + 1: 0, None: 0.5}
+    assert accuracies(given) == accuracies(pl.DataFrame(given)) == accuracies(given, values) == expected
+    assert accuracies(lanedoku.dedupe(given)) == expected | {2**62: 1}
+    floats = pd.DataFrame(columns | {"g": [1, 2, None, None, 1]})
+    assert accuracies(floats) == accuracies(floats.set_index("g")) == {1: 0.5, 2: 0, None: 0.5}
+
+
+def test_answers_in_a_result_of_dedupe_are_those_of_its_kept_rows():
+    clean = deduped({"puzzle": PUZZLES[:2] * 2, "solution": SOLUTIONS[:2] * 2})
+    assert lanedoku.check(PUZZLES[:2], clean).status.tolist() == ["ok", "ok"]
+
+
+def test_nanoseconds_and_numpys_numbers_are_kept():
+    times = pl.DataFrame({"puzzle": PUZZLES[:1], "x": pl.Series([7]).cast(pl.Datetime("ns"))})
+    assert table(saved(times))["x"] == ["1970-01-01 00:00:00.000000007"]
+    boxed = pd.DataFrame({"puzzle": PUZZLES[:2], "x": pd.Series([np.int64(7), None], dtype=object)})
+    assert lanedoku.solve(boxed, keep=True).to_arrow()["x"].to_pylist() == [7, None]
