@@ -25,15 +25,9 @@ impl GroupColumn<'_> {
 
 /// The groups with their values as text. Numbers come first, by size.
 pub(super) fn in_order<T>(groups: &HashMap<Vec<u8>, T>) -> Vec<(String, &T)> {
-    // Bytes that are no UTF-8 are taken for Latin-1, or spelled out, so that two values do not become one.
-    let text_of = |value: &[u8]| {
-        let latin: String = value.iter().map(|&byte| char::from(byte)).collect();
-        match str::from_utf8(value) {
-            Ok(text) => text.to_owned(),
-            Err(_) if groups.contains_key(latin.as_bytes()) => value.escape_ascii().to_string(),
-            Err(_) => latin,
-        }
-    };
+    // Bytes that are no UTF-8 are spelled out, as in `caf\xe9`, so that two values do not become one.
+    let text_of =
+        |value: &[u8]| str::from_utf8(value).map_or_else(|_| value.escape_ascii().to_string(), String::from);
     let mut groups: Vec<_> = groups.iter().map(|(value, group)| (text_of(value), group)).collect();
     let size = |value: &str| value.parse().unwrap_or(f64::INFINITY);
     groups.sort_by(|(a, _), (b, _)| size(a).total_cmp(&size(b)).then_with(|| a.cmp(b)));

@@ -43,3 +43,20 @@ fn a_kept_column_gets_a_type_that_holds_even_its_last_value() {
     here.run("convert out.parquet -f jsonl --columns a,b,c")
         .prints(&(expected.repeat(rows) + r#"{"a":0.5,"b":"b","c":true}"# + "\n"));
 }
+
+#[test]
+fn the_splits_of_a_dataset_are_not_joined_under_any_name() {
+    for (names, code) in [
+        (["train-00000-of-00001.csv", "ood-00000-of-00001.csv"], 2),
+        (["easy-00000-of-00001.csv", "hard-00000-of-00001.csv"], 2),
+        (["training.csv", "testing.csv"], 2),
+        (["sudokuTrain.csv", "sudokuTest.csv"], 2),
+        (["TRAINSET.csv", "holdout.csv"], 2),
+        (["latest.csv", "contest.csv"], 0),
+        (["train-0.csv", "train-1.csv"], 0),
+    ] {
+        let here = Workspace::new();
+        names.iter().for_each(|name| here.put(name, "puzzle\n<e>\n"));
+        here.run("convert ./").exits(code);
+    }
+}

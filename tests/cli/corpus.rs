@@ -177,5 +177,5 @@ fn groups_that_differ_only_in_their_encoding_stay_two() {
     let easy = crate::grids::EASY.as_bytes();
     here.put_bytes("in.csv", [b"puzzle,by\n", easy, ",é\n".as_bytes(), easy, b",\xe9\n"].concat());
     here.run("stats in.csv --group-by by -o s.json").exits(0);
-    assert_eq!(here.json("s.json")["groups"].as_object().unwrap().len(), 2);
+    assert!(here.json("s.json")["groups"].as_object().unwrap().keys().eq([r"\xe9", "é"]));
 }

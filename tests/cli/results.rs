@@ -104,6 +104,8 @@ fn convert_loses_no_id_and_no_field_in_silence() {
             r#"{"grade":{"0":1,"1":5},"puzzle":{"0":"<e>","1":"<h>"}}"#,
             "grade,puzzle,index\n1,<e>,0\n5,<h>,1\n",
         ),
+        (r#"{"puzzle":{"4":"<e>","5":"<h>"},"grade":{"5":2}}"#, "puzzle,grade,index\n<e>,,4\n<h>,2,5\n"),
+        (r#"{"columns":["n","quiz"],"index":["a"],"data":[[2,"<e>"]]}"#, "n,puzzle,index\n2,<e>,a\n"),
         (r#"{"puzzles":["<e>","<h>"],"grades":[1,5]}"#, "puzzle,grades\n<e>,1\n<h>,5\n"),
     ] {
         assert!(!pipe(document, "convert -f csv").exits(0).prints(rows).err.contains("warning"));

@@ -11,10 +11,11 @@
 //! | a column, while solutions are taken for the puzzles | [`unread_puzzles`] | an error |
 //! | a column past the header, while answers are read | [`shifted_columns`] | an error |
 //! | the rest of a row | [`UsualRow::surplus`] | a malformed row |
+//! | a grid in a column that had none | [`UsualRow::strays`] | a malformed row |
 //! | a grid that slid into another column | [`UsualRow::displaced`] | a malformed row |
 //! | every second grid | [`is_solution_of`] | a solution, or an error that names `--pairs` |
 
-use super::field::Reading;
+use super::field::{self, Reading};
 use super::schema::survey::Survey;
 use super::{cells, extract, unsupported};
 use crate::record::Fault;
@@ -148,6 +149,19 @@ impl UsualRow {
         runs.filter(|runs| runs.len() > self.runs)
     }
 
+    /// The grids among a row's `fields` that stand in no column of grids, each with its place.
+    pub fn strays(
+        &self,
+        row: &[u8],
+        fields: impl Iterator<Item = impl AsRef<[u8]>>,
+    ) -> Vec<(usize, AnyGrid)> {
+        let is_free = |&(at, _): &(usize, _)| self.grid_columns.iter().all(|&(column, _)| column != at);
+        let fields = self.has_room(row).then_some(fields).into_iter().flatten().enumerate().filter(is_free);
+        fields
+            .filter_map(|(at, it)| Some((at, field::puzzle_or_solution(self.notation, it.as_ref())?)))
+            .collect()
+    }
+
     /// For a row with an unusual number of fields: whether a grid that was read from it may belong in another
     /// column. That is so if a column for grids of its kind, filled or not, is empty in this row.
     pub fn displaced(&self, read: &AnyGrid, holds_grid: impl Fn(usize) -> bool) -> bool {
@@ -165,4 +179,12 @@ fn has_cells(notation: Notation, row: &[u8], least: usize) -> bool {
 pub(super) fn displaced_fault(fields: usize, usual: usize) -> Fault {
     let s = if fields == 1 { "" } else { "s" };
     Fault::Malformed(format!("{fields} field{s}, expected {usual}: a grid may be in the wrong column"))
+}
+
+/// The fault of a row that is scored without an answer, if one of its [strays](UsualRow::strays) may be that answer.
+pub(super) fn unread_answer(strays: &[(usize, AnyGrid)]) -> Option<Fault> {
+    let number = strays.iter().find(|(_, grid)| grid.is_filled())?.0 + 1;
+    Some(Fault::Malformed(format!(
+        "field {number} has a filled grid, which the first rows lack: if it holds answers, give --answer-column {number}"
+    )))
 }

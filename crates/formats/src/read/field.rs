@@ -223,6 +223,11 @@ impl RecordReader {
         self.wanted.solutions || puzzle.as_ref().is_ok_and(AnyGrid::is_filled)
     }
 
+    /// Whether the records' own solutions are scored, so that none may be overlooked.
+    pub fn scores_solutions(&self) -> bool {
+        self.is_scored && self.wanted.solutions
+    }
+
     /// Whether the solution's field holds a grid with blanks, or pencilmarks. An answer that is scored fails by its blanks.
     fn may_be_puzzle(&self, solution: &Reading) -> bool {
         match solution {

@@ -116,16 +116,23 @@ impl Drawn {
             (Line::Section(_), Section::Puzzle | Section::Other(_)) => self.section = Section::Other(0),
             // Comments open an `.sdk` file, so here `cat` has put another one.
             (Line::Comment, Section::Other(_)) => self.section = Section::Puzzle,
-            (Line::Row(Ok(_)), Section::Other(rows)) => {
-                self.section = Section::Other(rows + 1);
+            (Line::Empty | Line::Rule, Section::Other(_)) => {}
+            (line, Section::Other(passed)) => {
+                let side = self.style.side();
+                let rows = match line {
+                    Line::Record if one_line_grid(notation, text).is_ok() => side - passed % side,
+                    Line::Row(Ok(_)) => 1,
+                    // A row of pencilmarks may look like anything.
+                    _ => usize::from(passed < side),
+                };
+                self.section = Section::Other(passed + rows);
                 // A section holds one grid. A further one may be the next puzzle, and so must keep its place.
-                if rows > 0 && rows.is_multiple_of(self.style.side()) {
+                if rows > 0 && passed > 0 && passed.is_multiple_of(side) {
                     let fault =
                         Fault::malformed("a second grid in a section, with no [Puzzle] line above it");
                     self.push_row(Content::record(Err(fault)), self.line, b"malformed");
                 }
             }
-            (_, Section::Other(_)) => {}
             (Line::Comment, _) => {
                 self.warn(account::in_comment(notation, text));
                 self.next.gap = self.next.gap.saturating_add(2);

@@ -48,18 +48,30 @@ pub(super) fn why_not_one_table(files: &[PathBuf]) -> Option<String> {
         let (part, other) = (shown(part), shown(other));
         return Some(format!("{part} and {other} are not parts of one table: move one away, {WAY_OUT}"));
     }
-    let split_of = |file: &PathBuf| {
-        let path = file.to_string_lossy().to_lowercase();
-        let mut words = path.rsplit(|mark: char| !mark.is_alphabetic());
-        words.find_map(|word| SPLITS.into_iter().find(|&split| split == word))
-    };
-    let splits = Vec::from_iter(files.iter().filter_map(split_of).collect::<BTreeSet<_>>());
+    let splits = Vec::from_iter(files.iter().map(|file| split_of(file)).collect::<BTreeSet<_>>());
     (splits.len() > 1).then(|| {
         format!(
             "the folder holds the splits {}, which must not be mixed: name the files of one",
             splits.join(" and ")
         )
     })
+}
+
+/// The split that a file belongs to: a well-known one in its path, as in `sudokuTest.csv` or `training/`, or else the
+/// name of its series.
+fn split_of(file: &Path) -> String {
+    let path = file.to_string_lossy();
+    let is_in_word = |a: &u8, b: &u8| {
+        a.is_ascii_alphabetic()
+            && (b.is_ascii_lowercase() || (a.is_ascii_uppercase() && b.is_ascii_uppercase()))
+    };
+    let known = path.as_bytes().chunk_by(is_in_word).rev().find_map(|word| {
+        let word = String::from_utf8_lossy(word).to_lowercase();
+        let is_named = |split: &&str| matches!(word.strip_prefix(split), Some("" | "ing" | "set" | "data"));
+        SPLITS.into_iter().find(is_named)
+    });
+    let series = || series_of(file).map(|(_, stem, _)| excerpt(stem.trim_end_matches(['-', '_'])));
+    known.map(String::from).or_else(series).unwrap_or("one without a name".into())
 }
 
 /// The first gap among parts named like `part-00002.csv`. Spark's names go on after the number, and may leave gaps.

@@ -1,87 +1,173 @@
-//! Documents that hold a table by its columns, or its rows under their ids. pandas writes both.
+//! Documents that hold a table in another way than as a list of records. pandas writes all of these.
 //!
-//! Each is rewritten as a list of rows, which is then read like any other:
+//! Each is rewritten as such a list, which is then read like any other:
 //!
 //! ```text
-//! {"puzzle": [P, Q], "solution": [S, T]}       [{"puzzle": P, "solution": S}, {"puzzle": Q, "solution": T}]
-//! {"puzzle": {"7": P}, "grade": {"7": 2}}      [{"puzzle": P, "grade": 2, "index": "7"}]
-//! {"7": {"puzzle": P, "grade": 2}}             [{"puzzle": P, "grade": 2, "index": "7"}]
+//! {"puzzle": [P, Q], "n": [2, 5]}                                 [{"puzzle": P, "n": 2}, {"puzzle": Q, "n": 5}]
+//! {"puzzle": {"7": P}, "n": {"7": 2}}                             [{"puzzle": P, "n": 2, "index": 7}]
+//! {"7": {"puzzle": P, "n": 2}}                                    the same
+//! {"columns": ["puzzle", "n"], "index": [7], "data": [[P, 2]]}    the same
 //! ```
 
+mod lists;
+
 use super::document::not_kept;
+use super::is_numbered;
 use super::scan::{Flaw, Member, Members, name_of, value_end};
-use super::{is_index, is_numbered, is_whole, value};
 use crate::read::error::excerpt;
 use crate::read::schema::names;
 use crate::read::source::Source;
-use crate::read::{FIRST_HEAD, MAX_HEAD, MAX_LINE, ReadError, ReadOptions, SAMPLE, cells};
+use crate::read::{FIRST_HEAD, MAX_HEAD, ReadError, ReadOptions, SAMPLE, cells};
+use lists::{Items, has_ids, holds_grid, is_grid, items, keys, lists_grids};
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Seek, Write};
 use tempfile::SpooledTempFile;
 
-/// Puts the rows in the place of such a document. Gives a warning for each key that is no column.
+/// Puts the rows in the place of such documents. Gives a warning for each key that is no column.
 pub(super) fn as_rows(source: &mut Source, options: &ReadOptions) -> Result<Vec<String>, ReadError> {
-    let minds_losses = options.wanted.minds_losses();
-    let start = cells::trim(source.peek(FIRST_HEAD)?);
-    let is_by_id = minds_losses && has_ids(start) && is_numbered(start);
-    // A long column of ids may stand before the puzzles.
-    let may_be_columns = Members::of(start).any(|(_, value)| {
-        lists_grids(value) || (!is_whole(value) && is_list(value) && !value::is_record(first_item(value)))
-    });
-    if !start.starts_with(b"{") || !(is_by_id || may_be_columns) {
+    if !may_be_table(source, options)? {
         return Ok(Vec::new());
+    }
+    source.hold_whole()?;
+    let (mut rest, mut warnings) = (cells::trim(source.window()), None);
+    let mut out = BufWriter::new(SpooledTempFile::new(MAX_HEAD));
+    let (mut opener, failed) = (b'[', |error| source.spooling_failure(error));
+    // `cat` may have joined several documents, and a Markdown fence may end them.
+    while !matches!(rest, b"" | b"```") {
+        let document = value_end(rest, 0).ok().and_then(|end| rest.split_off(..end));
+        let table = document.and_then(|document| Table::of(document, options));
+        let Some(table) = table.filter(|table| table.is_needed || warnings.is_some()) else {
+            return Ok(Vec::new());
+        };
+        warnings.get_or_insert(table.check(options).map_err(|cause| source.needs_option(cause))?);
+        table.write(&mut opener, &mut out).map_err(failed)?;
+        rest = cells::trim(rest);
+    }
+    let mut rows = out.write_all(b"]").and_then(|()| Ok(out.into_inner()?)).map_err(failed)?;
+    rows.rewind().map_err(failed)?;
+    *source = Source::stream(source.name.clone(), rows);
+    Ok(warnings.filter(|_| options.wanted.minds_losses()).unwrap_or_default())
+}
+
+/// Whether the start of the input gives reason to look at all of it.
+fn may_be_table(source: &mut Source, options: &ReadOptions) -> Result<bool, ReadError> {
+    let start = cells::trim(source.peek(FIRST_HEAD)?);
+    if !start.starts_with(b"{") {
+        return Ok(false);
+    } else if is_numbered(start) {
+        return Ok(options.wanted.minds_losses() && has_ids(start));
     }
     // A long document that opens with all that is wanted of it is read as it comes.
     let shows_puzzles = Members::of(start).any(|(key, value)| !is_answers(key) && lists_grids(value));
-    let needs_rest = !shows_puzzles || minds_losses || options.wanted.solutions || options.answers;
-    if value_end(cells::trim(source.peek(MAX_HEAD)?), 0) == Err(Flaw::CutOff) && needs_rest {
-        source.hold_whole()?;
-    } else if source.peek(MAX_HEAD + 1)?.len() > MAX_HEAD {
-        return Ok(Vec::new());
+    let needs_rest = options.wanted.minds_losses() || options.wanted.solutions || options.answers;
+    let is_promising = Members::of(start).any(|(key, value)| key == COLUMNS || lists::may_be_column(value));
+    if shows_puzzles && !needs_rest && source.peek(MAX_HEAD + 1)?.len() > MAX_HEAD {
+        return Ok(false);
     }
-    let document = cells::trim(source.window());
-    let (rows, beside) = match is_whole(document) {
-        false => return Ok(Vec::new()),
-        true if is_by_id && !first_item(document).starts_with(b"[") => (rows_by_id(document), Vec::new()),
-        true => match Table::of(document, options) {
-            None => return Ok(Vec::new()),
-            Some(table) => (table.rows(), table.check(options).map_err(|cause| source.needs_option(cause))?),
-        },
-    };
-    let rows = rows.map_err(|error| source.spooling_failure(error))?;
-    *source = Source::stream(source.name.clone(), rows);
-    Ok(if minds_losses { beside } else { Vec::new() })
+    let head = cells::trim(source.peek(if is_promising { MAX_HEAD } else { FIRST_HEAD })?);
+    Ok(match value_end(head, 0) {
+        Ok(end) => Table::of(&head[..end], options).is_some_and(|table| table.is_needed),
+        Err(flaw) => is_promising && flaw == Flaw::CutOff,
+    })
 }
 
-/// The members of a document of columns.
+/// The key under which a document names the values of its rows.
+const COLUMNS: &[u8] = b"\"columns\"";
+
+/// The table in one document.
 struct Table<'a> {
-    puzzles: &'a [u8],
-    /// The lists that are as long as that of the puzzles, or have its keys. It is one of them.
-    columns: Vec<Member<'a>>,
+    /// Each row's id, which is empty if it has none.
+    ids: Items<'a>,
+    content: Content<'a>,
+    /// The document's members that are no part of it.
     others: Vec<Member<'a>>,
+    /// Whether reading just its list of puzzles would miss something that is wanted.
+    is_needed: bool,
+}
+
+enum Content<'a> {
+    /// The key and the values of each column.
+    Columns(Vec<(&'a [u8], Items<'a>)>),
+    /// A list of rows, and the keys for the values of those that are arrays.
+    Rows(&'a [u8], Vec<Vec<u8>>),
 }
 
 impl<'a> Table<'a> {
-    /// `None` if nothing that is wanted is lost by reading the list of puzzles alone.
     fn of(document: &'a [u8], options: &ReadOptions) -> Option<Table<'a>> {
-        let members: Vec<_> = Members::of(document).collect();
-        let puzzles = members.iter().filter(|(key, value)| !is_answers(key) && lists_grids(value));
-        let &(_, puzzles) = puzzles.min_by_key(|(key, _)| !names::is_asked_for(&name_of(key), options))?;
-        let (columns, others): (Vec<_>, Vec<_>) =
-            members.into_iter().partition(|&(_, value)| is_list(value) && keys(value).eq(keys(puzzles)));
-        // Two lists of puzzles, such as `train` and `test`, are two tables even if they are equally long.
-        let is_one_table = columns.iter().filter(|(_, value)| lists_grids(value)).count() == 1;
-        let has_more = is_one_table && (columns.len() > 1 || has_ids(puzzles));
-        // In a long document, the puzzles may start too late to be found in any other way.
-        let is_gain = columns.iter().any(|(key, _)| is_answers(key))
-            || (has_more && (options.wanted.minds_losses() || document.len() > MAX_HEAD));
+        if is_numbered(document) {
+            let (ids, content): (Items, _) = (Box::new(keys(document)), Content::Rows(document, Vec::new()));
+            return (!items(document).any(is_array)).then(|| Table {
+                ids,
+                content,
+                others: Vec::new(),
+                is_needed: true,
+            });
+        }
+        let members = Vec::from_iter(Members::of(document));
+        let table = Table::of_named_rows(members.clone()).or_else(|| Table::of_columns(members, options))?;
         // With a grid of its own, the document may be one record.
-        let is_record = others.iter().any(|(_, value)| is_grid(value));
-        (is_gain && !is_record).then_some(Table { puzzles, columns, others })
+        (!table.others.iter().any(|(_, value)| is_grid(value))).then_some(table)
     }
 
-    /// Fails if the other members hold puzzles, answers or rules. Otherwise it gives the warnings about them.
+    fn of_named_rows(mut others: Vec<Member<'a>>) -> Option<Table<'a>> {
+        let mut take = |name: &[u8]| {
+            let at = others.iter().position(|(key, value)| *key == name && value.starts_with(b"["))?;
+            Some(others.remove(at).1)
+        };
+        let (names, rows) = (take(COLUMNS)?, take(b"\"data\"").or_else(|| take(b"\"rows\""))?);
+        let names = Vec::from_iter(items(names).map(name_of));
+        let names = names::unique_names(names.clone(), names.len());
+        let ids: Items = match take(b"\"index\"") {
+            Some(index) if items(index).count() != items(rows).count() => return None,
+            Some(index) => Box::new(items(index)),
+            None => Box::new(keys(rows)),
+        };
+        let is_needed = items(rows).next().is_some();
+        Some(Table {
+            ids,
+            content: Content::Rows(rows, names.iter().map(quoted).collect()),
+            others,
+            is_needed,
+        })
+    }
+
+    fn of_columns(members: Vec<Member<'a>>, options: &ReadOptions) -> Option<Table<'a>> {
+        let may_lead = |(key, value): &&Member| match names::is_puzzle_name(&name_of(key)) {
+            true => lists_grids(value) || lists::has_only_nulls(value) || lists::is_by_name(value, options),
+            false => lists_grids(value) && (options.answers || !is_answers(key)),
+        };
+        let rank = |(key, _): &&Member| (!names::is_asked_for(&name_of(key), options), is_answers(key));
+        let &(_, puzzles) = members.iter().filter(may_lead).min_by_key(rank)?;
+        let (mut columns, mut others, mut of_grids) = (Vec::new(), Vec::new(), 0);
+        for (key, value) in members {
+            match lists::beside(puzzles, value) {
+                Some(values) => columns.push((key, values)),
+                None => others.push((key, value)),
+            }
+            of_grids += usize::from(lists_grids(value));
+        }
+        // Two lists of puzzles, such as `train` and `test`, are two tables even if they are equally long.
+        let has_more = of_grids <= 1 && (columns.len() > 1 || has_ids(puzzles));
+        // In a long document, or under names, the puzzles might not be found in any other way.
+        let is_hidden = !lists_grids(puzzles) || puzzles.len() > FIRST_HEAD;
+        let has_answers = columns.len() > 1 && columns.iter().any(|(key, _)| is_answers(key));
+        let is_needed = items(puzzles).next().is_some()
+            && (has_answers || (has_more && (options.wanted.minds_losses() || is_hidden)));
+        Some(Table { ids: Box::new(keys(puzzles)), content: Content::Columns(columns), others, is_needed })
+    }
+
+    /// Fails if a value has no name, or the other members hold puzzles, answers or rules. Otherwise it gives the
+    /// warnings about those members.
     fn check(&self, options: &ReadOptions) -> Result<Vec<String>, String> {
+        if let Content::Rows(rows, names) = &self.content
+            && let Some(at) = items(rows).position(|row| is_array(row) && items(row).count() != names.len())
+        {
+            return Err(format!(
+                "row {} has not one value for each of the {} \"columns\"",
+                at + 1,
+                names.len()
+            ));
+        }
         let is_guess = options.column.is_none() && !options.answers;
         let seeks_answers = (options.wanted.solutions || options.answers) && options.answer_column.is_none();
         for &(key, value) in &self.others {
@@ -98,88 +184,68 @@ impl<'a> Table<'a> {
         Ok(self.others.iter().take(10).map(|(key, _)| not_kept(&name_of(key))).collect())
     }
 
-    fn rows(&self) -> io::Result<SpooledTempFile> {
-        let mut columns: Vec<_> = self.columns.iter().map(|&(key, list)| (key, Members::of(list))).collect();
-        let row = |id| {
-            let values = columns.iter_mut().filter_map(|(key, list)| Some((*key, list.next()?.1)));
-            (id, values.collect())
+    /// Appends the rows to a JSON list. The first follows `opener`, which then becomes a comma.
+    fn write(self, opener: &mut u8, out: &mut impl Write) -> io::Result<()> {
+        let (mut columns, rows, names) = match self.content {
+            Content::Columns(columns) => (columns, &b""[..], Vec::new()),
+            Content::Rows(rows, names) => (Vec::new(), rows, names),
         };
-        write_rows(keys(self.puzzles).map(row))
+        let mut rows = items(rows);
+        let mut next_row = || -> Vec<Member<'_>> {
+            match rows.next() {
+                None => columns.iter_mut().filter_map(|(key, values)| Some((*key, values.next()?))).collect(),
+                Some(record @ ([b'{', ..] | b"null")) => Members::of(record).collect(),
+                Some(row) if is_array(row) => names.iter().map(Vec::as_slice).zip(items(row)).collect(),
+                Some(grid) => vec![(b"\"puzzle\"", grid)],
+            }
+        };
+        let mut rows = self.ids.map(|id| (id, next_row()));
+        let first: Vec<_> = rows.by_ref().take(SAMPLE).collect();
+        let taken: BTreeSet<_> = first.iter().flat_map(|(_, row)| row).map(|(key, _)| name_of(key)).collect();
+        let index = quoted(names::unused("index", |name| taken.contains(name)));
+        for (id, row) in first.into_iter().chain(rows) {
+            out.write_all(&[std::mem::replace(opener, b','), b'\n', b'{'])?;
+            let id = (!id.is_empty()).then(|| (&index[..], as_number(id)));
+            for (at, (key, value)) in row.into_iter().chain(id).enumerate() {
+                let comma = if at == 0 { &b""[..] } else { b"," };
+                [comma, key, b":", value].iter().try_for_each(|part| out.write_all(part))?;
+            }
+            out.write_all(b"}")?;
+        }
+        Ok(())
     }
 }
 
 /// Why a list beside the puzzles is refused.
 pub(super) fn unequal(key: &str) -> String {
     format!(
-        "{} cannot be read beside the puzzles, as that takes lists of one length: choose the lists with --column and \
-         --answer-column",
+        "{} cannot be read beside the puzzles, as that takes a whole and valid document with lists of one length: \
+         choose the lists with --column and --answer-column",
         excerpt(key)
     )
 }
 
-fn rows_by_id(document: &[u8]) -> io::Result<SpooledTempFile> {
-    write_rows(Members::of(document).map(|(id, record)| match record {
-        [b'{', ..] | b"null" => (id, Members::of(record).collect()),
-        grid => (id, vec![(&b"\"puzzle\""[..], grid)]),
-    }))
-}
-
-/// Writes a JSON list of the rows. A row's id, unless it is empty, becomes its last member.
-fn write_rows<'a>(
-    mut rows: impl Iterator<Item = (&'a [u8], Vec<Member<'a>>)>,
-) -> io::Result<SpooledTempFile> {
-    let first: Vec<_> = rows.by_ref().take(SAMPLE).collect();
-    let taken: BTreeSet<_> = first.iter().flat_map(|(_, row)| row).map(|(key, _)| name_of(key)).collect();
-    let index = format!("{:?}", names::unused("index", |name| taken.contains(name)));
-    let mut out = BufWriter::new(SpooledTempFile::new(MAX_HEAD));
-    out.write_all(b"[")?;
-    for (at, (id, row)) in first.into_iter().chain(rows).enumerate() {
-        out.write_all(if at == 0 { b"{" } else { b",\n{" })?;
-        let id = (!id.is_empty()).then_some((index.as_bytes(), id));
-        for (at, (key, value)) in row.iter().copied().chain(id).enumerate() {
-            [if at == 0 { &b""[..] } else { b"," }, key, b":", value]
-                .iter()
-                .try_for_each(|it| out.write_all(it))?;
-        }
-        out.write_all(b"}")?;
-    }
-    out.write_all(b"]")?;
-    let mut rows = out.into_inner()?;
-    rows.rewind().map(|()| rows)
-}
-
-/// The keys of a list. Those of an array are empty, so comparing them compares the lengths.
-fn keys(list: &[u8]) -> impl Iterator<Item = &[u8]> {
-    Members::of(list).map(|(key, _)| key)
-}
-
-/// Whether a list has other keys than 0, 1, 2 and so on.
-fn has_ids(list: &[u8]) -> bool {
-    keys(list).enumerate().any(|(at, key)| !key.is_empty() && name_of(key).parse() != Ok(at))
-}
-
-fn is_list(value: &[u8]) -> bool {
-    value.starts_with(b"[") || (value.starts_with(b"{") && keys(value).all(|key| is_index(&name_of(key))))
-}
-
-/// The first item that is not null, or nothing.
-fn first_item(list: &[u8]) -> &[u8] {
-    Members::of(list).take(SAMPLE).map(|(_, item)| item).find(|&item| item != b"null").unwrap_or_default()
-}
-
-fn lists_grids(value: &[u8]) -> bool {
-    value::is_attempt(first_item(value)) && is_list(value) && !is_grid(value)
-}
-
-fn is_grid(value: &[u8]) -> bool {
-    value.len() <= MAX_LINE && value::is_attempt(value)
-}
-
-/// Whether there is a grid anywhere inside a whole value, whose nesting is therefore limited.
-fn holds_grid(value: &[u8]) -> bool {
-    Members::of(value).any(|(_, member)| is_grid(member) || holds_grid(member))
+/// Whether a row is an array of values, and no grid.
+fn is_array(row: &[u8]) -> bool {
+    row.starts_with(b"[") && !is_grid(row)
 }
 
 fn is_answers(key: &[u8]) -> bool {
     names::hints_at_answer(&name_of(key))
+}
+
+fn quoted(name: impl AsRef<str>) -> Vec<u8> {
+    serde_json::Value::from(name.as_ref()).to_string().into_bytes()
+}
+
+/// An id without its quotes, if that leaves a whole number. A key cannot be written in any other way.
+fn as_number(id: &[u8]) -> &[u8] {
+    match id {
+        [b'"', digits @ .., b'"']
+            if matches!(digits, b"0" | [b'1'..=b'9', ..]) && digits.iter().all(u8::is_ascii_digit) =>
+        {
+            digits
+        }
+        _ => id,
+    }
 }

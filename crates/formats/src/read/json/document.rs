@@ -1,7 +1,7 @@
 //! Walks a JSON document of any length, and cuts out its records.
 
 use super::record::JsonParser;
-use super::scan::{self, Flaw, MAX_DEPTH, name_of};
+use super::scan::{self, Flaw, MAX_DEPTH, Members, name_of};
 use super::value;
 use crate::read::container::{Container, Piece};
 use crate::read::error::excerpt;
@@ -136,6 +136,7 @@ impl DocumentSplitter {
                         (_, Some(key))
                             if self.choice == ListChoice::Puzzles && names::hints_at_answer(&key) =>
                         {
+                            self.refuse_answers(source, &key)?;
                             Role::Ignored
                         }
                         (_, Some(key)) if !super::is_index(&key) => Role::Beside,
@@ -150,25 +151,34 @@ impl DocumentSplitter {
         }
     }
 
-    /// Warns of a key beside the path whose value the user may expect in the results. Rules and answers are errors.
+    /// Warns of a key beside the path whose value the user may expect in the results. Rules are an error.
     fn remark_if_beside(&mut self, source: &mut Source, key: &str) -> Result<(), ReadError> {
         if self.key_at(self.open.len() - 1).is_none_or(|on_path| on_path == key) {
             return Ok(());
         }
-        let is_list = self.next_byte(source)?.and_then(scan::closer_of).is_some();
-        let (value, wanted) = (source.peek(16)?, self.parser.reader.wanted);
+        self.next_byte(source)?;
+        let value = source.peek(16)?;
         let value = &value[..scan::value_end(value, 0).unwrap_or(value.len())];
         if self.choice == ListChoice::Puzzles && names::is_rule(key, value) {
             return Err(source.needs_option(names::other_rules(key)));
-        } else if wanted.solutions
-            && is_list
-            && names::hints_at_answer(key)
-            && self.choice == ListChoice::Puzzles
-        {
-            return Err(source.needs_option(super::columnar::unequal(key)));
         }
         self.remark_if_kept(not_kept(key));
         Ok(())
+    }
+
+    /// Fails if the walk stands at a list of answers, and those are wanted.
+    fn refuse_answers(&mut self, source: &mut Source, key: &str) -> Result<(), ReadError> {
+        let is_list = match self.next_byte(source)? {
+            Some(b'{') => {
+                names::is_answer_name(key)
+                    || Members::of(source.peek(64)?).any(|(id, _)| super::is_index(&name_of(id)))
+            }
+            opener => opener == Some(b'['),
+        };
+        match is_list && self.parser.reader.wanted.solutions {
+            true => Err(source.needs_option(super::columnar::unequal(key))),
+            false => Ok(()),
+        }
     }
 
     /// Gives a warning once, if the records are to keep all that they came with.

@@ -136,8 +136,10 @@ pub(super) fn open(
             Err(flaw) if flaw != Flaw::CutOff || head_len < MAX_HEAD => {
                 document::failure(source, flaw, preamble.lines)
             }
-            _ => source
-                .unsupported(None, "nothing like a puzzle in the JSON: expected 81 cells, or 9 rows of 9"),
+            _ => source.unsupported(
+                None,
+                "nothing like a puzzle in the JSON: expected one value with 81 cells, or with 9 rows of 9",
+            ),
         });
     }
 
@@ -164,9 +166,9 @@ pub(super) fn open(
         header_lines: lines::count(&preamble.header),
         ..Schema::default()
     };
-    let (reader, refuses_rules) =
+    let (reader, is_guess) =
         (RecordReader::new(notation, options), options.column.is_none() && !is_chosen && !options.answers);
-    let parser = JsonParser { puzzle, solution, fields: paths, usual, reader, refuses_rules };
+    let parser = JsonParser { puzzle, solution, fields: paths, usual, reader, is_guess };
     let container: Box<dyn Container> = match framing {
         Framing::Lines => Box::new(LineSplitter::new(parser, &sample, None)),
         Framing::Values => Box::new(DocumentSplitter::new(None, ListChoice::Puzzles, preamble.lines, parser)),

@@ -10,6 +10,7 @@ use crate::read::line_splitter::LineParser;
 use crate::read::schema::{Sampled, names};
 use crate::read::{SAMPLE, cells, lines};
 use crate::record::{Fault, Layout, Records};
+use lanedoku_core::any_grid::AnyGrid;
 use std::ops::Range;
 
 /// Keys past so many are not columns.
@@ -117,8 +118,8 @@ pub(super) struct JsonParser {
     /// Set if the records are arrays, whose members only their places tell apart.
     pub usual: Option<UsualRow>,
     pub reader: RecordReader,
-    /// Whether a key with other rules is refused.
-    pub refuses_rules: bool,
+    /// The user has not chosen the puzzles' column, so other rules and further puzzles are refused.
+    pub is_guess: bool,
 }
 
 impl LineParser for JsonParser {
@@ -175,13 +176,11 @@ impl JsonParser {
         let mut puzzle = grid(&self.puzzle, &self.reader.puzzle);
         let path = self.solution.as_ref().filter(|_| self.reader.needs_solution(&puzzle));
         let solution = path.map(|path| grid(path, &self.reader.solution));
-        if let Some(usual) =
-            self.usual.as_ref().filter(|usual| usual.width != members.len() && puzzle.is_ok())
-        {
-            let holds_grid = |at: usize| members.get(at).is_some_and(|(_, value)| value::is_attempt(value));
-            if solution.iter().chain([&puzzle]).flatten().any(|read| usual.displaced(read, holds_grid)) {
-                puzzle = Err(account::displaced_fault(members.len(), usual.width));
-            }
+        if let (Some(usual), Ok(read)) = (&self.usual, &puzzle) {
+            let answer = solution.as_ref().and_then(|answer| answer.as_ref().ok());
+            self.fault_in_array(usual, record, members, read, answer)
+                .into_iter()
+                .for_each(|it| puzzle = Err(it));
         }
         self.reader.push(records, line, &puzzle, solution.as_ref());
         let is_line = records.schema.layout == Layout::JsonLines;
@@ -198,6 +197,32 @@ impl JsonParser {
         self.late_key(members, self.reader.wanted.keeps_fields).map_or(Ok(()), Err)
     }
 
+    /// Checks the rest of an array from which a puzzle, and perhaps an answer, were read.
+    fn fault_in_array(
+        &self,
+        usual: &UsualRow,
+        record: &[u8],
+        members: &[Member<'_>],
+        puzzle: &AnyGrid,
+        answer: Option<&AnyGrid>,
+    ) -> Option<Fault> {
+        let holds_grid = |at: usize| members.get(at).is_some_and(|(_, value)| value::is_attempt(value));
+        let is_displaced = |read| usual.displaced(read, holds_grid);
+        let strays = usual.strays(record, members.iter().map(|(_, value)| text_of(value)));
+        let is_other =
+            |(_, grid): &(usize, AnyGrid)| !grid.is_filled() && grid != puzzle && Some(grid) != answer;
+        if usual.width != members.len() && answer.into_iter().chain([puzzle]).any(is_displaced) {
+            Some(account::displaced_fault(members.len(), usual.width))
+        } else if self.is_guess && strays.iter().any(is_other) {
+            Some(Fault::malformed(
+                "more puzzles than in the other rows; to read one of each row, give --column",
+            ))
+        } else {
+            account::unread_answer(&strays)
+                .filter(|_| self.solution.is_none() && self.reader.scores_solutions())
+        }
+    }
+
     /// An error if a key is no column, and its value would have mattered.
     fn late_key(&self, members: &[Member<'_>], keeps_keys: bool) -> Option<String> {
         let lacks_solutions = self.reader.wanted.solutions && self.solution.is_none();
@@ -211,7 +236,7 @@ impl JsonParser {
         let mut keys =
             members.iter().enumerate().filter(is_late).map(|(_, (key, value))| (name_of(key), value));
         keys.find_map(|(key, value)| match excerpt(&key) {
-            _ if self.refuses_rules && names::is_rule(&key, value) => Some(names::other_rules(&key)),
+            _ if self.is_guess && names::is_rule(&key, value) => Some(names::other_rules(&key)),
             shown if keeps_keys || (lacks_solutions && names::is_answer_name(&key)) => Some(format!(
                 "the key {shown} would be lost, since the first {SAMPLE} records lack it: add it to the first record, as null"
             )),

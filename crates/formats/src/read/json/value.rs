@@ -29,9 +29,8 @@ pub(super) fn is_attempt(value: &[u8]) -> bool {
             let is_list = members.iter().any(|member| member.len() > 64 && !is_row(member));
             let is_flat =
                 count(&is_cell) >= 60 || (count(&is_cell) >= 16 && matches!(members.len(), 16 | 36));
-            // Rows of sixteen cells are a list of 4x4 grids, unless one of their digits is over 4.
-            let is_4x4 = |member: &[u8]| grid_of(member).is_some_and(|grid| grid.kind().values() == 16);
-            let is_list = is_list || 2 * count(&is_4x4) > members.len();
+            // Four 6x6 grids have the cells of a 12x12 one. Rows of sixteen are 4x4 grids, unless a digit is over 4.
+            let is_list = is_list || 2 * count(&|member| grid_of(member).is_some()) > members.len();
             let grid = grid_of(value).filter(|_| members.len() > 1);
             (!is_list && (is_flat || count(&is_row) >= 4 || grid.is_some()))
                 || grid.is_some_and(|it| it.kind().is_ordinary())

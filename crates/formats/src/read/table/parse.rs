@@ -240,6 +240,9 @@ impl Table {
         (puzzle, answer): (&AnyGrid, Option<&AnyGrid>),
         was_searched: bool,
     ) -> Result<(), Fault> {
+        if self.solution.is_none() && self.reader.scores_solutions() && !was_searched {
+            account::unread_answer(&self.usual.strays(row, self.dialect.values(row))).map_or(Ok(()), Err)?;
+        }
         // Between spaces, a remark of several words makes any number of fields.
         if self.puzzle.len() > 1 || (self.dialect.is_table() && self.has_usual_width(fields)) {
             return Ok(());

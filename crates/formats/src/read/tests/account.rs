@@ -104,6 +104,20 @@ fn a_grid_that_lost_its_section_line_keeps_its_place() {
     let contents = read(&format!("[Puzzle]\n{first}[State]\n{first}{second}[Puzzle]\n{third}"));
     assert_eq!(contents.summary(), "p1 ! p3");
     assert!(contents.cause(1).contains("no [Puzzle] line"));
+    let marks = "12,3,,,45,,,,\n".repeat(9);
+    check(&format!("[Puzzle]\n{first}[PencilMarks]\n{marks}{second}[Puzzle]\n{third}"), "p1 ! p3");
+    check(&format!("[Puzzle]\n{first}[State]\n{first}<p2>\n[Puzzle]\n{third}[State]\n<p3>\n"), "p1 ! p3");
+}
+
+#[test]
+fn a_grid_in_a_column_that_had_none_is_reported() {
+    check(r#"{"1":["<p1>"],"2":["<p2>","<p3>"],"3":["<p4>"]}"#, "p1 ! p4");
+    let options = ReadOptions { scored: true, ..wanting(true, false, false) };
+    for [empty, late] in [["<p1>,\n", "<p1>,<s2>\n"], ["[\"<p1>\",null]\n", "[\"<p1>\",\"<s2>\"]\n"]] {
+        let contents = read_with(fill(&(empty.repeat(150) + late)), &options).unwrap();
+        assert_eq!(contents.summary(), "p1 ".repeat(150) + "!");
+        assert!(contents.cause(150).contains("--answer-column 2"));
+    }
 }
 
 #[test]

@@ -139,5 +139,58 @@ fn nothing_beside_the_columns_of_a_document_is_lost() {
 #[test]
 fn the_columns_that_pandas_writes_are_a_table() {
     check(r#"{"puzzle":{"0":"<p1>","7":"<p2>"},"solution":{"0":"<s1>","7":"<s2>"}}"#, "p1+s1 p2+s2");
-    refuses(r#"{"puzzle":{"0":"<p1>","7":"<p2>"},"solution":{"7":"<s2>","0":"<s1>"}}"#, "--column");
+    refuses(r#"{"puzzle":{"0":"<p1>","7":"<p2>"},"solution":{"8":"<s2>","0":"<s1>"}}"#, "--column");
+}
+
+#[test]
+fn a_table_reads_alike_in_every_shape_of_document() {
+    let shapes = [
+        r#"{"puzzle":[A,B],"NAME":[C,D]}"#,
+        r#"{"NAME":{"7":C,"3":D},"puzzle":{"7":A,"3":B}}"#,
+        r#"{"puzzle":{"7":A,"3":B},"NAME":{"3":D,"7":C}}"#,
+        r#"{"7":{"puzzle":A,"NAME":C},"3":{"puzzle":B,"NAME":D}}"#,
+        r#"{"columns":["NAME","puzzle"],"index":[7,3],"data":[[C,A],[D,B]]}"#,
+        r#"{"puzzle":[A],"NAME":[C]} {"puzzle":[B],"NAME":[D]}"#,
+        "```json\n{\"puzzle\":[A,B],\"NAME\":[C,D]}\n```\n",
+    ];
+    for shape in shapes {
+        let document = |name, values: [&str; 4]| {
+            let named = shape.replace("NAME", name);
+            ['A', 'B', 'C', 'D']
+                .into_iter()
+                .zip(values)
+                .fold(named, |text, (mark, value)| text.replace(mark, value))
+        };
+        let [p1, p2, s1, s2] = [r#""<p1>""#, r#""<p2>""#, r#""<s1>""#, r#""<s2>""#];
+        check(&document("solution", [p1, p2, s1, s2]), "p1+s1 p2+s2");
+        check(&document("solution", ["null", "null", s1, s2]), "-+s1 -+s2");
+        refuses_with(fill(&document("cages", [p1, p2, "[1]", "[2]"])), &ReadOptions::default(), "rules");
+    }
+    check(r#"{"puzzle":{"a":"<p1>","b":"<p2>"},"solution":{"a":"<s1>","b":"<s2>"}}"#, "p1+s1 p2+s2");
+    let late = format!(
+        r#"{{"puzzle":[{}"<p1>"],"solution":[{}"<s1>"]}}"#,
+        "null,".repeat(150),
+        r#""<s2>","#.repeat(150)
+    );
+    check(&late, &("-+s2 ".repeat(150) + "p1+s1"));
+    let options = wanting(true, false, false);
+    check(r#"{"solver":{"name":"x"},"puzzles":["<p1>"]}"#, "p1");
+    refuses_with(
+        fill(r#"{"puzzles":["<p1>"],"meta":{"solutions":["<s2>"]}}"#),
+        &options,
+        "'solutions' cannot be read",
+    );
+    refuses_with(
+        fill(r#"{"columns":["puzzle"],"data":[["<p1>"],["<p2>",1]]}"#),
+        &options,
+        "row 2 has not one value",
+    );
+}
+
+#[test]
+fn four_small_grids_are_not_one_large_one() {
+    let puzzles = generated(Kind::Clues(Size::SIX), 4).into_iter().map(|[puzzle, _]| puzzle.to_string());
+    let options = ReadOptions { any_kind: true, ..ReadOptions::default() };
+    let contents = read_with(serde_json::Value::from_iter(puzzles).to_string(), &options).unwrap();
+    assert_eq!(contents.lines(), [1, 2, 3, 4]);
 }
