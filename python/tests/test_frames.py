@@ -184,8 +184,10 @@ def test_a_named_index_is_a_column_of_the_input(levels):
 def test_read_warns_of_what_is_no_column():
     count = 52_000
     pd.DataFrame({"id": range(count), "puzzle": PUZZLES[:1] * count}).to_json("large.json")
-    with pytest.warns(UserWarning, match="'id' stands beside the list of records"):
-        assert len(lanedoku.read("large.json")) == count
+    assert np.array_equal(lanedoku.read("large.json")["id"], range(count))
+    Path("small.json").write_text(json.dumps({"author": "a", "puzzles": PUZZLES[:2]}))
+    with pytest.warns(UserWarning, match="'author' stands beside the list of records"):
+        assert len(lanedoku.read("small.json")) == 2
     rows = [{"puzzle": PUZZLES[0]}] * 200 + [{"puzzle": PUZZLES[0], "late": 1}]
     Path("late.jsonl").write_text("\n".join(map(json.dumps, rows)))
     with pytest.warns(UserWarning, match="'late' would be lost"):

@@ -136,6 +136,16 @@ def test_tokens():
     save(inputs=list(cells(PUZZLES) + 1), labels=list(cells(SOLUTIONS) + 1))
     assert "read them with --tokens" in refusal("solve", "in.parquet")
     assert grids_in("in.parquet", tokens=True) == {"puzzle": PUZZLES, "solution": SOLUTIONS}
+    for name in ("out.csv", "out.npz"):
+        command("dedupe", "in.parquet", "--tokens", "--by", "text", "-o", name)
+        assert grids_in(name) == {"puzzle": PUZZLES, "solution": SOLUTIONS}
+
+
+def test_lists_of_cells_stay_numbers_in_an_archive_and_a_missing_solution_stays_missing():
+    save(puzzle=list(cells(PUZZLES)), solution=[None, *cells(SOLUTIONS[1:])])
+    command("dedupe", "in.parquet", "--by", "text", "-o", "out.npz")
+    assert np.array_equal(np.load("out.npz")["puzzle"], cells(PUZZLES))
+    assert grids_in("out.npz")["solution"] == [None, *SOLUTIONS[1:]]
 
 
 def as_text(value):

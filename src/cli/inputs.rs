@@ -210,7 +210,8 @@ impl<'a> InputFiles<'a> {
         };
         ensure!(
             may_differ || first.columns == next.columns,
-            "{name} ({}) has other columns than {first_name} ({}), so one table cannot keep both: use -f lines{}",
+            "{name} ({}) has other columns than {first_name} ({}), or another order, so one table cannot keep both: \
+             first join the files with `convert`, or use -f lines{}",
             next.columns.join(", "),
             first.columns.join(", "),
             if *alike == Alike::OtherColumns { ", or --columns puzzle" } else { "" },

@@ -20,7 +20,7 @@ pub use options::count;
 
 use crate::os::signals;
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use commands::Command;
 use lanedoku_formats::write::WriteError;
 use std::ffi::OsString;
@@ -103,6 +103,13 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
         }
     };
     let (name, given) = matches.subcommand().expect("the parser requires a command");
+    if let Some(file) = input_meant_for_against(given) {
+        console::say(&format!(
+            "lanedoku: {} would be an input, as --against takes one file: repeat --against before each, or name the inputs first",
+            file.display()
+        ));
+        return COULD_NOT_FINISH;
+    }
     let results = given.try_get_one::<PathBuf>("output").ok().flatten().cloned();
     let (name, results) = (name.to_owned(), results.unwrap_or("-".into()));
     // This takes the values out of the matches, which is quicker than copying them.
@@ -129,6 +136,19 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
         _ => console::say(&format!("lanedoku: {error}")),
     }
     COULD_NOT_FINISH
+}
+
+/// After `--against train-*`, all files but the first are inputs. This finds one that follows the option's file, and
+/// stands apart from the other inputs or is named like that file. Reading it would put the training set into the output.
+fn input_meant_for_against(given: &ArgMatches) -> Option<&PathBuf> {
+    let placed =
+        |id| Some(Vec::from_iter(given.try_get_many::<PathBuf>(id).ok()??.zip(given.indices_of(id)?)));
+    let (against, inputs) = (placed("against")?, placed("inputs")?);
+    let stem = |path: &Path| path.to_string_lossy().replace(|it: char| it.is_ascii_digit(), "");
+    against.iter().find_map(|&(known, at)| {
+        let &(next, _) = inputs.iter().find(|input| input.1 == at + 1)?;
+        (inputs[0].1 < at || (inputs.len() > 1 && stem(next) == stem(known))).then_some(next)
+    })
 }
 
 /// What someone probably wants whose first word is no command.

@@ -111,3 +111,24 @@ fn long_parallel_lists_are_never_taken_for_each_other() {
 fn the_rows_that_are_left_start_with_their_puzzles() {
     pipe("<conflict>\n<e>\n", "check --drop-failed").exits(1).prints("<e>\tok\n").says("1 kept");
 }
+
+#[test]
+fn answers_that_are_all_wrong_never_pass_for_no_answers() {
+    for name in ["reply", "generated_text", "model_output"] {
+        for table in
+            [format!("puzzle,{name}\n<e>,Sorry\n"), format!("puzzle,solution,{name}\n<e>,<E>,Sorry\n")]
+        {
+            pipe(&table, "check --extract").exits(2).says("--answer-column");
+        }
+    }
+    pipe("puzzle,reply\n<e>,<answer><E></answer> solves <e>\n", "check --extract")
+        .exits(0)
+        .says("1 of 1 answer");
+    pipe("puzzle,time\n1.....2..3.....4,1704457800123456\n", "check").exits(0).says("no answers");
+    let here = Workspace::with("in", "<e>\n<H>\n<h>\n<E>\n");
+    here.run("check in").exits(2).says("give --pairs");
+    here.run("check in --pairs").exits(1).prints("changes-clue\nchanges-clue\n");
+    here.put("in", "<e>\n<h>\n");
+    here.put("replies.csv", "reply\n\"It is\n<E>\"\n\"I give\nup\"\n");
+    here.run("check in --answers replies.csv --extract").exits(1).prints("ok\nmalformed\n");
+}

@@ -115,3 +115,16 @@ fn what_is_not_kept_or_not_done_gets_a_warning() {
     workspace.pipe(lists, "dedupe").exits(0).says("'name' stands beside the list of records");
     workspace.pipe("<e>\n", "dedupe --blank 0").exits(0).prints("<e>\n").says("--blank changes nothing");
 }
+
+#[test]
+fn the_shards_after_against_are_never_read_as_inputs() {
+    let here = Workspace::with("test.txt", "<e>\n");
+    here.put("train-0.txt", "<h>\n");
+    here.put("train-1.txt", "<e>\n");
+    for words in ["test.txt --against train-0.txt train-1.txt", "--against train-0.txt train-1.txt test.txt"]
+    {
+        here.run(&format!("dedupe {words}")).exits(2).says("train-1.txt would be an input");
+    }
+    here.run("dedupe --against train-0.txt test.txt train-1.txt").exits(0).prints("<e>\n");
+    here.run("dedupe test.txt --against train-0.txt --against train-1.txt").exits(0).prints("");
+}

@@ -247,3 +247,16 @@ fn a_column_of_grids_that_is_chosen_by_its_name_must_be_in_every_input() {
         }
     }
 }
+
+#[test]
+fn no_old_solution_passes_for_that_of_a_new_puzzle() {
+    let table = "puzzle,solution,answer,solution_2\n<e>,<E>,<E>,<E>\n";
+    let names = "original,original_solution,original_solution_2,original_solution_3,puzzle,status\n";
+    let canon = pipe(table, "canon --keep -f csv").exits(0).out;
+    assert!(canon.starts_with(names), "{canon}");
+    pipe(&canon, "check").exits(0).says("no answers");
+    for command in ["canon -f csv --columns puzzle,solution", "augment --columns puzzle,answer"] {
+        pipe(table, command).exits(2).says("original_solution");
+    }
+    pipe(table, "minimize -f csv --columns solution").exits(0).prints("solution\n<E>\n");
+}

@@ -2,7 +2,7 @@
 //!
 //! An *attempt* is text that is meant as a puzzle, whether or not it can be read as one.
 
-use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
+use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols, is_rule};
 use lanedoku_core::grid::Grid;
 
 pub(super) use lanedoku_core::any_grid::groups;
@@ -138,9 +138,11 @@ pub(super) fn has_strange_blanks(notation: Notation, word: &[u8]) -> bool {
 
 /// Whether a line has most of a grid's cells in small groups, and is no header that numbers its columns.
 fn is_set_out(notation: Notation, line: &[u8]) -> bool {
-    let (count, parts) = (notation.kind().size().cells(), groups(line));
+    let (count, parts) = (notation.kind().size().cells(), groups(line).filter(|group| !is_date(group)));
     let parts = parts.flat_map(|group| group.split(|byte| b":+".contains(byte)));
-    if notation.has_words() {
+    if line.contains(&b'+') && is_rule(line) {
+        return false;
+    } else if notation.has_words() {
         return 4 * parts.filter(|word| notation.cell(word).is_some() || word == b"?").count() >= 3 * count;
     }
     let sizes = parts.filter(|group| is_cells(notation, group)).map(<[u8]>::len);

@@ -111,10 +111,12 @@ impl Container for Grids {
         if let Text::Drawn(drawn) = &mut self.text {
             run.remarks
                 .extend(drawn.remarks.drain(..).map(|(line, remark)| (line - self.first_line, remark)));
-        } else if self.has_text && !self.has_grids {
+        } else if self.has_text && self.has_ended && !self.has_grids {
             let kind = self.schema.notation.kind();
-            let cause = format!("nothing like a puzzle: no {kind} grid in a line, in a list or in rows");
-            return Err(source.unsupported(None, cause));
+            let nearly = run.remarks.first().map_or(String::new(), |(_, remark)| format!(" ({remark})"));
+            return Err(source.unsupported(None, format!(
+                "nothing like a puzzle: no {kind} grid in a line, in a list or in rows{nearly}; for another size, give --size"
+            )));
         }
         self.first_line += run.lines_spanned;
         Ok((run.len() + run.remarks.len() > 0).then(|| parsed(run)))
@@ -156,7 +158,8 @@ impl Grids {
 
     fn push(&mut self, puzzle: Found, solution: Option<Found>, run: &mut Records) {
         let line = puzzle.line - self.first_line;
-        (self.has_grids, run.lines_spanned) = (true, line);
+        self.has_grids |= puzzle.grid.is_ok() || self.keeps_damaged;
+        run.lines_spanned = line;
         match (&puzzle.grid, &solution) {
             (Err(fault), _) if !self.keeps_damaged => {
                 return run.remarks.push((line, format!("a run of cells is passed over: {}", fault.cause())));

@@ -18,6 +18,9 @@ const WATCHED: usize = 16;
 const SOME_PAIRS: &str = "a grid solves the one before it: give --pairs to read such grids as solutions, or name the \
                           --input-format to read every grid as a puzzle";
 
+const WRONG_PAIRS: &str = "every second grid may be an answer to the one before it: give --pairs to score them, or name \
+                           the --input-format to read every grid as a puzzle";
+
 /// Makes one record of every two, if `--pairs` says so or the first grids are puzzles and their solutions in turn.
 pub(super) fn open(opened: Opened, source: &mut Source, options: &ReadOptions) -> Result<Opened, ReadError> {
     // Whoever names the layout has said how to read it.
@@ -35,6 +38,10 @@ pub(super) fn open(opened: Opened, source: &mut Source, options: &ReadOptions) -
         }
         if singles.first.is_empty() || !singles.first.chunks(2).all(is_pair) {
             singles.refuse_pairs(source)?;
+            let (twos, _) = singles.first.as_chunks();
+            if options.scored && options.wanted.solutions && twos.len() > 1 && twos.iter().all(is_answered) {
+                return Err(source.needs_option(WRONG_PAIRS));
+            }
             return Ok(Opened { container: Box::new(singles), ..opened });
         }
     }
@@ -54,6 +61,15 @@ pub(super) fn open(opened: Opened, source: &mut Source, options: &ReadOptions) -
 
 fn is_pair(two: &[Option<AnyGrid>]) -> bool {
     matches!(two, [Some(puzzle), Some(next)] if account::is_solution_of(next, puzzle))
+}
+
+/// Whether the second grid has far more digits than the first, and is [its answer](is_answer), right or wrong.
+fn is_answered(two: &[Option<AnyGrid>; 2]) -> bool {
+    matches!(two, [Some(puzzle), Some(next)] if is_fuller(next, puzzle) && is_answer(&Ok(*next), &Ok(*puzzle), Wanted::default()))
+}
+
+fn is_fuller(next: &AnyGrid, puzzle: &AnyGrid) -> bool {
+    next.clues() > puzzle.clues() + puzzle.size().side()
 }
 
 /// A container whose records are each one grid. It fails if one of the first solves the one before.
@@ -197,8 +213,8 @@ fn is_answer(next: &Reading, puzzle: &Reading, wanted: Wanted) -> bool {
         (Ok(_), Err(_)) => false,
         // An unfinished answer keeps the clues, and adds to them. Puzzles of one family only share most.
         (Ok(next), Ok(puzzle)) => {
-            let is_fuller = next.clues() > puzzle.clues() + puzzle.size().side();
-            account::keeps_clues(next, puzzle) || (is_fuller && account::keeps_most_clues(next, puzzle))
+            account::keeps_clues(next, puzzle)
+                || (is_fuller(next, puzzle) && account::keeps_most_clues(next, puzzle))
         }
     }
 }

@@ -8,7 +8,7 @@
 //! | `id,puzzle` | `minimize` | `id,original,puzzle,status`: the next command must take the new puzzle |
 
 use super::columns::{Columns, Holds};
-use crate::read::unused;
+use crate::read::{ORIGINAL_SOLUTION, is_answer_name, unused};
 use crate::record::Schema;
 
 /// Which of the input's columns a row has.
@@ -49,8 +49,8 @@ pub fn join(results: &Columns, input: &Schema, keep: Keep, chosen: &[String]) ->
     if chosen.is_empty() {
         return Ok(joined);
     }
-    let inputs =
-        input.columns.iter().enumerate().map(|(at, name)| (name.clone(), Origin::Input(at))).collect();
+    let inputs = input.columns.iter().enumerate().filter(|&(at, _)| !is_stale(results, input, at));
+    let inputs = inputs.map(|(at, name)| (name.clone(), Origin::Input(at))).collect();
     // Whoever asks for `solution_2` means the names of `--keep`, where `solution` is the input's.
     let is_renamed = |(name, origin): &(String, Origin)| matches!(origin, &Origin::Job(at) if results.headings[at].name != *name);
     let has_names_of_keep =
@@ -70,7 +70,17 @@ pub fn join(results: &Columns, input: &Schema, keep: Keep, chosen: &[String]) ->
     chosen.iter().enumerate().map(find).collect()
 }
 
-fn with_all(results: &Columns, Schema { columns: names, grids, has_own_status, .. }: &Schema) -> Joined {
+/// Whether one of the input's columns holds solutions that do not fit the job's new puzzles.
+fn is_stale(results: &Columns, input: &Schema, at: usize) -> bool {
+    let name = &input.columns[at];
+    let stem = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_');
+    let holds_solutions =
+        input.grids.solution == (at..at + 1) || (is_answer_name(stem) && stem != ORIGINAL_SOLUTION);
+    holds_solutions && !results.keeps_solution && results.fields().any(|it| it.holds == Holds::Puzzle)
+}
+
+fn with_all(results: &Columns, input: &Schema) -> Joined {
+    let Schema { columns: names, grids, has_own_status, .. } = input;
     let shown = || results.headings.iter().enumerate().filter(|(_, heading)| heading.is_shown);
     let has = |holds| shown().any(|(_, heading)| heading.holds == holds);
     let has_puzzle = !grids.puzzle.is_empty() && !grids.are_among_text;
@@ -79,7 +89,7 @@ fn with_all(results: &Columns, Schema { columns: names, grids, has_own_status, .
         let is_whole = |columns: &std::ops::Range<usize>| *columns == (at..at + 1);
         let new_name = match has(Holds::Puzzle) {
             true if is_whole(&grids.puzzle) || name == "puzzle" => Some("original"),
-            true if is_whole(&grids.solution) && !results.keeps_solution => Some("original_solution"),
+            true if is_stale(results, input, at) => Some(ORIGINAL_SOLUTION),
             false if is_whole(&grids.puzzle) && has_puzzle && has(Holds::Given) && is_unnamed(name, at) => {
                 Some("puzzle")
             }

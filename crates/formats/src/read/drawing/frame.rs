@@ -4,7 +4,7 @@
 //! are joined across empty lines and rules for as long as that brings them nearer to nine. Much longer ones are left
 //! to [`unseparated`]. Both go by repeated clues where they are in doubt, so puzzles with too few are [`counted`].
 
-use super::{Row, counted, unseparated};
+use super::{Row, counted, row, unseparated};
 use crate::read::field::Reading;
 use crate::record::Fault;
 use lanedoku_core::any_grid::{AnyGrid, Kind, MAX_CELLS};
@@ -121,6 +121,20 @@ impl Frame {
             }
             Frame { len, .. } => assemble(&rows[..len]),
         }
+    }
+
+    /// Whether the first of `rows`, which follow this frame, is no row of a grid, and a paragraph of just one grid follows
+    /// it. It may number the columns, be the empty header of a Markdown table, or be a title such as `No. 1231`.
+    pub fn is_before_heading(self, rows: &[GridRow], is_title: bool) -> bool {
+        let (Content::Cells(Ok(cells)), side) = (&rows[0].content, rows[0].side()) else { return false };
+        let opens_paragraph = |row: &GridRow| row.gap >= 2 || row.ends_run();
+        let is_empty_header = *cells == Row::default() && rows.get(1).is_some_and(|row| row.gap == 1);
+        (is_title || is_empty_header || row::is_column_labels(rows[0].kind, cells))
+            && self.rows_left == 0
+            && rows
+                .get(1..=side)
+                .is_some_and(|others| !others[0].ends_run() && !others[1..].iter().any(opens_paragraph))
+            && rows.get(side + 1).is_none_or(opens_paragraph)
     }
 
     /// The frame of the first record in `rows`, which follows this one.

@@ -28,6 +28,8 @@ pub(in crate::read) struct Style {
     dash_is_blank: bool,
     /// `|   |   |   |` is a row of blanks, and no rule.
     space_is_blank: bool,
+    /// Blanks are written out, so a spreadsheet's row of empty fields is an empty line.
+    writes_blanks: bool,
     /// Each row opens with its number or letter.
     has_labels: bool,
 }
@@ -50,6 +52,13 @@ impl Style {
             dash_is_blank: is_usual(&|row| row.contains(&b'-')),
             space_is_blank: is_usual(&|row| {
                 row::boxed(notation, row).is_some_and(|row| row[..side].contains(&0))
+            }),
+            writes_blanks: is_usual(&|row| {
+                let is_written = |cells: Row| {
+                    cells[..side].contains(&0)
+                        && !row.split(is_delimiter).any(|it| cells::trim(it).is_empty())
+                };
+                row::fields(notation, lines::content(row)).is_some_and(is_written)
             }),
             has_labels: labels.windows(side).any(count_up),
         }
@@ -91,7 +100,9 @@ impl Line<'_> {
         {
             return Line::Row(Ok(row));
         }
-        if let Some(row) = row::fields(notation, lines::content(line))
+        if style.writes_blanks && text.iter().all(is_delimiter) {
+            return Line::Empty;
+        } else if let Some(row) = row::fields(notation, lines::content(line))
             .or_else(|| space_is_blank.then(|| row::boxed(notation, line)).flatten())
             .or_else(|| row::words(notation, text))
         {
@@ -193,6 +204,10 @@ impl Marks {
         }
         marks
     }
+}
+
+fn is_delimiter(byte: &u8) -> bool {
+    matches!(byte, b',' | b';' | b'\t')
 }
 
 fn is_drawing(character: char) -> bool {

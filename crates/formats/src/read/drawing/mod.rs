@@ -18,5 +18,5 @@ mod unseparated;
 
 pub(super) use frame::{Content, Found, Frame, GridRow, lookahead};
 pub(super) use line::{Style, grid, is_any_row, is_heading, is_row, opens_with_pair};
-pub(super) use row::{Row, by_count, by_position, is_column_labels};
+pub(super) use row::{Row, by_count, by_position};
 pub(super) use text::{Drawn, sample};

@@ -57,22 +57,43 @@ pub(super) fn words(notation: Notation, text: &[u8]) -> Option<Row> {
         .filter(|_| is_telling && text.iter().any(|&it| it != b'-' && it > b' '))
 }
 
-/// Boxes in which a space is a blank: `|53 | 7 |   |` or `| 5 3   |   7   |       |`.
+/// Boxes in which a space is a blank: `|53 | 7 |   |`, `| 5 3   |   7   |       |` or `| 12     7 | ...`.
 pub(super) fn boxed(notation: Notation, line: &[u8]) -> Option<Row> {
     let boxes = line.trim_ascii().strip_prefix(b"|")?.strip_suffix(b"|")?.split(|&byte| byte == b'|');
     let width = notation.kind().size().box_columns();
+    // Each cell is then a space and a symbol, or a space and two digits.
     let is_spaced =
-        |text: &[u8]| text.len() == 2 * width + 1 && text.iter().step_by(2).all(|&byte| byte == b' ');
-    if notation.kind() == Kind::Pencilmarks
-        || !boxes.clone().all(|text| text.len() == width || is_spaced(text))
-    {
+        |text: &[u8], step| text.len() == step * width + 1 && text.iter().step_by(step).all(|&it| it == b' ');
+    let fits = |text: &[u8]| {
+        text.len() == width || is_spaced(text, 2) || (notation.has_words() && is_spaced(text, 3))
+    };
+    if notation.kind() == Kind::Pencilmarks || !boxes.clone().all(fits) {
         return None;
     }
-    let marks =
-        boxes.flat_map(|text| text.iter().skip(usize::from(text.len() > width)).step_by(text.len() / width));
-    let cell =
-        |&byte: &u8| if byte == b' ' { Some(0) } else { notation.cell(&[byte]).filter(|&digit| digit > 0) };
-    collect(notation, marks.map(cell))
+    let cell = |text: &[u8]| match text.trim_ascii() {
+        [] => Some(0),
+        word => notation.cell(word).filter(|&digit| digit > 0),
+    };
+    collect(notation, boxes.flat_map(|text| text.chunks(text.len() / width).take(width)).map(cell))
+}
+
+/// A row of a LaTeX table, whose cells may be empty or styled: `5 & \mathbf{3} & & \color{blue}{7} \\ \hline`.
+fn latex(notation: Notation, line: &[u8]) -> Option<Row> {
+    memchr(b'&', line)?;
+    let (row, after) = line.split_at(memchr::memmem::find(line, br"\\").unwrap_or(line.len()));
+    let cell = |field: &[u8]| {
+        // A command keeps its backslash, and the name of a colour its brace.
+        let words = field
+            .chunk_by(|a, b| b.is_ascii_alphanumeric() && (a.is_ascii_alphanumeric() || b"\\{".contains(a)));
+        let mut words = words.filter_map(|word| match word {
+            [b'\\', ..]
+            | [b' ' | b'\t' | b'\r' | b'\n' | b'{' | b'}' | b'$' | b'~']
+            | [b'{', _, _, _, ..] => None,
+            [b'{', word @ ..] | word => Some(word),
+        });
+        words.next().map_or(Some(0), |word| notation.cell(word)).filter(|_| words.next().is_none())
+    };
+    collect(notation, row.split(|&byte| byte == b'&').map(cell)).filter(|_| !after.contains(&b'&'))
 }
 
 /// Splits off the number or letter that opens a row: `3,`, `C |`, `Row 3:`. The next row's label is one higher.
@@ -98,7 +119,9 @@ pub(super) fn split_label(line: &[u8]) -> Option<(u16, &[u8])> {
 
 /// A row whose blanks are empty, so that only its separators place its digits. Also gives its label, if it has one.
 pub(in crate::read) fn by_position(notation: Notation, line: &[u8]) -> Option<(Option<u16>, Row)> {
-    if is_prose(notation, line) {
+    if let Some(row) = latex(notation, line) {
+        return Some((None, row));
+    } else if is_prose(notation, line) {
         return None;
     }
     let line = lines::content(line);
@@ -110,7 +133,7 @@ pub(in crate::read) fn by_position(notation: Notation, line: &[u8]) -> Option<(O
 }
 
 /// Whether a row may be the numbers above a grid's columns, from 1 or from 0.
-pub(in crate::read) fn is_column_labels(kind: Kind, row: &Row) -> bool {
+pub(super) fn is_column_labels(kind: Kind, row: &Row) -> bool {
     let counts_from = |first| (first..).zip(&row[..kind.size().side()]).all(|(number, &cell)| cell == number);
     kind != Kind::Pencilmarks && (counts_from(0) || counts_from(1))
 }

@@ -75,6 +75,7 @@ impl Drawn {
 
     /// Takes the first grid if it `is_next`. Otherwise the one that is due is missing.
     fn take_grid(&mut self, is_next: bool) -> Found {
+        self.pass_heading();
         let rows = &*self.rows.make_contiguous();
         self.frame = if is_next { self.frame.next(rows) } else { Frame::default() };
         let grid = match self.frame.grid(rows) {
@@ -89,6 +90,21 @@ impl Drawn {
             line,
             is_titled,
             text: self.rows.drain(..self.frame.len).flat_map(|row| row.text).collect(),
+        }
+    }
+
+    /// Makes a row that only heads the next grid a part of the text above that grid.
+    fn pass_heading(&mut self) {
+        let rows = &*self.rows.make_contiguous();
+        let is_apart = rows.first().is_some_and(|row| !row.is_joined() || row.line == 0);
+        if is_apart
+            && self.frame.is_before_heading(rows, false)
+            && let Some(mut heading) = self.rows.pop_front()
+        {
+            let first = std::mem::take(&mut self.rows[0]);
+            heading.text.extend(first.text);
+            self.rows[0] =
+                GridRow { content: first.content, opens_clean_grid: first.opens_clean_grid, ..heading };
         }
     }
 
@@ -223,12 +239,14 @@ fn one_line_grid(notation: Notation, line: &[u8]) -> Reading {
 pub(in crate::read) fn sample(notation: Notation, text: &[u8]) -> Vec<(AnyGrid, u64)> {
     let mut drawn = Drawn::new(Style::of(notation, text), false, false);
     lines::split(text).for_each(|line| drawn.feed(line));
-    let (mut rows, mut grids) = (&*drawn.rows.make_contiguous(), Vec::new());
-    while let Some(first) = rows.first() {
+    let mut grids = Vec::new();
+    while !drawn.rows.is_empty() {
+        drawn.pass_heading();
+        let rows = &*drawn.rows.make_contiguous();
         drawn.frame = drawn.frame.next(rows);
-        let (own, rest) = rows.split_at(drawn.frame.len);
-        grids.extend(assemble(own).ok().filter(|_| own.len() > 1).map(|grid| (grid, first.line)));
-        rows = rest;
+        let own = &rows[..drawn.frame.len];
+        grids.extend(assemble(own).ok().filter(|_| own.len() > 1).map(|grid| (grid, own[0].line)));
+        drawn.rows.drain(..drawn.frame.len);
     }
     grids
 }

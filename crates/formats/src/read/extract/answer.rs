@@ -21,7 +21,7 @@ const MARKS: [(&[u8], &[u8]); 2] = [(b"<answer>", b"</answer>"), (br"\boxed{", b
 pub fn find_answer(notation: Notation, reply: &[u8]) -> Option<AnyGrid> {
     let best = |text: &[u8]| {
         let grids = grids_in(notation, text);
-        grids.iter().rfind(|grid| grid.is_filled()).or(grids.last()).copied()
+        grids.iter().max_by_key(|grid| (!has_equal_rows(grid), grid.is_filled())).copied()
     };
     let mut marked = Vec::new();
     for (open, close) in MARKS {
@@ -36,6 +36,12 @@ pub fn find_answer(notation: Notation, reply: &[u8]) -> Option<AnyGrid> {
     }
     marked.sort_unstable_by_key(|&(start, _)| start);
     marked.iter().rev().find_map(|(_, inside)| best(inside)).or_else(|| best(reply))
+}
+
+/// A model may verify its answer by listing the digits of each row, sorted. That list is no answer.
+fn has_equal_rows(grid: &AnyGrid) -> bool {
+    let mut rows = grid.cells().chunks(grid.size().side());
+    grid.is_filled() && rows.next().is_some_and(|first| rows.all(|row| row == first))
 }
 
 /// The grids in a text, in order. A model may answer in numbers where its puzzle had letters, or the other way round.

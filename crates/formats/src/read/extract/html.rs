@@ -92,7 +92,11 @@ fn cells_of(table: &[u8]) -> Table {
         }
         if let Some(cell) = &mut cell {
             cell.extend(is_among(&["img", "svg", "canvas", "object"]).then_some(PICTURE));
-            cell.extend(value_of(tag).filter(|_| is_named(tag, b"input")).into_iter().flatten());
+            // A page may keep a blank cell's digit in a hidden field.
+            let is_shown = || !tag.windows(6).any(|word| word.eq_ignore_ascii_case(b"hidden"));
+            cell.extend(
+                value_of(tag).filter(|_| is_named(tag, b"input") && is_shown()).into_iter().flatten(),
+            );
             cell.extend(text.trim_ascii());
         }
     }

@@ -107,7 +107,8 @@ impl Finder {
             let reach =
                 if self.frame.rows_left > 0 { 2 * rows[0].side() } else { drawing::lookahead(rows[0].kind) };
             let rows = &rows[..rows.iter().take(reach).skip(1).take_while(|row| !row.ends_run()).count() + 1];
-            if self.frame.rows_left == 0 && opens_with_heading(rows) {
+            let is_title = rows[0].title_holds_row && rows.get(1).is_some_and(|row| !row.title_holds_row);
+            if self.frame.is_before_heading(rows, is_title) {
                 self.scanner.rows.pop_front();
                 continue;
             }
@@ -134,14 +135,4 @@ fn unless_side_by_side(grid: AnyGrid, rows: &[GridRow]) -> Reading {
         return Err(Fault::malformed("several rows in a line: grids side by side are not read"));
     }
     Ok(grid)
-}
-
-/// Whether the first row numbers the columns or is a title such as `No. 1231`, and a paragraph of just one grid follows it.
-fn opens_with_heading(rows: &[GridRow]) -> bool {
-    let side = rows[0].side();
-    let opens_paragraph = |row: &GridRow| row.gap >= 2;
-    let is_title = || rows[0].title_holds_row && rows.get(1).is_some_and(|row| !row.title_holds_row);
-    matches!(&rows[0].content, Content::Cells(Ok(cells)) if drawing::is_column_labels(rows[0].kind, cells) || is_title())
-        && rows.get(2..=side).is_some_and(|others| !others.iter().any(opens_paragraph))
-        && rows.get(side + 1).is_none_or(opens_paragraph)
 }

@@ -233,12 +233,11 @@ impl RowParser {
                         let cause = "the row is all blank, which is how an array holds a record that failed";
                         grid = Err(Fault::malformed(cause));
                     }
-                    reader.push(
-                        records,
-                        row as u64,
-                        &grid,
-                        self.solution.map(|at| read(at, &reader.solution)).as_ref(),
-                    );
+                    let solution = self.solution.map(|at| match read(at, &reader.solution) {
+                        Ok(zeros) if is_zeros(&zeros) && !reader.scores_solutions() => Err(Fault::Missing),
+                        solution => solution,
+                    });
+                    reader.push(records, row as u64, &grid, solution.as_ref());
                 }
             }
             let as_line = |out: &mut Vec<u8>| {

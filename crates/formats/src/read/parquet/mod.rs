@@ -14,7 +14,7 @@ mod node;
 
 use super::container::{Container, Opened, Piece};
 use super::error::printable;
-use super::field::RecordReader;
+use super::field::{self, RecordReader, Value};
 use super::schema::names::unique_names;
 use super::schema::survey::has_own_status;
 use super::schema::{Plan, Sampled, spread};
@@ -250,7 +250,17 @@ impl RowParser {
         let solution = self.solution.as_ref().map(|span| reader.solution.value(&value(span)?));
         reader.push(records, records.lines_spanned, &puzzle, solution.as_ref());
         let as_stored = |out: &mut Vec<u8>| row.iter().for_each(|leaf| leaf.put(out));
-        reader.keep(records, as_stored, |at, out| Some(columns[at].write(row, out)));
+        reader.keep(records, as_stored, |at, out| {
+            // Only arrays hold tokens, so in a field they become the grid that they stand for.
+            let tokens = (reader.puzzle.coding.blank == 1).then(|| value(&(at..at + 1)));
+            if let Some(Ok(numbers @ Value::Numbers(_))) = tokens
+                && let grid @ Ok(_) = reader.puzzle.value(&numbers)
+            {
+                field::write(reader.puzzle.notation, &grid, out);
+                return Some(false);
+            }
+            Some(columns[at].write(row, out))
+        });
         records.lines_spanned += 1;
     }
 }

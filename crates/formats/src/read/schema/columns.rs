@@ -2,7 +2,7 @@
 //!
 //! Content decides, and names settle what content leaves open. What neither settles is an error.
 
-use super::names::{ORIGINAL_SOLUTION, is_puzzle_name, is_rule_name, other_rules, unique_names};
+use super::names::{is_puzzle_name, is_reply_name, is_rule_name, other_rules, unique_names};
 use super::survey::Survey;
 use crate::read::error::excerpt;
 use crate::read::{ColumnRef, ReadOptions, account};
@@ -160,21 +160,28 @@ fn other_answers(
         // A weak model gives few grids or none, or only repeats the puzzle.
         let is_prompt =
             ["prompt", "input"].iter().any(|word| column.name.to_ascii_lowercase().contains(word));
-        let may_be = (column.is_named_for_replies() && column.numbers < column.values().max(1))
-            || (puzzle.is_some() && grids + column.open > 0 && !is_prompt);
+        let may_be = (is_reply_name(&column.name) && column.numbers < column.values().max(1))
+            || (puzzle.and(read).is_some() && grids + column.open > 0 && !is_prompt);
         let is_suspect = looks_like
-            || (scored && may_be && read.is_some_and(|read| column.grids.is_empty() || !is_copy(read)));
+            || (scored && may_be && read.is_none_or(|read| column.grids.is_empty() || !is_copy(read)));
         Some(at) != puzzle
-            && !column.is_named(ORIGINAL_SOLUTION)
+            && !column.is_of_old_puzzles()
             && (column.is_answer() || (is_suspect && !column.is_named_for_puzzles()))
     };
     let found: Vec<_> = (0..columns.len()).filter(|at| Some(*at) == read || is_rival(at)).collect();
     match (read, &found[..]) {
         (None, []) | (Some(_), [_]) => Ok(None),
-        (None, _) => Ok(Some(format!(
-            "not reading {}: if it holds answers, name it with --answer-column",
-            list(columns, &found)
-        ))),
+        (None, _) => {
+            let doubt = format!(
+                "not reading {}: if it holds answers, name it with --answer-column",
+                list(columns, &found)
+            );
+            if scored && puzzle.is_some() {
+                Err(doubt + ", and add --extract for replies in words")
+            } else {
+                Ok(Some(doubt))
+            }
+        }
         (Some(_), _) if scored => Err(unclear(columns, &found, "answers", "--answer-column")),
         (Some(read), _) => Ok(Some(doubt(columns, read, &found, "solutions", "--answer-column"))),
     }
@@ -254,7 +261,7 @@ fn solution_columns(columns: &[Survey], puzzle: Option<usize>) -> Vec<usize> {
         // A puzzle here and there is a remark, or a row that lost its line end.
         let is_stray = column.holds_puzzles()
             && puzzle.is_some_and(|puzzle| column.attempts() * 2 < columns[puzzle].attempts());
-        !column.is_named(ORIGINAL_SOLUTION)
+        !column.is_of_old_puzzles()
             && (column.is_answer()
                 || (!column.grids.is_empty() && !is_copy && !is_stray && !column.is_named_for_puzzles()))
     };

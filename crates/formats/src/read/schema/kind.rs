@@ -73,7 +73,9 @@ pub(in crate::read) fn of_text(head: &[u8], options: &ReadOptions) -> Result<Rec
             in_named(&columns, named.map(|at| at + 1), stated)
         };
         let tables = dialects.into_iter().filter(|_| options.format != Some(InputFormat::Grid)).map(as_table);
-        let len = lines::split(head).take(SAMPLE).map(<[u8]>::len).sum();
+        // A page may have any number of lines above its first grid.
+        let len =
+            if options.extract { head.len() } else { lines::split(head).take(SAMPLE).map(<[u8]>::len).sum() };
         let drawn = std::iter::once_with(|| in_text(&head[..len], stated, options.extract));
         // Sixteen lines of sixteen cells may be a table or a drawing, and a doubt about one must not hide the other.
         let mut doubt = Ok(None);
@@ -144,19 +146,21 @@ fn in_columns(columns: &[Vec<Vec<u8>>], stated: Stated) -> Finding {
         let plain: Vec<_> =
             long.map(|text| field::respelled(any_letters, text).unwrap_or(text.to_vec())).collect();
         let texts: Vec<_> = plain.iter().map(Vec::as_slice).collect();
-        let is_filled = |notation: Notation| {
-            texts.iter().filter_map(|text| notation.parse(text).ok()).all(|grid| grid.is_filled())
+        // An id or a fraction may have the cells of a grid, but breaks the rules. Puzzles show more than their
+        // solutions do: which symbol is the blank, and which way the boxes lie.
+        let rank = |notation: Notation| {
+            let grids = || texts.iter().filter_map(|text| notation.parse(text).ok());
+            (grids().all(|grid| grid.has_conflict()), grids().all(|grid| grid.is_filled()))
         };
         // One short value may be the column's name.
         if 2 * texts.len() + 1 >= values.count() || is_stated {
             match recognise(&texts, stated) {
-                Ok(known) => found.extend(known.map(|known| (is_filled(known.notation), known))),
+                Ok(known) => found.extend(known.map(|known| (rank(known.notation), known))),
                 Err(error) => doubt = doubt.or(Some(error.to_string())),
             }
         }
     }
-    // Puzzles show more than their solutions do: which symbol is the blank, and which way the boxes lie.
-    let best = found.into_iter().min_by_key(|&(is_filled, _)| is_filled).map(|(_, known)| known);
+    let best = found.into_iter().min_by_key(|&(rank, _)| rank).map(|(_, known)| known);
     doubt.filter(|_| best.is_none()).map_or(Ok(best), Err)
 }
 
@@ -184,7 +188,10 @@ fn in_text(text: &[u8], stated: Stated, is_free: bool) -> Finding {
     }
     let cells_in =
         |grids: &[(AnyGrid, u64)]| grids.iter().map(|(grid, _)| grid.kind().values()).sum::<usize>();
-    let Some((notation, grids)) = readings.into_iter().rev().max_by_key(|(_, grids)| cells_in(grids)) else {
+    // The rows of two 6x6 grids of floats, such as `5. 0. 3.`, make a 12x12 grid too, but hardly one without a conflict.
+    let rank =
+        |grids: &[(AnyGrid, u64)]| (grids.iter().any(|(grid, _)| !grid.has_conflict()), cells_in(grids));
+    let Some((notation, grids)) = readings.into_iter().rev().max_by_key(|(_, grids)| rank(grids)) else {
         return Ok(None);
     };
     let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();

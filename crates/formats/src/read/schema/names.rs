@@ -9,7 +9,7 @@ const PUZZLE_NAMES: [&str; 9] =
     ["puzzle", "puzzles", "quiz", "quizzes", "question", "questions", "problem", "sudoku", "board"];
 
 /// With `--keep`, a command that makes new puzzles gives this name to the solutions of the old ones.
-pub(super) const ORIGINAL_SOLUTION: &str = "original_solution";
+pub(crate) const ORIGINAL_SOLUTION: &str = "original_solution";
 
 /// Names of an answer column whatever it holds, also as the end of a longer name.
 const ANSWER_NAMES: [&str; 6] = ["solution", "solutions", "answer", "answers", "prediction", "predictions"];
@@ -19,7 +19,8 @@ const ANSWER_HINTS: [&str; 9] =
     ["sol", "answer", "pred", "output", "response", "completion", "label", "target", "guess"];
 
 /// Last words of names that mean a model's answers, even if none of them is a grid.
-const REPLY_NAMES: [&str; 7] = ["output", "response", "completion", "reply", "generation", "pred", "guess"];
+const REPLY_NAMES: [&str; 9] =
+    ["output", "response", "completion", "reply", "generation", "generated", "pred", "predicted", "guess"];
 
 /// Names of columns that hold the rules of a variant, such as killer or jigsaw Sudoku.
 const RULE_NAMES: &str = "cages cage killer regions jigsaw rules constraints visual_elements thermos thermometers arrows \
@@ -36,17 +37,13 @@ impl Survey {
             || is_puzzle_name(&self.name)
     }
 
-    pub(super) fn is_named_for_replies(&self) -> bool {
-        let name = self.name.to_ascii_lowercase();
-        let last = name.rsplit(|mark: char| !mark.is_alphabetic()).find(|word| !word.is_empty());
-        REPLY_NAMES.iter().any(|known| {
-            last.is_some_and(|last| last.strip_prefix(known).is_some_and(|end| matches!(end, "" | "s")))
-        })
+    pub(super) fn is_of_old_puzzles(&self) -> bool {
+        self.name.to_ascii_lowercase().starts_with(ORIGINAL_SOLUTION)
     }
 
     pub(super) fn is_answer(&self) -> bool {
         if self.attempts() > 0 {
-            hints_at_answer(&self.name)
+            hints_at_answer(&self.name) || is_reply_name(&self.name)
         } else {
             self.numbers == 0 && is_answer_name(&self.name)
         }
@@ -57,10 +54,19 @@ pub(in crate::read) fn is_puzzle_name(name: &str) -> bool {
     PUZZLE_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
-pub(in crate::read) fn is_answer_name(name: &str) -> bool {
+pub(crate) fn is_answer_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let is_flag = ["has_", "is_", "unique_", "num_", "n_"].iter().any(|prefix| name.starts_with(prefix));
     !is_flag && ANSWER_NAMES.contains(&name.rsplit(['_', '.', '-']).next().unwrap_or_default())
+}
+
+/// Whether a name is like `model_output`, `responses` or `generated_text`.
+pub(in crate::read) fn is_reply_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let last = name.rsplit(|mark: char| !mark.is_alphabetic()).find(|word| !matches!(*word, "" | "text"));
+    last.is_some_and(|last| {
+        REPLY_NAMES.iter().any(|known| matches!(last.strip_prefix(known), Some("" | "s")))
+    })
 }
 
 /// Whether a key and its JSON value switch on the rules of a variant.

@@ -57,7 +57,10 @@ impl Survey {
             self.foreign.get_or_insert((0, cause)).0 += 1;
         }
         self.unread += usize::from(cells::has_strange_blanks(self.notation, text));
-        if cells::is_damaged(self.notation, text) {
+        // A timestamp is as long as a small grid, but has digits that none can hold.
+        let highest = b'0' + self.notation.kind().size().side() as u8;
+        if cells::is_damaged(self.notation, text) && !(is_number(text) && text.iter().any(|&it| it > highest))
+        {
             self.damaged += 1;
         } else if is_number(text) {
             self.numbers += 1;

@@ -1,7 +1,9 @@
 //! Tells the titles, the row of names and the count line from the first record.
 
 use crate::read::dialect::{Dialect, holds_grid};
-use crate::read::schema::names::{is_answer_name, is_asked_for, is_known_name, is_puzzle_name};
+use crate::read::schema::names::{
+    is_answer_name, is_asked_for, is_known_name, is_puzzle_name, is_reply_name,
+};
 use crate::read::schema::survey::is_number;
 use crate::read::{MAX_LINE, ReadOptions, cells, lines};
 use lanedoku_core::any_grid::{Notation, is_rule};
@@ -249,7 +251,10 @@ fn row_of_names(
         let names = names_in(row, dialect);
         let fits = widths.contains(&names.len());
         let is_table = dialect.is_table() && names.len() > 1;
-        let has_known = names.iter().any(|name| is_known_name(name) || is_asked_for(name, options));
+        let has_known = names.iter().any(|name| {
+            let is_of_replies = options.answers && is_reply_name(name) && !name.contains([' ', ':']);
+            is_known_name(name) || is_asked_for(name, options) || is_of_replies
+        });
         let is_words = || {
             names.iter().skip(1).all(|name| !name.is_empty())
                 && !names.iter().any(|name| is_number(name.as_bytes()))

@@ -162,7 +162,11 @@ pub(super) fn dialect_around_text(
         let name = String::from_utf8_lossy(cells::trim(value));
         let is_word = name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
         names::is_asked_for(&name, options)
-            || (is_word && (names::is_known_name(&name) || names::hints_at_answer(&name) || name == "prompt"))
+            || (is_word
+                && (names::is_known_name(&name)
+                    || names::hints_at_answer(&name)
+                    || names::is_reply_name(&name)
+                    || name == "prompt"))
     };
     let rows_in = |dialect: Dialect| {
         dialect.rows(header).chain(dialect.rows(head)).filter(move |row| !dialect.is_comment(row))

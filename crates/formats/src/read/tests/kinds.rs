@@ -206,3 +206,89 @@ fn no_small_grid_is_cut_from_the_rows_of_a_larger_one() {
     let options = ReadOptions { extract: true, any_kind: true, stated, ..ReadOptions::default() };
     assert!(!read_with(text, &options).is_ok_and(|contents| !contents.records.is_empty()));
 }
+
+type Drawing<'a> = &'a dyn Fn(&AnyGrid) -> String;
+
+/// A line for each row of a grid, with `cell` for each digit.
+fn table_of(grid: &AnyGrid, cell: impl Fn(u8) -> String, separator: &str, line: &str) -> String {
+    let row =
+        |digits: &[u8]| line.replace('@', &Vec::from_iter(digits.iter().map(|&it| cell(it))).join(separator));
+    grid.cells().chunks(grid.size().side()).map(row).collect()
+}
+
+#[test]
+fn the_tables_of_spreadsheets_and_models_read_at_every_size() {
+    for size in [Size::FOUR, Size::SIX, Size::NINE, Size::SIXTEEN] {
+        let (pairs, side) = (generated(Kind::Clues(size), 3), size.side());
+        let or_empty = |style: &'static str| {
+            move |it: u8| if it == 0 { " ".into() } else { style.replace('@', &it.to_string()) }
+        };
+        let numbers = |grid: &AnyGrid| table_of(grid, |it| it.to_string(), ",", "@\n");
+        let numbering = Vec::from_iter((0..side).map(|it| it.to_string())).join(",");
+        let layouts: [(bool, Drawing); 8] = [
+            (false, &|grid| numbers(grid) + &",".repeat(side - 1) + "\n"),
+            (false, &|grid| format!("{numbering}\n{}\n", numbers(grid))),
+            (false, &|grid| {
+                let rows = table_of(grid, |it| it.to_string(), " | ", "| @ |\n");
+                format!("{}|\n{}|\n{rows}\n", "|   ".repeat(side), "|---".repeat(side))
+            }),
+            (false, &|grid| table_of(grid, |it| format!("{it}."), " ", " [@]\n") + "\n"),
+            (false, &|grid| {
+                let cell = |&it: &u8| format!(" {:>1$}", or_empty("@")(it), 1 + side / 10);
+                let in_box = |digits: &[u8]| digits.iter().map(cell).collect::<String>() + " |";
+                let row = |digits: &[u8]| {
+                    format!("|{}\n", String::from_iter(digits.chunks(size.box_columns()).map(in_box)))
+                };
+                grid.cells().chunks(side).map(row).collect::<String>() + "\n"
+            }),
+            (true, &|grid| "Some words.\n".repeat(150) + &numbers(grid)),
+            (true, &|grid| {
+                "A table:\n".to_owned()
+                    + &table_of(grid, or_empty(r"\color{blue}{\mathbf{@}}"), " & ", "@ \\\\ \\hline\n")
+            }),
+            (true, &|grid| {
+                let cell = |it| format!("<td>{}<input type=hidden value=1></td>", or_empty("@")(it));
+                format!("<table>{}</table>\n", table_of(grid, cell, "\n", "<tr>@</tr>\n"))
+            }),
+        ];
+        for (extract, layout) in layouts {
+            let text: String = pairs.iter().map(|[puzzle, _]| layout(puzzle)).collect();
+            let contents =
+                read_with(&text, &ReadOptions { extract, any_kind: true, ..ReadOptions::default() });
+            let expected = pairs.iter().map(|&[puzzle, _]| Ok(puzzle)).collect();
+            assert_eq!(
+                contents.map(|it| Vec::from_iter(it.records.into_iter().map(|record| record.puzzle))),
+                Ok(expected),
+                "{text}"
+            );
+        }
+        let ([_, solution], sorted) =
+            (pairs[0], Vec::from_iter((1..=side).map(|it| it.to_string())).join(","));
+        let reply =
+            format!("{}So each row has every digit:\n{}", numbers(&solution), (sorted + "\n").repeat(side));
+        let notation = Notation::new(Kind::Clues(size), Default::default());
+        assert_eq!(find_answer(notation, reply.as_bytes()), Some(solution));
+    }
+}
+
+#[test]
+fn a_number_is_no_small_puzzle_beside_a_real_one() {
+    let [puzzle, _] = generated(Kind::Clues(Size::SIX), 1)[0];
+    let options = ReadOptions { any_kind: true, ..ReadOptions::default() };
+    let contents = read_with(format!("0.33333333333333,{puzzle}\n"), &options);
+    assert_eq!(
+        contents.map(|it| Vec::from_iter(it.records.into_iter().map(|record| record.puzzle))),
+        Ok(vec![Ok(puzzle)])
+    );
+}
+
+#[test]
+fn a_date_or_a_rule_above_the_rows_is_no_small_puzzle() {
+    let options = ReadOptions { any_kind: true, ..ReadOptions::default() };
+    for text in [
+        "Exported 2024-01-05 12:30,\nid,puzzle\n0,2..1.3....4.....\n",
+        "id | puzzle\n----+--------\n0 | 2..1.3....4.....\n",
+    ] {
+        assert_eq!(read_with(text, &options).unwrap().lines(), [3]);
+    }
+}

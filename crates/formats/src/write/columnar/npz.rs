@@ -5,6 +5,7 @@
 
 use super::datum::{ColumnType, Datum};
 use super::{Content, Table};
+use crate::read::plain_grid;
 use crate::write::file::{Encoder, Out};
 use crate::write::npy;
 use crate::write::spool::Spool;
@@ -68,9 +69,14 @@ impl NpzEncoder {
     }
 }
 
-/// A kept field that is 81 cells becomes a grid, like the columns beside it.
+/// A kept field that is 81 cells, in a run or in a list, becomes a grid like the columns beside it.
 fn as_grid(text: &[u8]) -> Option<Grid> {
-    str::from_utf8(text).ok().filter(|text| text.len() == 81)?.parse().ok()
+    let is_list = matches!(text, [b'[', b'[' | b'0'..=b'9', ..]);
+    if is_list {
+        plain_grid(text)
+    } else {
+        str::from_utf8(text).ok().filter(|text| text.len() == 81)?.parse().ok()
+    }
 }
 
 /// Appends a value to an array. NumPy has no null, so that is zeros, -1, NaN, false or an empty string.
@@ -106,7 +112,7 @@ impl Encoder for NpzEncoder {
                 let (column_type, len) = match datum {
                     // That is how a reader shows a row of an array that is no grid.
                     Datum::Text(text @ (b"" | b"malformed")) => (None, text.len()),
-                    Datum::Text(text) if as_grid(text).is_some() => (Some(ColumnType::Grid), 81),
+                    Datum::Text(text) if as_grid(text).is_some() => (Some(ColumnType::Grid), text.len()),
                     Datum::Text(text) => {
                         (Some(ColumnType::Text), String::from_utf8_lossy(text).chars().count())
                     }
