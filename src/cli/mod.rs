@@ -103,7 +103,7 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
         }
     };
     let (name, given) = matches.subcommand().expect("the parser requires a command");
-    if let Some(file) = input_meant_for_against(given) {
+    if let Some(file) = input_meant_for_against(given).filter(|_| words.contains(&"--against".into())) {
         console::say(&format!(
             "lanedoku: {} would be an input, as --against takes one file: repeat --against before each, or name the inputs first",
             file.display()
@@ -139,12 +139,20 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
 }
 
 /// After `--against train-*`, all files but the first are inputs. This finds one that follows the option's file, and
-/// stands apart from the other inputs or is named like that file. Reading it would put the training set into the output.
+/// stands apart from the other inputs or whose name opens with the same word as that file's. Reading it would put the training set into the output.
 fn input_meant_for_against(given: &ArgMatches) -> Option<&PathBuf> {
     let placed =
         |id| Some(Vec::from_iter(given.try_get_many::<PathBuf>(id).ok()??.zip(given.indices_of(id)?)));
     let (against, inputs) = (placed("against")?, placed("inputs")?);
-    let stem = |path: &Path| path.to_string_lossy().replace(|it: char| it.is_ascii_digit(), "");
+    let stem = |path: &Path| {
+        path.with_file_name(String::from_iter(
+            path.file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .chars()
+                .take_while(|it| it.is_alphabetic()),
+        ))
+    };
     against.iter().find_map(|&(known, at)| {
         let &(next, _) = inputs.iter().find(|input| input.1 == at + 1)?;
         (inputs[0].1 < at || (inputs.len() > 1 && stem(next) == stem(known))).then_some(next)

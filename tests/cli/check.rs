@@ -124,6 +124,8 @@ fn answers_that_are_all_wrong_never_pass_for_no_answers() {
     pipe("puzzle,reply\n<e>,<answer><E></answer> solves <e>\n", "check --extract")
         .exits(0)
         .says("1 of 1 answer");
+    pipe("puzzle,needs_guess\n<e>,True\n", "check").exits(0);
+    pipe("puzzle,generation\n<e>,g0\n", "check --column puzzle").exits(0).says("warning: not reading");
     pipe("puzzle,time\n1.....2..3.....4,1704457800123456\n", "check").exits(0).says("no answers");
     let here = Workspace::with("in", "<e>\n<H>\n<h>\n<E>\n");
     here.run("check in").exits(2).says("give --pairs");

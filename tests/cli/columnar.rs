@@ -52,6 +52,7 @@ fn the_splits_of_a_dataset_are_not_joined_under_any_name() {
         (["training.csv", "testing.csv"], 2),
         (["sudokuTrain.csv", "sudokuTest.csv"], 2),
         (["TRAINSET.csv", "holdout.csv"], 2),
+        (["valid.csv", "multiple.csv"], 0),
         (["latest.csv", "contest.csv"], 0),
         (["train-0.csv", "train-1.csv"], 0),
     ] {

@@ -258,5 +258,6 @@ fn no_old_solution_passes_for_that_of_a_new_puzzle() {
     for command in ["canon -f csv --columns puzzle,solution", "augment --columns puzzle,answer"] {
         pipe(table, command).exits(2).says("original_solution");
     }
+    pipe("puzzle,solutions\n<e>,1\n", "canon -f csv --columns solutions").prints("solutions\n1\n");
     pipe(table, "minimize -f csv --columns solution").exits(0).prints("solution\n<E>\n");
 }

@@ -60,7 +60,7 @@ pub use folder::{parts, parts_among};
 pub use input::{Chunk, Input, size_of};
 pub use list::InputList;
 pub use options::{ColumnRef, Encoding, InputFormat, ReadOptions};
-pub(crate) use schema::names::{ORIGINAL_SOLUTION, is_answer_name, unused};
+pub(crate) use schema::names::{ORIGINAL_SOLUTION, unused};
 pub use schema::{choose_columns, columns::Choice};
 pub use source::Guard;
 

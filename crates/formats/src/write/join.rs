@@ -8,7 +8,7 @@
 //! | `id,puzzle` | `minimize` | `id,original,puzzle,status`: the next command must take the new puzzle |
 
 use super::columns::{Columns, Holds};
-use crate::read::{ORIGINAL_SOLUTION, is_answer_name, unused};
+use crate::read::{ORIGINAL_SOLUTION, unused};
 use crate::record::Schema;
 
 /// Which of the input's columns a row has.
@@ -75,7 +75,7 @@ fn is_stale(results: &Columns, input: &Schema, at: usize) -> bool {
     let name = &input.columns[at];
     let stem = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_');
     let holds_solutions =
-        input.grids.solution == (at..at + 1) || (is_answer_name(stem) && stem != ORIGINAL_SOLUTION);
+        input.grids.solution == (at..at + 1) || ["solution", "answer", "prediction"].contains(&stem);
     holds_solutions && !results.keeps_solution && results.fields().any(|it| it.holds == Holds::Puzzle)
 }
 

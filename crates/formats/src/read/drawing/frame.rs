@@ -123,13 +123,18 @@ impl Frame {
         }
     }
 
-    /// Whether the first of `rows`, which follow this frame, is no row of a grid, and a paragraph of just one grid follows
-    /// it. It may number the columns, be the empty header of a Markdown table, or be a title such as `No. 1231`.
-    pub fn is_before_heading(self, rows: &[GridRow], is_title: bool) -> bool {
-        let (Content::Cells(Ok(cells)), side) = (&rows[0].content, rows[0].side()) else { return false };
+    /// Whether the first of the `rows` after this frame only heads a grid: the rest of its paragraph is just one.
+    /// It may number the columns, or be the empty header of a Markdown table. In text that `is_free`, it may also be
+    /// a title such as `No. 1231`.
+    pub fn meets_heading(self, rows: &[GridRow], is_free: bool) -> bool {
+        let ([first, second, ..], side) = (rows, rows[0].side()) else { return false };
+        let Content::Cells(Ok(cells)) = &first.content else { return false };
         let opens_paragraph = |row: &GridRow| row.gap >= 2 || row.ends_run();
-        let is_empty_header = *cells == Row::default() && rows.get(1).is_some_and(|row| row.gap == 1);
-        (is_title || is_empty_header || row::is_column_labels(rows[0].kind, cells))
+        let is_title = is_free && first.title_holds_row && !second.title_holds_row;
+        // A grid's own first row is often 1 to 9.
+        let is_labels =
+            row::is_column_labels(first.kind, cells) && (is_free || cells[0] == 0 || second.gap > 0);
+        (is_title || is_labels || (*cells == Row::default() && second.gap == 1))
             && self.rows_left == 0
             && rows
                 .get(1..=side)

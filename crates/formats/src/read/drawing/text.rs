@@ -98,7 +98,7 @@ impl Drawn {
         let rows = &*self.rows.make_contiguous();
         let is_apart = rows.first().is_some_and(|row| !row.is_joined() || row.line == 0);
         if is_apart
-            && self.frame.is_before_heading(rows, false)
+            && self.frame.meets_heading(rows, false)
             && let Some(mut heading) = self.rows.pop_front()
         {
             let first = std::mem::take(&mut self.rows[0]);
@@ -138,8 +138,8 @@ impl Drawn {
                 let rows = match line {
                     Line::Record if one_line_grid(notation, text).is_ok() => side - passed % side,
                     Line::Row(Ok(_)) => 1,
-                    // A row of pencilmarks may look like anything.
-                    _ => usize::from(passed < side),
+                    // A row of pencilmarks has a field for each cell, and otherwise may look like anything.
+                    _ => usize::from(passed < side && text.split(|&byte| byte == b',').count() >= side),
                 };
                 self.section = Section::Other(passed + rows);
                 // A section holds one grid. A further one may be the next puzzle, and so must keep its place.

@@ -93,7 +93,12 @@ fn cells_of(table: &[u8]) -> Table {
         if let Some(cell) = &mut cell {
             cell.extend(is_among(&["img", "svg", "canvas", "object"]).then_some(PICTURE));
             // A page may keep a blank cell's digit in a hidden field.
-            let is_shown = || !tag.windows(6).any(|word| word.eq_ignore_ascii_case(b"hidden"));
+            let is_shown = || {
+                let bare = Vec::from_iter(
+                    tag.iter().filter(|it| !b"\"'\\/".contains(it)).map(u8::to_ascii_lowercase),
+                );
+                !bare.split(u8::is_ascii_whitespace).any(|it| matches!(it, b"hidden" | b"type=hidden"))
+            };
             cell.extend(
                 value_of(tag).filter(|_| is_named(tag, b"input") && is_shown()).into_iter().flatten(),
             );

@@ -107,8 +107,7 @@ impl Finder {
             let reach =
                 if self.frame.rows_left > 0 { 2 * rows[0].side() } else { drawing::lookahead(rows[0].kind) };
             let rows = &rows[..rows.iter().take(reach).skip(1).take_while(|row| !row.ends_run()).count() + 1];
-            let is_title = rows[0].title_holds_row && rows.get(1).is_some_and(|row| !row.title_holds_row);
-            if self.frame.is_before_heading(rows, is_title) {
+            if self.frame.meets_heading(rows, true) {
                 self.scanner.rows.pop_front();
                 continue;
             }

@@ -48,18 +48,21 @@ pub(super) fn why_not_one_table(files: &[PathBuf]) -> Option<String> {
         let (part, other) = (shown(part), shown(other));
         return Some(format!("{part} and {other} are not parts of one table: move one away, {WAY_OUT}"));
     }
-    let splits = Vec::from_iter(files.iter().map(|file| split_of(file)).collect::<BTreeSet<_>>());
-    (splits.len() > 1).then(|| {
+    let splits: BTreeSet<_> = files.iter().map(|file| split_of(file)).collect();
+    let mut names = Vec::from_iter(splits.iter().flatten().map(String::as_str));
+    // Whatever stands beside a training set is meant to be held out of it.
+    names.extend((splits.contains(&None) && names == ["train"]).then_some("another"));
+    (names.len() > 1).then(|| {
         format!(
             "the folder holds the splits {}, which must not be mixed: name the files of one",
-            splits.join(" and ")
+            names.join(" and ")
         )
     })
 }
 
 /// The split that a file belongs to: a well-known one in its path, as in `sudokuTest.csv` or `training/`, or else the
 /// name of its series.
-fn split_of(file: &Path) -> String {
+fn split_of(file: &Path) -> Option<String> {
     let path = file.to_string_lossy();
     let is_in_word = |a: &u8, b: &u8| {
         a.is_ascii_alphabetic()
@@ -71,7 +74,7 @@ fn split_of(file: &Path) -> String {
         SPLITS.into_iter().find(is_named)
     });
     let series = || series_of(file).map(|(_, stem, _)| excerpt(stem.trim_end_matches(['-', '_'])));
-    known.map(String::from).or_else(series).unwrap_or("one without a name".into())
+    known.map(String::from).or_else(series)
 }
 
 /// The first gap among parts named like `part-00002.csv`. Spark's names go on after the number, and may leave gaps.

@@ -11,9 +11,10 @@
 
 mod lists;
 
-use super::document::not_kept;
-use super::is_numbered;
+use super::document::{MOST_REMARKS, not_kept};
+use super::record::MAX_COLUMNS;
 use super::scan::{Flaw, Member, Members, name_of, value_end};
+use super::{has_numbers_for_keys, is_numbered};
 use crate::read::error::excerpt;
 use crate::read::schema::names;
 use crate::read::source::Source;
@@ -55,7 +56,9 @@ fn may_be_table(source: &mut Source, options: &ReadOptions) -> Result<bool, Read
     if !start.starts_with(b"{") {
         return Ok(false);
     } else if is_numbered(start) {
-        return Ok(options.wanted.minds_losses() && has_ids(start));
+        // If more objects follow, each is a record whose columns have numbers for names.
+        let is_alone = !value_end(start, 0).is_ok_and(|end| cells::trim(&start[end..]).starts_with(b"{"));
+        return Ok(options.wanted.minds_losses() && has_ids(start) && is_alone);
     }
     // A long document that opens with all that is wanted of it is read as it comes.
     let shows_puzzles = Members::of(start).any(|(key, value)| !is_answers(key) && lists_grids(value));
@@ -103,18 +106,22 @@ impl<'a> Table<'a> {
                 is_needed: true,
             });
         }
-        let members = Vec::from_iter(Members::of(document));
-        let table = Table::of_named_rows(members.clone()).or_else(|| Table::of_columns(members, options))?;
+        let members = Some(Vec::from_iter(Members::of(document))).filter(|all| all.len() <= MAX_COLUMNS)?;
+        let table =
+            Table::of_named_rows(members.clone(), options).or_else(|| Table::of_columns(members, options))?;
         // With a grid of its own, the document may be one record.
         (!table.others.iter().any(|(_, value)| is_grid(value))).then_some(table)
     }
 
-    fn of_named_rows(mut others: Vec<Member<'a>>) -> Option<Table<'a>> {
+    fn of_named_rows(mut others: Vec<Member<'a>>, options: &ReadOptions) -> Option<Table<'a>> {
         let mut take = |name: &[u8]| {
             let at = others.iter().position(|(key, value)| *key == name && value.starts_with(b"["))?;
-            Some(others.remove(at).1)
+            (!names::is_asked_for(&name_of(name), options)).then(|| others.remove(at).1)
         };
         let (names, rows) = (take(COLUMNS)?, take(b"\"data\"").or_else(|| take(b"\"rows\""))?);
+        if is_grid(rows) || items(names).any(|name| name.starts_with(b"{")) {
+            return None;
+        }
         let names = Vec::from_iter(items(names).map(name_of));
         let names = names::unique_names(names.clone(), names.len());
         let ids: Items = match take(b"\"index\"") {
@@ -133,7 +140,7 @@ impl<'a> Table<'a> {
 
     fn of_columns(members: Vec<Member<'a>>, options: &ReadOptions) -> Option<Table<'a>> {
         let may_lead = |(key, value): &&Member| match names::is_puzzle_name(&name_of(key)) {
-            true => lists_grids(value) || lists::has_only_nulls(value) || lists::is_by_name(value, options),
+            true => lists_grids(value) || lists::has_only_nulls(value) || lists::is_by_name(value),
             false => lists_grids(value) && (options.answers || !is_answers(key)),
         };
         let rank = |(key, _): &&Member| (!names::is_asked_for(&name_of(key), options), is_answers(key));
@@ -146,6 +153,15 @@ impl<'a> Table<'a> {
             }
             of_grids += usize::from(lists_grids(value));
         }
+        // Keys that are no numbers are ids only if several columns have them, and there is nothing else.
+        let is_open = options.column.is_none()
+            || columns.iter().any(|(key, _)| names::is_asked_for(&name_of(key), options));
+        if !has_numbers_for_keys(puzzles)
+            && puzzles.starts_with(b"{")
+            && !(columns.len() > 1 && others.is_empty() && is_open)
+        {
+            return None;
+        }
         // Two lists of puzzles, such as `train` and `test`, are two tables even if they are equally long.
         let has_more = of_grids <= 1 && (columns.len() > 1 || has_ids(puzzles));
         // In a long document, or under names, the puzzles might not be found in any other way.
@@ -156,18 +172,8 @@ impl<'a> Table<'a> {
         Some(Table { ids: Box::new(keys(puzzles)), content: Content::Columns(columns), others, is_needed })
     }
 
-    /// Fails if a value has no name, or the other members hold puzzles, answers or rules. Otherwise it gives the
-    /// warnings about those members.
+    /// Fails if the other members hold puzzles, answers or rules. Otherwise it gives the warnings about them.
     fn check(&self, options: &ReadOptions) -> Result<Vec<String>, String> {
-        if let Content::Rows(rows, names) = &self.content
-            && let Some(at) = items(rows).position(|row| is_array(row) && items(row).count() != names.len())
-        {
-            return Err(format!(
-                "row {} has not one value for each of the {} \"columns\"",
-                at + 1,
-                names.len()
-            ));
-        }
         let is_guess = options.column.is_none() && !options.answers;
         let seeks_answers = (options.wanted.solutions || options.answers) && options.answer_column.is_none();
         for &(key, value) in &self.others {
@@ -181,7 +187,7 @@ impl<'a> Table<'a> {
                 return Err(unequal(&name_of(key)));
             }
         }
-        Ok(self.others.iter().take(10).map(|(key, _)| not_kept(&name_of(key))).collect())
+        Ok(self.others.iter().take(MOST_REMARKS).map(|(key, _)| not_kept(&name_of(key))).collect())
     }
 
     /// Appends the rows to a JSON list. The first follows `opener`, which then becomes a comma.
@@ -195,6 +201,8 @@ impl<'a> Table<'a> {
             match rows.next() {
                 None => columns.iter_mut().filter_map(|(key, values)| Some((*key, values.next()?))).collect(),
                 Some(record @ ([b'{', ..] | b"null")) => Members::of(record).collect(),
+                // With a value too few or too many, the others may be under the wrong names. The row is left without a puzzle.
+                Some(row) if is_array(row) && items(row).count() != names.len() => Vec::new(),
                 Some(row) if is_array(row) => names.iter().map(Vec::as_slice).zip(items(row)).collect(),
                 Some(grid) => vec![(b"\"puzzle\"", grid)],
             }
@@ -219,8 +227,8 @@ impl<'a> Table<'a> {
 /// Why a list beside the puzzles is refused.
 pub(super) fn unequal(key: &str) -> String {
     format!(
-        "{} cannot be read beside the puzzles, as that takes a whole and valid document with lists of one length: \
-         choose the lists with --column and --answer-column",
+        "{} cannot be read beside the puzzles, as that takes lists of one length at the top of a whole document: name \
+         the puzzles' list with --column, and to check, give the file as --answers too, with its --answer-column",
         excerpt(key)
     )
 }

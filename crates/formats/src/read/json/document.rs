@@ -1,7 +1,7 @@
 //! Walks a JSON document of any length, and cuts out its records.
 
 use super::record::JsonParser;
-use super::scan::{self, Flaw, MAX_DEPTH, Members, name_of};
+use super::scan::{self, Flaw, MAX_DEPTH, name_of};
 use super::value;
 use crate::read::container::{Container, Piece};
 use crate::read::error::excerpt;
@@ -12,7 +12,7 @@ use memchr::memchr_iter;
 use std::sync::Arc;
 
 /// So many keys beside the list get a warning.
-const MOST_REMARKS: usize = 10;
+pub(super) const MOST_REMARKS: usize = 10;
 
 pub(super) struct DocumentSplitter {
     /// The keys that lead to the array of records. `None` if the top-level values are the records.
@@ -169,10 +169,7 @@ impl DocumentSplitter {
     /// Fails if the walk stands at a list of answers, and those are wanted.
     fn refuse_answers(&mut self, source: &mut Source, key: &str) -> Result<(), ReadError> {
         let is_list = match self.next_byte(source)? {
-            Some(b'{') => {
-                names::is_answer_name(key)
-                    || Members::of(source.peek(64)?).any(|(id, _)| super::is_index(&name_of(id)))
-            }
+            Some(b'{') => names::is_answer_name(key) || super::has_numbers_for_keys(source.peek(64)?),
             opener => opener == Some(b'['),
         };
         match is_list && self.parser.reader.wanted.solutions {

@@ -308,9 +308,12 @@ fn is_json_lines<'a>(mut lines: impl Iterator<Item = &'a [u8]>, list: Option<&[S
 
 /// Whether an object is a list of records under numbers, as pandas writes its columns and rows.
 fn is_numbered(object: &[u8]) -> bool {
-    let mut members = Members::of(object).take(SAMPLE);
-    members.clone().all(|(key, _)| is_index(&name_of(key)))
-        && members.any(|(_, member)| value::is_record(member))
+    has_numbers_for_keys(object)
+        && Members::of(object).take(SAMPLE).any(|(_, member)| value::is_record(member))
+}
+
+fn has_numbers_for_keys(object: &[u8]) -> bool {
+    Members::of(object).take(SAMPLE).all(|(key, _)| is_index(&name_of(key)))
 }
 
 fn is_index(key: &str) -> bool {

@@ -14,7 +14,7 @@ use lanedoku_core::any_grid::AnyGrid;
 use std::ops::Range;
 
 /// Keys past so many are not columns.
-const MAX_COLUMNS: usize = 1024;
+pub(super) const MAX_COLUMNS: usize = 1024;
 
 /// A step into a record.
 #[derive(Clone, Debug, PartialEq, Eq)]

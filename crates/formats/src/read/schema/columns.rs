@@ -97,7 +97,7 @@ fn choose_among(columns: &[Survey], options: &ReadOptions) -> Result<Choice, Str
     if options.answers {
         let puzzle = choose_answers(columns, options)?;
         let is_guess = options.column.is_none() && options.answer_column.is_none();
-        let notes = is_guess.then(|| other_answers(columns, None, puzzle, true)).transpose()?.flatten();
+        let notes = is_guess.then(|| other_answers(columns, None, puzzle, options)).transpose()?.flatten();
         return Ok(Choice { puzzle, solution: None, notes: notes.into_iter().collect() });
     }
     let is_rules = |column: &&Survey| is_rule_name(&column.name) && column.set + column.attempts() > 0;
@@ -127,7 +127,7 @@ fn choose_among(columns: &[Survey], options: &ReadOptions) -> Result<Choice, Str
     let notes = [
         puzzle.filter(|_| options.column.is_none()).and_then(|puzzle| kept_result(columns, puzzle)),
         (options.wanted.solutions && answer.is_none())
-            .then(|| other_answers(columns, puzzle, solution, options.scored))
+            .then(|| other_answers(columns, puzzle, solution, options))
             .transpose()?
             .flatten(),
     ];
@@ -143,14 +143,15 @@ fn kept_result(columns: &[Survey], puzzle: usize) -> Option<String> {
     is_other.then(|| doubt(columns, puzzle, &[puzzle, result], "puzzles", "--column"))
 }
 
-/// A warning if a column that is not read may hold answers too. If they are `scored` it is an error, or the true
+/// A warning if a column that is not read may hold answers too. If they are scored it is an error, or the true
 /// solutions could be scored in place of a model's answers.
 fn other_answers(
     columns: &[Survey],
     puzzle: Option<usize>,
     read: Option<usize>,
-    scored: bool,
+    options: &ReadOptions,
 ) -> Result<Option<String>, String> {
+    let scored = options.scored || options.answers;
     let most = columns.iter().map(Survey::attempts).max().unwrap_or(0);
     let is_rival = |&at: &usize| {
         let column = &columns[at];
@@ -176,8 +177,8 @@ fn other_answers(
                 "not reading {}: if it holds answers, name it with --answer-column",
                 list(columns, &found)
             );
-            if scored && puzzle.is_some() {
-                Err(doubt + ", and add --extract for replies in words")
+            if scored && puzzle.is_some() && options.column.is_none() {
+                Err(doubt + "; if not, name the puzzles with --column")
             } else {
                 Ok(Some(doubt))
             }

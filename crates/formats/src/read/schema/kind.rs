@@ -183,7 +183,15 @@ fn in_text(text: &[u8], stated: Stated, is_free: bool) -> Finding {
         let all = [Symbols::Numbers, Symbols::Hex, Symbols::DigitsAndLetters, Symbols::Letters];
         for &symbols in &all[..if size.side() > 9 { 4 } else { 1 }] {
             let notation = Notation::new(kind, symbols);
-            readings.push((notation, grids_in(notation)));
+            let grids: Vec<_> = grids_in(notation);
+            // Solved 9x9 grids read as pencilmarks too, with one candidate in each cell.
+            if kind == Kind::Pencilmarks
+                && !grids.is_empty()
+                && grids.iter().all(|(grid, _)| grid.is_filled())
+            {
+                return Ok(ordinary());
+            }
+            readings.push((notation, grids));
         }
     }
     let cells_in =

@@ -19,8 +19,7 @@ const ANSWER_HINTS: [&str; 9] =
     ["sol", "answer", "pred", "output", "response", "completion", "label", "target", "guess"];
 
 /// Last words of names that mean a model's answers, even if none of them is a grid.
-const REPLY_NAMES: [&str; 9] =
-    ["output", "response", "completion", "reply", "generation", "generated", "pred", "predicted", "guess"];
+const REPLY_NAMES: [&str; 7] = ["output", "response", "completion", "reply", "generation", "pred", "guess"];
 
 /// Names of columns that hold the rules of a variant, such as killer or jigsaw Sudoku.
 const RULE_NAMES: &str = "cages cage killer regions jigsaw rules constraints visual_elements thermos thermometers arrows \
@@ -54,7 +53,7 @@ pub(in crate::read) fn is_puzzle_name(name: &str) -> bool {
     PUZZLE_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
-pub(crate) fn is_answer_name(name: &str) -> bool {
+pub(in crate::read) fn is_answer_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let is_flag = ["has_", "is_", "unique_", "num_", "n_"].iter().any(|prefix| name.starts_with(prefix));
     !is_flag && ANSWER_NAMES.contains(&name.rsplit(['_', '.', '-']).next().unwrap_or_default())
@@ -64,9 +63,10 @@ pub(crate) fn is_answer_name(name: &str) -> bool {
 pub(in crate::read) fn is_reply_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let last = name.rsplit(|mark: char| !mark.is_alphabetic()).find(|word| !matches!(*word, "" | "text"));
-    last.is_some_and(|last| {
-        REPLY_NAMES.iter().any(|known| matches!(last.strip_prefix(known), Some("" | "s")))
-    })
+    matches!(name.as_str(), "generated_text" | "predicted")
+        || last.is_some_and(|last| {
+            REPLY_NAMES.iter().any(|known| matches!(last.strip_prefix(known), Some("" | "s")))
+        })
 }
 
 /// Whether a key and its JSON value switch on the rules of a variant.

@@ -15,6 +15,7 @@ pub struct Survey {
     pub open: usize,
     pub filled: usize,
     pub damaged: usize,
+    /// Numbers, `true` and `false`.
     pub numbers: usize,
     /// Values that are none of these, and not empty.
     pub words: usize,
@@ -62,9 +63,10 @@ impl Survey {
         if cells::is_damaged(self.notation, text) && !(is_number(text) && text.iter().any(|&it| it > highest))
         {
             self.damaged += 1;
-        } else if is_number(text) {
+        } else if is_number(text) || text.eq_ignore_ascii_case(b"true") || text.eq_ignore_ascii_case(b"false")
+        {
             self.numbers += 1;
-        } else if !matches!(text, b"" | b"[]" | b"{}" | b"false" | b"False") {
+        } else if !matches!(text, b"" | b"[]" | b"{}") {
             self.words += 1;
             let is_filled = |run: Found| run.grid.is_ok_and(|grid| grid.is_filled());
             let filled: Vec<_> = extract::runs(self.notation, text).map(is_filled).collect();

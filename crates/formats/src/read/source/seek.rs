@@ -28,7 +28,7 @@ impl Source {
         let (file, _) = self.copy(u64::MAX)?;
         // SAFETY: the file has no name, so no other program can change it.
         let map = unsafe { Mmap::map(&file) }.map_err(|error| self.spooling_failure(error))?;
-        // The copying has counted these bytes as consumed.
+        // A source that decodes another adds nothing to the progress, which the copying has already brought to its end.
         (self.backing, self.start, self.decoding) =
             (Backing::Mapped(Bytes::from_owner(map)), 0, Some("text"));
         Ok(())

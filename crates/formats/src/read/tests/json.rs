@@ -180,10 +180,19 @@ fn a_table_reads_alike_in_every_shape_of_document() {
         &options,
         "'solutions' cannot be read",
     );
-    refuses_with(
-        fill(r#"{"columns":["puzzle"],"data":[["<p1>"],["<p2>",1]]}"#),
-        &options,
-        "row 2 has not one value",
+    check(r#"{"columns":["puzzle"],"data":[["<p1>"],["<p2>",1],["<p3>"]]}"#, "p1 - p3");
+}
+
+#[test]
+fn a_record_with_several_grids_is_no_table() {
+    let line = r#"{"id":1,"sudoku":{"givens":"<p1>","state":"<p2>"}}"#.to_owned() + "\n";
+    let options = ReadOptions { column: "sudoku.givens".parse().ok(), ..ReadOptions::default() };
+    check_with(&line.repeat(3), &options, "p1+p2 p1+p2 p1+p2");
+    assert_eq!(read_with(fill(&line.repeat(3)), &ReadOptions::default()).unwrap().summary(), "! ! !");
+    let line = fill("{\"1\":\"<p1>\",\"2\":\"<s1>\"}\n");
+    assert_eq!(
+        read(&line.repeat(3)).records.iter().flat_map(|it| it.text.clone()).collect::<Vec<_>>(),
+        line.repeat(3).as_bytes()
     );
 }
 

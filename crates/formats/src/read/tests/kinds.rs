@@ -247,7 +247,12 @@ fn the_tables_of_spreadsheets_and_models_read_at_every_size() {
                     + &table_of(grid, or_empty(r"\color{blue}{\mathbf{@}}"), " & ", "@ \\\\ \\hline\n")
             }),
             (true, &|grid| {
-                let cell = |it| format!("<td>{}<input type=hidden value=1></td>", or_empty("@")(it));
+                let cell = |it| {
+                    format!(
+                        r#"<td><input aria-hidden=false value="{}"><input type="hidden" value=1></td>"#,
+                        or_empty("@")(it)
+                    )
+                };
                 format!("<table>{}</table>\n", table_of(grid, cell, "\n", "<tr>@</tr>\n"))
             }),
         ];
@@ -291,4 +296,16 @@ fn a_date_or_a_rule_above_the_rows_is_no_small_puzzle() {
     ] {
         assert_eq!(read_with(text, &options).unwrap().lines(), [3]);
     }
+}
+
+#[test]
+fn solved_grids_with_spaces_are_no_pencilmarks() {
+    let [_, solution] = generated(Kind::default(), 1)[0];
+    let text = table_of(&solution, |it| it.to_string(), " ", "@\n");
+    for extract in [false, true] {
+        let contents = read_with(&text, &ReadOptions { extract, any_kind: true, ..ReadOptions::default() });
+        assert_eq!(contents.unwrap().records[0].puzzle, Ok(solution));
+    }
+    // Its first row is not taken for the numbers of the columns, in order to make room for a row too many.
+    check(&format!("1 2 3 4 5 6 7 8 9\n{text}"), "!");
 }

@@ -32,8 +32,9 @@ const RUNS_PER_GROUP: usize = 32;
 
 pub(in crate::write) struct ParquetEncoder {
     table: Table,
-    /// The narrowest type that holds each column's values so far, and the rows that wait for the last word on that.
+    /// The narrowest type that holds each column's values so far.
     seen: Vec<Option<ColumnType>>,
+    /// The rows so far, while those types may still change.
     waiting: Spool,
     file: Option<OpenFile>,
 }

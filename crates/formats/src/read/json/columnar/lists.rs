@@ -1,9 +1,9 @@
 //! The lists of a document. A list is an array, or an object whose keys are the ids of its items.
 
 use crate::read::json::scan::{Members, name_of};
-use crate::read::json::{is_index, is_whole, value};
+use crate::read::json::{has_numbers_for_keys, is_whole, value};
 use crate::read::schema::names;
-use crate::read::{ColumnRef, MAX_LINE, ReadOptions, SAMPLE};
+use crate::read::{MAX_LINE, SAMPLE};
 use std::collections::HashMap;
 
 pub(super) type Items<'a> = Box<dyn Iterator<Item = &'a [u8]> + 'a>;
@@ -29,8 +29,7 @@ pub(super) fn has_ids(list: &[u8]) -> bool {
 
 /// Whether a value is an array that is no grid, or has numbers for keys.
 fn is_list(value: &[u8]) -> bool {
-    let is_numbered = || keys(value).take(SAMPLE).all(|key| is_index(&name_of(key)));
-    (value.starts_with(b"[") && !is_grid(value)) || (value.starts_with(b"{") && is_numbered())
+    (value.starts_with(b"[") && !is_grid(value)) || (value.starts_with(b"{") && has_numbers_for_keys(value))
 }
 
 pub(super) fn lists_grids(value: &[u8]) -> bool {
@@ -41,11 +40,10 @@ pub(super) fn has_only_nulls(value: &[u8]) -> bool {
     is_list(value) && sample(value).next().is_none()
 }
 
-/// Whether an object holds several puzzles under ids that are no numbers, and the user has chosen none of them.
-pub(super) fn is_by_name(value: &[u8], options: &ReadOptions) -> bool {
+/// Whether an object holds several puzzles, under keys that may be ids though they are no numbers.
+pub(super) fn is_by_name(value: &[u8]) -> bool {
     let is_puzzle = |item: &&[u8]| value::grid_of(item).is_some_and(|grid| !grid.is_filled());
     value.starts_with(b"{")
-        && !matches!(&options.column, Some(ColumnRef::Name(name)) if name.contains('.'))
         && !keys(value).take(SAMPLE).any(|key| names::is_known_name(&name_of(key)))
         && sample(value).filter(is_puzzle).count() > 1
 }
@@ -62,7 +60,8 @@ pub(super) fn beside<'a>(puzzles: &'a [u8], list: &'a [u8]) -> Option<Items<'a>>
     if matches!(list, [b'[' | b'{', ..]) && keys(list).eq(keys(puzzles)) {
         return Some(Box::new(items(list)));
     }
-    let by_id: HashMap<_, _> = Members::of(list).take_while(|(key, _)| !key.is_empty()).collect();
+    let by_id: HashMap<_, _> =
+        Members::of(list).take_while(|(key, _)| !key.is_empty() && puzzles.starts_with(b"{")).collect();
     if by_id.is_empty() || keys(puzzles).filter(|id| by_id.contains_key(id)).count() != by_id.len() {
         return None;
     }
