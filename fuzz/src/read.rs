@@ -15,7 +15,8 @@ const SMALL: &[u8] = b"2..1.3....4.....";
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&flags, bytes)) = input.split_last() else { return };
-    let (text, options) = (with_grids(bytes), options_of(flags));
+    let (text, mut options) = (with_grids(bytes), options_of(flags));
+    options.keep = bytes.len().is_multiple_of(2);
     let outcome = read(&text, usize::MAX, &options);
     assert_eq!(outcome, read(&text, 61, &options), "the size of the reads matters");
 
