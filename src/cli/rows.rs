@@ -140,10 +140,10 @@ impl Rows for RowWriter<'_> {
         self.encoder.push(&mut self.pending.rows, ResultRow { origin, record, status, line, fields });
     }
 
-    fn all_solved(&mut self, solutions: &[Grid], statuses: &[Status]) -> bool {
+    fn all_at_once(&mut self, grids: &[Grid], statuses: &[Status]) -> bool {
         let Some(&status) = statuses.first().filter(|status| status.is_success()) else { return false };
         let all_alike = statuses.iter().fold(true, |alike, &other| alike & (other == status));
-        let written = all_alike && self.encoder.push_filled(&mut self.pending.rows, solutions);
+        let written = all_alike && self.encoder.push_grids(&mut self.pending.rows, grids);
         if written {
             self.pending.tally.add_successes(status, statuses.len() as u64);
         }

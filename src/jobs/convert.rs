@@ -15,10 +15,16 @@ impl Job for Convert {
     }
 
     fn run<P: Puzzle>(&self, _: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
+        let status_at = |at| if out.is_readable(at) { Status::Ok } else { Status::Malformed };
+        let statuses = Vec::from_iter((0..puzzles.len()).map(status_at));
+        let alone = P::ordinary(puzzles.grids).filter(|_| puzzles.answers.is_none());
+        if alone.is_some_and(|grids| out.all_at_once(grids, &statuses)) {
+            return Ok(());
+        }
         for (at, puzzle) in puzzles.grids.iter().enumerate() {
             let solution =
                 puzzles.answers.map_or(Value::Missing, |all| all[at].value().only_if(out.has_answer(at)));
-            let status = out.count(at, if out.is_readable(at) { Status::Ok } else { Status::Malformed });
+            let status = out.count(at, statuses[at]);
             out.row(at, status, puzzle.value(), &[solution]);
         }
         Ok(())

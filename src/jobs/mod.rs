@@ -99,8 +99,8 @@ pub trait Rows {
     /// Shows a row that the job's filter leaves out. Arrays keep it, so that their rows stay beside the puzzles.
     fn left_out(&mut self, _at: usize, _status: Status, _fields: &[Value<'_>]) {}
 
-    /// Counts and adds all the rows at once, if each is just its solution and that is quicker. Returns whether it did.
-    fn all_solved(&mut self, _solutions: &[Grid], _statuses: &[Status]) -> bool {
+    /// Counts and adds all the rows at once, if each is just its grid and that is quicker. Returns whether it did.
+    fn all_at_once(&mut self, _grids: &[Grid], _statuses: &[Status]) -> bool {
         false
     }
 

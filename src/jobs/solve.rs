@@ -50,7 +50,7 @@ impl Job for Solve {
 
     fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
         let solved = solve(worker, self.engine, self.goal, puzzles.grids)?;
-        if !P::ordinary(&solved.grids).is_some_and(|solutions| out.all_solved(solutions, &solved.statuses)) {
+        if !P::ordinary(&solved.grids).is_some_and(|grids| out.all_at_once(grids, &solved.statuses)) {
             solved.rows(out);
         }
         Ok(())

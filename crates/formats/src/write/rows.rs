@@ -276,16 +276,20 @@ impl RowEncoder {
         }
     }
 
-    /// Writes the rows of records that all succeeded with a filled grid, if a row is that grid alone.
+    /// Writes the rows of records that all succeeded with a grid, if a row is that grid alone.
     /// Returns whether it did. This is what most runs spend their time on.
-    pub fn push_filled(&self, rows: &mut EncodedRows, grids: &[Grid]) -> bool {
+    pub fn push_grids(&self, rows: &mut EncodedRows, grids: &[Grid]) -> bool {
         if !self.is_bare() {
             return false;
         }
-        let start = rows.bytes.len();
+        let (start, blank) = (rows.bytes.len(), self.style.blank);
         rows.bytes.resize(start + 82 * grids.len(), b'\n');
         for (row, grid) in rows.bytes[start..].as_chunks_mut::<82>().0.iter_mut().zip(grids) {
-            grid.map_into(row, |digit| b'0' + digit);
+            // The test for blanks would cost 3% of solving easy puzzles.
+            match self.line {
+                Holds::Solution => grid.map_into(row, |digit| b'0' + digit),
+                _ => grid.map_into(row, |digit| if digit == 0 { blank } else { b'0' + digit }),
+            }
         }
         rows.ends.extend((1..grids.len() + 1).map(|row| start + 82 * row));
         true
