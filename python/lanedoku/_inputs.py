@@ -184,8 +184,10 @@ class Settings:
             # A lone column beside an index holds the answers, whatever they look like.
             is_lone = len(frame) == 1 and self.answer_column is None
             frame = by_name([*_index(grids).items(), *frame.items()])
-            heads = _heads(frame, converter.tokens)
-            name = list(frame)[-1] if is_lone else settings._chosen(heads, answers=True, extract=extract)[0]
+            if is_lone:
+                name = list(frame)[-1]
+            else:
+                name = settings._chosen(_heads(frame, converter.tokens), answers=True, extract=extract)[0]
             grids = frame[name]
         return converter.rows(grids)
 

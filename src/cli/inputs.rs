@@ -221,9 +221,9 @@ impl<'a> InputFiles<'a> {
             "{name} is not laid out like {first_name}: write a format that is not the first one's, such as -f lines or -f parquet"
         );
         // Columns that go from Parquet to Parquet are copied as they are stored.
-        let columns_of = |schema: &Schema| schema.stored.as_ref().map(|stored| stored.columns.clone());
+        let [ours, theirs] = [&first.stored, &next.stored].map(|it| it.as_ref().map(|it| &it.columns));
         ensure!(
-            columns_of(first) == columns_of(next) || !(*alike == Alike::Layout || self.is_typed),
+            ours == theirs || !(*alike == Alike::Layout || self.is_typed),
             "{name} has other column types than {first_name}, so Parquet cannot keep both: use -f jsonl"
         );
         Ok(true)

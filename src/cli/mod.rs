@@ -103,7 +103,9 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
         }
     };
     let (name, given) = matches.subcommand().expect("the parser requires a command");
-    if let Some(file) = input_meant_for_against(given).filter(|_| words.contains(&"--against".into())) {
+    if words.iter().any(|word| word == "--against")
+        && let Some(file) = input_meant_for_against(given)
+    {
         console::say(&format!(
             "lanedoku: {} would be an input, as --against takes one file: repeat --against before each, or name the inputs first",
             file.display()

@@ -10,5 +10,8 @@ pub mod stored;
 pub mod threads;
 pub mod write;
 
+/// A Parquet file starts and ends with these bytes.
+const PARQUET_MAGIC: &[u8] = b"PAR1";
+
 /// Why a build without the feature `parquet` refuses that format.
 const NO_PARQUET: &str = "this build has no Parquet: turn on the feature `parquet` of lanedoku";

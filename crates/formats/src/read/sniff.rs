@@ -10,8 +10,6 @@ use lanedoku_core::any_grid::{Notation, Recognised};
 use lanedoku_core::status::Status;
 use memchr::memrchr;
 
-pub(super) const PARQUET_MAGIC: &[u8] = b"PAR1";
-
 /// Decodes a source, and leaves it at its first record.
 pub(super) fn open(mut source: Source, options: &ReadOptions) -> Result<(Source, Opened), ReadError> {
     if let Some(len) = bare_line_in_pipe(&mut source, options)? {
@@ -42,7 +40,7 @@ fn open_binary(source: &mut Source, options: &ReadOptions) -> Result<Option<Open
     let signed = [
         (InputFormat::Npy, start.starts_with(numpy::MAGIC)),
         (InputFormat::Npz, numpy::is_npz(start)),
-        (InputFormat::Parquet, start.starts_with(PARQUET_MAGIC)),
+        (InputFormat::Parquet, start.starts_with(crate::PARQUET_MAGIC)),
     ];
     let signed = signed.into_iter().find_map(|(format, is_signed)| is_signed.then_some(format));
     match (options.format.or(signed), signed) {

@@ -176,11 +176,11 @@ impl JsonParser {
         let mut puzzle = grid(&self.puzzle, &self.reader.puzzle);
         let path = self.solution.as_ref().filter(|_| self.reader.needs_solution(&puzzle));
         let solution = path.map(|path| grid(path, &self.reader.solution));
-        if let (Some(usual), Ok(read)) = (&self.usual, &puzzle) {
-            let answer = solution.as_ref().and_then(|answer| answer.as_ref().ok());
-            self.fault_in_array(usual, record, members, read, answer)
-                .into_iter()
-                .for_each(|it| puzzle = Err(it));
+        let answer = solution.as_ref().and_then(|answer| answer.as_ref().ok());
+        if let (Some(usual), Ok(read)) = (&self.usual, &puzzle)
+            && let Some(fault) = self.fault_in_array(usual, record, members, read, answer)
+        {
+            puzzle = Err(fault);
         }
         self.reader.push(records, line, &puzzle, solution.as_ref());
         let is_line = records.schema.layout == Layout::JsonLines;

@@ -141,7 +141,7 @@ impl OpenFile {
         }
         let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
         let mut bytes = TrackedWrite::new(Vec::new());
-        bytes.write_all(b"PAR1")?;
+        bytes.write_all(crate::PARQUET_MAGIC)?;
         Ok(OpenFile {
             schema: Arc::new(SchemaDescriptor::new(Arc::new(schema))),
             runs: (0..threads)
