@@ -48,7 +48,7 @@ pub(super) fn text(mut source: Source, options: &ReadOptions) -> Result<Source, 
     if is_binary(source.peek(1024)?) {
         let cause =
             "this is binary data, not text; for UTF-16 without a byte-order mark, give --encoding utf-16le";
-        return Err(source.unsupported(None, cause));
+        return Err(source.unsupported(cause));
     }
     if has_cr_line_ends(source.peek(FIRST_HEAD)?) {
         source = source.decoded("text", |text| Ok(CrToLf { text, after_cr: false }))?;

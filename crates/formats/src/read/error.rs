@@ -64,6 +64,16 @@ pub enum ReadError {
     Encoding,
 }
 
+impl ReadError {
+    /// Names the line that follows so many others.
+    pub(super) fn at_line(mut self, before: u64) -> ReadError {
+        if let ReadError::Unsupported { line, .. } | ReadError::Damaged { line, .. } = &mut self {
+            *line = Some(before + 1);
+        }
+        self
+    }
+}
+
 fn at(line: Option<u64>) -> String {
     line.map(|line| format!(":{line}")).unwrap_or_default()
 }

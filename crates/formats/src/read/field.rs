@@ -4,7 +4,7 @@ use super::cells::{self, trim};
 use super::numbers::Coding;
 use super::schema::survey::is_number;
 use super::{OVERLONG, ReadOptions, account, drawing, extract, unsupported};
-use crate::record::{Fault, Layout, Records, Wanted};
+use crate::record::{Fault, Layout, Records, Schema, Wanted};
 use lanedoku_core::any_grid::{AnyGrid, Kind, Notation, Size};
 use lanedoku_core::grid::Grid;
 use lanedoku_core::status::Status;
@@ -201,7 +201,11 @@ pub(super) struct RecordReader {
 }
 
 impl RecordReader {
-    pub fn new(notation: Notation, options: &ReadOptions) -> RecordReader {
+    pub fn new(schema: &Schema, options: &ReadOptions) -> RecordReader {
+        let (notation, wanted) = (schema.notation, options.wanted);
+        // Without fields, reading is quicker. A part below its folder may gain columns from its path.
+        let has_use =
+            !wanted.only_others || schema.has_other_columns() || options.within.components().count() > 1;
         let reader = |notation, holds_answers, is_scored| FieldReader {
             notation,
             coding: Coding { blank: options.tokens.into(), forgiving: is_scored },
@@ -212,7 +216,7 @@ impl RecordReader {
         RecordReader {
             puzzle: reader(notation, options.answers, options.answers),
             solution: reader(notation.of_solutions(), true, options.scored),
-            wanted: options.wanted,
+            wanted: Wanted { fields: wanted.fields && has_use, typed: wanted.typed && has_use, ..wanted },
             is_scored: options.scored,
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Where a grid ends depends on the lines around it, so they are parsed as they are cut.
 
-use super::container::{Container, Opened, Piece, Preamble, parsed};
+use super::container::{Container, Opened, Piece, parsed};
 use super::drawing::{self, Drawn, Found, Style};
 use super::extract::Finder;
 use super::field::{self, RecordReader};
@@ -21,12 +21,12 @@ pub(super) fn drawn(
     source: &Source,
     head: &[u8],
     notation: Notation,
-    preamble: &Preamble,
+    header: &[u8],
     options: &ReadOptions,
 ) -> Result<Opened, ReadError> {
     let style = Style::of(notation, head);
     if !lines::split(head).any(|line| style.is_readable(line)) && !lines::split(head).all(cells::is_comment) {
-        return Err(source.unsupported(None, account::no_puzzle(notation, head)));
+        return Err(source.unsupported(account::no_puzzle(notation, head)));
     }
     let is_paired = drawing::opens_with_pair(head, style);
     let schema = Schema {
@@ -35,39 +35,37 @@ pub(super) fn drawn(
         columns: unique_names(Vec::new(), 1 + usize::from(is_paired)),
         grids: GridColumns::at(Some(0), is_paired.then_some(1), false),
         has_solution: is_paired && !options.answers,
-        header_lines: lines::count(&preamble.header),
-        opening: preamble.header.clone(),
+        opening: header.to_vec(),
         ..Schema::default()
     };
     let keeps_text = options.wanted.texts || options.wanted.fields;
-    Ok(open(Text::Drawn(Drawn::new(style, is_paired, keeps_text)), schema, preamble, options))
+    Ok(open(Text::Drawn(Drawn::new(style, is_paired, keeps_text)), schema, options))
 }
 
 /// Opens free text, in which each grid is a record.
-pub(super) fn free(notation: Notation, preamble: &Preamble, options: &ReadOptions) -> Opened {
+pub(super) fn free(notation: Notation, options: &ReadOptions) -> Opened {
     let schema = Schema {
         notation,
         columns: unique_names(Vec::new(), 1),
         grids: GridColumns::at(Some(0), None, false),
-        header_lines: options.header.unwrap_or(0).min(preamble.lines),
         ..Schema::default()
     };
-    open(Text::Free(Finder::with_solutions(notation)), schema, preamble, options)
+    open(Text::Free(Finder::with_solutions(notation)), schema, options)
 }
 
-fn open(text: Text, schema: Schema, preamble: &Preamble, options: &ReadOptions) -> Opened {
+fn open(text: Text, schema: Schema, options: &ReadOptions) -> Opened {
     let grids = Grids {
         keeps_damaged: options.pairs || options.answers || matches!(text, Text::Drawn(_)),
         text,
         schema: Arc::new(schema.clone()),
-        reader: RecordReader::new(schema.notation, options),
+        reader: RecordReader::new(&schema, options),
         answers: options.answers,
         first_line: 0,
         has_text: false,
         has_grids: false,
         has_ended: false,
     };
-    Opened { schema, container: Box::new(grids), lines_before: preamble.lines, notes: Vec::new() }
+    Opened::new(schema, grids, Vec::new())
 }
 
 enum Text {
@@ -114,7 +112,7 @@ impl Container for Grids {
         } else if self.has_text && self.has_ended && !self.has_grids {
             let kind = self.schema.notation.kind();
             let nearly = run.remarks.first().map_or(String::new(), |(_, remark)| format!(" ({remark})"));
-            return Err(source.unsupported(None, format!(
+            return Err(source.unsupported(format!(
                 "nothing like a puzzle: no {kind} grid in a line, in a list or in rows{nearly}; for another size, give --size"
             )));
         }

@@ -51,9 +51,11 @@ impl Input {
         let is_empty = opened.container.is_done(&source);
         kind::check(&source, &opened.schema, is_empty, options)?;
         let chosen = chosen_in(&opened.schema);
+        // The records of a JSON list go by their numbers.
+        let lines_before = if matches!(opened.schema.layout, Layout::Json { .. }) { 0 } else { source.line };
         let opened =
             pairs::open(opened, &mut source, options).map_err(|error| source.guard.or_shrunk(error))?;
-        let Opened { schema, container, lines_before, notes } = folder::with_values(opened, options);
+        let Opened { schema, container, notes } = folder::with_values(opened, options);
         if options.answer_column.is_some() && !options.answers && !schema.has_solution && !is_empty {
             return Err(source.needs_option("there is no column for --answer-column: use --answers FILE"));
         }

@@ -1,6 +1,6 @@
 //! Splits an input at line ends, for tables and JSON Lines.
 
-use super::container::{Container, Piece};
+use super::container::{Container, Piece, infallible};
 use super::dialect::Dialect;
 use super::field::RecordReader;
 use super::source::Source;
@@ -59,10 +59,7 @@ impl Container for LineSplitter {
             Some(end) => end,
             None => {
                 source.skip_line()?;
-                return Ok(Some(Box::new(move |records| {
-                    parser.reader().push_overlong(records);
-                    Ok(())
-                })));
+                return Ok(Some(infallible(move |records| parser.reader().push_overlong(records))));
             }
         };
         let text = &source.window()[..end];

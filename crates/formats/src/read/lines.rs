@@ -1,6 +1,6 @@
 //! The lines of a text.
 
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
 /// The length of the first line, with its line end if it has one.
 #[inline]
@@ -15,6 +15,11 @@ pub(super) fn split(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 
 pub(super) fn count(text: &[u8]) -> u64 {
     split(text).count() as u64
+}
+
+/// How many line ends a text has.
+pub(super) fn ends(text: &[u8]) -> u64 {
+    memchr_iter(b'\n', text).count() as u64
 }
 
 /// A line without its line end.

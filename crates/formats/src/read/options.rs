@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use super::schema::columns::FolderSurvey;
-use crate::record::{GridColumns, Schema, Wanted};
+use crate::record::{Schema, Wanted};
 use lanedoku_core::any_grid::Stated;
 use std::fmt;
 use std::path::PathBuf;
@@ -174,14 +174,4 @@ pub struct ReadOptions {
     pub grouped: bool,
     /// The input is a shard of one that [has its own status](Schema::has_own_status).
     pub has_own_status: bool,
-}
-
-impl ReadOptions {
-    /// What to read of an input that has these grids among `width` columns. Without fields, reading is quicker.
-    pub(super) fn wanted_of(&self, grids: &GridColumns, width: usize) -> Wanted {
-        // A part below its folder may gain columns from its path.
-        let has_others = grids.others(width).next().is_some() || self.within.components().count() > 1;
-        let has_use = has_others || !self.wanted.only_others;
-        Wanted { fields: self.wanted.fields && has_use, typed: self.wanted.typed && has_use, ..self.wanted }
-    }
 }

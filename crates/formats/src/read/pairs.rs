@@ -86,7 +86,7 @@ impl Singles {
     fn hold(&mut self, source: &mut Source, records: usize) -> Result<bool, ReadError> {
         let Some(piece) = self.container.cut(source, records)? else { return Ok(false) };
         let mut next = Records::new(Arc::clone(&self.held.schema));
-        piece(&mut next).map_err(|cause| source.unsupported(None, cause))?;
+        piece(&mut next).map_err(|cause| source.unsupported(cause))?;
         let watched = 0..next.len().min(WATCHED - self.first.len());
         self.first.extend(watched.map(|at| next.puzzles.get_any(at).ok()));
         self.held.append(next);

@@ -1,10 +1,10 @@
 //! Recognises the layout of an input from its head.
 
-use super::container::{Opened, Preamble};
+use super::container::Opened;
 use super::dialect::Dialect;
 use super::schema::kind;
 use super::source::Source;
-use super::{FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, OVERLONG, ReadError, ReadOptions};
+use super::{FIRST_HEAD, InputFormat, MAX_HEAD, MAX_LINE, ReadError, ReadOptions};
 use super::{account, cells, decode, dialect, drawing, field, grids, json, lines, numpy, table, unsupported};
 use lanedoku_core::any_grid::{Notation, Recognised};
 use lanedoku_core::status::Status;
@@ -13,8 +13,7 @@ use memchr::memrchr;
 /// Decodes a source, and leaves it at its first record.
 pub(super) fn open(mut source: Source, options: &ReadOptions) -> Result<(Source, Opened), ReadError> {
     if let Some(len) = bare_line_in_pipe(&mut source, options)? {
-        let opened =
-            table::open(&mut source, len, Notation::default(), Dialect::Mixed, Preamble::default(), options)?;
+        let opened = table::open(&mut source, len, Notation::default(), Dialect::Mixed, b"", options)?;
         source.is_awaited = true;
         return Ok((source, opened));
     }
@@ -24,8 +23,9 @@ pub(super) fn open(mut source: Source, options: &ReadOptions) -> Result<(Source,
     }
     let mut source = decode::text(source, options)?;
     let mut comments = Vec::new();
-    let preamble = pass_preamble(&mut source, &mut comments, options)?;
-    let mut opened = open_text(&mut source, preamble, options)?;
+    let header = pass_preamble(&mut source, &mut comments, options)?;
+    let mut opened = open_text(&mut source, &header, options)?;
+    opened.schema.header_lines = opened.schema.header_lines.max(lines::count(&header));
     let warning = |(line, text): &(u64, Vec<u8>)| {
         Some(format!("line {line}: {}", account::in_comment(opened.schema.notation, text)?))
     };
@@ -50,12 +50,12 @@ fn open_binary(source: &mut Source, options: &ReadOptions) -> Result<Option<Open
         #[cfg(feature = "parquet")]
         (Some(InputFormat::Parquet), _) => super::parquet::open(source, options).map(Some),
         #[cfg(not(feature = "parquet"))]
-        (Some(InputFormat::Parquet), _) => Err(source.unsupported(None, crate::NO_PARQUET)),
+        (Some(InputFormat::Parquet), _) => Err(source.unsupported(crate::NO_PARQUET)),
         (_, Some(format)) => {
             Err(source.needs_option(format!("this is a .{} file: leave out --input-format", format.name())))
         }
         _ => match unsupported::file_type(start) {
-            Some(what) => Err(source.unsupported(None, format!("this is {what}"))),
+            Some(what) => Err(source.unsupported(format!("this is {what}"))),
             None => Ok(None),
         },
     }
@@ -80,23 +80,21 @@ fn bare_line_in_pipe(source: &mut Source, options: &ReadOptions) -> Result<Optio
     })
 }
 
-/// Passes what stands above the container. The first comments that may hold a grid go to `comments`, with their lines.
+/// Passes what stands above the container, and gives the lines that `--header` counts, or the titles above JSON. The
+/// first comments that may hold a grid go to `comments`, with their lines.
 fn pass_preamble(
     source: &mut Source,
     comments: &mut Vec<(u64, Vec<u8>)>,
     options: &ReadOptions,
-) -> Result<Preamble, ReadError> {
-    let mut preamble = Preamble::default();
-    while preamble.lines < options.header.unwrap_or(0) {
-        match source.line_len()? {
-            Some(0) => break,
-            Some(len) if preamble.header.len() + len <= MAX_HEAD => {
-                preamble.header.extend_from_slice(&source.window()[..len]);
-                source.advance(len);
-                preamble.lines += 1;
-            }
-            Some(_) => return Err(source.unsupported(None, "the header is longer than 4 MiB")),
-            None => return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG)),
+) -> Result<Vec<u8>, ReadError> {
+    let mut header = Vec::new();
+    while source.line < options.header.unwrap_or(0)
+        && let len @ 1.. = source.line_len()?.ok_or_else(|| source.overlong())?
+    {
+        header.extend_from_slice(&source.window()[..len]);
+        source.pass(len);
+        if header.len() > MAX_HEAD {
+            return Err(source.unsupported("the header is longer than 4 MiB"));
         }
     }
     // Among answers, an empty line may be a record.
@@ -110,18 +108,16 @@ fn pass_preamble(
         if may_hold_grid && options.extract && cells::is_any_attempt(line) {
             break;
         } else if may_hold_grid && comments.len() < 64 {
-            comments.push((preamble.lines + 1, line[..len.min(4096)].to_vec()));
+            comments.push((source.line + 1, line[..len.min(4096)].to_vec()));
         }
-        source.advance(len);
-        preamble.lines += 1;
+        source.pass(len);
     }
     let start = source.peek(FIRST_HEAD)?;
     if let Some(len) = titles_above_json(start, options).filter(|_| options.header.is_none()) {
-        preamble.header.extend_from_slice(&start[..len]);
-        preamble.lines += lines::count(&start[..len]);
-        source.advance(len);
+        header.extend_from_slice(&start[..len]);
+        source.pass(len);
     }
-    Ok(preamble)
+    Ok(header)
 }
 
 /// The length of a few lines without cells that stand above JSON, as when it was pasted from a chat or a script.
@@ -144,7 +140,7 @@ fn titles_above_json(start: &[u8], options: &ReadOptions) -> Option<usize> {
     None
 }
 
-fn open_text(source: &mut Source, preamble: Preamble, options: &ReadOptions) -> Result<Opened, ReadError> {
+fn open_text(source: &mut Source, header: &[u8], options: &ReadOptions) -> Result<Opened, ReadError> {
     let start = cells::trim(source.peek(FIRST_HEAD)?);
     let is_json = match options.format {
         None => json::is_json(start) && !(options.extract && json::is_followed_by_text(start)),
@@ -152,23 +148,20 @@ fn open_text(source: &mut Source, preamble: Preamble, options: &ReadOptions) -> 
     };
     let is_markup = is_markup(start, options.answers);
     if is_json {
-        match json::open(source, &preamble, options) {
+        match json::open(source, options) {
             Err(ReadError::Unsupported { .. } | ReadError::Damaged { .. })
                 if options.extract && options.format.is_none() => {}
             opened => return opened,
         }
     }
-    let ahead = source.peek(FIRST_HEAD)?;
-    let whole_lines =
-        memrchr(b'\n', ahead).filter(|_| ahead.len() == FIRST_HEAD).map_or(ahead.len(), |last| last + 1);
-    let recognised = kind::of_text(&ahead[..whole_lines], options);
+    let recognised = kind::of_text(whole_lines(source.peek(FIRST_HEAD)?), options);
     let Recognised { notation, notes } = recognised.map_err(|cause| source.needs_option(cause))?;
     let mut opened = if is_json {
-        grids::free(notation, &preamble, options)
+        grids::free(notation, options)
     } else if options.format.is_none() && is_markup && !options.extract {
-        return Err(source.unsupported(None, "this is XML or HTML: --extract takes the grids in it"));
+        return Err(source.unsupported("this is XML or HTML: --extract takes the grids in it"));
     } else {
-        open_plain(source, notation, preamble, options)?
+        open_plain(source, notation, header, options)?
     };
     opened.notes.splice(..0, notes);
     Ok(opened)
@@ -178,35 +171,36 @@ fn open_text(source: &mut Source, preamble: Preamble, options: &ReadOptions) -> 
 fn open_plain(
     source: &mut Source,
     notation: Notation,
-    preamble: Preamble,
+    header: &[u8],
     options: &ReadOptions,
 ) -> Result<Opened, ReadError> {
     if !options.extract && source.line_len()?.is_none() {
-        return Err(source.unsupported(Some(preamble.lines + 1), OVERLONG));
+        return Err(source.overlong());
     }
-    let (head_len, evidence) = gather(notation, source)?;
-    let head = &source.window()[..head_len];
+    let reach = source.head(|ahead| Evidence::of(notation, whole_lines(ahead)).is_enough())?;
+    let head = whole_lines(&source.window()[..reach]);
+    let head_len = head.len();
     let is_grids = match options.format {
-        None => evidence.shows_grids() || (!options.extract && is_failed_grids(head)),
+        None => Evidence::of(notation, head).shows_grids() || (!options.extract && is_failed_grids(head)),
         Some(format) => format == InputFormat::Grid,
     };
     let is_declared = matches!(options.format, Some(InputFormat::Csv | InputFormat::Tsv))
         || options.column.is_some()
         || options.answer_column.is_some();
-    let recognised = || Dialect::recognise(notation, head, &preamble.header, options.format);
-    let around_text = || table::dialect_around_text(notation, head, &preamble.header, options);
+    let recognised = || Dialect::recognise(notation, head, header, options.format);
+    let around_text = || table::dialect_around_text(notation, head, header, options);
     // Under `--extract`, a table keeps its rows and a file of answers its lines. All else is free text.
     let dialect = match options.extract {
-        false if is_grids => return grids::drawn(source, head, notation, &preamble, options),
+        false if is_grids => return grids::drawn(source, head, notation, header, options),
         false => recognised(),
         true => match options.format.is_none().then(around_text).flatten() {
             Some(dialect) => dialect,
             None if is_declared => recognised(),
             None if options.answers && !is_grids => Dialect::Whole,
-            None => return Ok(grids::free(notation, &preamble, options)),
+            None => return Ok(grids::free(notation, options)),
         },
     };
-    table::open(source, head_len, notation, dialect, preamble, options)
+    table::open(source, head_len, notation, dialect, header, options)
 }
 
 /// A model's answer may well open with a tag, so among answers only a declaration counts.
@@ -254,21 +248,12 @@ impl Evidence {
     }
 }
 
-/// Looks ever further ahead until there are enough puzzles to go by. Gives the length of that head.
-fn gather(notation: Notation, source: &mut Source) -> Result<(usize, Evidence), ReadError> {
-    let mut reach = FIRST_HEAD;
-    loop {
-        let ahead = source.peek(reach)?;
-        let is_all = ahead.len() < reach;
-        let whole_lines = memrchr(b'\n', ahead).map_or(0, |last| last + 1);
-        // A line that the head cuts short is left out, unless it is already over the limit.
-        let head = if is_all || ahead.len() - whole_lines > MAX_LINE { ahead.len() } else { whole_lines };
-        let evidence = Evidence::of(notation, &ahead[..head]);
-        if is_all || evidence.is_enough() || reach >= MAX_HEAD {
-            return Ok((head, evidence));
-        }
-        reach *= 4;
-    }
+/// A [head](Source::head) without the line that it cuts short, unless that is its first or already over the limit.
+fn whole_lines(head: &[u8]) -> &[u8] {
+    let is_cut = head.len() >= FIRST_HEAD && head.len().is_power_of_two();
+    memrchr(b'\n', head)
+        .filter(|last| is_cut && head.len() - last <= MAX_LINE + 1)
+        .map_or(head, |last| &head[..=last])
 }
 
 /// Whether this is `grid` output in which every record failed: status words, each with an empty line.

@@ -3,7 +3,7 @@
 mod seek;
 
 use super::error::printable;
-use super::{MAX_LINE, ReadError};
+use super::{FIRST_HEAD, MAX_HEAD, MAX_LINE, OVERLONG, ReadError, lines};
 use crate::files::{duplicate, is_regular};
 use bytes::Bytes;
 use memchr::memchr;
@@ -23,6 +23,8 @@ pub(super) struct Source {
     backing: Backing,
     /// Where the window starts in the map or buffer.
     start: usize,
+    /// How many line ends [`Source::pass`] has passed.
+    pub line: u64,
     /// Bytes consumed of the file on disk. The sources that decode it share the count.
     consumed: Arc<AtomicU64>,
     /// What the stream is decoded from, such as `gzip archive`. `None` for the file itself.
@@ -87,6 +89,7 @@ impl Source {
             name,
             backing,
             start: 0,
+            line: 0,
             consumed: Arc::default(),
             decoding: None,
             guard: Guard::default(),
@@ -142,6 +145,15 @@ impl Source {
         Ok(&window[..len.min(window.len())])
     }
 
+    /// Looks ever further ahead until the bytes are enough to go by, and gives their number.
+    pub fn head(&mut self, mut is_enough: impl FnMut(&[u8]) -> bool) -> Result<usize, ReadError> {
+        let mut reach = FIRST_HEAD;
+        while self.peek(reach)?.len() == reach && reach < MAX_HEAD && !is_enough(&self.window()[..reach]) {
+            reach *= 4;
+        }
+        Ok(self.window().len().min(reach))
+    }
+
     fn fill(&mut self, len: usize) -> io::Result<()> {
         let Backing::Streamed { reader, buffer, ended: ended @ false } = &mut self.backing else {
             return Ok(());
@@ -170,6 +182,12 @@ impl Source {
             // Only this source writes the count, so it needs no locked addition.
             self.consumed.store(self.consumed() + len as u64, Ordering::Relaxed);
         }
+    }
+
+    /// As [`Source::advance`], and counts the lines.
+    pub fn pass(&mut self, len: usize) {
+        self.line += lines::ends(&self.window()[..len]);
+        self.advance(len);
     }
 
     /// As [`Source::peek`], for another thread. Bytes that are mapped are not copied.
@@ -220,8 +238,8 @@ impl Source {
     /// The error for a failure to decode what `what` names, such as a `gzip archive`.
     pub fn decoding_failure(&self, what: &str, error: io::Error) -> ReadError {
         match error.kind() {
-            io::ErrorKind::UnexpectedEof => self.damaged(None, format!("the {what} is cut off")),
-            _ => self.damaged(None, format!("the {what} is corrupt: {error}")),
+            io::ErrorKind::UnexpectedEof => self.damaged(format!("the {what} is cut off")),
+            _ => self.damaged(format!("the {what} is corrupt: {error}")),
         }
     }
 
@@ -229,12 +247,17 @@ impl Source {
         ReadError::Io { name: self.name.clone(), source }
     }
 
-    pub fn unsupported(&self, line: Option<u64>, cause: impl Into<String>) -> ReadError {
-        ReadError::Unsupported { name: self.name.clone(), line, cause: cause.into() }
+    pub fn unsupported(&self, cause: impl Into<String>) -> ReadError {
+        ReadError::Unsupported { name: self.name.clone(), line: None, cause: cause.into() }
     }
 
-    pub fn damaged(&self, line: Option<u64>, cause: impl Into<String>) -> ReadError {
-        ReadError::Damaged { name: self.name.clone(), line, cause: cause.into() }
+    /// The error for a next line that is over the limit.
+    pub fn overlong(&self) -> ReadError {
+        self.unsupported(OVERLONG).at_line(self.line)
+    }
+
+    pub fn damaged(&self, cause: impl Into<String>) -> ReadError {
+        ReadError::Damaged { name: self.name.clone(), line: None, cause: cause.into() }
     }
 
     pub fn needs_option(&self, cause: impl Into<String>) -> ReadError {

@@ -1,6 +1,7 @@
 //! The columns of JSON records, and the parser that reads them.
 
 use super::MAX_PATH;
+use super::list::items;
 use super::scan::{self, Flaw, Member, Members, name_of, text_of};
 use super::value;
 use crate::read::account::{self, UsualRow};
@@ -51,9 +52,7 @@ pub(super) struct Columns {
 impl Columns {
     pub fn of(sample: &[&[u8]]) -> Columns {
         let has_members = |record: &&&[u8]| {
-            record.starts_with(b"{")
-                || (!value::is_attempt(record)
-                    && Members::of(record).any(|(_, member)| value::is_attempt(member)))
+            record.starts_with(b"{") || (!value::is_attempt(record) && items(record).any(value::is_attempt))
         };
         let mut columns = Columns { paths: Vec::new(), sampled: Vec::new(), fields: 0 };
         let compound: Vec<_> = sample.iter().filter(has_members).collect();
@@ -91,9 +90,12 @@ impl Columns {
             self.sampled.push(Sampled::default());
         }
         if let Some(column) = self.sampled.get_mut(at) {
-            // Brackets may stand around a grid, but a list of one grid is no grid.
-            let is_list_of_one = value.starts_with(b"[") && Members::of(value).take(2).count() == 1;
-            let text = [if is_list_of_one { &b"list: "[..] } else { b"" }, &text_of(value)].concat();
+            let text = match value {
+                // Brackets may stand around a grid, but a list of one grid is no grid.
+                [b'[', ..] if items(value).take(2).count() == 1 => [b"list: ", value].concat(),
+                [b'{', ..] if !path.is_empty() && value::is_record(value) => without_solutions(value),
+                _ => text_of(value).into_owned(),
+            };
             column.values.push(Value::typed(text.into(), !value.starts_with(b"\"")));
         }
     }
@@ -108,6 +110,17 @@ impl Columns {
                 path.pop();
             }
         }
+    }
+}
+
+/// The values in a whole object, less its filled grids. Those are columns of their own, so the object holds no further answer.
+fn without_solutions(value: &[u8]) -> Vec<u8> {
+    match value {
+        [b'{', ..] => {
+            items(value).flat_map(|member| [b"value: ", &without_solutions(member)[..]].concat()).collect()
+        }
+        _ if value::grid_of(value).is_some_and(|grid| grid.is_filled()) => Vec::new(),
+        _ => value.to_vec(),
     }
 }
 

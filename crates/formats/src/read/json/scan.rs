@@ -7,7 +7,7 @@ use memchr::{memchr, memchr2};
 use std::borrow::Cow;
 
 /// How many arrays and objects may be inside one another.
-pub(super) const MAX_DEPTH: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Flaw {
@@ -37,6 +37,10 @@ pub(super) fn pass_space(text: &[u8], at: usize) -> usize {
 #[inline]
 pub(super) fn value_end(text: &[u8], at: usize) -> Result<usize, Flaw> {
     nested_end(text, at, 0)
+}
+
+pub(super) fn is_whole(value: &[u8]) -> bool {
+    value_end(value, 0) == Ok(value.len())
 }
 
 #[inline]

@@ -142,7 +142,7 @@ impl Blocks {
     /// `source` is at the first value.
     pub fn open(array: Array, source: &mut Source) -> Result<Blocks, ReadError> {
         let size = array.rows.checked_mul(array.row_len() as u64).filter(|&size| size < i64::MAX as u64);
-        let size = size.ok_or_else(|| source.damaged(None, CUT_OFF))?;
+        let size = size.ok_or_else(|| source.damaged(CUT_OFF))?;
         let mut strips = None;
         if array.fortran_side.is_some() {
             let (file, left) = source.seekable(size + 1)?;
@@ -190,9 +190,5 @@ impl Blocks {
 }
 
 fn check_size(source: &Source, found: u64, size: u64) -> Result<(), ReadError> {
-    if found == size {
-        Ok(())
-    } else {
-        Err(source.damaged(None, if found < size { CUT_OFF } else { TOO_LONG }))
-    }
+    if found == size { Ok(()) } else { Err(source.damaged(if found < size { CUT_OFF } else { TOO_LONG })) }
 }

@@ -28,19 +28,19 @@ impl Header {
         let (start, len) = match source.peek(12)?.strip_prefix(MAGIC) {
             Some(&[1, _, low, high, ..]) => (10, usize::from(u16::from_le_bytes([low, high]))),
             Some(&[2 | 3, _, a, b, c, d]) => (12, u32::from_le_bytes([a, b, c, d]) as usize),
-            Some(&[0 | 4.., ..]) => return Err(source.unsupported(None, "the .npy version is not 1, 2 or 3")),
-            Some(_) => return Err(source.damaged(None, CUT_OFF)),
-            None => return Err(source.unsupported(None, "this is no .npy file: leave out --input-format")),
+            Some(&[0 | 4.., ..]) => return Err(source.unsupported("the .npy version is not 1, 2 or 3")),
+            Some(_) => return Err(source.damaged(CUT_OFF)),
+            None => return Err(source.unsupported("this is no .npy file: leave out --input-format")),
         };
         if len > MAX_HEADER {
-            return Err(source.unsupported(None, "the .npy header is longer than 64 KiB"));
+            return Err(source.unsupported("the .npy header is longer than 64 KiB"));
         }
         let Some(text) = source.peek(start + len)?.get(start..start + len) else {
-            return Err(source.damaged(None, CUT_OFF));
+            return Err(source.damaged(CUT_OFF));
         };
         let header = Header::parse(&String::from_utf8_lossy(text).replace('"', "'"));
         source.advance(start + len);
-        header.ok_or_else(|| source.unsupported(None, "the .npy header is unreadable"))
+        header.ok_or_else(|| source.unsupported("the .npy header is unreadable"))
     }
 
     /// Reads the Python dictionary that a header holds.

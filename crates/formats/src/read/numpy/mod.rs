@@ -7,16 +7,15 @@ mod zip;
 
 pub(super) use header::MAGIC;
 
-use super::container::{Container, Opened, Piece};
+use super::container::{Opened, counted, infallible};
 use super::decode::SIGNATURE;
 use super::error::excerpt;
 use super::field::RecordReader;
 use super::schema::names::unique_names;
-use super::schema::survey::has_own_status;
 use super::schema::{Plan, Sampled};
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
-use crate::record::{Fault, GridColumns, Layout, Records, Schema, Wanted};
+use crate::record::{Fault, Layout, Records, Wanted};
 use array::{Array, Blocks};
 use bytes::Bytes;
 use header::Header;
@@ -54,7 +53,7 @@ impl Member {
 
 pub(super) fn open_npy(source: &mut Source, options: &ReadOptions) -> Result<Opened, ReadError> {
     let header = Header::read(source)?;
-    let array = Array::of_grids(&header).ok_or_else(|| source.unsupported(None, header.refusal()))?;
+    let array = Array::of_grids(&header).ok_or_else(|| source.unsupported(header.refusal()))?;
     let member = Member::open("field1".to_owned(), array, source)?;
     let options = &ReadOptions { column: None, answer_column: None, ..options.clone() };
     open(source, Layout::Npy, vec![member], Vec::new(), options)
@@ -62,7 +61,7 @@ pub(super) fn open_npy(source: &mut Source, options: &ReadOptions) -> Result<Ope
 
 pub(super) fn open_npz(source: &mut Source, options: &ReadOptions) -> Result<Opened, ReadError> {
     if !is_npz(source.peek(SIGNATURE)?) {
-        return Err(source.unsupported(None, "this is no .npz file: leave out --input-format"));
+        return Err(source.unsupported("this is no .npz file: leave out --input-format"));
     }
     let mut listed = zip::members(&source.seekable(u64::MAX)?.0)
         .map_err(|error| source.decoding_failure(ARCHIVE, error))?;
@@ -77,7 +76,7 @@ pub(super) fn open_npz(source: &mut Source, options: &ReadOptions) -> Result<Ope
     if grids.is_empty() {
         let first =
             opened.first().map(|(name, header, _)| format!("; in {}, {}", excerpt(name), header.refusal()));
-        return Err(source.unsupported(None, format!("no array holds grids{}", first.unwrap_or_default())));
+        return Err(source.unsupported(format!("no array holds grids{}", first.unwrap_or_default())));
     }
     // Beside 81 grids, 81 numbers are a value for each. Otherwise they are one grid.
     let has_81_grids = grids.iter().any(|array| array.rows == 81);
@@ -103,48 +102,37 @@ fn open(
     mut left_out: Vec<String>,
     options: &ReadOptions,
 ) -> Result<Opened, ReadError> {
-    let (members, mut sampled): (Vec<_>, Vec<_>) = members.into_iter().unzip();
-    let arrays: Vec<_> = members.iter().map(|member| member.blocks.array).collect();
+    let (mut kept, mut sampled): (Vec<_>, Vec<_>) = members.into_iter().unzip();
+    let arrays: Vec<_> = kept.iter().map(|member| member.blocks.array).collect();
     let names: Vec<_> = sampled.iter().map(|column| column.name.clone()).collect();
     let are_whole = arrays.iter().any(Array::holds_numbers_of_cells);
     let only_puzzles = ReadOptions { wanted: Wanted::default(), ..options.clone() };
-    let puzzle = match Plan::new(source, &sampled, are_whole, &only_puzzles)?.choice.puzzle {
-        None if !options.answers && arrays.iter().any(|array| array.rows > 0) => {
-            let cause = "no array holds grids; for arrays of digit + 1, give --tokens";
-            return Err(source.unsupported(None, cause));
-        }
-        puzzle => puzzle.unwrap_or(0),
-    };
+    let puzzle = Plan::new(source, &sampled, are_whole, &only_puzzles)?.choice.puzzle;
+    if puzzle.is_none() && !options.answers && arrays.iter().any(|array| array.rows > 0) {
+        return Err(source.unsupported("no array holds grids; for arrays of digit + 1, give --tokens"));
+    }
     // The solutions can only be in an array with as many rows as the puzzles have.
-    let rows = arrays[puzzle].rows;
+    let (puzzle, rows) = (puzzle.unwrap_or(0), arrays[puzzle.unwrap_or(0)].rows);
     let others = sampled.iter_mut().zip(&arrays).filter(|(_, array)| array.rows != rows);
     others.for_each(|(column, _)| *column = Sampled::default());
-    let Plan { mut notation, choice, surveys } = Plan::new(source, &sampled, are_whole, options)?;
+    let mut plan = Plan::new(source, &sampled, are_whole, options)?;
+    plan.choice.puzzle = Some(puzzle);
+    for at in (0..arrays.len()).rev() {
+        let is_read =
+            plan.choice.puzzle == Some(at) || (options.wanted.solutions && plan.choice.solution == Some(at));
+        // A field cannot show 81 probabilities.
+        let is_shown =
+            !arrays[at].holds_numbers_of_cells() || !plan.surveys[at].grids.is_empty() || rows == 0;
+        if arrays[at].rows != rows || !(is_read || is_shown) {
+            left_out.insert(0, names[at].clone());
+            kept.remove(at);
+            plan.remove(at);
+        }
+    }
     if arrays[puzzle].holds_numbers_of_cells() {
-        notation = Notation::new(notation.kind(), options.stated.symbols.unwrap_or_default());
+        plan.notation = Notation::new(plan.notation.kind(), options.stated.symbols.unwrap_or_default());
     }
 
-    let mut reader = RecordReader::new(notation, options);
-    reader.wanted = options.wanted_of(&GridColumns::at(Some(puzzle), choice.solution, false), arrays.len());
-    // A record of an archive, as it came, is its fields.
-    reader.wanted.fields |= options.wanted.texts && layout == Layout::Npz;
-    let solution = choice.solution.filter(|_| options.wanted.solutions);
-    let (mut columns, mut needed, mut grids) = (Vec::new(), Vec::new(), [None; 2]);
-    for (at, (member, name)) in members.into_iter().zip(names).enumerate() {
-        let is_read = at == puzzle || Some(at) == solution;
-        // A field cannot show 81 probabilities.
-        let is_shown = !arrays[at].holds_numbers_of_cells() || !surveys[at].grids.is_empty() || rows == 0;
-        if arrays[at].rows != rows || !(is_read || is_shown) {
-            left_out.push(name);
-            continue;
-        }
-        for (place, chosen) in grids.iter_mut().zip([Some(puzzle), choice.solution]) {
-            *place = place.or((chosen == Some(at)).then_some(columns.len()));
-        }
-        columns.push(name);
-        needed.extend((reader.wanted.fields || is_read).then_some((at, member)));
-    }
-    let mut notes = choice.notes;
     let was_chosen = options.column.is_some() || options.answer_column.is_some();
     let has_other_grids = arrays.iter().any(|array| array.rows != rows && array.holds_numbers_of_cells());
     let names = left_out.iter().map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
@@ -154,58 +142,34 @@ fn open(
              name the arrays to keep with --columns"
         )));
     } else if (has_other_grids && !was_chosen) || (options.wanted.warns_of_lost && !left_out.is_empty()) {
-        notes.push(format!("not reading {names}: an array needs one grid or value for each puzzle"));
+        plan.choice
+            .notes
+            .push(format!("not reading {names}: an array needs one grid or value for each puzzle"));
     }
-    let place = |column: usize| needed.iter().position(|&(at, _)| at == column).unwrap_or(0);
-    let parser = RowParser {
-        arrays: needed.iter().map(|&(at, _)| arrays[at]).collect(),
-        puzzle: place(puzzle),
-        solution: solution.map(place),
-        reader,
-        holds_answers: options.answers,
-    };
-    let members = needed.into_iter().map(|(_, member)| member).collect();
-    let (grids, has_solution) =
-        (GridColumns::at(grids[0], grids[1], options.extract), choice.solution.is_some());
-    let has_own_status = has_own_status(&surveys);
-    let schema =
-        Schema { layout, notation, columns, grids, has_solution, has_own_status, ..Schema::default() };
-    let container = Box::new(Arrays { members, taken: 0, rows, parser: Arc::new(parser) });
-    Ok(Opened { schema, container, lines_before: 0, notes })
-}
 
-/// Takes a block from each array in turn.
-struct Arrays {
-    members: Vec<Member>,
-    taken: u64,
-    rows: u64,
-    parser: Arc<RowParser>,
-}
-
-impl Container for Arrays {
-    fn cut(&mut self, source: &mut Source, records: usize) -> Result<Option<Piece>, ReadError> {
-        let rows = self.members.iter().fold(records, |rows, member| member.blocks.next_len(rows));
-        if rows == 0 {
-            return Ok(None);
+    let schema = plan.schema(layout, kept.len(), options);
+    let mut reader = RecordReader::new(&schema, options);
+    // A record of an archive, as it came, is its fields.
+    reader.wanted.fields |= options.wanted.texts && layout == Layout::Npz;
+    let (puzzle, solution) =
+        (schema.grids.puzzle.start, plan.choice.solution.filter(|_| options.wanted.solutions));
+    let arrays = kept.iter().map(|member| member.blocks.array).collect();
+    let parser = Arc::new(RowParser { arrays, puzzle, solution, reader, holds_answers: options.answers });
+    let mut needed = Vec::from_iter(kept.into_iter().enumerate());
+    needed.retain(|&(at, _)| reader.wanted.fields || at == puzzle || Some(at) == solution);
+    let container = counted(rows, move |source, wanted| {
+        let rows = needed.iter().fold(wanted, |rows, (_, member)| member.blocks.next_len(rows));
+        let (parser, mut blocks) = (Arc::clone(&parser), vec![Bytes::new(); parser.arrays.len()]);
+        for (at, member) in &mut needed {
+            blocks[*at] = member.blocks.take(member.source.as_mut().unwrap_or(source), rows)?;
         }
-        let take = |member: &mut Member| member.blocks.take(member.source.as_mut().unwrap_or(source), rows);
-        let blocks = self.members.iter_mut().map(take).collect::<Result<Vec<_>, _>>()?;
-        self.taken += rows as u64;
-        source.set_progress(self.taken, self.rows);
-        let parser = Arc::clone(&self.parser);
-        Ok(Some(Box::new(move |records| {
-            parser.parse(&blocks, rows, records);
-            Ok(())
-        })))
-    }
-
-    fn is_done(&self, _: &Source) -> bool {
-        self.taken == self.rows
-    }
+        Ok((rows, infallible(move |records| parser.parse(&blocks, rows, records))))
+    });
+    Ok(Opened::new(schema, container, plan.choice.notes))
 }
 
 struct RowParser {
-    /// The arrays that are read. The next two count among them.
+    /// One for each column.
     arrays: Vec<Array>,
     puzzle: usize,
     solution: Option<usize>,

@@ -12,16 +12,15 @@ mod batch;
 mod grid;
 mod node;
 
-use super::container::{Container, Opened, Piece};
+use super::container::{Opened, counted, infallible};
 use super::error::printable;
 use super::field::{self, RecordReader, Value};
 use super::schema::names::unique_names;
-use super::schema::survey::has_own_status;
 use super::schema::{Plan, Sampled, spread};
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
 use crate::PARQUET_MAGIC as MAGIC;
-use crate::record::{GridColumns, Layout, Records, Schema};
+use crate::record::{GridColumns, Layout, Records};
 use crate::stored::{Entries, StoredColumn, StoredColumns, StoredType};
 use batch::{Batch, Batches};
 use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
@@ -38,15 +37,15 @@ use std::sync::{Arc, Once};
 
 pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<Opened, ReadError> {
     if source.peek(MAGIC.len())? != MAGIC {
-        return Err(source.unsupported(None, "this is no Parquet file: leave out --input-format"));
+        return Err(source.unsupported("this is no Parquet file: leave out --input-format"));
     }
     let (file, size) = source.seekable(u64::MAX)?;
     let metadata = Arc::new(decoding(source, || read_footer(&file, size))?);
     let schema = metadata.file_metadata().schema_descr_ptr();
     let (names, mut columns): (Vec<_>, Vec<_>) =
-        node::columns(&schema).map_err(|cause| source.unsupported(None, cause))?.into_iter().unzip();
+        node::columns(&schema).map_err(|cause| source.unsupported(cause))?.into_iter().unzip();
     if columns.is_empty() {
-        return Err(source.unsupported(None, "the Parquet file has no columns"));
+        return Err(source.unsupported("the Parquet file has no columns"));
     }
     let names = unique_names(names, columns.len());
     let batches = |leaves| Batches::new(Arc::clone(&file), Arc::clone(&metadata), leaves);
@@ -61,53 +60,41 @@ pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<Opened,
     let sampled = if readable.is_empty() { all_leaves.clone() } else { readable };
     let (first_batches, mut rows) = (decoding(source, || read_sample(batches(sampled)?))?, Vec::new());
     first_batches.iter().for_each(|batch| batch.for_each_row(|row| rows.push(row.to_vec())));
-    let (Plan { notation, choice, surveys }, spans) = plan(source, &names, &columns, &rows, options)?;
+    let plan = plan(source, &names, &columns, &rows, options)?;
 
-    let grids = GridColumns {
-        puzzle: spans[choice.puzzle.unwrap_or(0)].clone(),
-        solution: choice.solution.map_or(0..0, |at| spans[at].clone()),
-        are_among_text: options.extract,
-    };
-    let mut wanted = options.wanted_of(&grids, columns.len());
+    let mut schema = plan.schema(Layout::Parquet, columns.len(), options);
+    let mut reader = RecordReader::new(&schema, options);
+    let wanted = &mut reader.wanted;
     if wanted.typed {
         (wanted.texts, wanted.fields) = (true, options.grouped);
     }
-    let (puzzle, has_solution) = (grids.puzzle.clone(), choice.solution.is_some());
-    let solution = (has_solution && wanted.solutions).then(|| grids.solution.clone());
+    schema.stored = wanted.texts.then(|| stored_columns(&metadata));
+    let GridColumns { puzzle, solution, .. } = schema.grids.clone();
     // Some writers do not mark their strings. Those that hold grids are text all the same.
-    grids.puzzle.clone().chain(grids.solution.clone()).for_each(|at| columns[at].take_as_text());
-    let mut leaves = all_leaves;
+    puzzle.clone().chain(solution.clone()).for_each(|at| columns[at].take_as_text());
+    let (solution, mut leaves) = ((schema.has_solution && wanted.solutions).then_some(solution), all_leaves);
     if !wanted.texts && !wanted.fields {
         let needed = || solution.iter().chain([&puzzle]).flat_map(|span| &columns[span.clone()]);
         leaves.retain(|leaf| needed().any(|column| column.leaves.contains(leaf)));
     }
-    let stored = wanted.texts.then(|| stored_columns(&metadata));
-    let batches = decoding(source, || batches(leaves.clone()))?;
-    let reader = RecordReader::new(notation, &ReadOptions { wanted, ..options.clone() });
+    let mut batches = decoding(source, || batches(leaves))?;
     let parser = Arc::new(RowParser { columns, puzzle, solution, reader });
-    let (layout, container) = (Layout::Parquet, Box::new(Parquet { rows: batches.left, batches, parser }));
-    let (columns, has_own_status) = (names, has_own_status(&surveys));
-    let schema = Schema {
-        layout,
-        notation,
-        columns,
-        grids,
-        has_solution,
-        has_own_status,
-        stored,
-        ..Schema::default()
-    };
-    Ok(Opened { schema, container, lines_before: 0, notes: choice.notes })
+    let container = counted(batches.left, move |source, rows| {
+        let (batch, parser) = (decoding(source, || batches.read(rows))?, Arc::clone(&parser));
+        let rows = batch.rows;
+        Ok((rows, infallible(move |records| batch.for_each_row(|row| parser.push(row, records)))))
+    });
+    Ok(Opened::new(schema, container, plan.choice.notes))
 }
 
-/// Settles how the first `rows` are read. Also gives the columns that each one opens: itself, or the cells of a grid.
+/// Settles how the first `rows` are read.
 fn plan(
     source: &Source,
     names: &[String],
     columns: &[Node],
     rows: &[Vec<Entries<'_>>],
     options: &ReadOptions,
-) -> Result<(Plan, Vec<Range<usize>>), ReadError> {
+) -> Result<Plan, ReadError> {
     let texts: Vec<spread::Row> =
         rows.iter().map(|row| columns.iter().map(|column| column.text(row).0.into()).collect()).collect();
     let size = texts.iter().find_map(|row| spread::joined(row)).map_or(Size::NINE, |(size, _)| size);
@@ -126,11 +113,10 @@ fn plan(
         // Beside a column of whole grids, columns of small numbers need not be cells.
         (None, Err(cause)) => Err(source.needs_option(cause)),
         (None, _) if !rows.is_empty() => Err(source.unsupported(
-            None,
             "no column holds grids: expected strings of 81 cells, or lists of 81 or 9 by 9; \
              --extract finds grids among other text",
         )),
-        _ => Ok((plan, spans)),
+        (_, spreads) => Ok(Plan { spreads: spreads.unwrap_or_default(), ..plan }),
     }
 }
 
@@ -168,16 +154,14 @@ fn read_sample(mut batches: Batches) -> Result<Vec<Batch>, ParquetError> {
 
 /// Runs the `parquet` crate, and turns what it says into our errors. Some damage makes it panic.
 fn decoding<T>(source: &Source, work: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, ReadError> {
-    let corrupt =
-        |cause: &str| source.damaged(None, format!("the Parquet file is corrupt: {}", printable(cause)));
+    let corrupt = |cause: &str| source.damaged(format!("the Parquet file is corrupt: {}", printable(cause)));
     match quietly(work) {
         Ok(Ok(done)) => Ok(done),
         Ok(Err(ParquetError::EOF(cause))) if cause.is_empty() => {
-            Err(source.damaged(None, "the Parquet file is cut off: it has no footer"))
+            Err(source.damaged("the Parquet file is cut off: it has no footer"))
         }
         Ok(Err(ParquetError::NYI(cause))) => {
-            Err(source
-                .unsupported(None, format!("the Parquet file cannot be read, as {}", printable(&cause))))
+            Err(source.unsupported(format!("the Parquet file cannot be read, as {}", printable(&cause))))
         }
         Ok(Err(ParquetError::General(cause) | ParquetError::EOF(cause))) => Err(corrupt(&cause)),
         Ok(Err(ParquetError::External(cause))) => match cause.downcast::<std::io::Error>() {
@@ -206,30 +190,6 @@ fn quietly<T>(work: impl FnOnce() -> T) -> std::thread::Result<T> {
     let done = panic::catch_unwind(AssertUnwindSafe(work));
     IS_QUIET.set(false);
     done
-}
-
-struct Parquet {
-    batches: Batches,
-    rows: u64,
-    parser: Arc<RowParser>,
-}
-
-impl Container for Parquet {
-    fn cut(&mut self, source: &mut Source, records: usize) -> Result<Option<Piece>, ReadError> {
-        if self.batches.left == 0 {
-            return Ok(None);
-        }
-        let (batch, parser) = (decoding(source, || self.batches.read(records))?, Arc::clone(&self.parser));
-        source.set_progress(self.rows - self.batches.left, self.rows);
-        Ok(Some(Box::new(move |records| {
-            batch.for_each_row(|row| parser.push(row, records));
-            Ok(())
-        })))
-    }
-
-    fn is_done(&self, _: &Source) -> bool {
-        self.batches.left == 0
-    }
 }
 
 struct RowParser {

@@ -243,6 +243,13 @@ fn puzzle_columns(columns: &[Survey], answer: Option<usize>) -> Vec<usize> {
     drop_sparse(&mut found, columns);
     prefer(&mut found, columns, |column| !column.grids.is_empty());
     prefer(&mut found, columns, |column| column.open > 0);
+    // With `--extract`, the object `input` holds the puzzles too, but `input.board` is just them.
+    prefer(&mut found, columns, |column| {
+        column
+            .name
+            .rsplit_once('.')
+            .is_some_and(|(object, _)| rivals.iter().any(|&at| columns[at].name == object))
+    });
     if found.len() > 1 {
         // A mask or a long id may have 81 digits too, but a digit then repeats in some row of every grid.
         prefer(&mut found, columns, |column| {

@@ -234,7 +234,7 @@ pub(in crate::read) fn check(
     options: &ReadOptions,
 ) -> Result<(), ReadError> {
     let kind = schema.notation.kind();
-    let refusal = |cause: String| Err(source.unsupported(None, format!("these are {kind} puzzles, {cause}")));
+    let refusal = |cause: String| Err(source.unsupported(format!("these are {kind} puzzles, {cause}")));
     if !options.any_kind && !kind.is_ordinary() {
         refusal("and this is for ordinary 9x9 puzzles only".into())
     } else if is_empty || options.answers {

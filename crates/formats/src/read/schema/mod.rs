@@ -11,8 +11,10 @@ use super::field::Value;
 use super::numbers::Coding;
 use super::source::Source;
 use super::{ReadError, ReadOptions, cells};
+use crate::record::{GridColumns, Layout, Schema};
 use columns::Choice;
 use lanedoku_core::any_grid::{Notation, Recognised};
+use std::ops::Range;
 use survey::Survey;
 
 /// The first values of one column.
@@ -27,6 +29,8 @@ pub(super) struct Plan {
     pub notation: Notation,
     pub choice: Choice,
     pub surveys: Vec<Survey>,
+    /// The columns of each grid that has a column for each cell.
+    pub spreads: Vec<Range<usize>>,
 }
 
 impl Plan {
@@ -63,10 +67,38 @@ impl Plan {
                 && !options.answers
                 && Some(at) != choice.solution
             {
-                return Err(source.unsupported(None, cause));
+                return Err(source.unsupported(cause));
             }
         }
-        Ok(Plan { notation, choice, surveys })
+        Ok(Plan { notation, choice, surveys, spreads: Vec::new() })
+    }
+
+    /// Leaves a column out.
+    pub fn remove(&mut self, column: usize) {
+        self.surveys.remove(column);
+        for chosen in [&mut self.choice.puzzle, &mut self.choice.solution] {
+            *chosen = chosen.filter(|&at| at != column).map(|at| at - usize::from(at > column));
+        }
+    }
+
+    /// The schema of an input whose fields are the first `width` columns.
+    pub fn schema(&self, layout: Layout, width: usize, options: &ReadOptions) -> Schema {
+        let span = |at: Option<usize>| {
+            at.filter(|&at| at < width).map_or(0..0, |at| spread::columns(&self.spreads, at))
+        };
+        let (puzzle, solution) = (span(self.choice.puzzle.or(Some(0))), span(self.choice.solution));
+        Schema {
+            layout,
+            notation: self.notation,
+            columns: self.surveys[..width].iter().map(|column| column.name.clone()).collect(),
+            grids: GridColumns { puzzle, solution, are_among_text: options.extract },
+            has_solution: self.choice.solution.is_some(),
+            has_own_status: self
+                .surveys
+                .iter()
+                .any(|column| column.name == "status" && column.not_statuses > 0),
+            ..Schema::default()
+        }
     }
 }
 

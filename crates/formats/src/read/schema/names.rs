@@ -97,6 +97,10 @@ pub(in crate::read) fn is_asked_for(name: &str, options: &ReadOptions) -> bool {
     asked.any(|column| matches!(column, ColumnRef::Name(asked) if asked.eq_ignore_ascii_case(name)))
 }
 
+pub(in crate::read) fn is_asked_for_answers(name: &str, options: &ReadOptions) -> bool {
+    options.answer_column.as_ref().is_some_and(|column| column.place_among(&[name], 0).is_some())
+}
+
 pub(in crate::read) fn hints_at_answer(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     !name.contains("unsol") && ANSWER_HINTS.iter().any(|hint| name.contains(hint))

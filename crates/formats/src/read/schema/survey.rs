@@ -26,7 +26,7 @@ pub struct Survey {
     /// Values that do not [say no](says_no).
     pub set: usize,
     /// Values that are no status such as `solved`.
-    not_statuses: usize,
+    pub not_statuses: usize,
     pub grids: Vec<AnyGrid>,
     /// How many values are a known thing other than a puzzle, and what the first one is.
     foreign: Option<(usize, String)>,
@@ -108,11 +108,6 @@ impl Survey {
     pub fn label(&self, at: usize) -> String {
         format!("{} {}", at + 1, excerpt(&self.name))
     }
-}
-
-/// See [`Schema::has_own_status`](crate::record::Schema::has_own_status).
-pub(in crate::read) fn has_own_status(columns: &[Survey]) -> bool {
-    columns.iter().any(|column| column.name == "status" && column.not_statuses > 0)
 }
 
 /// Whether a value is empty, or a flag that is off.

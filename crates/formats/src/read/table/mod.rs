@@ -9,16 +9,16 @@ mod parse;
 mod sample;
 
 use super::account::{self, UsualRow};
-use super::container::{Opened, Preamble};
+use super::container::Opened;
 use super::dialect::{Dialect, holds_grid};
 use super::field::RecordReader;
 use super::line_splitter::LineSplitter;
 use super::schema::columns::{self, Choice};
-use super::schema::survey::{Survey, has_own_status};
-use super::schema::{names, spread};
+use super::schema::survey::Survey;
+use super::schema::{Plan, names};
 use super::source::Source;
 use super::{InputFormat, ReadError, ReadOptions, SAMPLE, cells, extract, field, lines};
-use crate::record::{GridColumns, Layout, Schema};
+use crate::record::{Layout, Schema};
 use header::Header;
 use lanedoku_core::any_grid::Notation;
 use parse::{Table, WordSearch};
@@ -30,22 +30,22 @@ pub(super) fn open(
     head_len: usize,
     notation: Notation,
     dialect: Dialect,
-    preamble: Preamble,
+    given: &[u8],
     options: &ReadOptions,
 ) -> Result<Opened, ReadError> {
     let head = &source.window()[..head_len];
     let mut header = match options.header {
-        Some(_) => Header::given(notation, &preamble.header, dialect),
+        Some(_) => Header::given(notation, given, dialect),
         None => Header::find(notation, head, dialect, options),
     };
     let rows = sample_rows(notation, &head[header.len..], dialect);
     let in_header = account::passed_over(notation, &head[..header.len], "the header")
         .filter(|&(line, _)| lines::split(head).nth(line as usize).is_none_or(|line| !header.is_names(line)));
     if rows.is_empty() && !options.answers && (in_header.is_some() || !header.can_stand_alone(dialect)) {
-        return Err(source.unsupported(None, account::no_puzzle(notation, head)));
+        return Err(source.unsupported(account::no_puzzle(notation, head)));
     }
     if let Some(cause) = foreign_rows(notation, &rows).filter(|_| !options.answers) {
-        return Err(source.unsupported(None, cause));
+        return Err(source.unsupported(cause));
     }
 
     let sample = Sample::new(notation, &rows, dialect, &header.names, options)
@@ -56,7 +56,7 @@ pub(super) fn open(
     }
     let is_loose = options.column.is_none() && (header.names.is_empty() || !dialect.is_table());
     let can_search = is_loose && (is_plain_answers || sample.most_open < 2);
-    let choice = match columns::choose(&sample.columns, options) {
+    let mut choice = match columns::choose(&sample.columns, options) {
         _ if is_plain_answers && is_loose => Choice { puzzle: sample.fullest(), ..Choice::default() },
         Ok(choice) => choice,
         // No column need be chosen if there are no rows, or if each row is searched for its puzzle.
@@ -67,7 +67,7 @@ pub(super) fn open(
         Err(cause) => return Err(source.needs_option(cause)),
     };
     if let Some(cause) = foreign_column(&sample, choice.puzzle, rows.len()).filter(|_| !options.answers) {
-        return Err(source.unsupported(None, cause));
+        return Err(source.unsupported(cause));
     }
 
     let is_by_name = !matches!(options.answer_column, Some(super::ColumnRef::Number(_)));
@@ -87,67 +87,56 @@ pub(super) fn open(
     };
     let has_solution = !options.answers
         && if search == WordSearch::Always { sample.paired > 0 } else { choice.solution.is_some() };
-    let width = if header.names.is_empty() { sample.columns.len() } else { header.names.len() };
-    let puzzle = spread::columns(&sample.spreads, choice.puzzle.unwrap_or(0));
-    let solution = has_solution.then(|| spread::columns(&sample.spreads, choice.solution.unwrap_or(1)));
-    let mut grids = GridColumns { are_among_text: options.extract, ..GridColumns::default() };
-    if search != WordSearch::Always {
-        (grids.puzzle, grids.solution) = (puzzle.clone(), solution.clone().unwrap_or_default());
+    choice.solution = has_solution.then(|| choice.solution.unwrap_or(1));
+    let width = sample.columns.len();
+    let layout = match dialect {
+        _ if header.count.is_some() => Layout::Counted,
+        Dialect::Table(separator) if !header.names.is_empty() || head.contains(&b'"') => {
+            Layout::Table(separator)
+        }
+        _ if !header.names.is_empty() && width == 1 => Layout::Table(b','),
+        _ => Layout::Lines,
+    };
+    let plan = Plan { notation, choice, surveys: sample.columns, spreads: sample.spreads };
+    let mut schema = Schema {
+        header_lines: header.lines(),
+        opening: header.opening(),
+        ..plan.schema(layout, width, options)
+    };
+    let (puzzle, solution) =
+        (schema.grids.puzzle.clone(), has_solution.then(|| schema.grids.solution.clone()));
+    if search == WordSearch::Always {
+        (schema.grids.puzzle, schema.grids.solution) = (0..0, 0..0);
     }
-    let mut reader = RecordReader::new(notation, options);
-    reader.wanted = options.wanted_of(&grids, sample.columns.len());
-    let usual = UsualRow::of(
-        notation,
-        &sample.columns,
-        width,
-        rows.iter().map(|&row| (row, dialect.values(row).count())),
-    );
+    let widths = rows.iter().map(|&row| (row, dialect.values(row).count()));
+    let named_width = header.names.len();
     let table = Table {
         dialect,
         puzzle,
         solution,
         is_chosen: options.column.is_some(),
         checks_solution: options.wanted.solutions || options.answer_column.is_some(),
-        width: sample.columns.len(),
-        usual,
+        width,
+        usual: UsualRow::of(
+            notation,
+            &plan.surveys,
+            if named_width > 0 { named_width } else { width },
+            widths,
+        ),
         search,
-        reader,
+        reader: RecordReader::new(&schema, options),
         trusts_quotes: matches!(options.format, Some(InputFormat::Csv | InputFormat::Tsv)),
-        named_width: header.names.len(),
+        named_width,
         is_plain_answers,
         repeats: header.repeats(),
     };
-    let layout = match dialect {
-        _ if header.count.is_some() => Layout::Counted,
-        Dialect::Table(separator) if !header.names.is_empty() || head.contains(&b'"') => {
-            Layout::Table(separator)
-        }
-        _ if !header.names.is_empty() && table.width == 1 => Layout::Table(b','),
-        _ => Layout::Lines,
-    };
     let quoting = dialect.is_table() && !is_plain_answers && options.format != Some(InputFormat::Lines);
-    let in_header = in_header
-        .filter(|_| header.len > 0)
-        .map(|(line, warning)| format!("line {}: {warning}", preamble.lines + line + 1));
-    let opened = Opened {
-        container: Box::new(LineSplitter::new(table, &rows, quoting.then_some(dialect))),
-        lines_before: preamble.lines + lines::count(&head[..header.len]),
-        notes: in_header.into_iter().chain(choice.notes).collect(),
-        schema: Schema {
-            layout,
-            notation,
-            has_own_status: has_own_status(&sample.columns),
-            columns: sample.columns.into_iter().map(|column| column.name).collect(),
-            grids,
-            has_solution,
-            header_lines: header.lines(),
-            opening: header.opening(),
-            ..Schema::default()
-        },
-    };
-    let header_len = header.len;
-    source.advance(header_len);
-    Ok(opened)
+    let in_header = in_header.filter(|_| header.len > 0);
+    let in_header = in_header.map(|(line, warning)| format!("line {}: {warning}", source.line + line + 1));
+    let notes = in_header.into_iter().chain(plan.choice.notes).collect();
+    let (splitter, header_len) = (LineSplitter::new(table, &rows, quoting.then_some(dialect)), header.len);
+    source.pass(header_len);
+    Ok(Opened::new(schema, splitter, notes))
 }
 
 /// The dialect of a head that is a table even though its fields may be free text. Prose has commas too, so it

@@ -197,6 +197,38 @@ fn a_record_with_several_grids_is_no_table() {
 }
 
 #[test]
+fn the_samples_in_a_line_are_not_read_in_place_of_its_puzzle() {
+    let lines = |own: &str| format!(r#"{{"id":1,{own},"samples":["<s1>","<s2>"],"rewards":[1,0]}}"#) + "\n";
+    for (own, extract) in [(r#""input":{"puzzle":"<p1>"}"#, false), (r#""prompt":"Solve <p1> now""#, true)] {
+        for count in [1, 3] {
+            let contents =
+                read_with(fill(&lines(own).repeat(count)), &ReadOptions { extract, ..Default::default() });
+            assert_eq!(contents.unwrap().summary(), vec!["p1"; count].join(" "));
+        }
+    }
+    let notes = read(r#"{"meta":{"example":"<p1>"},"data":["<p2>"]}"#).notes;
+    assert!(notes[0].contains("not the grid beside it"), "{notes:?}");
+}
+
+#[test]
+fn an_object_is_no_rival_of_the_grids_inside_it() {
+    let scored = ReadOptions { scored: true, ..wanting(true, false, false) };
+    let lines = |more: &str| format!(r#"{{"in":{{"puzzle":"<p1>","solution":"<s1>"{more}}}}}"#) + "\n";
+    check_with(&lines(r#","level":"easy""#).repeat(2), &scored, "p1+s1 p1+s1");
+    check_with(&lines("").repeat(2), &ReadOptions { extract: true, ..scored.clone() }, "p1+s1 p1+s1");
+    refuses_with(fill(&lines(r#","said":"It is <s2>""#).repeat(2)), &scored, "--answer-column");
+}
+
+#[test]
+fn a_table_may_lie_below_a_key_or_have_its_puzzles_for_ids() {
+    check(r#"{"n":2,"data":{"puzzles":["<p1>","<p2>"],"solutions":["<s1>","<s2>"]}}"#, "p1+s1 p2+s2");
+    assert_eq!(read(r#"{"data":{"7":{"puzzle":"<p1>"}}}"#).records[0].fields[1], "7");
+    check(r#"{"columns":["solution"],"index":["<p1>","<p2>"],"data":[["<s1>"],["<s2>"]]}"#, "p1+s1 p2+s2");
+    // Ruined puzzles are not made up for by their solutions.
+    check(r#"{"puzzle":["lost","gone"],"solution":["<s1>","<s2>"]}"#, "!+s1 !+s2");
+}
+
+#[test]
 fn four_small_grids_are_not_one_large_one() {
     let puzzles = generated(Kind::Clues(Size::SIX), 4).into_iter().map(|[puzzle, _]| puzzle.to_string());
     let options = ReadOptions { any_kind: true, ..ReadOptions::default() };
