@@ -44,7 +44,7 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    /// The cells, the lowest first.
+    /// The cells, rising. In 12x12 and 16x16 grids, that order is part of every seed's stream.
     #[inline(always)]
     pub fn cells(&self) -> &[u8] {
         &self.cells[..usize::from(self.len)]
@@ -86,15 +86,10 @@ impl Symmetry {
                     next = self.image(side, next);
                 }
             }
-            orbit.cells().iter().all(|&other| other >= cell).then_some(orbit)
+            orbit.cells[..usize::from(orbit.len)].sort_unstable();
+            (orbit.cells[0] == cell).then_some(orbit)
         };
         (0..side * side).map(|cell| cell as u8).filter_map(orbit).collect()
-    }
-
-    /// Whether whole orbits can add up to this many clues.
-    #[doc(hidden)]
-    pub fn allows(self, clues: u8) -> bool {
-        !matches!(self, Symmetry::Rotate90 | Symmetry::Dihedral) || clues % 4 < 2
     }
 }
 

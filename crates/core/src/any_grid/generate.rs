@@ -5,24 +5,28 @@
 use super::{AnyGrid, AnyTransform, Kind, MAX_CELLS, Size};
 use crate::bits::Ones;
 use crate::cancel::Cancelled;
-use crate::engine::any_lanes::{AnyLanes, AnyReduction, Orbits};
-use crate::generate::{GenerateError, Recipe};
+use crate::engine::any_lanes::{AnyLanes, AnyReduction, orbits};
+use crate::generate::{Attempted, GenerateError, Recipe, rounds};
 use crate::random::{Purpose, Random};
 use crate::symmetry::Symmetry;
 use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 
+/// A round has room for an attempt in each lane.
+const ROUND: u64 = 16;
+
 /// A request that some puzzle can meet, as far as can be told at once.
 pub struct AnyGenerator {
     kind: Kind,
     seed: u64,
-    clues: Option<RangeInclusive<usize>>,
+    /// The clue counts to aim for, and the most that fit. Without them, as many clues are dropped as can be.
+    targets: Vec<usize>,
+    most_clues: Option<usize>,
     max_attempts: u64,
-    orbits: Orbits,
+    orbits: Vec<Vec<usize>>,
 }
 
 impl AnyGenerator {
-    /// Without `clues`, as many are dropped as can be.
     pub fn new(
         kind: Kind,
         seed: u64,
@@ -30,100 +34,78 @@ impl AnyGenerator {
         symmetry: Symmetry,
         max_attempts: u64,
     ) -> Result<AnyGenerator, GenerateError> {
-        let refuse = |reason: String| Err(GenerateError::Impossible(reason));
+        let refuse = |reason: &str| Err(GenerateError::Impossible(reason.into()));
         if max_attempts == 0 {
-            return refuse("at least one attempt is needed".into());
+            return refuse("at least one attempt is needed");
         } else if kind == Kind::Pencilmarks && (clues.is_some() || symmetry != Symmetry::None) {
-            return refuse(
-                "pencilmark puzzles are made minimal, with no number of clues and no symmetry".into(),
-            );
+            return refuse("pencilmark puzzles are made minimal, with no number of clues and no symmetry");
         }
-        let orbits = Orbits::new(kind, symmetry);
-        if let Some((least, most)) = clues.clone().map(RangeInclusive::into_inner) {
+        let (orbits, mut targets, mut most_clues) = (orbits(kind, symmetry), Vec::new(), None);
+        if let Some((least, most)) = clues.map(RangeInclusive::into_inner) {
             kind.check_clues(least, most).map_err(GenerateError::Impossible)?;
-            if !(least..=most).any(|clues| clues.is_multiple_of(orbits.step())) {
-                let step = orbits.step();
-                return refuse(format!(
+            let step = orbits.iter().map(Vec::len).min().unwrap_or(1);
+            if least.next_multiple_of(step) > most {
+                return refuse(&format!(
                     "{symmetry} symmetry needs a multiple of {step} clues in a {kind} grid"
                 ));
             }
+            let least = least.max(kind.size().fewest_clues()).next_multiple_of(step);
+            (targets, most_clues) = ((least..=most).step_by(step).collect(), Some(most));
         }
-        let clues = clues.map(|range| kind.size().fewest_clues().max(*range.start())..=*range.end());
-        Ok(AnyGenerator { kind, seed, clues, max_attempts, orbits })
+        Ok(AnyGenerator { kind, seed, targets, most_clues, max_attempts, orbits })
     }
 
     /// The puzzles with these indices, each with its solution, and the error if one could not be made and the
-    /// list ends before it. `attempted` hears how many more attempts have ended, and how many of them fitted.
+    /// list ends before it.
     pub fn generate(
         &self,
         lanes: &mut AnyLanes,
         indices: Range<u64>,
-        attempted: &dyn Fn(u64, u64),
+        attempted: Attempted<'_>,
     ) -> Result<(Vec<[AnyGrid; 2]>, Option<GenerateError>), Cancelled> {
-        let (first, wanted) = (indices.start, indices.end.saturating_sub(indices.start) as usize);
-        let mut attempts = Attempts {
-            generator: self,
-            first,
-            wanted,
-            made: Vec::new(),
-            again: Vec::new(),
-            missed: 0,
-            misses: HashMap::new(),
-            attempted,
+        let make = |round: &[(u64, u64)]| {
+            let mut reductions: Vec<_> =
+                round.iter().map(|&(index, number)| self.attempt(index, number)).collect();
+            lanes.reduce(self.kind.size(), &mut reductions).map(|()| reductions)
         };
-        lanes.reduce(self.kind, &self.orbits, &mut |done| {
-            if let Some(done) = done {
-                attempts.done(done);
-            }
-            attempts.next()
-        })?;
-        let made: Vec<_> = attempts.made.into_iter().map_while(|made| made).collect();
-        attempted(attempts.missed + made.len() as u64, made.len() as u64);
-        let gave_up = attempts.misses.get(&made.len()).filter(|_| made.len() < wanted).map(|misses| {
-            let advice = format!(
-                "they ended with {:.0} clues on average, and {} at best, so ask for more clues, or allow more attempts",
-                misses.mean(),
-                misses.fewest
-            );
-            GenerateError::GaveUp { index: first + made.len() as u64, attempts: misses.count, advice }
-        });
+        let mut misses: HashMap<u64, Misses> = HashMap::new();
+        // An index is settled by a puzzle that fits, or by giving up.
+        let judge = |index, done: &AnyReduction| {
+            let Some(most) = self.most_clues.filter(|&most| done.puzzle.clues() > most) else {
+                return Ok(Some(Ok([done.puzzle, done.solution])));
+            };
+            let misses = misses.entry(index).or_insert(Misses::NONE);
+            misses.add(done.puzzle.clues());
+            Ok(self.gives_up(misses, most).then(|| Err(misses.error(index))))
+        };
+        let settled = rounds::earliest(indices, 0..self.max_attempts, ROUND, attempted, make, judge)?;
+        let mut made = Vec::with_capacity(settled.len());
+        let gave_up =
+            settled.into_iter().flatten().try_for_each(|pair| pair.map(|pair| made.push(pair))).err();
         Ok((made, gave_up))
     }
 
     /// Whether one puzzle may take long.
     pub fn is_slow(&self) -> bool {
-        self.kind.size().side() > 8 || self.clues.is_some()
+        self.kind.size().side() > 8 || self.most_clues.is_some()
     }
 
-    fn attempt(&self, index: u64, tag: (usize, u64)) -> AnyReduction {
-        let mut random = Random::new(Purpose::Generate, self.seed, index, tag.1);
-        let (size, mut puzzle) = (self.kind.size(), AnyGrid::empty(self.kind));
-        let solution = filled_grid(size, &mut random);
-        (0..size.cells()).for_each(|cell| puzzle.set_candidates(cell, solution.candidates(cell)));
-        let mut reduction = AnyReduction::shuffled(tag, puzzle, solution, &self.orbits, &mut random);
-        if let Some(range) = &self.clues {
-            let targets: Vec<_> =
-                range.clone().filter(|clues| clues.is_multiple_of(self.orbits.step())).collect();
-            reduction.target = targets.get(random.below(targets.len() as u64) as usize).copied().unwrap_or(0);
-        }
+    fn attempt(&self, index: u64, attempt: u64) -> AnyReduction<'_> {
+        let random = &mut Random::new(Purpose::Generate, self.seed, index, attempt);
+        let solution = filled_grid(self.kind.size(), random);
+        let mut reduction =
+            AnyReduction::new(solution.as_kind(self.kind), solution, &self.orbits, Some(random));
+        reduction.spare -= self.targets.get(random.below(self.targets.len() as u64) as usize).unwrap_or(&0);
         reduction
     }
-}
 
-/// Each index has one attempt under way at a time, so the one that fits is its first.
-struct Attempts<'a> {
-    generator: &'a AnyGenerator,
-    first: u64,
-    /// How many puzzles to make. If the attempts at one run out, only those before it are still wanted.
-    wanted: usize,
-    made: Vec<Option<[AnyGrid; 2]>>,
-    /// The attempts to make next, each a puzzle's place and the attempt's number.
-    again: Vec<(usize, u64)>,
-    /// The failed attempts that have not yet been reported to `attempted`.
-    missed: u64,
-    /// The failed attempts at each puzzle that is still missing.
-    misses: HashMap<usize, Misses>,
-    attempted: &'a dyn Fn(u64, u64),
+    /// A million attempts at a large grid take hours, so by default it gets a minute or two.
+    fn gives_up(&self, misses: &Misses, most_clues: usize) -> bool {
+        let (side, max_attempts) = (self.kind.size().side(), self.max_attempts);
+        let is_hopeless =
+            misses.rule_out(most_clues) || misses.count >= if side > 12 { 5000 } else { 200_000 };
+        misses.count == max_attempts || (max_attempts == Recipe::MAX_ATTEMPTS && side > 9 && is_hopeless)
+    }
 }
 
 /// The numbers of clues at which the failed attempts at one puzzle ended.
@@ -154,43 +136,13 @@ impl Misses {
         let deviation = (self.sum_of_squares / count - mean * mean).max(1.0).sqrt();
         self.count >= 16 && mean - most as f64 > (5.0 + 20.0 / count.sqrt()) * deviation
     }
-}
 
-impl Attempts<'_> {
-    fn next(&mut self) -> Option<AnyReduction> {
-        self.again.retain(|&(at, _)| at < self.wanted);
-        if self.again.is_empty() && self.made.len() < self.wanted {
-            self.again.push((self.made.len(), 0));
-            self.made.push(None);
-        }
-        self.again.pop().map(|tag| self.generator.attempt(self.first + tag.0 as u64, tag))
-    }
-
-    fn done(&mut self, reduction: &AnyReduction) {
-        let (at, attempt) = reduction.tag;
-        let (AnyGenerator { kind, clues, max_attempts, .. }, reached) =
-            (self.generator, reduction.puzzle.clues());
-        let Some(range) = clues.as_ref().filter(|range| !range.contains(&reached)) else {
-            self.made[at] = Some([reduction.puzzle, reduction.solution]);
-            self.misses.remove(&at);
-            return;
-        };
-        let misses = self.misses.entry(at).or_insert(Misses::NONE);
-        misses.add(reached);
-        // A million attempts at a large grid take hours, so by default it gets a minute or two.
-        let most_misses = if kind.size().side() > 12 { 5000 } else { 200_000 };
-        let is_hopeless = *max_attempts == Recipe::MAX_ATTEMPTS
-            && kind.size().side() > 9
-            && (misses.rule_out(*range.end()) || misses.count >= most_misses);
-        if attempt + 1 < *max_attempts && !is_hopeless {
-            self.again.push((at, attempt + 1));
-        } else {
-            self.wanted = self.wanted.min(at);
-        }
-        self.missed += 1;
-        if self.missed == 256 {
-            (self.attempted)(std::mem::take(&mut self.missed), 0);
-        }
+    fn error(&self, index: u64) -> GenerateError {
+        let (mean, fewest) = (self.mean(), self.fewest);
+        let advice = format!(
+            "they ended with {mean:.0} clues on average, and {fewest} at best, so ask for more clues, or allow more attempts"
+        );
+        GenerateError::GaveUp { index, attempts: self.count, advice }
     }
 }
 

@@ -3,13 +3,11 @@
 //! In a *round*, a [`Kernel`] deduces in all lanes at once. Then each lane that is done with that takes one step:
 //! it guesses, hands in a solution, or goes back to the top of its stack.
 
-use super::crew::{Crew, Stacks, all_in, lanes_in};
+use super::crew::{Crew, Stack, all_in, lanes_in};
 use super::driver::{Driver, Node};
-use crate::cancel::Cancel;
+use crate::cancel::{Cancel, Cancelled};
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
-use std::borrow::Borrow;
-use std::cell::RefCell;
 
 /// Sets of busy lanes, by what a round left in them. A lane in none of them is still making progress.
 pub(crate) struct Outcome<const WORDS: usize> {
@@ -20,8 +18,8 @@ pub(crate) struct Outcome<const WORDS: usize> {
     pub stalled: [u64; WORDS],
 }
 
-/// The vector half of an engine, with its grids and stacks.
-pub(crate) trait Kernel<const WORDS: usize>: Stacks {
+/// The vector half of an engine, with a grid in each lane.
+pub(crate) trait Kernel<const WORDS: usize> {
     type Node: Node;
     /// Under 64, or a multiple of it.
     const LANES: usize;
@@ -31,38 +29,37 @@ pub(crate) trait Kernel<const WORDS: usize>: Stacks {
     /// towards pruning it.
     const MOST_WASTED_LANES: usize = 4;
 
-    /// A lane's grid. One that is too large to return cheaply is lent.
-    fn get(&mut self, lane: usize) -> impl Borrow<Self::Node>;
+    /// Copies a lane's grid out.
+    fn get(&self, lane: usize, grid: &mut Self::Node);
 
-    fn set(&mut self, lane: usize, node: &Self::Node);
-
-    fn entry(&mut self, lane: usize, depth: usize) -> &mut Self::Node;
+    fn set(&mut self, lane: usize, grid: &Self::Node);
 
     fn deduce(&mut self, busy: [u64; WORDS]) -> Outcome<WORDS>;
 
-    /// Tries one digit in a stalled lane, and stacks the other ways from `top` on. Returns the new top.
-    fn guess(&mut self, lane: usize, top: u16) -> u16;
+    /// Tries one digit in a stalled lane, and stacks the other ways.
+    fn guess(&mut self, lane: usize, stack: &mut Stack<'_, Self::Node>);
 }
 
-/// Runs until `driver` has no more searches, or pauses. Lanes that are busy already go on.
+/// Runs until `driver` has no more searches, or pauses.
 #[inline(always)]
 pub(crate) fn run<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
     simd: S,
     kernel: &mut K,
-    crew: &mut Crew<WORDS>,
+    crew: &mut Crew<K::Node, WORDS>,
     cancel: &Cancel,
     driver: &mut D,
-) {
+) -> Result<(), Cancelled> {
     for until_poll in (0..K::ROUNDS_PER_POLL).rev().cycle() {
         let is_drained = !fill(simd, kernel, crew, driver);
         if crew.busy == [0; WORDS] {
-            return;
+            break;
         }
         if D::SHARE && is_drained {
-            crew.share(K::LANES, kernel, |ticket, taker| driver.split(ticket, taker));
+            crew.share(kernel, |ticket, taker| driver.split(ticket, taker));
         }
-        crew.rounds += 1;
         let outcome = kernel.deduce(crew.busy);
+        crew.rounds += 1;
+        crew.guesses += outcome.stalled.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
         let ended = hand_in(simd, kernel, crew, driver, &outcome.solved);
         guess(simd, kernel, crew, driver, &outcome.stalled);
         go_back(simd, kernel, crew, driver, &outcome.over, &ended);
@@ -75,23 +72,21 @@ pub(crate) fn run<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: us
             } else {
                 (K::LANES / all_in(crew.busy).count().max(1)).min(K::MOST_WASTED_LANES)
             };
-            // Pruning both asks the driver and tells it, but never at once.
-            let driver = RefCell::new(&mut *driver);
-            crew.free_stuck_lanes(
-                wasted_lanes as u32 * K::ROUNDS_PER_POLL,
-                kernel,
-                &|ticket| !cancel.is_set() && RefCell::borrow(&driver).may_prune(ticket),
-                &mut |ticket| driver.borrow_mut().ended(ticket),
-            );
+            let may_prune = |ticket| !cancel.is_set() && driver.may_prune(ticket);
+            let ended = crew.free_stuck_lanes(wasted_lanes as u32 * K::ROUNDS_PER_POLL, kernel, &may_prune);
+            all_in(ended).for_each(|lane| driver.ended(crew.ticket(lane)));
         }
     }
     for lane in all_in(crew.busy) {
-        driver.leftover(crew.ticket(lane), kernel.get(lane).borrow());
-        for depth in (crew.lane(lane).bottom..crew.lane(lane).top).rev() {
-            driver.leftover(crew.ticket(lane), kernel.entry(lane, depth.into()));
-        }
+        let (ticket, mut grid) = (crew.ticket(lane), K::Node::BLANK);
+        kernel.get(lane, &mut grid);
+        [&grid]
+            .into_iter()
+            .chain(crew.stacked(K::LANES, lane))
+            .for_each(|part| driver.leftover(ticket, part));
     }
     crew.dismiss();
+    cancel.check()
 }
 
 /// Starts a search in each idle lane. Returns whether there were enough.
@@ -102,19 +97,17 @@ pub(crate) fn run<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: us
 fn fill<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
     simd: S,
     kernel: &mut K,
-    crew: &mut Crew<WORDS>,
+    crew: &mut Crew<K::Node, WORDS>,
     driver: &mut D,
 ) -> bool {
     let mut first = K::Node::BLANK;
     for word in 0..K::LANES.div_ceil(64) {
         for lane in lanes_in(word, crew.idle(word, K::LANES)) {
-            let Some(start) = &driver.start(simd, lane, &mut first) else { return false };
+            let mut stack = crew.stack(K::LANES, lane, 0);
+            let Some(ticket) = driver.start(simd, &mut first, &mut stack) else { return false };
+            let top = stack.top;
             kernel.set(lane, &first);
-            crew.begin(lane, start.ticket);
-            if let Some(second) = &start.second {
-                *kernel.entry(lane, 0) = *second;
-                crew.lane(lane).top = 1;
-            }
+            crew.begin(lane, ticket, top);
         }
     }
     true
@@ -126,16 +119,17 @@ fn fill<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
 fn hand_in<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
     simd: S,
     kernel: &mut K,
-    crew: &mut Crew<WORDS>,
+    crew: &mut Crew<K::Node, WORDS>,
     driver: &mut D,
     solved: &[u64; WORDS],
 ) -> [u64; WORDS] {
-    let mut ended = [0; WORDS];
+    let (mut ended, mut solution) = ([0; WORDS], K::Node::BLANK);
     for word in 0..K::LANES.div_ceil(64) {
         let mut goes_on = 0;
         for lane in lanes_in(word, solved[word]) {
             if crew.is_busy(lane) {
-                let next = driver.solution(simd, crew.ticket(lane), kernel.get(lane).borrow());
+                kernel.get(lane, &mut solution);
+                let next = driver.solution(simd, crew.ticket(lane), &solution);
                 if !crew.has_ended(lane, next) {
                     goes_on |= 1 << (lane % 64);
                 }
@@ -151,14 +145,17 @@ fn hand_in<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
 fn guess<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
     _simd: S,
     kernel: &mut K,
-    crew: &mut Crew<WORDS>,
+    crew: &mut Crew<K::Node, WORDS>,
     driver: &mut D,
     stalled: &[u64; WORDS],
 ) {
     for (word, stalled) in stalled[..K::LANES.div_ceil(64)].iter().enumerate() {
         for lane in lanes_in(word, stalled & crew.busy[word]) {
             if driver.guess(crew.ticket(lane)) {
-                crew.lane(lane).top = kernel.guess(lane, crew.lane(lane).top);
+                let top = crew.lane(lane).top;
+                let mut stack = crew.stack(K::LANES, lane, top);
+                kernel.guess(lane, &mut stack);
+                crew.lane(lane).top = stack.top;
             } else {
                 crew.end(word, 1 << (lane % 64), |ticket| driver.ended(ticket));
             }
@@ -171,7 +168,7 @@ fn guess<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
 fn go_back<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
     _simd: S,
     kernel: &mut K,
-    crew: &mut Crew<WORDS>,
+    crew: &mut Crew<K::Node, WORDS>,
     driver: &mut D,
     over: &[u64; WORDS],
     ended: &[u64; WORDS],
@@ -180,17 +177,4 @@ fn go_back<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: usize>(
         let spent = crew.backtrack(word, over[word] & crew.busy[word] & !ended[word], kernel);
         crew.end(word, ended[word] | spent, |ticket| driver.ended(ticket));
     }
-}
-
-/// An entry of stacks that have room for all their levels, but touch only the memory that they use.
-#[inline(always)]
-pub(crate) fn entry<N: Node>(stacks: &mut Vec<N>, at: usize) -> &mut N {
-    #[cold]
-    fn grow<N: Node>(stacks: &mut Vec<N>, length: usize) {
-        stacks.resize(length, N::BLANK);
-    }
-    if at >= stacks.len() {
-        grow(stacks, at + 1);
-    }
-    &mut stacks[at]
 }

@@ -1,13 +1,13 @@
 //! What the backtracker asks of whoever feeds it, and the drivers that solve and count in every engine.
 
 use super::Goal;
-use super::crew::AfterSolution;
+use super::crew::{AfterSolution, Stack};
 use crate::cancel::Cancelled;
 use crate::status::Status;
 use fearless_simd::Simd;
 
 /// An engine's form of a grid that is being searched.
-pub(crate) trait Node: Copy {
+pub(crate) trait Node: Copy + 'static {
     /// The form of its puzzles and solutions.
     type Grid: Copy;
     /// A grid to overwrite; what it holds does not matter.
@@ -17,14 +17,9 @@ pub(crate) trait Node: Copy {
 
     /// Writes the digits of one that is solved.
     fn write_solution<S: Simd>(&self, simd: S, grid: &mut Self::Grid);
-}
 
-/// A search to begin.
-pub(crate) struct Start<N> {
-    /// The number by which the driver knows it, under 2^32.
-    pub ticket: usize,
-    /// Another grid to search after the first.
-    pub second: Option<N>,
+    /// Writes the candidates that each cell has in any of these grids, or more. Digit `d` is bit `d - 1`.
+    fn unite<'a>(grids: impl Iterator<Item = &'a Self>, masks: &mut [u16]);
 }
 
 /// Feeds the lanes and takes what they find.
@@ -33,9 +28,9 @@ pub(crate) trait Driver<N> {
     /// If so, a search's solutions come in any order.
     const SHARE: bool = true;
 
-    /// Begins the next search in an idle lane, and writes its `first` grid.
-    /// After `None`, it is asked again in the next round.
-    fn start<S: Simd>(&mut self, simd: S, lane: usize, first: &mut N) -> Option<Start<N>>;
+    /// Begins the next search in an idle lane: writes its `first` grid, and stacks any others. Returns its *ticket*, a
+    /// number under 2^32 by which the driver knows it. After `None`, it is asked again in the next round.
+    fn start<S: Simd>(&mut self, simd: S, first: &mut N, stack: &mut Stack<'_, N>) -> Option<usize>;
 
     fn solution<S: Simd>(&mut self, simd: S, ticket: usize, solution: &N) -> AfterSolution;
 
@@ -105,14 +100,14 @@ impl<N: Node, const COUNT: bool> Driver<N> for Solve<'_, N::Grid, COUNT> {
     const SHARE: bool = !COUNT;
 
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, _: usize, first: &mut N) -> Option<Start<N>> {
+    fn start<S: Simd>(&mut self, simd: S, first: &mut N, _: &mut Stack<'_, N>) -> Option<usize> {
         while *self.statuses.get(self.next)? != UNSETTLED {
             self.next += 1;
         }
         let ticket = self.next;
         (self.statuses[ticket], self.next) = (Status::Unsolvable, ticket + 1);
         first.set_to(simd, &self.puzzles[ticket]);
-        Some(Start { ticket, second: None })
+        Some(ticket)
     }
 
     #[inline(always)]
@@ -172,7 +167,7 @@ impl<'a, N: Node> Count<'a, N> {
 
 impl<N: Node> Driver<N> for Count<'_, N> {
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, _: usize, first: &mut N) -> Option<Start<N>> {
+    fn start<S: Simd>(&mut self, simd: S, first: &mut N, _: &mut Stack<'_, N>) -> Option<usize> {
         loop {
             let Part { puzzle, rest } = self.parts.next()?;
             if self.counts[puzzle] < self.limit {
@@ -180,7 +175,7 @@ impl<N: Node> Driver<N> for Count<'_, N> {
                     Some(rest) => *first = rest,
                     None => first.set_to(simd, &self.puzzles[puzzle]),
                 }
-                return Some(Start { ticket: puzzle, second: None });
+                return Some(puzzle);
             }
         }
     }

@@ -11,8 +11,8 @@
 //! some thousands of solutions the search pauses. What the lanes have left is put off, and they begin again with
 //! the earliest parts of it.
 
-use super::crew::AfterSolution;
-use super::driver::{Driver, Node, Start};
+use super::crew::{AfterSolution, Stack};
+use super::driver::{Driver, Node};
 use crate::cancel::Cancelled;
 use crate::grid::Grid;
 use fearless_simd::Simd;
@@ -174,7 +174,7 @@ impl<N: Node> Listing<'_, N> {
 
 impl<N: Node> Driver<N> for Listing<'_, N> {
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, lane: usize, first: &mut N) -> Option<Start<N>> {
+    fn start<S: Simd>(&mut self, simd: S, first: &mut N, stack: &mut Stack<'_, N>) -> Option<usize> {
         loop {
             if let Some((stretch, part)) = self.put_off.pop() {
                 self.queue.push_back(stretch);
@@ -189,8 +189,8 @@ impl<N: Node> Driver<N> for Listing<'_, N> {
             self.begun += 1;
             break;
         }
-        self.assign(lane, Some(self.queue.len() - 1));
-        Some(Start { ticket: lane, second: None })
+        self.assign(stack.lane, Some(self.queue.len() - 1));
+        Some(stack.lane)
     }
 
     #[inline(always)]

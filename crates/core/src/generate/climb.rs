@@ -91,7 +91,7 @@ impl Generator {
             }
             for scored in round.scored.iter().filter(|scored| scored.resistance.holds_out || !only_extreme) {
                 // A round's full ratings may take seconds.
-                workers.planes().check()?;
+                workers.planes().cancel().check()?;
                 made = self.judge(solver, index, &scored.puzzle, &scored.solution);
                 if made.is_some() || self.has_overspent(solver) {
                     break;

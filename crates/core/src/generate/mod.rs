@@ -8,13 +8,12 @@
 //! all common requests. A puzzle that is still missing has its later blocks spread over the [`Workers`]; or it is
 //! climbed for, if the recipe says so or chance would not give it.
 
-mod any;
 mod climb;
 mod fill;
 mod pattern;
 mod recipe;
 mod refusal;
-mod rounds;
+pub(crate) mod rounds;
 mod shares;
 mod uniform;
 
@@ -35,6 +34,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The attempts in a block. With a pattern or a climb, this is part of every seed's stream.
 const BLOCK: u64 = 1024;
+/// The attempts in a round while a GPU takes part. Otherwise a round has room for a block.
+const LONG_ROUND: u64 = 1 << 14;
 
 /// Why a recipe gives no puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,11 +62,11 @@ pub struct Corpus {
 
 /// A puzzle that fits its recipe.
 #[derive(Clone, Copy, Debug)]
-pub struct Made {
-    pub puzzle: Grid,
-    pub solution: Grid,
-    pub rating: Option<Rating>,
-    pub full_rating: Option<FullRating>,
+struct Made {
+    puzzle: Grid,
+    solution: Grid,
+    rating: Option<Rating>,
+    full_rating: Option<FullRating>,
 }
 
 /// Hears how many more attempts have ended, and how many of them fitted.
@@ -153,11 +154,6 @@ impl Generator {
             || self.targets.last().is_some_and(|&most| most < 40)
     }
 
-    /// A GPU drops one clue at a time, from a filled grid.
-    fn suits_a_gpu(&self) -> bool {
-        self.recipe.symmetry == Symmetry::None && self.recipe.pattern.is_none()
-    }
-
     /// The grades that the puzzle with this index may have; none if it is not to be rated.
     fn grades(&self, index: u64) -> &[Grade] {
         match &self.recipe.shares {
@@ -184,12 +180,22 @@ impl Generator {
         attempted: Attempted<'_>,
     ) -> Result<Vec<Option<Made>>, Cancelled> {
         let attempts = blocks.start * BLOCK..self.recipe.max_attempts.min(blocks.end.saturating_mul(BLOCK));
-        match self.recipe.pattern {
-            None => self.reduce(planes, indices, attempts, attempted),
-            Some(pattern) => indices
-                .map(|index| self.fit_pattern(planes, pattern, index, attempts.clone(), attempted))
-                .collect(),
+        if let Some(pattern) = self.recipe.pattern {
+            let fit = |index| self.fit_pattern(planes, pattern, index, attempts.clone(), attempted);
+            return indices.map(fit).collect();
         }
+        let (mut solver, cancel) = (self.step_solver(planes), planes.cancel().clone());
+        let room = if planes.wants_long_lists() { LONG_ROUND } else { BLOCK };
+        let make = |round: &[(u64, u64)]| {
+            let mut solutions = Vec::with_capacity(round.len());
+            let reductions = round.iter().map(|&(index, attempt)| self.attempt(index, attempt));
+            let puzzles = planes
+                .reduce_each(&self.orbits, &mut reductions.inspect(|it| solutions.push(it.solution)))?;
+            Ok(puzzles.into_iter().zip(solutions).collect())
+        };
+        rounds::earliest(indices, attempts, room, attempted, make, |index, (puzzle, solution)| {
+            cancel.check().map(|()| self.judge(&mut solver, index, puzzle, solution))
+        })
     }
 
     fn later_blocks(
@@ -203,8 +209,10 @@ impl Generator {
         }
         let blocks = 1..self.recipe.max_attempts.div_ceil(BLOCK);
         let at_once = 16 * workers.count();
-        let long = self.suits_a_gpu() && workers.planes().wants_long_lists();
-        let span = if long { rounds::LONG_ROUND / BLOCK } else { 1 };
+        // A GPU drops one clue at a time, from a filled grid.
+        let suits_a_gpu = self.recipe.symmetry == Symmetry::None && self.recipe.pattern.is_none();
+        let long = suits_a_gpu && workers.planes().wants_long_lists();
+        let span = if long { LONG_ROUND / BLOCK } else { 1 };
         for first in blocks.clone().step_by(at_once * span as usize) {
             let earliest = AtomicU64::new(blocks.end);
             let found = workers::results(workers, at_once, |planes, task| {

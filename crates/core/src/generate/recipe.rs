@@ -1,8 +1,8 @@
 //! What to generate.
 
-use super::Pattern;
 use super::shares::Shares;
-use crate::any_grid::Kind;
+use super::{GenerateError, Pattern};
+use crate::any_grid::{AnyGenerator, Kind};
 use crate::rating::Grade;
 use crate::steps::{RatingFilter, RatingRange, Technique};
 use crate::symmetry::Symmetry;
@@ -18,6 +18,7 @@ const EXTREME_RATING: u8 = 95;
 /// What `Batch::generate` makes. Puzzle *i* depends on this and on *i* alone,
 /// in every release and on every machine.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct Recipe {
     pub(super) seed: u64,
     pub(super) clues: Option<RangeInclusive<u8>>,
@@ -55,39 +56,33 @@ impl Recipe {
     }
 
     /// Puzzles with this many clues, which need not be minimal.
-    #[must_use]
     pub fn clues(self, clues: RangeInclusive<u8>) -> Recipe {
         Recipe { clues: Some(clues), ..self }
     }
 
     /// Puzzles whose clues stand in a symmetric pattern.
-    #[must_use]
     pub fn symmetry(self, symmetry: Symmetry) -> Recipe {
         Recipe { symmetry, ..self }
     }
 
     /// Puzzles of any of these grades, with their ratings. With none, puzzles are not rated.
-    #[must_use]
     pub fn grades(self, grades: impl IntoIterator<Item = Grade>) -> Recipe {
         Recipe { grades: grades.into_iter().collect(), shares: None, ..self }
     }
 
     /// A mix of grades in these shares, with their ratings. With 9 for easy and 1 for hard, any ten puzzles
     /// in a row are nine easy ones and a hard one. This replaces [`Recipe::grades`].
-    #[must_use]
     pub fn grade_shares(self, shares: impl IntoIterator<Item = (Grade, f64)>) -> Recipe {
         let shares = Shares::new(&shares.into_iter().collect::<Vec<_>>());
         Recipe { grades: shares.as_ref().map_or(Vec::new(), Shares::grades), shares: Some(shares), ..self }
     }
 
     /// Puzzles whose full rating is in this range, with both their ratings and their full ratings.
-    #[must_use]
     pub fn rating(self, range: RatingRange) -> Recipe {
         Recipe { filter: Some(RatingFilter { range, ..self.filter.unwrap_or(RatingFilter::ALL) }), ..self }
     }
 
     /// Puzzles whose hardest step is one of these, with both their ratings and their full ratings.
-    #[must_use]
     pub fn techniques(mut self, techniques: impl IntoIterator<Item = Technique>) -> Recipe {
         let techniques = Vec::from_iter(techniques);
         if self.filter.is_some() || !techniques.is_empty() {
@@ -97,9 +92,27 @@ impl Recipe {
     }
 
     /// Whether full ratings use unique rectangles, unique loops and BUG, as they do by default.
-    #[must_use]
     pub fn uniqueness(self, uniqueness: bool) -> Recipe {
         Recipe { uniqueness, ..self }
+    }
+
+    /// Whether its corpus has ratings, and whether it has full ratings.
+    #[doc(hidden)]
+    pub fn gives_ratings(&self) -> (bool, bool) {
+        (!self.grades.is_empty() || self.filter.is_some(), self.filter.is_some())
+    }
+
+    /// Of a recipe, the other kinds take the seed, the clues, the symmetry and the attempts.
+    #[doc(hidden)]
+    pub fn for_kind(&self, kind: Kind) -> Result<AnyGenerator, GenerateError> {
+        let Recipe { seed, symmetry, max_attempts, .. } = *self;
+        if *self != (Recipe { clues: self.clues.clone(), symmetry, max_attempts, ..Recipe::new(seed) }) {
+            return Err(GenerateError::Impossible(format!(
+                "grades, ratings, patterns, climbs and uniform grids are for ordinary 9x9 puzzles only, not {kind} ones"
+            )));
+        }
+        let clues = self.clues.as_ref().map(|clues| usize::from(*clues.start())..=usize::from(*clues.end()));
+        AnyGenerator::new(kind, seed, clues, symmetry, max_attempts)
     }
 
     /// Whether it asks for full ratings of at least so many tenths.
@@ -127,27 +140,23 @@ impl Recipe {
     }
 
     /// Puzzles with clues in just these cells. They need not be minimal.
-    #[must_use]
     pub fn pattern(self, pattern: Pattern) -> Recipe {
         Recipe { pattern: Some(pattern), ..self }
     }
 
     /// Searches for a puzzle once its first 1,024 attempts have failed. That is quicker for rare ones, such as those with
     /// 20 clues. What chance does not give at all, such as extreme puzzles, gets such a climb unasked.
-    #[must_use]
     pub fn climb(self, climb: bool) -> Recipe {
         Recipe { climb, ..self }
     }
 
     /// Gives every filled grid exactly the same chance to start an attempt. It is a little slower.
-    #[must_use]
     pub fn uniform(self, uniform: bool) -> Recipe {
         Recipe { uniform, ..self }
     }
 
     /// How often to try for one puzzle before giving up; a million by default. It changes no puzzle.
     /// A climb counts as 65,536 attempts.
-    #[must_use]
     pub fn max_attempts(self, max_attempts: u64) -> Recipe {
         Recipe { max_attempts, ..self }
     }
@@ -181,8 +190,10 @@ impl Recipe {
             return self.check_difficulty(None).map(|()| Vec::new());
         };
         Kind::default().check_clues(least.into(), most.into())?;
+        // Such orbits have four cells or eight, but for the centre.
+        let turns_by_quarters = matches!(self.symmetry, Symmetry::Rotate90 | Symmetry::Dihedral);
         let targets: Vec<u8> =
-            (least.max(FEWEST_CLUES)..=most).filter(|&n| self.symmetry.allows(n)).collect();
+            (least.max(FEWEST_CLUES)..=most).filter(|&n| !turns_by_quarters || n % 4 < 2).collect();
         if targets.is_empty() {
             return Err(format!("{} symmetry needs a multiple of 4 clues, or one more", self.symmetry));
         }

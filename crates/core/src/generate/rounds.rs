@@ -1,58 +1,41 @@
-//! Runs attempts in rounds, each a list that is known beforehand.
+//! Runs attempts in *rounds*: lists that are known beforehand, and so can fill the lanes of an engine.
 
-use super::{Attempted, Generator, Made};
+use super::Attempted;
 use crate::cancel::Cancelled;
-use crate::engine::planes::Planes;
 use std::ops::Range;
 
-/// A round has room for this many attempts, or for one at each missing puzzle if that is more.
-const SHORT_ROUND: u64 = 1024;
-/// The room of a round while a GPU takes part.
-pub(super) const LONG_ROUND: u64 = 1 << 14;
+/// For each index, what `judge` makes of the earliest of its `attempts` that it accepts.
+///
+/// `make` runs a round, whose attempts are given by index and number. A round has `room` for so many, or for one at
+/// each missing puzzle if that is more.
+pub(crate) fn earliest<R, T: Clone>(
+    indices: Range<u64>,
+    mut attempts: Range<u64>,
+    room: u64,
+    attempted: Attempted<'_>,
+    mut make: impl FnMut(&[(u64, u64)]) -> Result<Vec<R>, Cancelled>,
+    mut judge: impl FnMut(u64, &R) -> Result<Option<T>, Cancelled>,
+) -> Result<Vec<Option<T>>, Cancelled> {
+    let mut missing: Vec<u64> = indices.clone().collect();
+    let mut made = vec![None; missing.len()];
+    while !missing.is_empty() && !attempts.is_empty() {
+        // No puzzle gets more attempts than it has had, so at most half of them turn out to be needless.
+        let each = (room / missing.len() as u64).min(attempts.start).clamp(1, attempts.end - attempts.start);
+        let numbers = attempts.start..attempts.start + each;
+        let round: Vec<_> =
+            missing.iter().flat_map(|&index| numbers.clone().map(move |at| (index, at))).collect();
+        attempts.start += each;
 
-impl Generator {
-    /// For each index, the puzzle of the earliest of these attempts that fits.
-    pub(super) fn reduce(
-        &self,
-        planes: &mut Planes,
-        indices: Range<u64>,
-        mut attempts: Range<u64>,
-        attempted: Attempted<'_>,
-    ) -> Result<Vec<Option<Made>>, Cancelled> {
-        let mut missing: Vec<u64> = indices.clone().collect();
-        let mut made = vec![None; missing.len()];
-        let mut solutions = Vec::with_capacity(missing.len());
-        let mut solver = self.step_solver(planes);
-        while !missing.is_empty() && !attempts.is_empty() {
-            // No puzzle gets more attempts than it has had, so at most half of them turn out to be needless.
-            let room = if planes.wants_long_lists() { LONG_ROUND } else { SHORT_ROUND };
-            let each =
-                (room / missing.len() as u64).min(attempts.start).clamp(1, attempts.end - attempts.start);
-            let first = attempts.start;
-            attempts.start += each;
-
-            solutions.clear();
-            // Unlike a `flat_map`, this knows its length, so `reduce_each` takes its memory at once.
-            let tries =
-                (0..missing.len() as u64 * each).map(|at| (missing[(at / each) as usize], first + at % each));
-            let reductions = tries.clone().map(|(index, attempt)| self.attempt(index, attempt));
-            let puzzles = planes.reduce_each(
-                &self.orbits,
-                &mut reductions.inspect(|reduction| solutions.push(reduction.solution)),
-            )?;
-
-            let (mut judged, mut fitted) = (0, 0);
-            for (((index, _), puzzle), solution) in tries.zip(&puzzles).zip(&solutions) {
-                let made = &mut made[(index - indices.start) as usize];
-                if made.is_none() {
-                    planes.check()?;
-                    *made = self.judge(&mut solver, index, puzzle, solution);
-                    (judged, fitted) = (judged + 1, fitted + u64::from(made.is_some()));
-                }
+        let (mut judged, mut fitted) = (0, 0);
+        for (&(index, _), result) in round.iter().zip(&make(&round)?) {
+            let made = &mut made[(index - indices.start) as usize];
+            if made.is_none() {
+                *made = judge(index, result)?;
+                (judged, fitted) = (judged + 1, fitted + u64::from(made.is_some()));
             }
-            attempted(judged, fitted);
-            missing.retain(|index| made[(index - indices.start) as usize].is_none());
         }
-        Ok(made)
+        attempted(judged, fitted);
+        missing.retain(|index| made[(index - indices.start) as usize].is_none());
     }
+    Ok(made)
 }

@@ -22,7 +22,7 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-pub use reduce::{AnyReduction, GUESS_LIMIT, Orbits};
+pub(crate) use reduce::{AnyReduction, orbits};
 
 use super::backtrack;
 use super::crew::Crew;
@@ -51,21 +51,20 @@ impl Cell {
 pub struct AnyLanes {
     level: Level,
     cancel: Cancel,
-    search: Option<Box<Search>>,
+    search: Option<Search>,
 }
 
 /// All the memory that searches of one size need.
 struct Search {
     kernel: AnyKernel,
-    crew: Crew<1>,
+    crew: Box<Crew<Masks, 1>>,
 }
 
 impl Search {
     fn new(level: Level, size: Size) -> Search {
-        Search {
-            kernel: AnyKernel::new(level, size),
-            crew: Crew::new(size, if size.side() > 9 { 64 } else { 256 }),
-        }
+        // A guess fills a cell, so a stack needs room for one grid for each cell, and for the lane's own.
+        let crew = Crew::new(size, (size.cells() + 1) * LANES, if size.side() > 9 { 64 } else { 256 });
+        Search { kernel: AnyKernel::new(level, size), crew }
     }
 }
 
@@ -76,17 +75,15 @@ impl AnyLanes {
 
     /// The work done on grids of the latest size, in about microseconds. A round takes up to one for 25 cells.
     pub fn work(&self) -> u64 {
-        let Some(Search { kernel, crew }) = self.search.as_deref() else { return 0 };
+        let Some(Search { kernel, crew }) = &self.search else { return 0 };
         crew.rounds * kernel.size.cells().div_ceil(25) as u64 + crew.refuter.work
     }
 
     fn run(&mut self, size: Size, driver: &mut impl Driver<Masks>) -> Result<(), Cancelled> {
         self.search.take_if(|search| search.kernel.size != size);
-        let Search { kernel, crew } =
-            &mut **self.search.get_or_insert_with(|| Box::new(Search::new(self.level, size)));
+        let Search { kernel, crew } = self.search.get_or_insert_with(|| Search::new(self.level, size));
         // Only the kernel's rounds use vectors, so the rest is compiled once and not for each SIMD level.
-        dispatch!(Level::baseline(), simd => backtrack::run(simd, kernel, crew, &self.cancel, driver));
-        self.cancel.check()
+        dispatch!(Level::baseline(), simd => backtrack::run(simd, kernel, crew, &self.cancel, driver))
     }
 }
 

@@ -4,13 +4,13 @@
 //! the digit forbidden there. A clue of pencilmarks is a candidate that is struck out, and its test is a search
 //! with that candidate placed.
 
+use super::AnyLanes;
 use super::kernel::Masks;
 use super::solve::runs;
-use super::{AnyLanes, LANES};
-use crate::any_grid::{AnyGrid, Kind};
+use crate::any_grid::{AnyGrid, Kind, Size};
 use crate::cancel::Cancelled;
-use crate::engine::crew::AfterSolution;
-use crate::engine::driver::{Driver, Node, Start};
+use crate::engine::crew::{AfterSolution, Stack};
+use crate::engine::driver::{Driver, Node};
 use crate::random::Random;
 use crate::status::Status;
 use crate::symmetry::{Orbit, Symmetry};
@@ -20,65 +20,50 @@ use fearless_simd::Simd;
 ///
 /// A test that finds no solution makes the same guesses however its lanes share it, so the verdict is the same on
 /// every machine. The number is part of every seed's stream.
-pub const GUESS_LIMIT: u64 = 1000;
+const GUESS_LIMIT: u64 = 1000;
 
 /// The sets of clues that stay or go together. A clue is a cell, or for pencilmarks nine times a cell plus a bit.
-pub struct Orbits(Vec<Vec<usize>>);
-
-impl Orbits {
-    pub fn new(kind: Kind, symmetry: Symmetry) -> Orbits {
-        if kind == Kind::Pencilmarks {
-            return Orbits((0..kind.values()).map(|clue| vec![clue]).collect());
-        }
-        // The order of an orbit's tests is part of every seed's stream, through `GUESS_LIMIT`.
-        let sorted = |orbit: &Orbit| {
-            let mut cells: Vec<_> = orbit.cells().iter().map(|&cell| usize::from(cell)).collect();
-            cells.sort_unstable();
-            cells
-        };
-        Orbits(symmetry.orbits_in(kind.size().side()).iter().map(sorted).collect())
-    }
-
-    /// Whole orbits add up to a multiple of this.
-    pub(crate) fn step(&self) -> usize {
-        self.0.iter().map(Vec::len).min().unwrap_or(1)
+pub(crate) fn orbits(kind: Kind, symmetry: Symmetry) -> Vec<Vec<usize>> {
+    let cells = |orbit: &Orbit| orbit.cells().iter().map(|&cell| cell.into()).collect();
+    match kind {
+        Kind::Pencilmarks => (0..kind.values()).map(|clue| vec![clue]).collect(),
+        Kind::Clues(size) => symmetry.orbits_in(size.side()).iter().map(cells).collect(),
     }
 }
 
-/// A puzzle with one solution, and the order in which to try its clues.
-pub struct AnyReduction {
-    /// The puzzle's place in the caller's list, and the number of the attempt.
-    pub tag: (usize, u64),
+/// A puzzle with one solution, on its way to fewer clues.
+pub(crate) struct AnyReduction<'a> {
     pub puzzle: AnyGrid,
     pub solution: AnyGrid,
-    /// No fewer clues than this are left.
-    pub target: usize,
-    /// The orbits' indices, the first to try last.
-    order: Vec<u16>,
+    /// How many more clues may go, counting those of `orbit`.
+    pub spare: usize,
+    /// The orbits that are still to try, the next one last.
+    waiting: Vec<&'a [usize]>,
+    /// The orbit that is being tried, and how many of its clues are gone. The last of those is under test.
+    orbit: &'a [usize],
+    gone: usize,
+    /// The guesses of that test, and the most that a test may take.
+    guesses: u64,
     guess_limit: u64,
 }
 
-impl AnyReduction {
-    /// A reduction that drops as many clues as it can, in random order.
-    pub fn shuffled(
-        tag: (usize, u64),
+impl<'a> AnyReduction<'a> {
+    /// With a `random` order, it drops as many clues as it can. Without, it drops a single clue if any can go, however
+    /// long it takes to tell.
+    pub fn new(
         puzzle: AnyGrid,
         solution: AnyGrid,
-        orbits: &Orbits,
-        random: &mut Random,
-    ) -> AnyReduction {
-        let mut order: Vec<_> = (0..orbits.0.len() as u16).collect();
-        for last in 1..order.len() {
-            order.swap(last, random.below(last as u64 + 1) as usize);
+        orbits: &'a [Vec<usize>],
+        random: Option<&mut Random>,
+    ) -> Self {
+        let (mut waiting, mut spare, mut guess_limit) =
+            (Vec::from_iter(orbits.iter().map(Vec::as_slice)), 1, u64::MAX);
+        if let Some(random) = random {
+            (1..waiting.len()).for_each(|last| waiting.swap(last, random.below(last as u64 + 1) as usize));
+            spare = puzzle.clues();
+            guess_limit = if puzzle.size().side() > 9 { GUESS_LIMIT } else { u64::MAX };
         }
-        let guess_limit = if puzzle.size().side() > 9 { GUESS_LIMIT } else { u64::MAX };
-        AnyReduction { tag, puzzle, solution, target: 0, order, guess_limit }
-    }
-
-    /// A reduction that drops a single clue if any can go, however long it takes to tell.
-    fn of_one_clue(tag: (usize, u64), puzzle: AnyGrid, solution: AnyGrid, orbits: &Orbits) -> AnyReduction {
-        let (target, order) = (puzzle.clues().saturating_sub(1), (0..orbits.0.len() as u16).collect());
-        AnyReduction { tag, puzzle, solution, target, order, guess_limit: u64::MAX }
+        AnyReduction { puzzle, solution, spare, waiting, orbit: &[], gone: 0, guesses: 0, guess_limit }
     }
 
     /// A clue's cell, and the candidates that it strikes out there.
@@ -89,25 +74,37 @@ impl AnyReduction {
         }
     }
 
-    fn has(&self, clue: usize) -> bool {
-        let (cell, struck) = self.struck_by(clue);
-        self.puzzle.candidates(cell) & struck == 0
-    }
-
+    /// Drops a clue, or puts it back.
     fn toggle(&mut self, clue: usize) {
         let (cell, struck) = self.struck_by(clue);
         self.puzzle.set_candidates(cell, self.puzzle.candidates(cell) ^ struck);
     }
+
+    /// Drops the next clue that is to be tested, and returns it.
+    fn next_clue(&mut self) -> Option<usize> {
+        while self.gone == self.orbit.len() {
+            self.spare -= self.gone;
+            let next = self.waiting.pop()?;
+            let (cell, struck) = self.struck_by(next[0]);
+            let may_go = self.puzzle.candidates(cell) & struck == 0 && self.spare >= next.len();
+            (self.orbit, self.gone) = (if may_go { next } else { &[] }, 0);
+        }
+        let clue = self.orbit[self.gone];
+        self.toggle(clue);
+        (self.gone, self.guesses) = (self.gone + 1, 0);
+        Some(clue)
+    }
+
+    fn restore_orbit(&mut self) {
+        self.orbit[..self.gone].iter().for_each(|&clue| self.toggle(clue));
+        (self.orbit, self.gone) = (&[], 0);
+    }
 }
 
-/// Takes back a reduction that is done, if there is one, and hands out the next. They come back in any order.
-type Exchange<'a> = &'a mut dyn FnMut(Option<&AnyReduction>) -> Option<AnyReduction>;
-
 impl AnyLanes {
-    /// Drops from each reduction, orbit by orbit, the clues that can go. All the puzzles are of one kind.
-    pub fn reduce(&mut self, kind: Kind, orbits: &Orbits, exchange: Exchange<'_>) -> Result<(), Cancelled> {
-        let (slots, ready) = ([const { None }; LANES], (0..LANES).rev().collect());
-        self.run(kind.size(), &mut Reduce { orbits, exchange, slots, ready })
+    /// Drops from each puzzle, orbit by orbit, the clues that can go.
+    pub(crate) fn reduce(&mut self, size: Size, reductions: &mut [AnyReduction]) -> Result<(), Cancelled> {
+        self.run(size, &mut Reduce { ready: (0..reductions.len()).rev().collect(), reductions })
     }
 
     /// Replaces the solution of each puzzle that has succeeded with what is left of the puzzle. Clues go in the
@@ -119,114 +116,62 @@ impl AnyLanes {
         statuses: &[Status],
         order: Option<&dyn Fn(usize) -> Random>,
     ) -> Result<(), Cancelled> {
-        for (mut waiting, kind) in runs(puzzles) {
-            let orbits = &Orbits::new(kind, Symmetry::None);
-            self.reduce(kind, orbits, &mut |done| {
-                if let Some(done) = done {
-                    solutions[done.tag.0] = done.puzzle;
-                }
-                let at = waiting.find(|&at| statuses[at].is_success())?;
-                let (tag, puzzle, solution) = ((at, 0), puzzles[at], solutions[at]);
-                Some(match order {
-                    Some(random) => AnyReduction::shuffled(tag, puzzle, solution, orbits, &mut random(at)),
-                    None => AnyReduction::of_one_clue(tag, puzzle, solution, orbits),
-                })
-            })?;
+        for (run, kind) in runs(puzzles) {
+            let (orbits, places) =
+                (orbits(kind, Symmetry::None), run.filter(|&at| statuses[at].is_success()));
+            let new = |at: usize| {
+                AnyReduction::new(puzzles[at], solutions[at], &orbits, order.map(|of| of(at)).as_mut())
+            };
+            let mut reductions: Vec<_> = places.clone().map(new).collect();
+            self.reduce(kind.size(), &mut reductions)?;
+            places.zip(&reductions).for_each(|(at, reduction)| solutions[at] = reduction.puzzle);
         }
         Ok(())
     }
 }
 
-struct Reduce<'a> {
-    orbits: &'a Orbits,
-    exchange: Exchange<'a>,
-    /// The reductions under way, by ticket, and the slots that have no test running.
-    slots: [Option<Progress<'a>>; LANES],
+/// The driver. A ticket is a reduction's index.
+struct Reduce<'a, 'b> {
+    reductions: &'a mut [AnyReduction<'b>],
+    /// The reductions that are unfinished and have no test running, the next one last.
     ready: Vec<usize>,
 }
 
-/// A reduction under way.
-struct Progress<'a> {
-    reduction: AnyReduction,
-    /// The number of clues, counting all those of `orbit`.
-    clues: usize,
-    /// The orbit that is being tried, and how many of its clues are gone. The last of those is under test.
-    orbit: &'a [usize],
-    gone: usize,
-    guesses: u64,
-}
-
-impl<'a> Progress<'a> {
-    /// Drops the next clue that is to be tested, and returns it.
-    fn next_clue(&mut self, orbits: &'a Orbits) -> Option<usize> {
-        while self.gone == self.orbit.len() {
-            self.clues -= self.gone;
-            let next = orbits.0[usize::from(self.reduction.order.pop()?)].as_slice();
-            let may_go = self.reduction.has(next[0]) && self.clues >= self.reduction.target + next.len();
-            (self.orbit, self.gone) = (if may_go { next } else { &[] }, 0);
-        }
-        let clue = self.orbit[self.gone];
-        self.reduction.toggle(clue);
-        (self.gone, self.guesses) = (self.gone + 1, 0);
-        Some(clue)
-    }
-
-    fn restore_orbit(&mut self) {
-        self.orbit[..self.gone].iter().for_each(|&clue| self.reduction.toggle(clue));
-        (self.orbit, self.gone) = (&[], 0);
-    }
-}
-
-impl Driver<Masks> for Reduce<'_> {
+impl Driver<Masks> for Reduce<'_, '_> {
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, _: usize, first: &mut Masks) -> Option<Start<Masks>> {
+    fn start<S: Simd>(&mut self, simd: S, first: &mut Masks, _: &mut Stack<'_, Masks>) -> Option<usize> {
         loop {
-            let ticket = *self.ready.last()?;
-            let held = &mut self.slots[ticket];
-            if let Some(progress) = held
-                && let Some(clue) = progress.next_clue(self.orbits)
-            {
-                let (cell, struck) = progress.reduction.struck_by(clue);
-                first.set_to(simd, &progress.reduction.puzzle);
+            let ticket = self.ready.pop()?;
+            let reduction = &mut self.reductions[ticket];
+            if let Some(clue) = reduction.next_clue() {
+                let (cell, struck) = reduction.struck_by(clue);
+                first.set_to(simd, &reduction.puzzle);
                 first.cells[cell] = struck;
-                self.ready.pop();
-                return Some(Start { ticket, second: None });
+                return Some(ticket);
             }
-            // A reduction that comes back leads to at most one more, so a slot that gets none is not needed again.
-            let Some(reduction) = (self.exchange)(held.as_ref().map(|done| &done.reduction)) else {
-                self.ready.pop();
-                continue;
-            };
-            *held = Some(Progress {
-                clues: reduction.puzzle.clues(),
-                reduction,
-                orbit: &[],
-                gone: 0,
-                guesses: 0,
-            });
         }
     }
 
-    fn solution<S: Simd>(&mut self, _: S, slot: usize, _: &Masks) -> AfterSolution {
-        self.slots[slot].iter_mut().for_each(Progress::restore_orbit);
+    fn solution<S: Simd>(&mut self, _: S, ticket: usize, _: &Masks) -> AfterSolution {
+        self.reductions[ticket].restore_orbit();
         AfterSolution::Stop
     }
 
-    fn ended(&mut self, slot: usize) {
-        self.ready.push(slot);
+    fn ended(&mut self, ticket: usize) {
+        self.ready.push(ticket);
     }
 
     /// Pruning saves guesses, so it would change which tests reach their limit.
-    fn may_prune(&self, slot: usize) -> bool {
-        self.slots[slot].as_ref().is_none_or(|progress| progress.reduction.guess_limit == u64::MAX)
+    fn may_prune(&self, ticket: usize) -> bool {
+        self.reductions[ticket].guess_limit == u64::MAX
     }
 
-    fn guess(&mut self, slot: usize) -> bool {
-        let Some(progress) = &mut self.slots[slot] else { return false };
-        progress.guesses += 1;
-        let is_within_limit = progress.guesses <= progress.reduction.guess_limit;
+    fn guess(&mut self, ticket: usize) -> bool {
+        let reduction = &mut self.reductions[ticket];
+        reduction.guesses += 1;
+        let is_within_limit = reduction.guesses <= reduction.guess_limit;
         if !is_within_limit {
-            progress.restore_orbit();
+            reduction.restore_orbit();
         }
         is_within_limit
     }

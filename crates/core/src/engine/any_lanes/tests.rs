@@ -82,7 +82,7 @@ fn pruning_keeps_every_solution_and_their_order() {
             let mut lanes = engines().next().unwrap();
             let mut search = Search::new(lanes.level, kind.size());
             search.crew.first_patience = patience;
-            lanes.search = Some(Box::new(search));
+            lanes.search = Some(search);
             let found: Vec<_> = puzzles
                 .chunks(1)
                 .map(|one| (lists(&mut lanes, one, 50), solve(&mut lanes, Goal::First, one)))

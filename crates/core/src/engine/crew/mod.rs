@@ -18,20 +18,36 @@ mod prune;
 #[cfg(test)]
 mod tests;
 
+use super::backtrack::Kernel;
+use super::driver::Node;
 use super::refute::Refuter;
 use crate::any_grid::Size;
 use crate::bits::Ones;
 
-/// The lanes' grids and stacks.
-pub(crate) trait Stacks {
-    /// Copies a lane's grid to its stack.
-    fn save(&mut self, lane: usize, depth: usize);
+/// One lane's stack, to push on.
+pub(crate) struct Stack<'a, N> {
+    /// The entries of all stacks, and the number of lanes among which they are dealt.
+    entries: &'a mut Vec<N>,
+    lanes: usize,
+    pub lane: usize,
+    pub top: u16,
+}
 
-    /// Makes an entry of the stack of `owner` the grid of `lane`.
-    fn restore(&mut self, lane: usize, owner: usize, depth: usize);
-
-    /// Writes each cell's candidates in any of these entries, each a lane and a depth. Digit `d` is bit `d - 1`.
-    fn unite(&mut self, entries: &mut dyn Iterator<Item = (usize, usize)>, masks: &mut [u16]);
+impl<N: Node> Stack<'_, N> {
+    /// Adds an entry, which the caller must overwrite.
+    #[inline(always)]
+    pub fn push(&mut self) -> &mut N {
+        #[cold]
+        fn grow<N: Node>(entries: &mut Vec<N>, length: usize) {
+            entries.resize(length, N::BLANK);
+        }
+        let at = usize::from(self.top) * self.lanes + self.lane;
+        if at >= self.entries.len() {
+            grow(self.entries, at + 1);
+        }
+        self.top += 1;
+        &mut self.entries[at]
+    }
 }
 
 /// What follows a solution.
@@ -63,8 +79,11 @@ pub(crate) struct Lane {
 }
 
 /// The lanes of one engine. A set of them is `WORDS` words, with a bit for each.
-pub(crate) struct Crew<const WORDS: usize> {
+pub(crate) struct Crew<N, const WORDS: usize> {
     lanes: [[Lane; 64]; WORDS],
+    /// The stacks' entries by depth, then lane, so that the shallow levels stay together in cache. It grows within its
+    /// capacity, and so touches only the memory that it uses.
+    entries: Vec<N>,
     pub busy: [u64; WORDS],
     /// The lanes that may have neighbours.
     teamed: [u64; WORDS],
@@ -73,8 +92,9 @@ pub(crate) struct Crew<const WORDS: usize> {
     rounds_per_dead_end: u32,
     pub first_patience: u8,
     pub refuter: Refuter,
-    /// All the rounds that have been run.
+    /// All the rounds that have been run, and the guesses made in them.
     pub rounds: u64,
+    pub guesses: u64,
 }
 
 /// The lanes in one word of a set.
@@ -87,10 +107,12 @@ pub(crate) fn all_in<const WORDS: usize>(set: [u64; WORDS]) -> impl Iterator<Ite
     (0..WORDS).flat_map(move |word| lanes_in(word, set[word]))
 }
 
-impl<const WORDS: usize> Crew<WORDS> {
-    pub fn new(size: Size, rounds_per_dead_end: u32) -> Crew<WORDS> {
-        Crew {
+impl<N: Node, const WORDS: usize> Crew<N, WORDS> {
+    /// The stacks never hold more than so many `entries` together.
+    pub fn new(size: Size, entries: usize, rounds_per_dead_end: u32) -> Box<Self> {
+        Box::new(Crew {
             lanes: [[Lane::default(); 64]; WORDS],
+            entries: Vec::with_capacity(entries),
             busy: [0; WORDS],
             teamed: [0; WORDS],
             size,
@@ -98,7 +120,8 @@ impl<const WORDS: usize> Crew<WORDS> {
             first_patience: prune::FIRST_PATIENCE,
             refuter: Refuter::new(size),
             rounds: 0,
-        }
+            guesses: 0,
+        })
     }
 
     /// Makes every lane idle.
@@ -116,6 +139,26 @@ impl<const WORDS: usize> Crew<WORDS> {
         self.lane(lane).ticket as usize
     }
 
+    /// A lane's stack above `top`, if there are so many `lanes` in all.
+    #[inline(always)]
+    pub fn stack(&mut self, lanes: usize, lane: usize, top: u16) -> Stack<'_, N> {
+        Stack { entries: &mut self.entries, lanes, lane, top }
+    }
+
+    /// The entries of a lane's stack, the latest first.
+    pub fn stacked(&self, lanes: usize, lane: usize) -> impl Iterator<Item = &N> {
+        let Lane { bottom, top, .. } = self.lanes.as_flattened()[lane];
+        (bottom..top).rev().map(move |depth| &self.entries[usize::from(depth) * lanes + lane])
+    }
+
+    /// Makes the top of a lane's stack its grid.
+    #[inline(always)]
+    fn pop<K: Kernel<WORDS, Node = N>>(&mut self, kernel: &mut K, lane: usize) {
+        self.lane(lane).top -= 1;
+        let depth = usize::from(self.lane(lane).top);
+        kernel.set(lane, &self.entries[depth * K::LANES + lane]);
+    }
+
     #[inline(always)]
     pub fn is_busy(&self, lane: usize) -> bool {
         self.busy[lane / 64 % WORDS] >> (lane % 64) & 1 != 0
@@ -127,11 +170,11 @@ impl<const WORDS: usize> Crew<WORDS> {
         !self.busy[word] & !u64::MAX.unbounded_shl(lanes.saturating_sub(64 * word) as u32)
     }
 
-    /// Gives an idle lane a search of its own.
+    /// Gives an idle lane a search of its own, with a stack up to `top`.
     #[inline(always)]
-    pub fn begin(&mut self, lane: usize, ticket: usize) {
+    pub fn begin(&mut self, lane: usize, ticket: usize, top: u16) {
         let (before, after, patience) = (lane as u16, lane as u16, self.first_patience);
-        *self.lane(lane) = Lane { ticket: ticket as u32, before, after, patience, ..Lane::default() };
+        *self.lane(lane) = Lane { ticket: ticket as u32, top, before, after, patience, ..Lane::default() };
         self.busy[lane / 64 % WORDS] |= 1 << (lane % 64);
     }
 
@@ -158,15 +201,14 @@ impl<const WORDS: usize> Crew<WORDS> {
 
     /// Gives each lane in one word of a set its next grid. Returns those that have none.
     #[inline(always)]
-    pub fn backtrack(&mut self, word: usize, set: u64, stacks: &mut impl Stacks) -> u64 {
+    pub fn backtrack(&mut self, word: usize, set: u64, kernel: &mut impl Kernel<WORDS, Node = N>) -> u64 {
         // Two loops take the place of a branch that no CPU could predict.
         let mut spent = 0;
         for lane in lanes_in(word, set) {
             spent |= u64::from(self.lane(lane).top == self.lane(lane).bottom) << (lane % 64);
         }
         for lane in lanes_in(word, set & !spent) {
-            self.lane(lane).top -= 1;
-            stacks.restore(lane, lane, self.lane(lane).top.into());
+            self.pop(kernel, lane);
         }
         spent
     }
@@ -191,20 +233,20 @@ impl<const WORDS: usize> Crew<WORDS> {
 
     /// Gives idle lanes the oldest stack entries of busy ones. The front of a team gives first, since a search may
     /// end before it needs the rest. `split` gives the taker's ticket, from the giver's ticket and the taker.
-    pub fn share(
+    pub fn share<K: Kernel<WORDS, Node = N>>(
         &mut self,
-        lanes: usize,
-        stacks: &mut impl Stacks,
+        kernel: &mut K,
         mut split: impl FnMut(usize, usize) -> usize,
     ) {
-        let mut takers = all_in::<WORDS>(std::array::from_fn(|word| self.idle(word, lanes)));
+        let mut takers = all_in::<WORDS>(std::array::from_fn(|word| self.idle(word, K::LANES)));
         for first in all_in(self.busy) {
             let mut next = Some(first).filter(|_| self.before(first).is_none());
             while let Some(giver) = next {
                 next = self.after(giver);
                 while self.lane(giver).bottom < self.lane(giver).top {
                     let Some(taker) = takers.next() else { return };
-                    stacks.restore(taker, giver, self.lane(giver).bottom.into());
+                    let depth = usize::from(self.lane(giver).bottom);
+                    kernel.set(taker, &self.entries[depth * K::LANES + giver]);
                     self.lane(giver).bottom += 1;
                     let ticket = split(self.ticket(giver), taker);
                     self.join(giver, taker, ticket as u32);

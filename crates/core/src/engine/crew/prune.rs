@@ -6,8 +6,10 @@
 //!
 //! Only grids without a solution are dropped. So pruning changes no result, nor the order of the solutions.
 
-use super::{Crew, Lane, Stacks, all_in, lanes_in};
+use super::{Crew, Lane, all_in, lanes_in};
 use crate::any_grid::MAX_CELLS;
+use crate::engine::backtrack::Kernel;
+use crate::engine::driver::Node;
 use crate::engine::refute::Verdict;
 
 /// A patience of `p` lasts about as long as `2^p` dead ends of the refuter, which may then meet as many.
@@ -17,17 +19,16 @@ const MOST_PATIENCE: u8 = 14;
 /// About the microseconds that a dead end takes the refuter.
 const WORK_OF_DEAD_END: u64 = 4;
 
-impl<const WORDS: usize> Crew<WORDS> {
+impl<N: Node, const WORDS: usize> Crew<N, WORDS> {
     /// Call it once in so many `rounds`. It prunes the runs that are stuck, if `may_prune` their ticket.
-    /// `ended` hears the ticket of each search that has no lane left.
+    /// Returns a set with one lane of each search that this has ended.
     #[inline(never)]
     pub fn free_stuck_lanes(
         &mut self,
         rounds: u32,
-        stacks: &mut dyn Stacks,
+        kernel: &mut impl Kernel<WORDS, Node = N>,
         may_prune: &dyn Fn(usize) -> bool,
-        ended: &mut dyn FnMut(usize),
-    ) {
+    ) -> [u64; WORDS] {
         let mut firsts = [0; WORDS];
         for (word, firsts) in firsts.iter_mut().enumerate() {
             for at in lanes_in(word, self.busy[word]) {
@@ -41,7 +42,7 @@ impl<const WORDS: usize> Crew<WORDS> {
                 *firsts |= u64::from(is_suspect) << (at % 64);
             }
         }
-        let mut run = [0; 512];
+        let (mut run, mut ended) = ([0; 512], [0; WORDS]);
         for first in all_in(firsts) {
             // The refuter looks at one run of a team, the earliest: a solution there may end the search.
             let (mut length, mut wasted, mut stuck) = (0, 0u64, false);
@@ -60,25 +61,29 @@ impl<const WORDS: usize> Crew<WORDS> {
                 }
             }
             let ticket = self.ticket(first);
-            if stuck && may_prune(ticket) && self.prune(&run[..length], stacks, &|| may_prune(ticket)) {
-                ended(ticket);
+            if stuck && may_prune(ticket) && self.prune(&run[..length], kernel, &|| may_prune(ticket)) {
+                ended[first / 64] |= 1 << (first % 64);
             }
         }
+        ended
     }
 
     /// Drops the hopeless grids from the front of a run. Returns whether its search has no lane left.
     #[cold]
-    fn prune(&mut self, run: &[u16], stacks: &mut dyn Stacks, goes_on: &dyn Fn() -> bool) -> bool {
+    fn prune<K: Kernel<WORDS, Node = N>>(
+        &mut self,
+        run: &[u16],
+        kernel: &mut K,
+        goes_on: &dyn Fn() -> bool,
+    ) -> bool {
+        let mut patience = self.lane(run[0].into()).patience;
         let run = || run.iter().map(|&lane| usize::from(lane));
         for lane in run() {
-            stacks.save(lane, self.lane(lane).top.into());
+            let top = self.lane(lane).top;
+            kernel.get(lane, self.stack(K::LANES, lane, top).push());
             self.lane(lane).top += 1;
         }
-        let lanes = self.lanes.as_flattened();
-        let stack =
-            |lane: usize| (lanes[lane].bottom..lanes[lane].top).rev().map(move |at| (lane, at.into()));
-        let entries = || run().flat_map(stack);
-        let (count, mut patience) = (entries().count(), run().next().map_or(0, |lane| lanes[lane].patience));
+        let count = run().flat_map(|lane| self.stacked(K::LANES, lane)).count();
         let (masks, dead_ends) =
             (&mut [0; MAX_CELLS][..self.size.cells()], 1 << patience.max(FIRST_PATIENCE));
 
@@ -95,7 +100,7 @@ impl<const WORDS: usize> Crew<WORDS> {
                     _ if dropped == from => from + 1,
                     _ => dropped.midpoint(doubted),
                 };
-                stacks.unite(&mut entries().take(end).skip(from), masks);
+                N::unite(run().flat_map(|lane| self.stacked(K::LANES, lane)).take(end).skip(from), masks);
                 match self.refuter.judge(masks, dead_ends) {
                     Verdict::Unsolvable => dropped = end,
                     verdict => (doubted, gave_up) = (end, verdict == Verdict::Unknown),
@@ -120,8 +125,7 @@ impl<const WORDS: usize> Crew<WORDS> {
             if lane.top == lane.bottom {
                 is_over = self.leave(at);
             } else {
-                lane.top -= 1;
-                stacks.restore(at, at, lane.top.into());
+                self.pop(kernel, at);
             }
         }
         is_over

@@ -77,6 +77,13 @@ impl Node for Candidates {
         let last = self.0[10][0].trailing_zeros() as u8;
         grid.0[80] = if last < 8 { last + 1 } else { last - 2 };
     }
+
+    fn unite<'a>(grids: impl Iterator<Item = &'a Candidates>, masks: &mut [u16]) {
+        masks.fill(0);
+        for grid in grids {
+            masks.iter_mut().zip(grid.masks()).for_each(|(all, &own)| *all |= plain_mask(own));
+        }
+    }
 }
 
 /// The masks of sixteen cells, by [`MASK_OF`].

@@ -7,10 +7,10 @@ use super::Lanes;
 use super::candidates::Candidates;
 use super::kernel;
 use super::ops::with_ops;
-use super::single::{self, Found};
+use super::single::{self, Found, Single};
 use crate::cancel::Cancelled;
-use crate::engine::crew::AfterSolution;
-use crate::engine::driver::{Driver, Node, Start};
+use crate::engine::crew::{AfterSolution, Stack};
+use crate::engine::driver::{Driver, Node};
 use crate::grid::Grid;
 use fearless_simd::prelude::*;
 
@@ -21,26 +21,19 @@ impl Lanes {
     /// Looks for up to `limit` solutions of one puzzle.
     pub fn solve_one(&mut self, puzzle: &Grid, limit: u64) -> Result<Found, Cancelled> {
         let mut found = Found::NOTHING;
-        if limit > 0 && !self.search_one(puzzle, None, limit, HAND_OVER, &mut found) {
+        if !self.search_one(puzzle, None, limit, HAND_OVER, &mut found) {
             let first = self.find(puzzle, None, 1);
             (found.solution, found.guesses) = (first.solution, found.guesses + first.guesses);
         }
-        self.check().map(|()| found)
+        self.cancel.check().map(|()| found)
     }
 
     /// Like [`Lanes::solve_one`], but with a limit over 1 it may give any of several solutions.
     /// `struck` is a cell and a digit that it may not hold.
     #[inline]
-    pub(in crate::engine) fn find(
-        &mut self,
-        puzzle: &Grid,
-        struck: Option<(usize, u8)>,
-        limit: u64,
-    ) -> Found {
+    pub(crate) fn find(&mut self, puzzle: &Grid, struck: Option<(usize, u8)>, limit: u64) -> Found {
         let mut found = Found::NOTHING;
-        if limit > 0 {
-            self.search_one(puzzle, struck, limit, HAND_OVER, &mut found);
-        }
+        self.search_one(puzzle, struck, limit, HAND_OVER, &mut found);
         found
     }
 
@@ -55,22 +48,25 @@ impl Lanes {
         found: &mut Found,
     ) -> bool {
         let single = &mut self.single;
-        with_ops!(self.level, ops => single::search(ops.token(), single, puzzle, struck, limit, backtracks, found))
+        limit == 0
+            || with_ops!(self.level, ops => single::search(ops.token(), single, puzzle, struck, limit, backtracks, found))
             || self.hand_over(limit, found)
     }
 
     #[inline(never)]
     fn hand_over(&mut self, limit: u64, found: &mut Found) -> bool {
         let has_first = found.count > 0;
-        let mut driver = Finish { found, has_first, limit };
-        let (memory, rest) = (&mut *self.memory, &mut self.single.rest());
-        with_ops!(self.level, ops => kernel::run(ops, memory, rest, &self.cancel, &mut driver));
+        let driver = &mut Finish { single: Some(&self.single), found, has_first, limit };
+        // The callers of `find` ask for themselves whether the work was cancelled.
+        _ = with_ops!(self.level, ops => kernel::run(ops, &mut self.tiles, &mut self.crew, &self.cancel, driver));
         has_first || found.count <= 1
     }
 }
 
-/// Takes the solutions of a search that the lanes took over.
+/// Finishes on the lanes a search that was begun alone.
 struct Finish<'a> {
+    /// The search, until a lane has taken it over.
+    single: Option<&'a Single>,
     found: &'a mut Found,
     has_first: bool,
     limit: u64,
@@ -78,8 +74,16 @@ struct Finish<'a> {
 
 impl Driver<Candidates> for Finish<'_> {
     #[inline(always)]
-    fn start<S: Simd>(&mut self, _: S, _: usize, _: &mut Candidates) -> Option<Start<Candidates>> {
-        None
+    fn start<S: Simd>(
+        &mut self,
+        _: S,
+        first: &mut Candidates,
+        stack: &mut Stack<'_, Candidates>,
+    ) -> Option<usize> {
+        let mut rest = self.single.take()?.rest();
+        *first = rest.next_back()?;
+        rest.for_each(|part| *stack.push() = part);
+        Some(0)
     }
 
     #[inline(always)]

@@ -1,11 +1,8 @@
 //! What only the lanes do: listing, and their own first solution.
 
 use super::*;
-use crate::engine::crew::Crew;
-use crate::engine::driver::{Solve, UNSETTLED};
+use crate::engine::Engine;
 use crate::engine::tests::{any_puzzle, levels, oracle, sample, seeded, solve};
-use crate::engine::{Engine, Goal};
-use crate::grid::Grid;
 use crate::random::{Purpose, Random};
 use fearless_simd::{dispatch, u16x32};
 use proptest::prelude::*;
@@ -31,9 +28,17 @@ impl<S: Simd> LaneOps for Wide<S> {
     }
 }
 
+/// A way into the lanes themselves, for lists so short that they would be solved one by one.
 impl Lanes {
-    pub(in crate::engine) fn crew(&mut self) -> &mut Crew<1> {
-        &mut self.memory.crew
+    pub(in crate::engine) fn settle_side_by_side(
+        &mut self,
+        goal: Goal,
+        puzzles: &[Grid],
+        solutions: &mut [Grid],
+        statuses: &mut [Status],
+    ) {
+        statuses.fill(UNSETTLED);
+        self.run(&mut Solve::new(goal, puzzles, solutions, statuses)).unwrap();
     }
 }
 
@@ -108,7 +113,7 @@ proptest! {
         for size in [1, 31, 32, 33] {
             let (mut found, mut statuses, cancel) = (vec![Grid::EMPTY; size], vec![UNSETTLED; size], Cancel::default());
             let mut driver = Solve::new(Goal::First, &puzzles[..size], &mut found, &mut statuses);
-            dispatch!(Level::baseline(), simd => kernel::run(Wide(simd), &mut Memory::new(), &mut std::iter::empty(), &cancel, &mut driver));
+            dispatch!(Level::baseline(), simd => kernel::run(Wide(simd), &mut lanes.tiles, &mut lanes.crew, &cancel, &mut driver)).unwrap();
             prop_assert_eq!(&found[..], &expected[..size]);
         }
     }

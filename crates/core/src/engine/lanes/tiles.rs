@@ -12,7 +12,7 @@
 //! Eight vectors of a block's row hold several 8 by 8 squares side by side, and three rounds of in-block
 //! interleaving transpose them all. That leaves the lanes in another order, which [`Tiles::place`] undoes.
 
-use super::candidates::{ALL, BLOCKS, Block, Candidates};
+use super::candidates::{ALL, BLOCKS, Block};
 use super::ops::{LaneOps, MAX_LANES};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -36,14 +36,7 @@ impl Tiles {
     }
 
     #[inline(always)]
-    pub fn get<B: LaneOps>(&self, lane: usize) -> Candidates {
-        let mut grid = Candidates::OPEN;
-        self.copy_to::<B>(lane, &mut grid.0);
-        grid
-    }
-
-    #[inline(always)]
-    pub fn copy_to<B: LaneOps>(&self, lane: usize, blocks: &mut [Block; BLOCKS]) {
+    pub fn get<B: LaneOps>(&self, lane: usize, blocks: &mut [Block; BLOCKS]) {
         for (block, row) in blocks.iter_mut().zip(&self.0) {
             *block = row[Tiles::place::<B>(lane)];
         }

@@ -17,8 +17,8 @@ use super::kernel::Pace;
 use super::state::{CODES, State};
 use crate::bits::Ones;
 use crate::cancel::Cancelled;
-use crate::engine::crew::AfterSolution;
-use crate::engine::driver::{Driver, Node, Start};
+use crate::engine::crew::{AfterSolution, Stack};
+use crate::engine::driver::{Driver, Node};
 use crate::engine::lanes::candidates::{Candidates, plain_mask};
 use crate::grid::{Grid, box_of};
 use fearless_simd::Simd;
@@ -76,11 +76,10 @@ pub struct Additions {
 impl Planes {
     /// Answers each query. All uniqueness tests of `neighbors` and `search` pass through here or `reduce_each`.
     pub fn additions(&mut self, queries: &[Query]) -> Result<Vec<Additions>, Cancelled> {
-        let mut tallies = Vec::with_capacity(queries.len());
-        let mut driver =
-            Tallying { queries, tallies: &mut tallies, ready: Vec::new(), testing: VecDeque::new() };
+        let tallies = Vec::with_capacity(queries.len());
+        let mut driver = Tallying { queries, tallies, ready: Vec::new(), testing: VecDeque::new() };
         self.run(Pace::Short, &mut driver)?;
-        Ok(tallies.iter().map(Tally::answer).collect())
+        Ok(driver.tallies.iter().map(Tally::answer).collect())
     }
 }
 
@@ -104,17 +103,8 @@ impl Tally {
         let asked = query.asked.0.map(|digits| digits & 0x1F | digits >> 5 << 8);
         // Solutions in a row differ little, so a long list tells less than the tests that it saves.
         let to_list = 2 + query.asked.count() / 8;
-        let (once, twice) = ([0; 81], [0; 81]);
-        Tally {
-            root,
-            asked,
-            untested: asked,
-            next_cell: 0,
-            once,
-            twice,
-            witnesses: Vec::with_capacity(32),
-            to_list,
-        }
+        let (once, twice, witnesses) = ([0; 81], [0; 81], Vec::with_capacity(32));
+        Tally { root, asked, untested: asked, next_cell: 0, once, twice, witnesses, to_list }
     }
 
     /// Marks a solution's candidates.
@@ -181,7 +171,7 @@ const LISTING: usize = 127;
 struct Tallying<'a> {
     queries: &'a [Query],
     /// One for each query that is begun.
-    tallies: &'a mut Vec<Tally>,
+    tallies: Vec<Tally>,
     /// The tallies whose last search has just ended.
     ready: Vec<usize>,
     /// The tallies whose listing has ended, and that may have tests left.
@@ -190,33 +180,33 @@ struct Tallying<'a> {
 
 impl Tallying<'_> {
     #[inline(always)]
-    fn test<S: Simd>(&mut self, simd: S, tally: usize, first: &mut State) -> Option<Start<State>> {
+    fn test<S: Simd>(&mut self, simd: S, tally: usize, first: &mut State) -> Option<usize> {
         let (cell, mask) = self.tallies[tally].next_test()?;
         *first = self.tallies[tally].root.with(simd, CODES[cell].into(), plain_mask(mask).ilog2() as usize);
-        Some(Start { ticket: tally << 11 | cell << 4 | mask.ilog2() as usize, second: None })
+        Some(tally << 11 | cell << 4 | mask.ilog2() as usize)
     }
 }
 
 impl Driver<State> for Tallying<'_> {
     /// A grid has one test at a time, since each profits from the one before. At the end, idle lanes join in.
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, _: usize, first: &mut State) -> Option<Start<State>> {
+    fn start<S: Simd>(&mut self, simd: S, first: &mut State, _: &mut Stack<'_, State>) -> Option<usize> {
         while let Some(tally) = self.ready.pop() {
-            if let Some(start) = self.test(simd, tally, first) {
-                return Some(start);
+            if let Some(ticket) = self.test(simd, tally, first) {
+                return Some(ticket);
             }
         }
         if let Some(query) = self.queries.get(self.tallies.len()) {
             let ticket = self.tallies.len() << 11 | LISTING << 4;
             first.set_to(simd, &query.grid);
             self.tallies.push(Tally::new(query, *first));
-            return Some(Start { ticket, second: None });
+            return Some(ticket);
         }
         loop {
             let tally = self.testing.pop_front()?;
-            if let Some(start) = self.test(simd, tally, first) {
+            if let Some(ticket) = self.test(simd, tally, first) {
                 self.testing.push_back(tally);
-                return Some(start);
+                return Some(ticket);
             }
         }
     }

@@ -23,17 +23,19 @@ pub use additions::{Additions, CandidateSet, Query};
 pub use count::Part;
 pub use reduce::Reduction;
 
+use super::crew::Crew;
 use super::driver::Driver;
 use super::lanes::Lanes;
+use crate::any_grid::Size;
 use crate::cancel::{Cancel, Cancelled};
-use fearless_simd::Level;
-use kernel::{Memory, Pace};
+use fearless_simd::{Level, dispatch};
+use kernel::{MAX_DEPTH, Pace, WORDS};
 use state::State;
 
 /// The plane engine and its memory, for one thread. It allocates when it is made, and never to solve.
 pub struct Planes {
     pub lanes: Lanes,
-    memory: Box<Memory>,
+    crew: Box<Crew<State, WORDS>>,
     /// Whether the last list of puzzles took hardly a guess. It decides how fast the next goes, and nothing else.
     was_easy: bool,
     accelerator: Option<Box<dyn Accelerator>>,
@@ -41,8 +43,8 @@ pub struct Planes {
 
 impl Planes {
     pub fn new(level: Level, cancel: Cancel) -> Planes {
-        let (lanes, memory) = (Lanes::new(level, cancel), Box::new(Memory::new()));
-        Planes { lanes, memory, was_easy: false, accelerator: None }
+        let crew = Crew::new(Size::NINE, MAX_DEPTH * 64 * WORDS, 64);
+        Planes { lanes: Lanes::new(level, cancel), crew, was_easy: false, accelerator: None }
     }
 
     pub fn level(&self) -> Level {
@@ -51,19 +53,14 @@ impl Planes {
 
     /// See [`Lanes::work`].
     pub fn work(&self) -> u64 {
-        self.lanes.work() + 8 * self.memory.crew.rounds + self.memory.crew.refuter.work
+        self.lanes.work() + 8 * self.crew.rounds + self.crew.refuter.work
     }
 
     fn run(&mut self, pace: Pace, driver: &mut impl Driver<State>) -> Result<(), Cancelled> {
-        self.memory.run(self.lanes.level, pace, &self.lanes.cancel, driver);
-        self.check()
+        dispatch!(self.lanes.level, simd => kernel::run(simd, &mut self.crew, pace, &self.lanes.cancel, driver))
     }
 
     pub(crate) fn cancel(&self) -> &Cancel {
         &self.lanes.cancel
-    }
-
-    pub(crate) fn check(&self) -> Result<(), Cancelled> {
-        self.lanes.check()
     }
 }

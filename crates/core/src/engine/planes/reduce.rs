@@ -6,15 +6,15 @@
 use super::Planes;
 use super::board::lanes;
 use super::clues::Clues;
-use super::kernel::{Pace, lanes_at};
+use super::kernel::{self, Pace, lanes_at};
 use super::state::State;
 use crate::cancel::Cancelled;
-use crate::engine::crew::AfterSolution;
-use crate::engine::driver::{Driver, Start};
+use crate::engine::crew::{AfterSolution, Stack};
+use crate::engine::driver::Driver;
 use crate::engine::lanes::Lanes;
 use crate::grid::Grid;
 use crate::symmetry::Orbit;
-use fearless_simd::Simd;
+use fearless_simd::{Simd, dispatch};
 
 /// The last so many reductions of a list, or those that would fill half of the planes, are finished one by one.
 /// A round costs the same for few as for many.
@@ -55,19 +55,14 @@ impl Planes {
             single_cells: lengths().filter(|&size| size == 1).count() as u8,
         };
         let (level, cancel) = (self.level(), self.lanes.cancel.clone());
-        let width = lanes_at(level);
-        let mut driver = Reduce {
-            sizes,
-            lanes: &mut self.lanes,
-            slots: Vec::with_capacity(reductions.size_hint().1.unwrap_or(width).min(width)),
-            ready: Vec::with_capacity(width),
-            left: Vec::with_capacity(reductions.size_hint().0),
-            reductions: reductions.fuse(),
-            active: 0,
-        };
-        driver.take_first(width);
-        self.memory.run(level, Pace::Short, &cancel, &mut driver);
-        cancel.check().map(|()| driver.left)
+        let (mut left, mut reductions) = (Vec::with_capacity(reductions.size_hint().0), reductions.fuse());
+        let first = reductions.by_ref().take(lanes_at(level));
+        let slots: Vec<_> =
+            first.map(|reduction| ReductionState::new(&mut left, reduction, &sizes)).collect();
+        let (ready, active) = ((0..slots.len()).collect(), slots.len());
+        let mut driver = Reduce { sizes, lanes: &mut self.lanes, reductions, slots, ready, active, left };
+        dispatch!(level, simd => kernel::run(simd, &mut self.crew, Pace::Short, &cancel, &mut driver))?;
+        Ok(driver.left)
     }
 }
 
@@ -91,36 +86,16 @@ struct Reduce<'a, 'b> {
     left: Vec<Grid>,
 }
 
-impl<'a> Reduce<'a, '_> {
-    /// Begins a reduction for each lane.
-    fn take_first(&mut self, width: usize) {
-        while self.active < width
-            && let Some(state) = self.take()
-        {
-            self.slots.push(state);
-            self.ready.push(self.active);
-            self.active += 1;
-        }
-    }
-
-    #[inline(always)]
-    fn take(&mut self) -> Option<ReductionState<'a>> {
-        let reduction = self.reductions.next()?;
-        self.left.push(reduction.puzzle);
-        Some(ReductionState::new(self.left.len() - 1, reduction, &self.sizes))
-    }
-}
-
 impl Driver<State> for Reduce<'_, '_> {
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, _: usize, first: &mut State) -> Option<Start<State>> {
+    fn start<S: Simd>(&mut self, simd: S, first: &mut State, stack: &mut Stack<'_, State>) -> Option<usize> {
         loop {
             let ticket = *self.ready.last()?;
             let state = &mut self.slots[ticket];
             let Some((cell, places)) = state.next_test(simd, &self.sizes) else {
                 self.left[state.index] = state.reduction.puzzle;
-                if let Some(next) = self.take() {
-                    self.slots[ticket] = next;
+                if let Some(next) = self.reductions.next() {
+                    *state = ReductionState::new(&mut self.left, next, &self.sizes);
                 } else {
                     self.ready.pop();
                     self.active -= 1;
@@ -133,7 +108,10 @@ impl Driver<State> for Reduce<'_, '_> {
                 let second;
                 (*first, second) =
                     State::of(simd, puzzle).elsewhere(simd, cell, usize::from(digit - 1), places);
-                return Some(Start { ticket, second });
+                if let Some(second) = second {
+                    *stack.push() = second;
+                }
+                return Some(ticket);
             } else if self.lanes.find(puzzle, Some((cell, digit)), 1).count > 0 {
                 state.restore_orbit();
             }
@@ -169,8 +147,10 @@ struct ReductionState<'a> {
 }
 
 impl<'a> ReductionState<'a> {
+    /// It takes the next place in `results`.
     #[inline(always)]
-    fn new(index: usize, reduction: Reduction, sizes: &OrbitSizes<'_>) -> Self {
+    fn new(results: &mut Vec<Grid>, reduction: Reduction, sizes: &OrbitSizes<'_>) -> Self {
+        results.push(reduction.puzzle);
         let mut clues = Clues::all_of(&reduction.solution);
         if reduction.puzzle != reduction.solution {
             for cell in (0..81).filter(|&cell| reduction.puzzle.0[cell] == 0) {
@@ -178,7 +158,7 @@ impl<'a> ReductionState<'a> {
             }
         }
         ReductionState {
-            index,
+            index: results.len() - 1,
             reduction,
             clues,
             count: reduction.puzzle.clues() as u8,

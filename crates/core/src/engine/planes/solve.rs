@@ -29,26 +29,23 @@ impl Solver for Planes {
         {
             return done;
         }
-        let (settled, guesses) = (self.settle_few(puzzles, solutions, statuses), self.memory.guesses);
+        let (settled, guesses) = (self.settle_few(puzzles, solutions, statuses)?, self.crew.guesses);
         statuses[settled..].fill(UNSETTLED);
         if settled < puzzles.len() && (goal == Goal::Unique || self.was_easy) {
             let (solutions, statuses) = (&mut solutions[settled..], &mut statuses[settled..]);
-            self.run(
-                Pace::of(Goal::Unique),
-                &mut Solve::new(Goal::Unique, &puzzles[settled..], solutions, statuses),
-            )?;
+            self.run(Pace::Short, &mut Solve::new(Goal::Unique, &puzzles[settled..], solutions, statuses))?;
         }
         if goal == Goal::First {
             for status in statuses.iter_mut() {
                 *status = if *status == Status::Unique { Status::Solved } else { *status };
             }
             if statuses.contains(&UNSETTLED) {
-                self.run(Pace::of(Goal::First), &mut Solve::new(Goal::First, puzzles, solutions, statuses))?;
+                self.run(Pace::Long, &mut Solve::new(Goal::First, puzzles, solutions, statuses))?;
             }
         }
-        self.was_easy = settled == 0 && 16 * (self.memory.guesses - guesses) < puzzles.len() as u64;
+        self.was_easy = settled == 0 && 16 * (self.crew.guesses - guesses) < puzzles.len() as u64;
         explain_failures(puzzles, solutions, statuses);
-        self.check()
+        self.cancel().check()
     }
 
     fn guesses(&mut self, goal: Goal, puzzles: &[Grid]) -> Result<Vec<u64>, Cancelled> {
@@ -59,16 +56,21 @@ impl Solver for Planes {
 impl Planes {
     /// Tells on the lanes whether each puzzle is unique, if the list would leave part of the planes idle from the start.
     /// It stops after two puzzles if they show that the list is hard. Returns how many it has settled.
-    fn settle_few(&mut self, puzzles: &[Grid], solutions: &mut [Grid], statuses: &mut [Status]) -> usize {
+    fn settle_few(
+        &mut self,
+        puzzles: &[Grid],
+        solutions: &mut [Grid],
+        statuses: &mut [Status],
+    ) -> Result<usize, Cancelled> {
         if puzzles.len() >= lanes_at(self.level()) * 7 / 8 {
-            return 0;
+            return Ok(0);
         }
         let (tried, before) = (if puzzles.len() > FEWEST_HARD { 2 } else { 0 }, self.lanes.work());
-        self.lanes.settle(Goal::Unique, &puzzles[..tried], &mut solutions[..tried], &mut statuses[..tried]);
+        self.lanes.solve(Goal::Unique, &puzzles[..tried], &mut solutions[..tried], &mut statuses[..tried])?;
         if self.lanes.work() - before > 2 * HARD {
-            return tried;
+            return Ok(tried);
         }
-        self.lanes.settle(Goal::Unique, &puzzles[tried..], &mut solutions[tried..], &mut statuses[tried..]);
-        puzzles.len()
+        self.lanes.solve(Goal::Unique, &puzzles[tried..], &mut solutions[tried..], &mut statuses[tried..])?;
+        Ok(puzzles.len())
     }
 }

@@ -140,6 +140,19 @@ impl Node for State {
             back.store_slice(&mut grid.0[27 * band + 11..][..16]);
         });
     }
+
+    fn unite<'a>(states: impl Iterator<Item = &'a State>, masks: &mut [u16]) {
+        let mut union = State([[0; 16]; 4]);
+        for state in states {
+            union
+                .0
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(state.0.as_flattened())
+                .for_each(|(all, own)| *all |= own);
+        }
+        masks.iter_mut().zip(CODES).for_each(|(mask, code)| *mask = union.digits(code.into()));
+    }
 }
 
 impl State {

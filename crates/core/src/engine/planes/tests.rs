@@ -36,12 +36,12 @@ impl Planes {
     }
 
     pub(in crate::engine) fn set_first_patience(&mut self, patience: u8) {
-        (self.memory.crew.first_patience, self.lanes.crew().first_patience) = (patience, patience);
+        (self.crew.first_patience, self.lanes.crew.first_patience) = (patience, patience);
     }
 
     /// That of the planes, and that of the lanes.
     pub(in crate::engine) fn refuter_work(&mut self) -> [u64; 2] {
-        [self.memory.crew.refuter.work, self.lanes.crew().refuter.work]
+        [self.crew.refuter.work, self.lanes.crew.refuter.work]
     }
 }
 

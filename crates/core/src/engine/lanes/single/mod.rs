@@ -20,8 +20,8 @@ mod board;
 mod guess;
 mod round;
 
+use super::MAX_DEPTH;
 use super::candidates::Candidates;
-use super::kernel::MAX_DEPTH;
 use crate::grid::Grid;
 use board::{Board, read_puzzle, write_solution};
 use fearless_simd::Simd;
@@ -59,7 +59,7 @@ impl Single {
     }
 
     /// What is left of a search that was broken off, from the last part in depth-first order to the first.
-    pub fn rest(&self) -> impl Iterator<Item = Candidates> {
+    pub fn rest(&self) -> impl DoubleEndedIterator<Item = Candidates> {
         self.stack[..self.depth].iter().map(Board::candidates)
     }
 }
