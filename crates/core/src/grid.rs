@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use crate::table::table;
 use std::fmt;
 use std::str::FromStr;
 
@@ -155,43 +156,29 @@ impl Grid {
 }
 
 /// The cells of the nine rows, the nine columns and the nine boxes.
-pub const UNITS: [[u8; 9]; 27] = {
-    let mut units = [[0; 9]; 27];
-    let mut cell = 0;
-    while cell < 81 {
-        let (row, column) = (cell / 9, cell % 9);
-        units[row][column] = cell as u8;
-        units[9 + column][row] = cell as u8;
-        units[18 + box_of(cell)][row % 3 * 3 + column % 3] = cell as u8;
-        cell += 1;
-    }
-    units
-};
+pub(crate) const UNITS: [[u8; 9]; 27] = table!(27, |unit| table!(9, |at| match unit / 9 {
+    0 => 9 * unit + at,
+    1 => unit % 9 + 9 * at,
+    _ => unit % 9 / 3 * 27 + unit % 3 * 3 + at / 3 * 9 + at % 3,
+} as u8));
+
+/// The same cells, a bit each: the first row, column or box, moved to the unit's first cell.
+pub(crate) static UNIT_CELLS: [u128; 27] =
+    table!(27, |unit| [0o777, 0o001_001_001_001_001_001_001_001_001, 0o007_007_007][unit / 9]
+        << UNITS[unit][0]);
 
 /// The row, the column and the box of each cell, numbered as units.
-pub(crate) const UNITS_OF: [[u8; 3]; 81] = {
-    let mut units = [[0; 3]; 81];
-    let mut cell = 0;
-    while cell < 81 {
-        units[cell] = [(cell / 9) as u8, (9 + cell % 9) as u8, (18 + box_of(cell)) as u8];
-        cell += 1;
-    }
-    units
-};
+pub(crate) const UNITS_OF: [[u8; 3]; 81] =
+    table!(81, |cell| [cell as u8 / 9, 9 + cell as u8 % 9, 18 + box_of(cell) as u8]);
+
+/// The place of each cell within those three units.
+pub(crate) const PLACES_OF: [[u8; 3]; 81] =
+    table!(81, |cell| [cell as u8 % 9, cell as u8 / 9, (cell / 9 % 3 * 3 + cell % 3) as u8]);
 
 /// For each cell, the 20 others that share a unit with it, a bit each.
-pub(crate) static PEERS: [u128; 81] = {
-    let mut peers = [0; 81];
-    let mut pair = 0;
-    while pair < 81 * 81 {
-        let (a, b) = (pair / 81, pair % 81);
-        if a != b && (a / 9 == b / 9 || a % 9 == b % 9 || box_of(a) == box_of(b)) {
-            peers[a] |= 1 << b;
-        }
-        pair += 1;
-    }
-    peers
-};
+pub(crate) static PEERS: [u128; 81] = table!(81, |cell| {
+    (UNIT_CELLS[cell / 9] | UNIT_CELLS[9 + cell % 9] | UNIT_CELLS[18 + box_of(cell)]) ^ 1 << cell
+});
 
 /// The box of a cell, numbered in reading order from 0.
 #[inline(always)]

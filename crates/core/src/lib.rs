@@ -25,6 +25,7 @@ pub mod simd;
 pub mod status;
 pub mod steps;
 pub mod symmetry;
+mod table;
 pub mod top;
 pub mod workers;
 

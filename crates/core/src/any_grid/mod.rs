@@ -21,6 +21,7 @@ pub use recognise::{Recognised, Stated, recognise};
 pub use size::{Kind, MAX_CELLS, Size, SizeError};
 
 use crate::grid::Grid;
+use crate::table::table;
 
 /// A grid of any [`Size`], or a pencilmark puzzle. Like a [`Grid`], it may break the rules.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -186,14 +187,7 @@ impl AnyGrid {
             return masks.iter_mut().enumerate().for_each(|(cell, mask)| *mask = self.candidates(cell));
         }
         // A table, since a branch on the blanks would be mispredicted.
-        let mut mask_of: [u16; 32] = const {
-            let (mut masks, mut digit) = ([0; 32], 1);
-            while digit <= 16 {
-                masks[digit] = 1 << (digit - 1);
-                digit += 1;
-            }
-            masks
-        };
+        let mut mask_of = const { table!(32, |digit| (1u32 << digit >> 1) as u16) };
         mask_of[0] = self.size().all_digits();
         masks
             .iter_mut()

@@ -4,6 +4,7 @@ use super::{AnyGrid, AnyGridError, Kind};
 use crate::bits::Ones;
 use crate::grid::cell_value;
 use crate::named_enum;
+use crate::table::table;
 use std::fmt;
 use std::str::FromStr;
 
@@ -36,13 +37,7 @@ impl Symbols {
 
     /// The digit that each byte stands for, 0 for a blank, and 255 for neither.
     const fn digits(self) -> [u8; 256] {
-        let (mut digits, mut at) = ([u8::MAX; 256], 0);
-        while at < 256 {
-            if let Some(0) = cell_value(at as u8) {
-                digits[at] = 0;
-            }
-            at += 1;
-        }
+        let mut digits = table!(256, |byte| if let Some(0) = cell_value(byte as u8) { 0 } else { u8::MAX });
         let mut digit = 1;
         while digit <= 16 {
             let character = self.characters()[digit as usize - 1];
@@ -55,8 +50,7 @@ impl Symbols {
 }
 
 /// [`Symbols::digits`], in order of declaration.
-static DIGITS: [[u8; 256]; 4] =
-    [Symbols::ALL[0].digits(), Symbols::ALL[1].digits(), Symbols::ALL[2].digits(), Symbols::ALL[3].digits()];
+static DIGITS: [[u8; 256]; 4] = table!(4, |at| Symbols::ALL[at].digits());
 
 impl FromStr for Symbols {
     type Err = AnyGridError;

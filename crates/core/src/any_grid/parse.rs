@@ -4,6 +4,7 @@
 //! group of its own, as in `5, 3, None` or `12 0 7`. Were unequal groups allowed, 80 cells and a rating would be a puzzle.
 
 use super::{AnyGrid, AnyGridError, Kind, MAX_CELLS, Notation, Symbols};
+use crate::table::table;
 
 impl Notation {
     /// Reads one grid: in a run, or set out evenly with spaces, commas, bars, brackets and rules.
@@ -170,17 +171,9 @@ pub(super) fn without_rules(text: &[u8]) -> Vec<u8> {
 /// The runs of text between punctuation, spaces and characters that are not ASCII.
 #[inline]
 pub fn groups(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    static IS_GAP: [bool; 256] = {
-        let (mut is_gap, mut byte) = ([true; 256], 0u8);
-        while byte < 128 {
-            is_gap[byte as usize] = byte.is_ascii_whitespace()
-                || matches!(
-                    byte,
-                    b',' | b';' | b'|' | b'/' | b'[' | b']' | b'(' | b')' | b'"' | b'\'' | b'='
-                );
-            byte += 1;
-        }
-        is_gap
-    };
+    static IS_GAP: [bool; 256] = table!(256, |byte| match byte as u8 {
+        b',' | b';' | b'|' | b'/' | b'[' | b']' | b'(' | b')' | b'"' | b'\'' | b'=' | 128.. => true,
+        other => other.is_ascii_whitespace(),
+    });
     text.split(|&byte| IS_GAP[usize::from(byte)]).filter(|group| !group.is_empty())
 }

@@ -6,6 +6,7 @@ mod tests;
 use super::ORDERS_OF_THREE;
 use crate::grid::Grid;
 use crate::random::{Dice, Random};
+use crate::table::table;
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
 use std::hint::select_unpredictable;
 
@@ -89,16 +90,10 @@ impl Transform {
 }
 
 /// The row and the column of each cell, in three spans of 32. Lanes past the grid repeat its last cell.
-const SPANS: [([u8; 32], [u8; 32]); 3] = {
-    let mut spans = [([8; 32], [8; 32]); 3];
-    let mut cell = 0;
-    while cell < 81 {
-        spans[cell / 32].0[cell % 32] = cell as u8 / 9;
-        spans[cell / 32].1[cell % 32] = cell as u8 % 9;
-        cell += 1;
-    }
-    spans
-};
+const SPANS: [([u8; 32], [u8; 32]); 3] = table!(3, |span| {
+    let cells = table!(32, |at| if 32 * span + at < 81 { (32 * span + at) as u8 } else { 80 });
+    (table!(32, |at| cells[at] / 9), table!(32, |at| cells[at] % 9))
+});
 
 /// Writes the grid whose cells are in these spans.
 #[inline(always)]
@@ -121,29 +116,15 @@ fn random_lines(dice: &mut Dice) -> u128 {
 }
 
 /// For each order of the bands, and a byte for each of nine places: the first line of the band there.
-static BAND_STARTS: [u128; 6] = {
-    let mut table = [0; 6];
-    let mut index = 0;
-    while index < 6 * 9 {
-        let (order, place) = (index / 9, index % 9);
-        table[order] |= (3 * ORDERS_OF_THREE[order][place / 3] as u128) << (8 * place);
-        index += 1;
-    }
-    table
-};
+static BAND_STARTS: [u128; 6] = table!(6, |order| {
+    u128::from_le_bytes(table!(16, |place| if place < 9 { 3 * ORDERS_OF_THREE[order][place / 3] } else { 0 }))
+});
 
 /// For each choice of three orders, and a byte for each of nine places: which line of its band is there.
-static LINES_IN_BANDS: [u128; 216] = {
-    let mut table = [0; 216];
-    let mut index = 0;
-    while index < 216 * 9 {
-        let (choice, place) = (index / 9, index % 9);
-        let order = [choice / 36, choice / 6 % 6, choice % 6][place / 3];
-        table[choice] |= (ORDERS_OF_THREE[order][place % 3] as u128) << (8 * place);
-        index += 1;
-    }
-    table
-};
+static LINES_IN_BANDS: [u128; 216] = table!(216, |choice| {
+    let orders = [choice / 36, choice / 6 % 6, choice % 6];
+    u128::from_le_bytes(table!(16, |at| if at < 9 { ORDERS_OF_THREE[orders[at / 3]][at % 3] } else { 0 }))
+});
 
 /// Draws one of the 9! relabellings, a byte for the blank and each digit.
 /// Unlike the swaps of a shuffle, this stays in registers.
@@ -156,20 +137,13 @@ fn random_digits(dice: &mut Dice) -> u128 {
 }
 
 /// Every order of the digits 1 to 6, a byte each.
-static ORDERS_OF_SIX: [u64; 720] = {
-    let mut table = [0; 720];
-    let mut index = 0;
-    while index < 720 {
-        let (mut count, mut rest) = (1, index);
-        while count <= 6 {
-            table[index] = prepend(table[index], rest % count) as u64;
-            rest /= count;
-            count += 1;
-        }
-        index += 1;
+static ORDERS_OF_SIX: [u64; 720] = table!(720, |index| {
+    let (mut digits, mut count, mut rest) = (0, 1, index);
+    while count <= 6 {
+        (digits, rest, count) = (prepend(digits, rest % count) as u64, rest / count, count + 1);
     }
-    table
-};
+    digits
+});
 
 /// Extends an order of up to eight digits: `rank + 1` comes first, and the digits over `rank` go up by one.
 #[inline]

@@ -74,7 +74,7 @@ impl Generator {
         if let Some(pattern) = recipe.pattern {
             let first = block * BLOCK;
             let starts = pattern::descend(workers.planes(), &self.cut(pattern, index, first..first + 16))?;
-            climber.start_from(workers, &starts, &|_| false).ended?;
+            climber.start_from(workers, &starts).ended?;
         }
         let only_extreme = recipe.needs_extreme(grades);
         for _ in 0..ROUNDS {

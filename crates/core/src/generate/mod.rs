@@ -125,12 +125,12 @@ impl Generator {
         }
         let rating = match self.grades(index) {
             [] => None,
-            grades => Some(rating::rate_within(solver.level(), puzzle, solution, grades)?),
+            grades => Some(rating::rate_within(solver.level, puzzle, solution, grades)?),
         };
         let mut made = Made { puzzle: *puzzle, solution: *solution, rating, full_rating: None };
         if let Some(filter) = &self.recipe.filter {
             made.full_rating = Some(solver.rate_within(puzzle, solution, filter).ok()??);
-            made.rating = rating.or_else(|| Some(rating::rate(solver.level(), puzzle, solution)));
+            made.rating = rating.or_else(|| Some(rating::rate(solver.level, puzzle, solution)));
         }
         Some(made)
     }

@@ -20,6 +20,7 @@ use super::sets::{NINE, Sets, if_single, occupied};
 use crate::bits::Ones;
 use crate::grid::{Grid, PEERS, UNITS};
 use crate::position::Position;
+use crate::table::table;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 use fearless_simd_macros::simd;
@@ -91,16 +92,10 @@ struct Leaves {
 
 const EVERYWHERE: Places = Places::of(u128::MAX);
 
-static LEAVES: [Leaves; 81] = {
-    let mut leaves = [Leaves { other_cells: EVERYWHERE, unseen_cells: EVERYWHERE }; 81];
-    let mut cell = 0;
-    while cell < 81 {
-        leaves[cell].other_cells = Places::of(!(1 << cell));
-        leaves[cell].unseen_cells = Places::of(!(PEERS[cell] | 1 << cell));
-        cell += 1;
-    }
-    leaves
-};
+static LEAVES: [Leaves; 81] = table!(81, |cell| Leaves {
+    other_cells: Places::of(!(1 << cell)),
+    unseen_cells: Places::of(!(PEERS[cell] | 1 << cell)),
+});
 
 /// The candidates of a puzzle's open cells. The solution's digits are always among them, except in a trial.
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@
 //! in the order of the steps. So the search takes one course, however the steps are dealt out to threads.
 //! That course is part of every seed's stream, and so is each constant here.
 
-use super::memory::{Class, Queue, Recent};
+use super::memory::{Class, Recent};
 use super::neighbors::{Neighborhood, every_neighbor};
 use crate::cancel::Cancelled;
 use crate::engine::planes::{Planes, Reduction};
@@ -26,10 +26,12 @@ use crate::rating::{Resistance, resistance, resistance_after_techniques};
 use crate::symmetry::Orbit;
 use crate::workers::{self, Workers};
 use fearless_simd::Level;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A step that finds no puzzle waiting makes so many random ones instead.
 const RANDOM_PUZZLES: u64 = 64;
+/// A queue holds so many puzzles, and drops the worst for a better one.
+const QUEUE_ROOM: usize = 1 << 15;
 
 /// What a score makes of the number of clues.
 #[derive(Clone, Copy)]
@@ -122,7 +124,8 @@ struct Offer {
 
 pub(crate) struct Climber {
     pub rules: Rules,
-    queues: Vec<Queue>,
+    /// The best puzzles whose neighbors are still to be listed, by [`Rules::key`].
+    queues: Vec<BTreeMap<(u32, u64), Grid>>,
     recent: Recent,
     /// The steps begun, and the starting puzzles offered. Step `n` feeds queue `n % queues.len()`.
     steps: u64,
@@ -131,24 +134,18 @@ pub(crate) struct Climber {
 impl Climber {
     /// It remembers `2^recent_bits` classes.
     pub fn new(rules: Rules, queues: usize, recent_bits: u32) -> Climber {
-        let queues = (0..queues).map(|_| Queue::default()).collect();
-        Climber { rules, queues, recent: Recent::new(recent_bits), steps: 0 }
+        Climber { rules, queues: vec![BTreeMap::new(); queues], recent: Recent::new(recent_bits), steps: 0 }
     }
 
     /// Queues puzzles to start from, each with its one solution.
-    pub fn start_from(
-        &mut self,
-        workers: &mut dyn Workers,
-        starts: &[(Grid, Grid)],
-        interest: Interest,
-    ) -> Round {
+    pub fn start_from(&mut self, workers: &mut dyn Workers, starts: &[(Grid, Grid)]) -> Round {
         let numbered = starts.iter().zip(self.steps..);
         let offers: Vec<_> =
             numbered.map(|(&(puzzle, solution), step)| Offer { step, puzzle, solution }).collect();
         self.steps += starts.len() as u64;
         let tasks: Vec<&[Offer]> = offers.chunks(256).collect();
         let scored = workers::results(workers, tasks.len(), |planes, task| {
-            self.score(planes, tasks[task].to_vec(), interest)
+            self.score(planes, tasks[task].to_vec(), &|_| false)
         });
         self.enter(scored.into_iter().map(|scored| (0, scored)))
     }
@@ -160,11 +157,11 @@ impl Climber {
             let (count, own) = (self.queues.len(), self.queue_of(self.steps));
             // With given puzzles only, an empty queue borrows from the next.
             let reach = if self.rules.random_starts { 1 } else { count };
-            let parent = (own..own + reach).find_map(|queue| self.queues[queue % count].pop());
+            let parent = (own..own + reach).find_map(|queue| self.queues[queue % count].pop_last());
             if parent.is_none() && !self.rules.random_starts {
                 break;
             }
-            steps.push((self.steps, parent));
+            steps.push((self.steps, parent.map(|(_, puzzle)| puzzle)));
             self.steps += 1;
         }
         let tasks: Vec<_> =
@@ -269,7 +266,7 @@ impl Climber {
             round.steps += steps;
             for scored in scored.into_iter().filter(|scored| classes.insert(scored.class)) {
                 self.recent.insert(scored.class);
-                self.queues[scored.queue].push(self.rules.key(&scored), scored.puzzle);
+                self.push(&scored, self.rules.key(&scored));
                 round.scored.push(scored);
             }
         }
@@ -278,14 +275,22 @@ impl Climber {
 
     /// Moves a waiting puzzle ahead of all that have a lower `rank`, or none.
     pub fn promote(&mut self, scored: &Scored, rank: u8) {
-        let ((score, lot), queue) = (self.rules.key(scored), &mut self.queues[scored.queue]);
-        queue.remove((score, lot));
-        queue.push((u32::from(rank) << 24 | score, lot), scored.puzzle);
+        let (score, lot) = self.rules.key(scored);
+        self.queues[scored.queue].remove(&(score, lot));
+        self.push(scored, (u32::from(rank) << 24 | score, lot));
+    }
+
+    fn push(&mut self, scored: &Scored, key: (u32, u64)) {
+        let queue = &mut self.queues[scored.queue];
+        queue.insert(key, scored.puzzle);
+        if queue.len() > QUEUE_ROOM {
+            queue.pop_first();
+        }
     }
 
     /// Drops the puzzles of one queue, so that it starts afresh.
     pub fn restart(&mut self, queue: usize) {
-        self.queues[queue] = Queue::default();
+        self.queues[queue].clear();
     }
 }
 

@@ -3,7 +3,6 @@
 use crate::equivalence::Minlex;
 use crate::grid::Grid;
 use crate::random::scramble;
-use std::collections::BTreeMap;
 
 /// A class of equivalent grids, known by 64 bits of hash of their minlex form. Two classes that share a hash
 /// count as one, which costs a search one puzzle and no more. The hash is part of every seed's stream.
@@ -39,29 +38,5 @@ impl Recent {
 
     fn place(&self, class: Class) -> usize {
         class.0 as usize & (self.0.len() - 1)
-    }
-}
-
-/// The best puzzles whose neighbors are still to be listed, by score and then by a random number.
-#[derive(Default)]
-pub(super) struct Queue(BTreeMap<(u32, u64), Grid>);
-
-impl Queue {
-    /// A queue holds so many puzzles, and drops the worst for a better one.
-    const ROOM: usize = 1 << 15;
-
-    pub fn push(&mut self, key: (u32, u64), puzzle: Grid) {
-        self.0.insert(key, puzzle);
-        if self.0.len() > Queue::ROOM {
-            self.0.pop_first();
-        }
-    }
-
-    pub fn remove(&mut self, key: (u32, u64)) {
-        self.0.remove(&key);
-    }
-
-    pub fn pop(&mut self) -> Option<Grid> {
-        self.0.pop_last().map(|(_, puzzle)| puzzle)
     }
 }

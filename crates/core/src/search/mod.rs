@@ -139,7 +139,7 @@ impl Searcher {
     /// Queues puzzles to start from, each with its one solution. They are not new, so none is kept.
     pub fn start_from(&mut self, workers: &mut dyn Workers, starts: &[(Grid, Grid)]) {
         self.known.extend(starts.iter().map(|(puzzle, _)| Class::of(&mut self.minlex, puzzle)));
-        let scored = self.climber.start_from(workers, starts, &|_| false).scored;
+        let scored = self.climber.start_from(workers, starts).scored;
         if self.lines.is_none() {
             scored.iter().for_each(|scored| _ = self.note(scored, None));
         } else {

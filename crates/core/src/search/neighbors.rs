@@ -20,6 +20,7 @@ const ROOM: usize = 1 << 15;
 /// Which neighbors of a puzzle to list: those that result when `off` clues are taken out and up to `on` are
 /// put in, and that have exactly one solution. The default is one of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct Neighborhood {
     off: u8,
     on: u8,
@@ -40,13 +41,11 @@ impl Neighborhood {
     }
 
     /// Only the neighbors from which no clue can go.
-    #[must_use]
     pub const fn minimal(self, minimal: bool) -> Neighborhood {
         Neighborhood { minimal, ..self }
     }
 
     /// Only the neighbors whose clues stand in the same cells. `off` and `on` must then be equal.
-    #[must_use]
     pub const fn keep_pattern(self, keep_pattern: bool) -> Neighborhood {
         Neighborhood { keep_pattern, ..self }
     }

@@ -40,6 +40,7 @@ impl FromStr for SearchGoal {
 
 /// What `Batch::search` looks for, and for how long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct Search {
     pub(super) goal: SearchGoal,
     pub(super) seed: u64,
@@ -67,37 +68,31 @@ impl Search {
     }
 
     /// Ends once it has listed the neighbors of so many puzzles. What it finds is then the same on every machine.
-    #[must_use]
     pub fn steps(self, steps: u64) -> Search {
         Search { steps: Some(steps), ..self }
     }
 
     /// Ends after this time. What it finds then depends on the machine's speed.
-    #[must_use]
     pub fn time(self, time: Duration) -> Search {
         Search { time: Some(time), ..self }
     }
 
     /// Changes only the digits of the puzzles that it starts from, and never the cells that hold clues.
-    #[must_use]
     pub fn keep_pattern(self, keep_pattern: bool) -> Search {
         Search { keep_pattern, ..self }
     }
 
     /// Finds only puzzles whose clues stand in a symmetric pattern.
-    #[must_use]
     pub fn symmetry(self, symmetry: Symmetry) -> Search {
         Search { symmetry, ..self }
     }
 
     /// Keeps only so many puzzles, and gives them at the end, the best first.
-    #[must_use]
     pub fn top(self, puzzles: usize) -> Search {
         Search { top: Some(puzzles), ..self }
     }
 
     /// Whether full ratings use unique rectangles, unique loops and BUG, as they do by default.
-    #[must_use]
     pub fn uniqueness(self, uniqueness: bool) -> Search {
         Search { rules: StepRules { uniqueness, ..self.rules }, ..self }
     }

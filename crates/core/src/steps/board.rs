@@ -5,6 +5,7 @@ use super::step::{Premise, Scope, Step};
 use super::terms::{Candidate, Cell, Constraint, Digit};
 use crate::bits::Ones;
 use crate::grid::Grid;
+use crate::table::table;
 
 /// The candidates that are left. Each is held five times: among the *options* of its four constraints, and
 /// in one set. A constraint that has been met has no options.
@@ -108,15 +109,7 @@ impl Board {
 
 /// The number of options in a mask. A table is quicker than `count_ones` where that is no instruction.
 pub(super) fn count(options: u16) -> usize {
-    static COUNTS: [u8; 512] = {
-        let mut counts = [0; 512];
-        let mut mask = 0;
-        while mask < 512 {
-            counts[mask] = mask.count_ones() as u8;
-            mask += 1;
-        }
-        counts
-    };
+    static COUNTS: [u8; 512] = table!(512, |mask| mask.count_ones() as u8);
     COUNTS[usize::from(options & 511)].into()
 }
 

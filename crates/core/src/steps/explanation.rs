@@ -51,13 +51,11 @@ impl SolvingOrder {
 impl Explanation {
     /// The cells in the order in which they are filled.
     pub fn solving_order(&self) -> SolvingOrder {
-        SolvingOrder { placements: self.placements().collect(), unfinished: self.unfinished }
-    }
-
-    fn placements(&self) -> impl Iterator<Item = Placement> {
-        self.steps.split_inclusive(|step| !step.places.is_empty()).filter_map(|steps| {
+        let placement = |steps: &[Step]| {
             let hardest = steps.iter().rev().max_by_key(|step| step.tenths)?;
             Some(Placement { candidate: *steps.last()?.places.first()?, technique: hardest.technique })
-        })
+        };
+        let placements = self.steps.split_inclusive(|step| !step.places.is_empty()).filter_map(placement);
+        SolvingOrder { placements: placements.collect(), unfinished: self.unfinished }
     }
 }

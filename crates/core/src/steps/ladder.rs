@@ -15,6 +15,7 @@ use super::patterns::{aligned, bug, first_cover, singles, unique, wings};
 use super::set::CandidateSet;
 use super::step::Step;
 use super::technique::Technique::{self, *};
+use super::terms::Constraint;
 use super::work::{Stop, Work};
 
 /// The searches for chains, with their buffers.
@@ -59,9 +60,9 @@ impl Ladder<'_> {
         let board = &self.board;
         Ok(match rung {
             LastCell => singles::last_cell(board),
-            HiddenSingleInBox => singles::hidden_in_box(board),
-            HiddenSingleInLine => singles::hidden_in_line(board),
-            NakedSingle => singles::naked(board),
+            HiddenSingleInBox => singles::first(board, rung, Constraint::IN_BOXES.map(Constraint)),
+            HiddenSingleInLine => singles::first(board, rung, Constraint::IN_LINES.map(Constraint)),
+            NakedSingle => singles::first(board, rung, Constraint::OF_CELLS.map(Constraint)),
             DirectPointing => singles::direct(board, rung, Pointing),
             DirectHiddenPair => singles::direct(board, rung, HiddenPair),
             DirectHiddenTriple => singles::direct(board, rung, HiddenTriple),

@@ -71,10 +71,9 @@ impl Default for StepRules {
 ///
 /// Each call takes a puzzle or a position with its solution. It has exactly this one: the caller has proved it.
 pub struct StepSolver {
-    level: Level,
+    pub(crate) level: Level,
     minlex: Minlex,
-    /// Made at the first need, since the quick rater turns many puzzles away before that.
-    searches: Option<Searches>,
+    searches: Searches,
     pub(crate) rules: StepRules,
     cancel: Cancel,
     /// The trials that all its ratings have taken.
@@ -87,15 +86,11 @@ impl StepSolver {
         StepSolver {
             level,
             minlex: Minlex::new(level),
-            searches: None,
+            searches: Searches::default(),
             rules,
             cancel: cancel.clone(),
             spent: 0,
         }
-    }
-
-    pub(crate) fn level(&self) -> Level {
-        self.level
     }
 
     /// The full rating.
@@ -188,7 +183,7 @@ impl StepSolver {
         let ladder = Ladder {
             board,
             solution: orientation.in_form(|cell| 1 << (solution.0[cell] - 1)),
-            searches: self.searches.get_or_insert_default(),
+            searches: &mut self.searches,
             work: Work { left: if max_work == 0 { u64::MAX } else { max_work }, cancel: self.cancel.clone() },
             uniqueness,
             ceiling,

@@ -1,9 +1,11 @@
 //! Cells, digits, units, candidates and constraints, each as a type of its own.
 
 use super::set::CandidateSet;
-use crate::grid::{PEERS, UNITS, box_of};
+use crate::grid::{PEERS, PLACES_OF, UNIT_CELLS, UNITS, box_of};
+use crate::table::table;
 use serde::Serialize;
 use std::fmt;
+use std::ops::Range;
 
 /// One of the 81 cells. It prints as `r2c8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -140,6 +142,10 @@ pub struct Constraint(pub(super) u16);
 
 impl Constraint {
     pub(super) const COUNT: usize = 324;
+    /// The numbers of those of cells, of digits in rows and columns, and of digits in boxes.
+    pub(super) const OF_CELLS: Range<u16> = 0..81;
+    pub(super) const IN_LINES: Range<u16> = 81..243;
+    pub(super) const IN_BOXES: Range<u16> = 243..324;
 
     pub(super) fn all() -> impl Iterator<Item = Constraint> {
         (0..Constraint::COUNT as u16).map(Constraint)
@@ -184,42 +190,20 @@ pub enum Demand {
     Unit(Unit, Digit),
 }
 
-static UNIT_CELLS: [u128; 27] = {
-    let mut cells = [0; 27];
-    let mut index = 0;
-    while index < 27 * 9 {
-        cells[index / 9] |= 1 << UNITS[index / 9][index % 9];
-        index += 1;
-    }
-    cells
-};
+static MEMBERS: [[Candidate; 9]; Constraint::COUNT] = table!(Constraint::COUNT, |constraint| {
+    table!(9, |bit| match Constraint(constraint as u16).demand() {
+        Demand::Cell(cell) => Candidate::new(cell, Digit::new(bit)),
+        Demand::Unit(unit, digit) => Candidate::new(Cell(UNITS[unit.index()][bit]), digit),
+    })
+});
 
-static MEMBERS: [[Candidate; 9]; Constraint::COUNT] = {
-    let mut members = [[Candidate(0); 9]; Constraint::COUNT];
-    let mut index = 0;
-    while index < Constraint::COUNT * 9 {
-        let (constraint, bit) = (index / 9, index % 9);
-        members[constraint][bit] = match Constraint(constraint as u16).demand() {
-            Demand::Cell(cell) => Candidate::new(cell, Digit::new(bit)),
-            Demand::Unit(unit, digit) => Candidate::new(Cell(UNITS[unit.index()][bit]), digit),
-        };
-        index += 1;
-    }
-    members
-};
-
-static CONSTRAINTS: [[(Constraint, u16); 4]; Candidate::COUNT] = {
-    let mut constraints = [[(Constraint(0), 0); 4]; Candidate::COUNT];
-    let mut index = 0;
-    while index < Constraint::COUNT * 9 {
-        let (constraint, bit) = (index / 9, index % 9);
-        // They are numbered cells, rows, columns, boxes, and listed cell, box, row, column.
-        let place = [0, 2, 3, 1][constraint / 81];
-        constraints[MEMBERS[constraint][bit].index()][place] = (Constraint(constraint as u16), 1 << bit);
-        index += 1;
-    }
-    constraints
-};
+static CONSTRAINTS: [[(Constraint, u16); 4]; Candidate::COUNT] = table!(Candidate::COUNT, |index| {
+    let (cell, digit) = (Cell::new(index / 9), Digit::new(index % 9));
+    let (units, [in_row, in_column, in_box]) = (cell.units(), PLACES_OF[cell.index()]);
+    let [a, b, c] =
+        table!(3, |at| (Constraint::of_unit(units[at], digit), 1 << [in_box, in_row, in_column][at]));
+    [(Constraint::of_cell(cell), 1 << digit.index()), a, b, c]
+});
 
 static RIVALS: [CandidateSet; Candidate::COUNT] = {
     let mut rivals = [CandidateSet::EMPTY; Candidate::COUNT];

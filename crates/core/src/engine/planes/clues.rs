@@ -3,7 +3,8 @@
 //! It has if the other clues force the digit back into its cell. It has not if that digit and another can
 //! trade places among blank cells. Together they settle two cases in three without a search.
 
-use crate::grid::{Grid, box_of};
+use crate::grid::{Grid, PLACES_OF, UNITS_OF};
+use crate::table::table;
 use fearless_simd::{prelude::*, u32x8};
 
 /// Where a cell lies.
@@ -19,19 +20,11 @@ struct Place {
     stack: u8,
 }
 
-static PLACES: [Place; 81] = {
-    let mut places = [Place { units: [0; 3], unit_bits: 0, within: [0; 3], band: 0, stack: 0 }; 81];
-    let mut cell = 0;
-    while cell < 81 {
-        let (row, column) = (cell as u8 / 9, cell as u8 % 9);
-        let units = [row, 9 + column, 18 + box_of(cell) as u8];
-        let unit_bits = 1 << units[0] | 1 << units[1] | 1 << units[2];
-        let within = [column, row, row % 3 * 3 + column % 3];
-        places[cell] = Place { units, unit_bits, within, band: row / 3, stack: column / 3 };
-        cell += 1;
-    }
-    places
-};
+static PLACES: [Place; 81] = table!(81, |cell| {
+    let (units, within) = (UNITS_OF[cell], PLACES_OF[cell]);
+    let unit_bits = 1 << units[0] | 1 << units[1] | 1 << units[2];
+    Place { units, unit_bits, within, band: cell as u8 / 27, stack: cell as u8 % 9 / 3 }
+});
 
 /// From a bit for each of three triads to a bit for each of their nine cells: `0b101` gives `0b111_000_111`.
 const TRIPLED: [u32; 8] = [0o000, 0o007, 0o070, 0o077, 0o700, 0o707, 0o770, 0o777];

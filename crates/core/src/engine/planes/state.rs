@@ -17,7 +17,8 @@
 
 use crate::engine::driver::Node;
 use crate::engine::each;
-use crate::grid::Grid;
+use crate::grid::{Grid, box_of};
+use crate::table::table;
 use fearless_simd::{prelude::*, u8x16, u8x32};
 
 pub(super) type Quarter = [u8; 16];
@@ -47,7 +48,7 @@ pub(super) const fn bit_of(in_box: usize, direction: usize, line: usize, digit: 
 }
 
 const fn code_of(cell: usize) -> usize {
-    16 * (cell / 27 * 3 + cell % 9 / 3) + 4 * (cell % 3) + cell / 9 % 3
+    16 * box_of(cell) + 4 * (cell % 3) + cell / 9 % 3
 }
 
 /// What a guess needs to know of a cell.
@@ -64,43 +65,39 @@ struct Place {
 static PLACES: [Place; 256] = {
     let (mut places, mut cell) = ([Place { bytes: [0; 2], nines: [0; 2], cell: 0 }; 256], 0);
     while cell < 81 {
-        let (code, mut direction) = (code_of(cell), 0);
-        while direction < 2 {
-            let line = code >> (2 * direction) & 3;
-            places[code].bytes[direction] = (bit_of(code / 16, direction, line, 0) / 8) as u8;
-            places[code].nines[direction] = (bit_of(code / 16, direction, line, 8) % 64) as u8;
-            direction += 1;
-        }
-        places[code].cell = cell as u8;
+        let (code, lines) = (code_of(cell), [cell / 9 % 3, cell % 3]);
+        let bytes = table!(2, |way| (bit_of(code / 16, way, lines[way], 0) / 8) as u8);
+        let nines = table!(2, |way| (bit_of(code / 16, way, lines[way], 8) % 64) as u8);
+        places[code] = Place { bytes, nines, cell: cell as u8 };
         cell += 1;
     }
     places
 };
 
 /// By cell.
-pub(super) static CODES: [u8; 81] = MASKS.0;
+pub(super) static CODES: [u8; 81] = table!(81, |cell| code_of(cell) as u8);
+
 /// The bits of each triad, by box: its three rows, then its three columns.
-static TRIADS: [[State; 6]; 9] = MASKS.1;
-/// For each cell, the bits of the four triads of its box that it is not in; and for each digit, all its bits.
-static OTHER_TRIADS: [State; 81] = MASKS.2;
-static OF_DIGIT: [State; 9] = MASKS.3;
-const MASKS: ([u8; 81], [[State; 6]; 9], [State; 81], [State; 9]) = {
-    let none = State([[0; 16]; 4]);
-    let (mut codes, mut triads, mut others, mut digits, mut index) =
-        ([0; 81], [[none; 6]; 9], [none; 81], [none; 9], 0);
-    while index < 81 * 6 * 9 {
-        let (cell, direction, line, digit) = (index / 54, index / 27 % 2, index / 9 % 3, index % 9);
-        let code = code_of(cell);
-        let bit = bit_of(code / 16, direction, line, digit);
-        let (quarter, byte, mask) = (bit / 128, bit / 8 % 16, 1 << (bit % 8));
-        codes[cell] = code as u8;
-        triads[code / 16][3 * direction + line].0[quarter][byte] |= mask;
-        others[cell].0[quarter][byte] |= if line == code >> (2 * direction) & 3 { 0 } else { mask };
-        digits[digit].0[quarter][byte] |= mask;
+static TRIADS: [[State; 6]; 9] = table!(9, |place| table!(6, |triad| bits(1 << place, 1 << triad, 0x1FF)));
+/// For each cell, the bits of the four triads of its box that it is not in.
+static OTHER_TRIADS: [State; 81] =
+    table!(81, |cell| bits(1 << box_of(cell), 0o77 ^ 0o01 << (cell / 9 % 3) ^ 0o10 << (cell % 3), 0x1FF));
+/// For each digit, all its bits.
+static OF_DIGIT: [State; 9] = table!(9, |digit| bits(0x1FF, 0o77, 1 << digit));
+
+/// The state that has only these digits, in these triads of these boxes. Each argument is a set of bits.
+const fn bits(boxes: u16, triads: u16, digits: u16) -> State {
+    let (mut state, mut index) = (State([[0; 16]; 4]), 0);
+    while index < 9 * 6 * 9 {
+        let (place, triad, digit) = (index / 54, index / 9 % 6, index % 9);
+        if boxes >> place & triads >> triad & digits >> digit & 1 != 0 {
+            let bit = bit_of(place, triad / 3, triad % 3, digit);
+            state.0[bit / 128][bit / 8 % 16] |= 1 << (bit % 8);
+        }
         index += 1;
     }
-    (codes, triads, others, digits)
-};
+    state
+}
 
 impl Node for State {
     type Grid = Grid;
@@ -116,13 +113,8 @@ impl Node for State {
     fn write_solution<S: Simd>(&self, simd: S, grid: &mut Grid) {
         // A band is written as its cells 0 to 15, from the low half of a vector, and 11 to 26.
         const fn by_cell(by_row: [u8; 3], by_column: [u8; 9]) -> [u8; 32] {
-            let (mut bytes, mut at) = ([0; 32], 0);
-            while at < 32 {
-                let cell = if at < 16 { at } else { at - 5 };
-                bytes[at] = by_row[cell / 9] + by_column[cell % 9];
-                at += 1;
-            }
-            bytes
+            let cells = table!(32, |at| if at < 16 { at } else { at - 5 });
+            table!(32, |at| by_row[cells[at] / 9] + by_column[cells[at] % 9])
         }
         // A mask without a bit is digit 9.
         let low = twice(simd, &[9, 1, 2, 0, 3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0]);

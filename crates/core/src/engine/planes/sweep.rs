@@ -14,6 +14,7 @@
 use super::board::{Board, Nine, Plane, no_lanes};
 use super::state::{COLUMNS, ROWS, bit_of};
 use crate::engine::each;
+use crate::table::table;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
@@ -21,22 +22,11 @@ use fearless_simd_macros::simd;
 const ORDER: [usize; 9] = [0, 4, 8, 1, 5, 6, 2, 3, 7];
 
 /// For each box, the two others of its band, and the two others of its stack.
-#[rustfmt::skip]
-pub(super) const BESIDE: [[usize; 4]; 9] = [
-    [1, 2, 3, 6], [2, 0, 4, 7], [0, 1, 5, 8],
-    [4, 5, 6, 0], [5, 3, 7, 1], [3, 4, 8, 2],
-    [7, 8, 0, 3], [8, 6, 1, 4], [6, 7, 2, 5],
-];
+pub(super) const BESIDE: [[usize; 4]; 9] =
+    table!(9, |at| [at / 3 * 3 + (at + 1) % 3, at / 3 * 3 + (at + 2) % 3, (at + 3) % 9, (at + 6) % 9]);
 
 /// For each box and direction, the first byte of the trio in a state.
-static STARTS: [[u8; 2]; 9] = {
-    let (mut starts, mut at) = ([[0; 2]; 9], 0);
-    while at < 18 {
-        starts[at / 2][at % 2] = (bit_of(at / 2, at % 2, 0, 0) / 8) as u8;
-        at += 1;
-    }
-    starts
-};
+static STARTS: [[u8; 2]; 9] = table!(9, |place| table!(2, |way| (bit_of(place, way, 0, 0) / 8) as u8));
 
 /// The planes of the three row triads or column triads of a box, by line and digit.
 type Trio<S> = [Nine<S>; 3];

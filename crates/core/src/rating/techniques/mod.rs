@@ -51,8 +51,8 @@ impl Technique {
             NakedTriple => subsets::eliminate::<S, 3>(simd, board, View::Cells),
             Swordfish => subsets::eliminate::<S, 3>(simd, board, View::Lines),
             HiddenTriple => subsets::eliminate::<S, 3>(simd, board, View::Digits),
-            XyWing => wings::xy(simd, board),
-            XyzWing => wings::xyz(simd, board),
+            XyWing => wings::eliminate::<S, 2>(simd, board),
+            XyzWing => wings::eliminate::<S, 3>(simd, board),
             _ => unreachable!("{self:?} is past the last rung"),
         }
     }

@@ -22,13 +22,9 @@ pub(super) struct Strong {
     pub constraint: Constraint,
 }
 
-impl Strong {
-    pub const NONE: Strong = Strong { from: Candidate(0), to: Candidate(0), constraint: Constraint(0) };
-}
-
 /// For each candidate, the strong links that its truth sets off: those that start at one of its rivals.
+#[derive(Default)]
 pub(super) struct Links {
-    kind: Kind,
     /// The candidates that have a strong link.
     pub ends: CandidateSet,
     /// For each of those, how many it has, and which.
@@ -38,22 +34,13 @@ pub(super) struct Links {
     next: Vec<Strong>,
 }
 
-impl Default for Links {
-    fn default() -> Links {
-        Links {
-            kind: Kind::Any,
-            ends: CandidateSet::EMPTY,
-            strong: vec![(0, [Strong::NONE; 4]); Candidate::COUNT],
-            ranges: vec![(0, 0); Candidate::COUNT],
-            next: vec![],
-        }
-    }
-}
-
 impl Links {
     /// Finds the strong links of a board, and connects their ends.
     pub fn build(&mut self, board: &Board, kind: Kind) {
-        (self.kind, self.ends) = (kind, CandidateSet::EMPTY);
+        let unused = Strong { from: Candidate(0), to: Candidate(0), constraint: Constraint(0) };
+        self.strong.resize(Candidate::COUNT, (0, [unused; 4]));
+        self.ranges.resize(Candidate::COUNT, (0, 0));
+        self.ends = CandidateSet::EMPTY;
         self.next.clear();
         let constraints = match kind {
             Kind::X => 81..324,
@@ -66,7 +53,7 @@ impl Links {
             self.add(Strong { from: a, to: b, constraint });
             self.add(Strong { from: b, to: a, constraint });
         }
-        self.ends.iter().for_each(|end| self.connect(end));
+        self.ends.iter().for_each(|end| self.connect(end, kind));
     }
 
     fn add(&mut self, link: Strong) {
@@ -82,10 +69,10 @@ impl Links {
         }
     }
 
-    fn connect(&mut self, candidate: Candidate) {
+    fn connect(&mut self, candidate: Candidate, kind: Kind) {
         let start = self.next.len() as u32;
         for rival in (self.ends & *candidate.rivals()).iter() {
-            if self.kind != Kind::X || rival.digit() == candidate.digit() {
+            if kind != Kind::X || rival.digit() == candidate.digit() {
                 let (known, links) = &self.strong[rival.index()];
                 self.next.extend(links[..usize::from(*known)].iter().filter(|link| link.to != candidate));
             }

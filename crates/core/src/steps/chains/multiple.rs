@@ -14,6 +14,7 @@ use crate::steps::technique::Technique;
 use crate::steps::terms::{Candidate, Constraint};
 
 /// The search for static chains by cases. It holds buffers for reuse.
+#[derive(Default)]
 pub struct Multiple {
     links: Links,
     ends: Vec<Candidate>,
@@ -31,18 +32,6 @@ struct Visit {
     constraint: Constraint,
     /// The claims of the path up to here, or 0 if this one has not been reached.
     claims: u16,
-}
-
-impl Default for Multiple {
-    fn default() -> Multiple {
-        Multiple {
-            links: Links::default(),
-            ends: vec![],
-            excludes: vec![CandidateSet::EMPTY; Candidate::COUNT],
-            visits: vec![Visit { parent: Claim(0), constraint: Constraint(0), claims: 0 }; Claim::COUNT],
-            queue: vec![],
-        }
-    }
 }
 
 /// Two cases make one forcing chain, and more make multiple chains.
@@ -70,6 +59,8 @@ impl Multiple {
 
     /// Finds what each end of a strong link excludes.
     pub(super) fn survey(&mut self, board: &Board) {
+        self.excludes.resize(Candidate::COUNT, CandidateSet::EMPTY);
+        self.visits.resize(Claim::COUNT, Visit { parent: Claim(0), constraint: Constraint(0), claims: 0 });
         self.links.build(board, Kind::Any);
         self.ends.clear();
         self.ends.extend(self.links.ends.iter());

@@ -83,14 +83,17 @@ impl Inner {
                 techniques.iter().for_each(|&technique| self.add_covers(board, technique));
             }
         }
-        if self.len() == known {
-            match context.technique {
-                NestedChains => self.add_static(board, &[ForcingChain], context)?,
-                NestedMultiple => self.add_static(board, &[ForcingChain, MultipleChains], context)?,
-                NestedDynamic => self.add_dynamic(board, DynamicChains, context)?,
-                NestedPlus => self.add_dynamic(board, DynamicPlus, context)?,
-                _ => {}
+        match context.technique {
+            _ if self.len() > known => {}
+            NestedChains | NestedMultiple => self.add_static(board, context)?,
+            NestedDynamic | NestedPlus => {
+                let inner = if context.technique == NestedPlus { DynamicPlus } else { DynamicChains };
+                let forcing = context.nested.forcing.get_or_insert_default();
+                for lead in forcing.search(board, inner, u8::MAX, context.work)? {
+                    self.add(lead.claim, Origin::Dynamic(lead));
+                }
             }
+            _ => {}
         }
         if self.len() > known {
             self.boards.push(*board);
@@ -114,33 +117,16 @@ impl Inner {
         });
     }
 
-    fn add_static(
-        &mut self,
-        board: &Board,
-        techniques: &[Technique],
-        context: &mut Context,
-    ) -> Result<(), Stop> {
+    /// Tries forcing chains, and then multiple chains if the outer technique allows them.
+    fn add_static(&mut self, board: &Board, context: &mut Context) -> Result<(), Stop> {
         context.nested.multiple.survey(board);
-        for &technique in techniques {
+        for technique in [ForcingChain, MultipleChains] {
             context.work.spend(WORK_OF_STATIC_CHAINS)?;
             let removes = context.nested.multiple.removable(board, technique);
-            if !removes.is_empty() {
-                self.add_removals(removes, Origin::Static(technique));
+            self.add_removals(removes, Origin::Static(technique));
+            if !removes.is_empty() || context.technique == NestedChains {
                 break;
             }
-        }
-        Ok(())
-    }
-
-    fn add_dynamic(
-        &mut self,
-        board: &Board,
-        technique: Technique,
-        context: &mut Context,
-    ) -> Result<(), Stop> {
-        let forcing = context.nested.forcing.get_or_insert_default();
-        for lead in forcing.search(board, technique, u8::MAX, context.work)? {
-            self.add(lead.claim, Origin::Dynamic(lead));
         }
         Ok(())
     }

@@ -40,6 +40,7 @@ pub(super) struct Context<'a> {
     pub work: &'a mut Work,
 }
 
+#[derive(Default)]
 pub(super) struct Trial {
     nodes: Vec<Node>,
     /// For each claim that has been made, its node.
@@ -54,23 +55,10 @@ pub(super) struct Trial {
     is_needed: Vec<bool>,
 }
 
-impl Default for Trial {
-    fn default() -> Trial {
-        Trial {
-            nodes: vec![],
-            places: vec![0; Claim::COUNT],
-            found: [CandidateSet::EMPTY; 2],
-            contradiction: None,
-            inner: Inner::default(),
-            needed: vec![],
-            is_needed: vec![],
-        }
-    }
-}
-
 impl Trial {
     pub fn run(&mut self, context: &mut Context, assumption: Claim) -> Result<(), Stop> {
         context.work.spend(1)?;
+        self.places.resize(Claim::COUNT, 0);
         self.nodes.clear();
         self.inner.clear();
         (self.found, self.contradiction) = ([CandidateSet::EMPTY; 2], None);
@@ -116,11 +104,8 @@ impl Trial {
                     self.add(Claim::new(constraint.member(other), false), Why::Rival(candidate), depth);
                 }
             } else if count(others) == 1 {
-                self.add(
-                    Claim::new(constraint.member(lowest(others)), true),
-                    Why::LastOption(constraint),
-                    depth,
-                );
+                let last = constraint.member(lowest(others));
+                self.add(Claim::new(last, true), Why::LastOption(constraint), depth);
             }
         }
     }

@@ -1,31 +1,19 @@
 //! Steps that place a digit: singles, and *direct* patterns, which leave a hidden single at once.
 
 use super::each_cover;
-use crate::bits::Ones;
 use crate::steps::board::{Board, count};
 use crate::steps::step::Step;
 use crate::steps::technique::Technique;
-use crate::steps::terms::{Cell, Constraint, Demand, Digit, Unit};
+use crate::steps::terms::{Constraint, Demand, Digit, Unit};
 use std::ops::ControlFlow;
 
 pub fn last_cell(board: &Board) -> Option<Step> {
     let unit = Unit::all().find(|unit| (board.open() & unit.cell_bits()).is_power_of_two())?;
-    first_single(board, Technique::LastCell, (0..9).map(|digit| Constraint::of_unit(unit, Digit::new(digit))))
+    first(board, Technique::LastCell, (0..9).map(|digit| Constraint::of_unit(unit, Digit::new(digit))))
 }
 
-pub fn hidden_in_box(board: &Board) -> Option<Step> {
-    first_single(board, Technique::HiddenSingleInBox, (243..324).map(Constraint))
-}
-
-pub fn hidden_in_line(board: &Board) -> Option<Step> {
-    first_single(board, Technique::HiddenSingleInLine, (81..243).map(Constraint))
-}
-
-pub fn naked(board: &Board) -> Option<Step> {
-    first_single(board, Technique::NakedSingle, Ones(board.open()).map(Cell::new).map(Constraint::of_cell))
-}
-
-fn first_single(
+/// The first of these constraints that has one option left.
+pub fn first(
     board: &Board,
     technique: Technique,
     mut among: impl Iterator<Item = Constraint>,

@@ -4,6 +4,7 @@ use crate::bits::Ones;
 use crate::engine::each;
 use crate::engine::lanes::candidates::{Candidates, MASK_OF, digits, masks};
 use crate::grid::Grid;
+use crate::table::table;
 use fearless_simd::{prelude::*, u8x16, u16x16, u32x4, u64x2, u64x4};
 
 /// Candidate masks by row and column within the box, then by box. The module above has a drawing.
@@ -16,15 +17,7 @@ const THIRDS: [usize; 4] = [0, 1, 0, 2];
 pub(super) const NINE_BOXES: u64 = 0b1011_0000_1011_1011;
 
 /// For each element, the first cell of its box.
-pub(super) const CORNERS: [u16; 16] = {
-    let mut corners = [0; 16];
-    let mut element = 0;
-    while element < 16 {
-        corners[element] = (27 * THIRDS[element / 4] + 3 * THIRDS[element % 4]) as u16;
-        element += 1;
-    }
-    corners
-};
+pub(super) const CORNERS: [u16; 16] = table!(16, |at| (27 * THIRDS[at / 4] + 3 * THIRDS[at % 4]) as u16);
 
 /// [`Vectors`] in memory, for any SIMD level.
 #[derive(Clone, Copy)]
@@ -116,13 +109,7 @@ fn row_by_column<S: Simd>(simd: S, grid: &Grid, row: usize) -> [u64x2<S>; 2] {
 #[inline(always)]
 pub(super) fn beside<S: Simd>(boxes: u16x16<S>) -> [u16x16<S>; 2] {
     const fn bytes(elements: [u8; 4]) -> [u8; 32] {
-        let mut bytes = [0; 32];
-        let mut byte = 0;
-        while byte < 32 {
-            bytes[byte] = (byte as u8 & 9) + 2 * elements[byte / 2 % 4];
-            byte += 1;
-        }
-        bytes
+        table!(32, |byte| (byte as u8 & 9) + 2 * elements[byte / 2 % 4])
     }
     [
         boxes.swizzle_dyn_within_blocks(const { bytes([1, 0, 3, 2]) }),
