@@ -163,9 +163,10 @@ pub(crate) const UNITS: [[u8; 9]; 27] = table!(27, |unit| table!(9, |at| match u
 } as u8));
 
 /// The same cells, a bit each: the first row, column or box, moved to the unit's first cell.
-pub(crate) static UNIT_CELLS: [u128; 27] =
-    table!(27, |unit| [0o777, 0o001_001_001_001_001_001_001_001_001, 0o007_007_007][unit / 9]
-        << UNITS[unit][0]);
+pub(crate) static UNIT_CELLS: [u128; 27] = table!(27, |unit| {
+    let firsts = [0o777, 0o001_001_001_001_001_001_001_001_001, 0o007_007_007];
+    firsts[unit / 9] << UNITS[unit][0]
+});
 
 /// The row, the column and the box of each cell, numbered as units.
 pub(crate) const UNITS_OF: [[u8; 3]; 81] =

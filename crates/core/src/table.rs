@@ -3,13 +3,8 @@
 /// `std::array::from_fn` for constants, which cannot call a closure: `table!(3, |at| 2 * at)` is `[0, 2, 4]`.
 macro_rules! table {
     ($length:expr, |$index:ident| $entry:expr) => {{
-        let (mut table, mut $index) = (
-            [{
-                let $index: usize = 0;
-                $entry
-            }; $length],
-            1,
-        );
+        let mut $index: usize = 0;
+        let mut table = [$entry; $length];
         while $index < $length {
             table[$index] = $entry;
             $index += 1;

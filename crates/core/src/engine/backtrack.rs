@@ -80,10 +80,8 @@ pub(crate) fn run<S: Simd, K: Kernel<WORDS>, D: Driver<K::Node>, const WORDS: us
     for lane in all_in(crew.busy) {
         let (ticket, mut grid) = (crew.ticket(lane), K::Node::BLANK);
         kernel.get(lane, &mut grid);
-        [&grid]
-            .into_iter()
-            .chain(crew.stacked(K::LANES, lane))
-            .for_each(|part| driver.leftover(ticket, part));
+        driver.leftover(ticket, &grid);
+        crew.stacked(K::LANES, lane).for_each(|part| driver.leftover(ticket, part));
     }
     crew.dismiss();
     cancel.check()

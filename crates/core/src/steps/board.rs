@@ -18,11 +18,8 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub const FULL: Board =
-        Board { options: [0; Constraint::COUNT], candidates: CandidateSet::EMPTY, open: 0 };
-
     pub fn new(puzzle: &Grid) -> Board {
-        let mut board = Board::FULL;
+        let mut board = Board { options: [0; _], candidates: CandidateSet::EMPTY, open: 0 };
         let mut excluded = CandidateSet::EMPTY;
         for (cell, &clue) in puzzle.cells().iter().enumerate() {
             match usize::from(clue).checked_sub(1) {

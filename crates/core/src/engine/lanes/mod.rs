@@ -3,7 +3,6 @@
 
 pub(crate) mod candidates;
 mod choose;
-mod examine;
 mod kernel;
 mod one;
 mod ops;

@@ -31,7 +31,12 @@ impl Lanes {
     /// Like [`Lanes::solve_one`], but with a limit over 1 it may give any of several solutions.
     /// `struck` is a cell and a digit that it may not hold.
     #[inline]
-    pub(crate) fn find(&mut self, puzzle: &Grid, struck: Option<(usize, u8)>, limit: u64) -> Found {
+    pub(in crate::engine) fn find(
+        &mut self,
+        puzzle: &Grid,
+        struck: Option<(usize, u8)>,
+        limit: u64,
+    ) -> Found {
         let mut found = Found::NOTHING;
         self.search_one(puzzle, struck, limit, HAND_OVER, &mut found);
         found

@@ -45,17 +45,10 @@ pub(super) struct Swept<V> {
     pub narrowed: V,
 }
 
-impl<V> Swept<V> {
-    #[inline(always)]
-    fn new<B: LaneOps<V = V>>(ops: B) -> Swept<V> {
-        Swept { fit: ops.splat(ALL), most: ops.splat(0), narrowed: ops.splat(27) }
-    }
-}
-
 /// Four sweeps: bands and stacks in turn.
 #[inline(always)]
 pub(super) fn propagate<B: LaneOps>(ops: B, cells: &mut Cells<B>) -> Swept<B::V> {
-    let mut swept = Swept::new(ops);
+    let mut swept = Swept { fit: ops.splat(ALL), most: ops.splat(0), narrowed: ops.splat(27) };
     sweep::<B, 9, 1, 0>(ops, cells, &mut swept);
     sweep::<B, 1, 9, HIDDEN>(ops, cells, &mut swept);
     sweep::<B, 9, 1, { HIDDEN | CROWDED }>(ops, cells, &mut swept);

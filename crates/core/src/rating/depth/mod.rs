@@ -113,19 +113,19 @@ fn nested_trials_solve<S: Simd, T: TrialSet<S>, const N: usize>(
 ) -> bool {
     // The candidates whose outer trial is known to hold on the board as it is.
     let mut holding = T::splat(simd, 0);
-    while !(trials.left() & wrong & !holding).is_empty() {
+    while !(trials.left & wrong & !holding).is_empty() {
         let mut tried = T::splat(simd, 0);
         // Small groups come first: an elimination there is the nearest to placing a digit.
         for &candidate in (2..=9).flat_map(|size| constraints.groups(size)).flatten() {
             let candidate = usize::from(candidate);
-            if !(trials.left() & wrong & !holding & !tried).contains(candidate) {
+            if !(trials.left & wrong & !holding & !tried).contains(candidate) {
                 continue;
             }
             tried.insert(candidate);
             let mut inner = *trials;
             inner.place(candidate);
             // On a board with a contradiction every trial fails.
-            if inner.refute(simd, constraints, inner.left()) {
+            if inner.refute(simd, constraints, inner.left) {
                 trials.eliminate(candidate);
                 if trials.refute(simd, constraints, wrong) {
                     return true;

@@ -75,7 +75,7 @@ fn rounds<S: Simd, T: TrialSet<S>, const N: usize>(simd: S, constraints: &Constr
     let mut total = 0;
     for rounds_left in (1..=ROUNDS).rev() {
         let moved = trials.round(simd, constraints, wrong);
-        let left = count(trials.left() & wrong);
+        let left = count(trials.left & wrong);
         if left == 0 || !moved {
             return Resistance { total: total + left * rounds_left, holds_out: left > 0 };
         }

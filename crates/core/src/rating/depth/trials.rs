@@ -56,7 +56,7 @@ struct Known<T> {
 pub(super) struct Trials<S, T, const N: usize> {
     known: [Known<T>; N],
     /// The trials that have not failed, which are the candidates that are left.
-    left: T,
+    pub left: T,
     simd: S,
 }
 
@@ -71,12 +71,6 @@ impl<S: Simd, T: TrialSet<S>, const N: usize> Trials<S, T, N> {
             trials.left.insert(candidate);
         }
         trials
-    }
-
-    /// The candidates that are left.
-    #[inline(always)]
-    pub fn left(&self) -> T {
-        self.left
     }
 
     /// Places a candidate on the board, under every trial.

@@ -161,11 +161,9 @@ fn collect_options(board: &Board, step: &Step, options: &mut CandidateSet) {
         }
     }
     for link in step.chains.iter().flatten() {
-        match &link.cause {
-            Cause::LastOption(constraint) => {
-                board.members(*constraint).for_each(|option| options.insert(option))
-            }
-            Cause::Step(inner) => collect_options(board, inner, options),
+        match link.cause {
+            Cause::LastOption(of) => board.members(of).for_each(|option| options.insert(option)),
+            Cause::Step(ref inner) => collect_options(board, inner, options),
             Cause::Assumed | Cause::Rival(_) => {}
         }
     }

@@ -1,10 +1,10 @@
-//! The lanes' round for one grid. Each step is that of `lanes/propagate.rs` and `lanes/examine.rs`,
+//! The lanes' round for one grid. Each step is that of `lanes/propagate.rs` and `lanes/kernel.rs`,
 //! which explain it, with all nine boxes at once in place of all lanes.
 
 use super::board::{NINE_BOXES, Vectors, above_and_below, beside};
 use crate::engine::each;
 use crate::engine::lanes::candidates::ALL;
-use crate::engine::lanes::examine::STALLED;
+use crate::engine::lanes::kernel::STALLED;
 use crate::engine::lanes::ops::tally;
 use crate::engine::lanes::propagate::{CALM, CROWDED, Extras, HIDDEN};
 use fearless_simd::{mask16x16, prelude::*, u16x16};
