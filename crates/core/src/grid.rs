@@ -198,6 +198,13 @@ pub const fn cell_value(byte: u8) -> Option<u8> {
 }
 
 /// Reads exactly 81 cells: `1` to `9`, and `.`, `0`, `_`, `-`, `*`, `x` or `X` for a blank.
+/// The empty grid.
+impl Default for Grid {
+    fn default() -> Grid {
+        Grid::EMPTY
+    }
+}
+
 impl FromStr for Grid {
     type Err = GridError;
 

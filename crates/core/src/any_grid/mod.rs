@@ -204,6 +204,13 @@ impl AnyGrid {
     }
 }
 
+/// The empty 9x9 grid.
+impl Default for AnyGrid {
+    fn default() -> AnyGrid {
+        Grid::EMPTY.into()
+    }
+}
+
 impl From<Grid> for AnyGrid {
     #[inline]
     fn from(grid: Grid) -> AnyGrid {
