@@ -3,18 +3,13 @@
 //! This file has the settings, and what the calls share. Each call is in the file of its operation, in `jobs/`.
 
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
 use crate::jobs::{Puzzle, Puzzles, Setup, Worker};
-use crate::pipeline;
-use lanedoku_core::any_grid::AnyGrid;
-use lanedoku_core::engine::{ChunkSizes, Engine};
-use lanedoku_core::grid::Grid;
-use lanedoku_core::simd::SimdLevel;
+use crate::{AnyGrid, Engine, Gpu, Grid, SimdLevel, pipeline};
+use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::steps::StepRules;
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, atomic::AtomicBool};
 
 /// Works on slices of puzzles, in parallel. No result depends on the threads or the SIMD level.
 ///
@@ -141,7 +136,7 @@ impl<P> Batch<P> {
     }
 
     /// Runs `work` on ranges that make up `indices`, and hands its results to `gather` in order.
-    pub(crate) fn each_range<T: Default + Send>(
+    pub(crate) fn each_range<T: Send>(
         &self,
         indices: Range<u64>,
         mut sizes: ChunkSizes,
@@ -157,7 +152,7 @@ impl<P> Batch<P> {
     }
 
     /// The same for chunks of puzzles.
-    pub(crate) fn each_chunk<Q: Puzzle, T: Default + Send>(
+    pub(crate) fn each_chunk<Q: Puzzle, T: Send>(
         &self,
         puzzles: Puzzles<Q>,
         sizes: ChunkSizes,
@@ -167,20 +162,22 @@ impl<P> Batch<P> {
         let work = |worker: &mut Worker, at: Range<u64>| {
             work(worker, puzzles.slice(at.start as usize..at.end as usize))
         };
-        self.each_range(0..puzzles.len() as u64, sizes, work, gather)
+        self.each_range(0..puzzles.grids.len() as u64, sizes, work, gather)
     }
 
-    /// For work that gives one result for each item.
-    pub(crate) fn map<I: Sync, T: Send>(
+    /// For work that gives one result for each puzzle. A tuple of lists collects results that are tuples.
+    pub(crate) fn collect<Q: Puzzle, T: Send, C: Default + Extend<T> + Send>(
         &self,
-        items: &[I],
+        puzzles: &[Q],
         sizes: ChunkSizes,
-        work: impl Fn(&mut Worker, &[I]) -> Result<Vec<T>> + Sync,
-    ) -> Result<Vec<T>> {
-        let mut all = room_for(items.len())?;
-        let work =
-            |worker: &mut Worker, at: Range<u64>| work(worker, &items[at.start as usize..at.end as usize]);
-        self.each_range(0..items.len() as u64, sizes, work, |some| append(&mut all, some))?;
+        work: impl Fn(&mut Worker, &[Q]) -> Result<Vec<T>> + Sync,
+    ) -> Result<C> {
+        let (mut all, work) =
+            (C::default(), |worker: &mut Worker, some: Puzzles<Q>| work(worker, some.grids));
+        self.each_chunk(Puzzles::new(puzzles), sizes, work, |part| {
+            all.extend(part);
+            Ok(())
+        })?;
         Ok(all)
     }
 }
@@ -193,7 +190,7 @@ pub(crate) fn room_for<T>(rows: usize) -> Result<Vec<T>> {
 }
 
 /// Fails if there is not the memory for it.
-pub(crate) fn append<T>(all: &mut Vec<T>, some: Vec<T>) -> Result<()> {
+pub(crate) fn append<T: Copy>(all: &mut Vec<T>, some: &[T]) -> Result<()> {
     all.try_reserve(some.len())?;
     all.extend(some);
     Ok(())

@@ -50,7 +50,6 @@ class _Table(TypedDict):
     """The key of each row that was kept, if the job gives keys."""
     cut: list[int]
     """The puzzles whose results a limit has cut short."""
-    totals: dict[str, int]
 
 @final
 class Kind:

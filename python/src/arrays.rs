@@ -135,6 +135,5 @@ pub fn table_out(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
     out.set_item("kept", table.kept.into_pyarray(py))?;
     out.set_item("keys", table.keys.into_pyarray(py))?;
     out.set_item("cut", table.cut)?;
-    out.set_item("totals", std::collections::HashMap::<_, _>::from_iter(table.totals.0))?;
     Ok(out)
 }

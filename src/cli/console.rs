@@ -33,12 +33,13 @@ pub(super) fn per_second(rate: f64) -> String {
     }
 }
 
-/// `1.25 s`, `48 ms`, `0.7 ms`.
+/// `1.25 s`, `1.7 ms`, `22.49 µs`, `129.4 ns`.
 pub(super) fn duration(seconds: f64) -> String {
     match seconds {
-        0.0995.. => format!("{seconds:.2} s"),
-        0.009_95.. => format!("{:.0} ms", seconds * 1e3),
-        _ => format!("{:.1} ms", (seconds * 1e3).max(0.1)),
+        ..1e-6 => format!("{:.1} ns", seconds * 1e9),
+        ..1e-3 => format!("{:.2} µs", seconds * 1e6),
+        ..1.0 => format!("{:.1} ms", seconds * 1e3),
+        _ => format!("{seconds:.2} s"),
     }
 }
 
@@ -72,9 +73,8 @@ impl Progress {
             Some(_) => "{percent:>3}% [{wide_bar}] {msg}, {eta} left",
             None => "{spinner} {msg}, {elapsed}",
         };
-        bar.set_style(
-            ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> "),
-        );
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        bar.set_style(style.progress_chars("=> "));
         total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
         bar.reset();
         bar.set_message("0 puzzles");

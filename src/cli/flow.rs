@@ -1,81 +1,85 @@
-//! The pipeline of a command that reads records: parse, work, format, and write in order.
+//! The ways through the records of a command's inputs.
 
-use super::inputs::{RecordChunk, RecordSource};
-use super::rows::{ChunkOutput, RowWriter};
-use super::session::Session;
-use super::summary::Tally;
-use crate::jobs::{Job, Worker};
+use super::inputs::{InputFiles, RecordChunk, RecordSource};
+use super::rows::{Pending, RowWriter};
+use super::{Session, summary::Tally};
+use crate::Status;
+use crate::jobs::Job;
 use crate::pipeline::{self, Stages};
-use anyhow::{Result, anyhow};
-use lanedoku_core::engine::ChunkSizes;
+use anyhow::{Error, Result};
 use lanedoku_formats::record::LineCounter;
 use lanedoku_formats::write::RowEncoder;
 
 impl Session {
-    /// Runs a job on every record of a source, and gives `take` its rows in order.
-    pub fn run_job(
-        &self,
+    /// Runs a job on every record of a source, on all threads, and counts the records in the summary.
+    ///
+    /// `deliver` gets the chunks in order, each with what the job has found in it, and must write their rows. Rows that
+    /// a job hands on early come with a default in place of its findings.
+    pub fn pass<J: Job>(
+        &mut self,
         source: &mut dyn RecordSource,
-        job: &impl Job,
+        job: &J,
         encoder: &RowEncoder,
-        mut take: impl FnMut(&RowWriter) -> Result<()> + Send,
-    ) -> Result<Tally> {
-        let sizes = job.chunk_sizes(encoder.notation().kind());
-        self.pass(source, sizes, encoder, |worker, out| out.run(worker, job), |(), out| take(out))
-    }
-
-    /// Goes through the records of a source. `work` gets each chunk on any thread. Then `gather` gets the chunks in order,
-    /// with what `work` has returned, and must write their rows. Rows that a job hands on early come with a default `T`.
-    pub fn pass<T: Default + Send>(
-        &self,
-        source: &mut dyn RecordSource,
-        sizes: ChunkSizes,
-        encoder: &RowEncoder,
-        work: impl Fn(&mut Worker, &mut RowWriter) -> Result<T> + Sync,
-        mut gather: impl FnMut(T, &mut RowWriter) -> Result<()> + Send,
-    ) -> Result<Tally> {
-        self.progress.start(source.total());
-        let (mut tally, mut lines, mut first_line) = (Tally::default(), LineCounter::default(), 0);
-        let mut rows = 0;
-        let stages = Stages::<RecordChunk, (ChunkOutput, Option<T>), _> {
-            sizes,
+        mut deliver: impl FnMut(&mut Session, &mut RowWriter<J>, J::Found) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.progress.start(source.inputs().total);
+        let (setup, mut lines, mut first_line, mut rows) = (self.setup.clone(), LineCounter::default(), 0, 0);
+        let stages = Stages::<RecordChunk, Pending<J::Found>, _> {
+            sizes: job.chunk_sizes(encoder.notation().kind()),
             take: &mut |size, chunk| source.take(size, chunk),
             parse: |chunk| Ok(chunk.parse().map(|()| chunk.records.len())?),
-            work: &|worker, chunk, to_do, (pending, found), hand_on| {
+            work: &|worker, chunk, to_do, pending, hand_on| {
                 (pending.opens_chunk, pending.places) = (to_do.start == 0, to_do);
-                encoder.check(&chunk.records).map_err(|cause| anyhow!(cause))?;
-                for (line, remark) in chunk.records.remarks.iter().filter(|_| pending.opens_chunk) {
-                    pending.tally.warn(*line, || remark.clone());
+                encoder.check(&chunk.records).map_err(Error::msg)?;
+                if pending.opens_chunk {
+                    pending.tally = Tally::of_remarks(&chunk.records);
                 }
-                let mut hand_on = |pending: &mut ChunkOutput, wait| {
-                    let mut early = (std::mem::take(pending), None);
-                    let delivered = hand_on(&mut early, wait);
-                    *pending = early.0;
-                    delivered
-                };
-                *found = Some(work(worker, &mut RowWriter::new(chunk, encoder, pending, &mut hand_on))?);
+                pending.found = Some(RowWriter { chunk, pending, encoder, hand_on }.run(worker, job)?);
                 Ok(())
             },
-            deliver: &mut |chunk, (pending, found)| {
+            deliver: &mut |chunk, pending| {
                 if std::mem::take(&mut pending.opens_chunk) {
                     first_line = lines.first_line(&chunk.records);
                 }
                 pending.first_line = first_line;
-                let (is_finished, found) = (found.is_some(), found.take().unwrap_or_default());
-                gather(found, &mut RowWriter::new(chunk, encoder, pending, &mut |_, _| Ok(())))?;
+                let (is_finished, found) =
+                    (pending.found.is_some(), pending.found.take().unwrap_or_default());
+                deliver(
+                    self,
+                    &mut RowWriter { chunk, pending, encoder, hand_on: &mut |_, _| Ok(()) },
+                    found,
+                )?;
                 rows += pending.rows.count();
-                pending.rows.clear();
-                pending.keys.clear();
-                pending.offered = 0;
-                tally.absorb(&mut pending.tally, &self.progress, &chunk.records.schema.name, first_line);
+                self.summary.tally.absorb(pending.clear(), &self.progress, &chunk.records, first_line);
                 if is_finished {
-                    self.progress.advance(chunk.position, tally.records(), String::new);
+                    self.progress.advance(chunk.position, self.summary.tally.records(), String::new);
                 }
                 Ok(())
             },
         };
-        pipeline::run(&self.setup, stages)?;
-        (tally.kept, tally.header_lines) = (encoder.is_selection().then_some(rows), source.header_lines());
-        Ok(tally)
+        pipeline::run(&setup, stages)?;
+        self.summary.kept = encoder.is_selection().then_some(rows);
+        self.summary.header_lines = source.inputs().header_lines;
+        Ok(())
+    }
+
+    /// Reads the records on this thread. `judge` gets each chunk with the line on which it starts. If it gives the records
+    /// statuses, the failures are shown, and counted as passed over.
+    pub fn read_all(
+        &mut self,
+        inputs: &mut InputFiles,
+        mut judge: impl FnMut(&RecordChunk, u64) -> Result<Vec<Status>>,
+    ) -> Result<()> {
+        let (mut chunk, mut all) = (RecordChunk::default(), Tally::default());
+        while let Some(first_line) = inputs.read(&mut chunk)? {
+            self.setup.cancel.check()?;
+            let mut tally = Tally::default();
+            for (at, status) in judge(&chunk, first_line)?.into_iter().enumerate() {
+                tally.add(&chunk.records, at, status, || None);
+            }
+            all.absorb(tally, &self.progress, &chunk.records, first_line);
+        }
+        self.summary.passed_over += all.failures;
+        Ok(())
     }
 }

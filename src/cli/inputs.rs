@@ -1,7 +1,7 @@
 //! The inputs of a run, as one list of records.
 
 use super::console::Progress;
-use super::summary::SHOWN;
+use super::summary::Tally;
 use crate::pipeline::Taken;
 use anyhow::{Result, bail, ensure};
 use lanedoku_formats::read::{self, Chunk, Guard, InputList, ReadError, ReadOptions};
@@ -33,11 +33,6 @@ impl RecordChunk {
         Some(&self.records.solutions).filter(|column| !column.is_empty())
     }
 
-    /// Whether the puzzles are ordinary 9x9 ones.
-    pub fn is_ordinary(&self) -> bool {
-        self.records.schema.notation.kind().is_ordinary()
-    }
-
     /// Fills in the records, unless the source has done so.
     pub fn parse(&mut self) -> Result<(), ReadError> {
         let Some(guard) = self.guard.take() else { return Ok(()) };
@@ -51,11 +46,8 @@ impl RecordChunk {
 pub(super) trait RecordSource: Send {
     fn take(&mut self, size: usize, chunk: &mut RecordChunk) -> Result<Taken>;
 
-    /// The last `position`, if it is known.
-    fn total(&self) -> Option<u64>;
-
-    /// The lines taken as headers so far.
-    fn header_lines(&self) -> u64;
+    /// The files that it reads.
+    fn inputs(&self) -> &InputFiles;
 }
 
 /// What several inputs must share for their records to fit into one output.
@@ -69,11 +61,11 @@ pub(super) enum Alike {
 }
 
 /// Files, one after the other.
-pub(super) struct InputFiles<'a> {
+pub(super) struct InputFiles {
     list: InputList,
     /// Whether columns go from Parquet to Parquet.
     is_typed: bool,
-    progress: &'a Progress,
+    progress: Arc<Progress>,
     /// The next record's number, if records are numbered. They are then parsed here, in order.
     pub next_number: Option<u64>,
     /// The input that later ones must be like, and in what.
@@ -83,16 +75,18 @@ pub(super) struct InputFiles<'a> {
     /// Whether any input is known to have solutions.
     pub has_solutions: bool,
     bytes_before: u64,
-    total: Option<u64>,
-    header_lines: u64,
+    /// The last position for the progress bar, if it is known.
+    pub total: Option<u64>,
+    /// The lines taken as headers so far.
+    pub header_lines: u64,
     /// For [`InputFiles::read`].
     lines: LineCounter,
-    warnings: u64,
+    remarks: Tally,
 }
 
-impl<'a> InputFiles<'a> {
+impl InputFiles {
     /// Opens the first input that has records. `paths` is not empty.
-    pub fn open(paths: Vec<PathBuf>, options: ReadOptions, progress: &'a Progress) -> Result<InputFiles<'a>> {
+    pub fn open(paths: Vec<PathBuf>, options: ReadOptions, progress: &Arc<Progress>) -> Result<InputFiles> {
         // A missing input is found before any is read.
         paths.iter().try_for_each(|path| read::size_of(path).map(drop))?;
         let list = InputList::open(&paths, &options)?;
@@ -101,7 +95,7 @@ impl<'a> InputFiles<'a> {
         let mut inputs = InputFiles {
             list,
             is_typed: options.wanted.typed,
-            progress,
+            progress: Arc::clone(progress),
             next_number: None,
             columns: None,
             union: None,
@@ -110,7 +104,7 @@ impl<'a> InputFiles<'a> {
             total,
             header_lines: 0,
             lines: LineCounter::default(),
-            warnings: 0,
+            remarks: Tally::default(),
         };
         inputs.welcome();
         while inputs.list.input().is_exhausted() && inputs.open_next()? {}
@@ -121,8 +115,8 @@ impl<'a> InputFiles<'a> {
     pub fn open_united(
         paths: Vec<PathBuf>,
         mut options: ReadOptions,
-        progress: &'a Progress,
-    ) -> Result<InputFiles<'a>> {
+        progress: &Arc<Progress>,
+    ) -> Result<InputFiles> {
         let mut schemas = Vec::new();
         // A pipe can be opened only once.
         for path in paths.iter().filter(|path| paths.len() > 1 && (path.is_file() || path.is_dir())) {
@@ -155,20 +149,15 @@ impl<'a> InputFiles<'a> {
         self.columns = Some((self.schema(), alike));
     }
 
-    /// Reads the next records on this thread, for a caller that does not pass the chunk to a command, and shows
-    /// their warnings as a command would. Returns the line on which the chunk starts, or `None` at the end.
+    /// Reads the next records on this thread, and shows their warnings.
+    /// Returns the line on which the chunk starts, or `None` at the end.
     pub fn read(&mut self, chunk: &mut RecordChunk) -> Result<Option<u64>> {
         if self.take(2048, chunk)? == Taken::Nothing {
             return Ok(None);
         }
         chunk.parse()?;
-        let (name, first_line) = (&chunk.records.schema.name, self.lines.first_line(&chunk.records));
-        for (line, remark) in &chunk.records.remarks {
-            self.warnings += 1;
-            if self.warnings <= SHOWN {
-                self.progress.warn(Some(&format!("{name}:{}", first_line + line)), remark);
-            }
-        }
+        let first_line = self.lines.first_line(&chunk.records);
+        self.remarks.absorb(Tally::of_remarks(&chunk.records), &self.progress, &chunk.records, first_line);
         Ok(Some(first_line))
     }
 
@@ -188,13 +177,12 @@ impl<'a> InputFiles<'a> {
         }
         self.bytes_before += consumed;
         self.welcome();
-        let next = self.list.input().schema();
+        let (next, name) = (self.list.input().schema(), &self.list.input().schema().name);
         if let Some(union) = &mut self.union {
             let names: Vec<_> = union.other_columns().collect();
-            if let Some(name) = next.other_columns().find(|name| !names.contains(name)) {
+            if let Some(lost) = next.other_columns().find(|column| !names.contains(column)) {
                 bail!(
-                    "{}: the column {name} would be lost: give this input first, or choose with --columns",
-                    next.name
+                    "{name}: the column {lost} would be lost: give this input first, or choose with --columns"
                 );
             }
             *union = Arc::new(next.with_other_columns(&names));
@@ -202,7 +190,7 @@ impl<'a> InputFiles<'a> {
         let Some((first, alike)) = self.columns.as_ref().filter(|_| !self.list.input().is_exhausted()) else {
             return Ok(true);
         };
-        let (name, first_name) = (&next.name, &first.name);
+        let first_name = &first.name;
         let may_differ = match alike {
             Alike::OtherColumns => !first.has_other_columns() && !next.has_other_columns(),
             Alike::Columns => false,
@@ -230,7 +218,7 @@ impl<'a> InputFiles<'a> {
     }
 }
 
-impl RecordSource for InputFiles<'_> {
+impl RecordSource for InputFiles {
     fn take(&mut self, size: usize, chunk: &mut RecordChunk) -> Result<Taken> {
         while !self.list.next_chunk(size, &mut chunk.raw)? {
             if !self.open_next()? {
@@ -249,11 +237,7 @@ impl RecordSource for InputFiles<'_> {
         Ok(Taken::of(true, self.list.input().is_exhausted() && self.list.waiting().len() == 0))
     }
 
-    fn total(&self) -> Option<u64> {
-        self.total
-    }
-
-    fn header_lines(&self) -> u64 {
-        self.header_lines
+    fn inputs(&self) -> &InputFiles {
+        self
     }
 }

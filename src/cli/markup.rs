@@ -1,10 +1,15 @@
 //! Markdown tables and SVG pictures, in which any text stays text.
 
 use lanedoku_formats::read::printable;
+use std::ops::Range;
 
-/// A row of a Markdown table.
-pub(super) fn row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    cells.into_iter().map(|cell| format!("| {} ", escaped(cell.as_ref()))).collect::<String>() + "|\n"
+/// A Markdown table. The first row is its header, and the columns of `numbers` go to the right.
+pub(super) fn table(rows: &[Vec<String>], numbers: Range<usize>) -> String {
+    let cell = |text: &String| if text.is_empty() { "| ".into() } else { format!("| {} ", escaped(text)) };
+    let mut lines = Vec::from_iter(rows.iter().map(|row| row.iter().map(cell).collect::<String>()));
+    let rule = (0..rows[0].len()).map(|column| if numbers.contains(&column) { "|--:" } else { "|---" });
+    lines.insert(1, rule.collect());
+    lines.join("|\n") + "|\n"
 }
 
 /// Markdown that shows the text as it is. An underscore inside a word, as in `17_clue`, is no markup.
@@ -20,6 +25,7 @@ pub(super) fn escaped(text: &str) -> String {
     safe
 }
 
+pub(super) const INK: &str = "#1f2328";
 pub(super) const BLUE: &str = "#0969da";
 pub(super) const GREY: &str = "#8c959f";
 pub(super) const FAINT: &str = "#d8dee4";
@@ -52,7 +58,7 @@ impl Svg {
     pub fn finish(self, width: f64, height: f64) -> String {
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\" \
-             font-family=\"sans-serif\" font-size=\"13\" fill=\"#1f2328\">\n\
+             font-family=\"sans-serif\" font-size=\"13\" fill=\"{INK}\">\n\
              <rect width=\"100%\" height=\"100%\" fill=\"#ffffff\"/>\n{}</svg>\n",
             self.0
         )

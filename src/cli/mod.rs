@@ -2,14 +2,13 @@
 
 mod commands;
 mod console;
-mod files;
 mod flow;
-mod gpu;
 mod groups;
 mod inputs;
 mod markup;
 mod opening;
 mod options;
+mod outputs;
 mod results;
 mod rows;
 mod sample;
@@ -18,14 +17,20 @@ mod summary;
 
 pub use options::count;
 
+use crate::WriteError;
 use crate::os::signals;
 use clap::error::{ContextKind, ErrorKind};
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::Command;
-use lanedoku_formats::write::WriteError;
+use console::{counted, thousands};
+use inputs::InputFiles;
+use options::{Common, InputArgs, RunArgs, one_of, seed_or_fresh};
+use results::Results;
+use session::Session;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
+use summary::Summary;
 
 /// Solves, checks, generates and grades Sudoku puzzles by the million
 #[derive(Parser)]
@@ -67,7 +72,8 @@ struct NoInput;
 pub fn run(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) -> u8 {
     let code = run_command(args, launcher);
     signals::die_of_terminal_signal();
-    if gpu::must_exit_at_once() {
+    // A thread may be inside a GPU driver, which a normal exit would unload under it.
+    if session::KEPT_GPU.get().is_some() {
         signals::exit_at_once(code);
     }
     code
@@ -79,10 +85,8 @@ pub fn options_of(command: &str) -> (String, Vec<(String, Option<String>, String
     let Some(command) = parser.find_subcommand_mut(command) else { return Default::default() };
     command.build();
     let option = |option: &clap::Arg| {
-        let value = option
-            .get_value_names()
-            .filter(|_| option.get_action().takes_values())
-            .map(|names| names[0].to_string());
+        let names = option.get_value_names().filter(|_| option.get_action().takes_values());
+        let value = names.map(|names| names[0].to_string());
         Some((option.get_long()?.into(), value, option.get_help()?.to_string()))
     };
     let options = command.get_arguments().filter(|option| !option.is_hide_set()).filter_map(option);
@@ -103,15 +107,6 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
         }
     };
     let (name, given) = matches.subcommand().expect("the parser requires a command");
-    if words.iter().any(|word| word == "--against")
-        && let Some(file) = input_meant_for_against(given)
-    {
-        console::say(&format!(
-            "lanedoku: {} would be an input, as --against takes one file: repeat --against before each, or name the inputs first",
-            file.display()
-        ));
-        return COULD_NOT_FINISH;
-    }
     let results = given.try_get_one::<PathBuf>("output").ok().flatten().cloned();
     let (name, results) = (name.to_owned(), results.unwrap_or("-".into()));
     // This takes the values out of the matches, which is quicker than copying them.
@@ -140,31 +135,10 @@ fn run_command(args: impl IntoIterator<Item = OsString>, launcher: &[OsString]) 
     COULD_NOT_FINISH
 }
 
-/// After `--against train-*`, all files but the first are inputs. This finds one that follows the option's file, and
-/// stands apart from the other inputs or whose name opens with the same word as that file's. Reading it would put the training set into the output.
-fn input_meant_for_against(given: &ArgMatches) -> Option<&PathBuf> {
-    let placed =
-        |id| Some(Vec::from_iter(given.try_get_many::<PathBuf>(id).ok()??.zip(given.indices_of(id)?)));
-    let (against, inputs) = (placed("against")?, placed("inputs")?);
-    let stem = |path: &Path| {
-        path.with_file_name(String::from_iter(
-            path.file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .chars()
-                .take_while(|it| it.is_alphabetic()),
-        ))
-    };
-    against.iter().find_map(|&(known, at)| {
-        let &(next, _) = inputs.iter().find(|input| input.1 == at + 1)?;
-        (inputs[0].1 < at || (inputs.len() > 1 && stem(next) == stem(known))).then_some(next)
-    })
-}
-
 /// What someone probably wants whose first word is no command.
 fn advice(word: &str) -> Option<String> {
-    let is_puzzle =
-        word.len() >= 16 && word.bytes().all(|byte| byte.is_ascii_hexdigit() || b"._-*Gg".contains(&byte));
+    let is_cell = |byte: u8| byte.is_ascii_hexdigit() || b"._-*Gg".contains(&byte);
+    let is_puzzle = word.len() >= 16 && word.bytes().all(is_cell);
     let command = match word {
         "verify" | "validate" => "check FILE".into(),
         "hint" => "explain --next PUZZLE".into(),

@@ -1,25 +1,38 @@
 //! Opens `INPUT` for an output: what must be read of each record, and in what several inputs must then agree.
 
-use super::inputs::{Alike, InputFiles};
-use super::options::Common;
-use super::results::Results;
-use super::session::Session;
-use crate::jobs::{Job, refusal};
-use anyhow::{Result, anyhow, ensure};
-use lanedoku_core::any_grid::Kind;
+use super::inputs::Alike;
+use super::{Common, InputFiles, Results, Session};
+use crate::jobs::{Columns, Holds, Job, refusal};
+use crate::{Kind, OutputFormat};
+use anyhow::{Error, Result, ensure};
 use lanedoku_formats::read::ReadOptions;
 use lanedoku_formats::record::{Layout, Wanted};
-use lanedoku_formats::write::{Columns, Holds, Keep, OutputFormat, RowEncoder, Style};
-use std::path::Path;
+use lanedoku_formats::write::{Keep, RowEncoder, Style};
+use std::path::{Path, PathBuf};
+
+/// Begins a run that writes a job's rows to one output. It may read `other` files besides its input.
+pub(super) fn begin(
+    common: &Common,
+    other: &[PathBuf],
+    style: Style,
+    job: &impl Job,
+    options: ReadOptions,
+) -> Result<(Session, InputFiles, RowEncoder)> {
+    let mut session = Session::new(&common.run, &common.input.paths_with(other)?, &[&common.output.output])?;
+    let inputs = for_job(&session, common, &style, job, options)?;
+    let encoder = RowEncoder::new(style, &job.columns(), &inputs.schema()).map_err(Error::msg)?;
+    session.create(&common.output.output, &encoder, &[], job.rows_each() as u64)?;
+    Ok((session, inputs, encoder))
+}
 
 /// For a job's rows. Reads those of the input's own columns that will stand beside the results.
-pub(super) fn for_job<'a, J: Job>(
-    session: &'a Session,
+pub(super) fn for_job<J: Job>(
+    session: &Session,
     common: &Common,
     style: &Style,
     job: &J,
     mut options: ReadOptions,
-) -> Result<InputFiles<'a>> {
+) -> Result<InputFiles> {
     let results = job.columns();
     let is_result = |name: &String| results.headings.iter().any(|heading| heading.name == *name);
     let are_chosen = !style.columns.is_empty();
@@ -56,35 +69,26 @@ pub(super) fn for_job<'a, J: Job>(
 }
 
 /// For a command that chooses among records. It writes them as they came, unless another kind of file is asked for.
-pub(super) fn as_they_came<'a>(
-    session: &'a Session,
+pub(super) fn as_they_came(
+    session: &Session,
     common: &Common,
     results: &Results,
     mut options: ReadOptions,
-) -> Result<(InputFiles<'a>, RowEncoder)> {
+) -> Result<(InputFiles, RowEncoder)> {
     let args = &common.output;
     // We cannot write `x.sdk`, say, but may copy records to it from another `.sdk` file.
     let extension = OutputFormat::extension_of(&args.output);
     let is_foreign = args.format.is_none() && args.asked_format().is_err();
-    let asked =
-        if is_foreign || args.asked_format()?.is_none() { None } else { Some(results.style(args)?.format) };
-    Style { keep: Keep::None, ..args.style(asked.unwrap_or(OutputFormat::Lines)) }
-        .check()
-        .map_err(|cause| anyhow!(cause))?;
+    let is_asked = !is_foreign && args.asked_format()?.is_some();
+    let asked = is_asked.then(|| results.style(args)).transpose()?.map(|style| style.format);
+    let style = args.style(asked.unwrap_or(OutputFormat::Lines));
+    Style { keep: Keep::None, ..style.clone() }.check().map_err(Error::msg)?;
     let (fields, typed) = (asked.is_some_and(OutputFormat::has_fields), asked == Some(OutputFormat::Parquet));
     // JSON Lines go to JSON Lines as they came, with all their keys.
     let keeps_fields =
         fields && args.columns.is_empty() && !matches!(asked, Some(OutputFormat::Jsonl | OutputFormat::Pdf));
-    let unicode = asked.is_some_and(OutputFormat::is_unicode);
-    options.wanted = Wanted {
-        texts: true,
-        fields,
-        typed,
-        keeps_fields,
-        unicode,
-        copies: asked.is_none(),
-        ..options.wanted
-    };
+    let (unicode, copies) = (asked.is_some_and(OutputFormat::is_unicode), asked.is_none());
+    options.wanted = Wanted { texts: true, fields, typed, keeps_fields, unicode, copies, ..options.wanted };
 
     let mut inputs = InputFiles::open(common.input.paths(), options, &session.progress)?;
     let schema = inputs.schema();
@@ -113,20 +117,15 @@ pub(super) fn as_they_came<'a>(
     if own_kind || format.is_some_and(OutputFormat::has_fields) {
         inputs.require(if own_kind { Alike::Layout } else { Alike::Columns });
     }
-    let keeping = |format| Style { keep: if keep { Keep::All } else { Keep::None }, ..args.style(format) };
-    let encoder = match format {
-        Some(format) => RowEncoder::new(
-            keeping(format),
-            &Columns::new(Holds::Given, &[]).and(false, &[("puzzle", Holds::Given)]),
-            &schema,
-        ),
-        None => RowEncoder::copying(keeping(OutputFormat::Lines), &schema, common.input.tokens),
-    };
     if args.blank != "." && (keep || (own_kind && schema.layout != Layout::Npy)) {
-        session.progress.warn(
-            None,
-            &format!("{} keeps records as they came, so --blank changes nothing", results.command),
-        );
+        let warning = format!("{} keeps records as they came, so --blank changes nothing", results.command);
+        session.progress.warn(None, &warning);
     }
-    Ok((inputs, encoder.map_err(|cause| anyhow!(cause))?))
+    let style = Style { keep: if keep { Keep::All } else { Keep::None }, ..style };
+    let columns = Columns::new(Holds::Given, &[]).and(false, &[("puzzle", Holds::Given)]);
+    let encoder = match format {
+        Some(_) => RowEncoder::new(style, &columns, &schema),
+        None => RowEncoder::copying(style, &schema, common.input.tokens),
+    };
+    Ok((inputs, encoder.map_err(Error::msg)?))
 }

@@ -1,13 +1,15 @@
 //! The options that commands share.
 
 use super::NoInput;
+use crate::{ColumnRef, Encoding, InputFormat, OutputFormat, Paper, SimdLevel, Size, Symbols};
 use anyhow::{Result, anyhow, bail, ensure};
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lanedoku_core::any_grid::{Size, Stated, Symbols};
-use lanedoku_core::simd::SimdLevel;
-use lanedoku_formats::read::{ColumnRef, Encoding, InputFormat, ReadOptions};
-use lanedoku_formats::write::{Compression, Keep, OutputFormat, Paper, Style};
+use clap::{ArgAction, Args};
+use lanedoku_core::any_grid::Stated;
+use lanedoku_core::steps::StepRules;
+use lanedoku_formats::read::ReadOptions;
+use lanedoku_formats::write::{Compression, Keep, Style};
+use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -65,6 +67,27 @@ impl InputArgs {
     pub fn paths_with(&self, others: &[PathBuf]) -> Result<Vec<PathBuf>> {
         ensure!(!self.inputs.is_empty() || !io::stdin().is_terminal(), NoInput);
         Ok([&self.paths(), others].concat())
+    }
+
+    /// After `--against train-*`, all files but the first are inputs, and would put the training set into the output. So
+    /// this refuses an input right after the option's file among `words`, if other inputs stand before the option, or if
+    /// there are several and its name opens with the same word as that file's.
+    pub fn refuse_spill_of_against(&self, words: &[OsString]) -> Result<()> {
+        let stem = |path: &Path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            path.with_file_name(name.split(|it: char| !it.is_alphabetic()).next().unwrap_or_default())
+        };
+        for [_, known, next] in
+            words.windows(3).flat_map(<&[_; 3]>::try_from).filter(|it| it[0] == "--against")
+        {
+            let Some(at) = self.inputs.iter().position(|input| input == next) else { continue };
+            ensure!(
+                at == 0 && (self.inputs.len() == 1 || stem(next.as_ref()) != stem(known.as_ref())),
+                "{} would be an input, as --against takes one file: repeat --against before each, or name the inputs first",
+                next.display()
+            );
+        }
+        Ok(())
     }
 
     pub fn read_options(&self) -> ReadOptions {
@@ -137,37 +160,25 @@ pub(super) struct OutputArgs {
 impl OutputArgs {
     /// The format that `-f` or the extension asks for, if any.
     pub fn asked_format(&self) -> Result<Option<OutputFormat>> {
-        if self.format == Some(OutputFormat::Hrm)
-            && (self.is_stdout() || Compression::of(&self.output).is_some())
-        {
+        let is_no_folder = self.is_stdout() || Compression::of(&self.output).is_some();
+        if self.format == Some(OutputFormat::Hrm) && is_no_folder {
             bail!("-f hrm writes a folder: name one with -o DIR");
         }
-        self.format.map_or_else(|| format_of(&self.output), |format| Ok(Some(format)))
+        let format =
+            self.format.map_or_else(|| OutputFormat::of_file(&self.output), |format| Ok(Some(format)));
+        format.map_err(|cause| anyhow!("{}: {cause}", self.output.display()))
     }
 
     pub fn style(&self, format: OutputFormat) -> Style {
         let OutputArgs { drop_failed, excel, verbatim, per_page, paper, .. } = *self;
         let (blank, keep) = (self.blank.as_bytes()[0], if self.keep { Keep::All } else { Keep::None });
-        Style {
-            blank,
-            keep,
-            columns: self.columns.clone(),
-            drop_failed,
-            excel,
-            verbatim,
-            per_page,
-            paper,
-            ..Style::of(format)
-        }
+        let columns = self.columns.clone();
+        Style { blank, keep, columns, drop_failed, excel, verbatim, per_page, paper, ..Style::of(format) }
     }
 
     pub fn is_stdout(&self) -> bool {
         self.output == Path::new("-")
     }
-}
-
-pub(super) fn format_of(path: &Path) -> Result<Option<OutputFormat>> {
-    OutputFormat::of_file(path).map_err(|cause| anyhow!("{}: {cause}", path.display()))
 }
 
 #[derive(Args)]
@@ -188,6 +199,33 @@ pub(super) struct RunArgs {
     /// No progress bar and no summary
     #[arg(short, long)]
     pub quiet: bool,
+    /// Let the best GPU share the work, or the one with that name or number, from 0; the output is the same
+    #[arg(long, value_name = "NAME|N", require_equals = true)]
+    pub gpu: Option<Option<String>>,
+}
+
+// The options of the commands that find steps.
+#[derive(Args)]
+pub(super) struct WorkArgs {
+    /// Leave a puzzle unfinished once its steps have taken this many trials; 0 for no limit
+    #[arg(long, value_name = "N", default_value_t = StepRules::default().max_work, value_parser = count::<u64>)]
+    max_work: u64,
+    #[command(flatten)]
+    uniqueness: Uniqueness,
+}
+
+impl WorkArgs {
+    pub fn rules(&self) -> StepRules {
+        StepRules { max_work: self.max_work, uniqueness: self.uniqueness.is_used }
+    }
+}
+
+// An option of every command that makes full ratings.
+#[derive(Args)]
+pub(super) struct Uniqueness {
+    /// Use no unique rectangles, unique loops or BUG, as in published lists of the hardest puzzles
+    #[arg(long = "no-uniqueness", action = ArgAction::SetFalse)]
+    pub is_used: bool,
 }
 
 // The options of a command that reads records and writes rows. A doc comment would become its help.
@@ -232,11 +270,6 @@ pub fn count<T: TryFrom<u128>>(text: &str) -> Result<T, &'static str> {
     };
     T::try_from(value().ok_or("expected a whole number, such as 1000, 10k or 1e6")?)
         .map_err(|_| "that is too many")
-}
-
-/// Takes these options out of the help of a command that has no use for them.
-pub(super) fn hiding(ids: &[&str]) -> impl FnMut(clap::Arg) -> clap::Arg {
-    |option| if ids.contains(&option.get_id().as_str()) { option.hide(true) } else { option }
 }
 
 /// The seed given, or a fresh one. That has 53 bits, so that every JSON reader gets it right.

@@ -1,27 +1,23 @@
 //! What a command writes, and the whole run of one that has just a job.
 
-use super::files::create_for_job;
-use super::gpu::GpuArgs;
 use super::options::{Common, OutputArgs};
-use super::session::Session;
-use super::summary::Summary;
-use super::{Ended, opening};
+use super::{Session, opening};
+use crate::OutputFormat::{self, *};
 use crate::jobs::Job;
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Error, Result, bail};
 use clap::Arg;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use lanedoku_formats::write::OutputFormat::{self, *};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser, UnknownArgumentValueParser};
 use lanedoku_formats::write::Style;
 
-/// How a command's results are named and written.
+/// Which of the shared options a command has a use for.
 #[derive(Clone, Copy)]
 pub(super) struct Results {
     /// The command, for messages.
     pub command: &'static str,
-    /// The summary's first word.
-    pub verb: &'static str,
     /// The formats that it can write, its default first.
     pub formats: &'static [OutputFormat],
+    /// The options that its help leaves out.
+    pub lacks: &'static [&'static str],
 }
 
 /// For results whose row in `lines` is words.
@@ -37,17 +33,21 @@ pub(super) const CORPUS_FORMATS: &[OutputFormat] =
     &[Csv, Lines, Tsv, Jsonl, Grid, Npy, Boxed, Sdm, Hrm, Parquet, Npz, Pdf];
 
 impl Results {
-    /// Fits an option's help to this command's formats. Another format is refused later, with its reason.
+    /// Fits an option to this command. A format that it cannot write is refused later, with its reason.
     pub fn fit(self, option: Arg) -> Arg {
-        match option.get_id().as_str() {
-            "format" => {}
-            "per_page" | "paper" => return option.hide(!self.formats.contains(&Pdf)),
-            _ => return option,
-        }
         let value =
             |format: OutputFormat| PossibleValue::new(format.name()).hide(!self.formats.contains(&format));
-        let named = |name: String| OutputFormat::named(&name);
-        option.value_parser(PossibleValuesParser::new(OutputFormat::ALL.map(value)).try_map(named))
+        let formats = || PossibleValuesParser::new(OutputFormat::ALL.map(value));
+        match option.get_id().as_str() {
+            "format" => option.value_parser(formats().try_map(|name| OutputFormat::named(&name))),
+            "per_page" | "paper" => option.hide(!self.formats.contains(&Pdf)),
+            id if !self.lacks.contains(&id) => option,
+            "gpu" => {
+                let refusal = UnknownArgumentValueParser::suggest("only the CPU can do this work");
+                option.hide(true).default_missing_value("").value_parser(refusal)
+            }
+            _ => option.hide(true),
+        }
     }
 
     /// How to write, if the options fit this command.
@@ -58,26 +58,24 @@ impl Results {
             bail!("{} cannot write {}: -f takes {}", self.command, format.name(), names.join(", "));
         }
         let style = args.style(format);
-        style.check().map_err(|cause| anyhow!(cause))?;
+        style.check().map_err(Error::msg)?;
         Ok(style)
     }
 
-    /// Runs a command that has no other files and no stages of its own. `summarize` adds to its summary.
-    pub fn run(
+    /// Runs a command that has no other files and no stages of its own, all but its [end](Session::end). `gather` gets what
+    /// the job has found in each chunk.
+    pub fn run<J: Job>(
         &self,
         common: &Common,
-        gpu: &GpuArgs,
-        job: &impl Job,
-        summarize: impl FnOnce(&mut Summary),
-    ) -> Result<Ended> {
-        let style = self.style(&common.output)?;
-        let session = Session::reading(common, gpu)?;
-        let mut inputs = opening::for_job(&session, common, &style, job, common.input.read_options())?;
-        let (mut output, encoder) = create_for_job(common, style, job, &inputs.schema())?;
-        let tally = session
-            .run_job(&mut inputs, job, &encoder, |out| session.write(&mut output, &out.pending.rows))?;
-        let mut summary = Summary::new(self.verb, tally);
-        summarize(&mut summary);
-        session.end(summary, &mut [&mut output])
+        job: &J,
+        mut gather: impl FnMut(J::Found) + Send,
+    ) -> Result<Session> {
+        let (style, options) = (self.style(&common.output)?, common.input.read_options());
+        let (mut session, mut inputs, encoder) = opening::begin(common, &[], style, job, options)?;
+        session.pass(&mut inputs, job, &encoder, |session, out, found| {
+            gather(found);
+            session.write(&out.pending.rows)
+        })?;
+        Ok(session)
     }
 }

@@ -3,15 +3,12 @@
 use super::inputs::RecordChunk;
 use super::summary::Tally;
 use crate::error::Result;
-use crate::jobs::{Answers, Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
+use crate::jobs::{Answers, Job, Puzzle, Puzzles, Rows, Value, Worker};
 use crate::pipeline::HandOn;
-use lanedoku_core::any_grid::{AnyGrid, Kind};
-use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
+use crate::{AnyGrid, Grid, Kind, Status};
 use lanedoku_formats::record::{Column, Fault};
 use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder};
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::ops::Range;
 
 /// A job that multiplies its input tries to deliver its rows whenever they have grown by this many bytes.
@@ -21,7 +18,9 @@ const MOST_ROWS_HELD: usize = 10 << 20;
 
 /// What a chunk has produced and not yet delivered.
 #[derive(Default)]
-pub(super) struct ChunkOutput {
+pub(super) struct Pending<T> {
+    /// What the job has found, once it has ended.
+    pub found: Option<T>,
     pub rows: EncodedRows,
     /// The key of each row, if the job gives keys.
     pub keys: Vec<u64>,
@@ -34,43 +33,37 @@ pub(super) struct ChunkOutput {
     /// Whether nothing of its chunk has been delivered yet.
     pub opens_chunk: bool,
     /// The size of the rows at the last try to deliver them, which failed because earlier chunks were not done.
-    pub offered: usize,
+    offered: usize,
 }
 
-pub(super) struct RowWriter<'a> {
-    pub chunk: &'a RecordChunk,
-    pub pending: &'a mut ChunkOutput,
-    answers: Answers,
-    encoder: &'a RowEncoder,
-    hand_on: &'a mut HandOn<'a, ChunkOutput>,
-}
-
-impl<'a> RowWriter<'a> {
-    pub fn new(
-        chunk: &'a RecordChunk,
-        encoder: &'a RowEncoder,
-        pending: &'a mut ChunkOutput,
-        hand_on: &'a mut HandOn<'a, ChunkOutput>,
-    ) -> RowWriter<'a> {
-        RowWriter { chunk, pending, answers: Answers::Optional, encoder, hand_on }
+impl<T> Pending<T> {
+    /// Drops the rows, which have been delivered, and takes out their tally.
+    pub fn clear(&mut self) -> Tally {
+        self.rows.clear();
+        self.keys.clear();
+        self.offered = 0;
+        std::mem::take(&mut self.tally)
     }
+}
 
-    pub fn run<J: Job>(&mut self, worker: &mut Worker, job: &J) -> anyhow::Result<()> {
-        if J::takes(Kind::Pencilmarks) && !self.chunk.is_ordinary() {
-            Ok(self.with_puzzles::<AnyGrid, _>(J::ANSWERS, |puzzles, out| job.run(worker, puzzles, out))?)
-        } else {
-            Ok(self.with_puzzles::<Grid, _>(J::ANSWERS, |puzzles, out| job.run(worker, puzzles, out))?)
+pub(super) struct RowWriter<'a, J: Job> {
+    pub chunk: &'a RecordChunk,
+    pub pending: &'a mut Pending<J::Found>,
+    pub encoder: &'a RowEncoder,
+    pub hand_on: &'a mut HandOn<'a, Pending<J::Found>>,
+}
+
+impl<J: Job> RowWriter<'_, J> {
+    pub fn run(mut self, worker: &mut Worker, job: &J) -> Result<J::Found> {
+        match self.chunk.records.other_kind().filter(|_| J::takes(Kind::Pencilmarks)) {
+            Some(_) => self.run_on::<AnyGrid>(worker, job),
+            None => self.run_on::<Grid>(worker, job),
         }
     }
 
-    /// Gives `work` the puzzles to do, with their answers as it `needs` them.
-    pub fn with_puzzles<P: Puzzle, T>(
-        &mut self,
-        needs: Answers,
-        work: impl FnOnce(Puzzles<P>, &mut Self) -> T,
-    ) -> T {
-        self.answers = needs;
-        let is_blanked = |fault: &Fault| needs != Answers::Optional || *fault == Fault::Missing;
+    /// Gives the job the puzzles to do, with their answers as it needs them.
+    fn run_on<P: Puzzle>(&mut self, worker: &mut Worker, job: &J) -> Result<J::Found> {
+        let is_blanked = |fault: &Fault| J::ANSWERS != Answers::Optional || *fault == Fault::Missing;
         let answers = self.chunk.answers().map(|answers| {
             let mut grids = Cow::from(P::all_in(answers));
             for &(at, _) in answers.faults.iter().filter(|(_, fault)| is_blanked(fault)) {
@@ -80,14 +73,14 @@ impl<'a> RowWriter<'a> {
         });
         let (grids, numbers) = (P::all_in(&self.chunk.records.puzzles), &self.chunk.numbers);
         let puzzles = Puzzles { answers: answers.as_deref(), numbers, ..Puzzles::new(grids) };
-        work(puzzles.slice(self.pending.places.clone()), self)
+        job.run(worker, puzzles.slice(self.pending.places.clone()), self)
     }
 
     /// Counts a record that has an answer, and says what is wrong with the answer if that is the cause.
     fn count_with_answer(&mut self, at: usize, status: Status, answers: &Column) -> Status {
         let (records, tally) = (&self.chunk.records, &mut self.pending.tally);
         match answers.fault(at) {
-            Some(Fault::Missing) if self.answers == Answers::Required => {
+            Some(Fault::Missing) if J::ANSWERS == Answers::Required => {
                 tally.add(records, at, Status::Malformed, || Some("there is no answer".into()))
             }
             None | Some(Fault::Missing) => tally.add(records, at, status, || {
@@ -100,7 +93,7 @@ impl<'a> RowWriter<'a> {
     }
 }
 
-impl Rows for RowWriter<'_> {
+impl<J: Job> Rows for RowWriter<'_, J> {
     #[inline]
     fn is_readable(&self, at: usize) -> bool {
         self.chunk.records.puzzles.fault(self.pending.places.start + at).is_none()
@@ -114,16 +107,14 @@ impl Rows for RowWriter<'_> {
     #[inline(always)]
     fn count(&mut self, at: usize, status: Status) -> Status {
         let at = self.pending.places.start + at;
-        match self.chunk.answers().filter(|_| self.answers != Answers::Advisory) {
+        match self.chunk.answers().filter(|_| J::ANSWERS != Answers::Advisory) {
             Some(answers) => self.count_with_answer(at, status, answers),
             None => self.pending.tally.add(&self.chunk.records, at, status, || None),
         }
     }
 
-    fn count_because(&mut self, at: usize, status: Status, cause: &dyn Display) -> Status {
-        self.pending
-            .tally
-            .add(&self.chunk.records, self.pending.places.start + at, status, || Some(cause.to_string()))
+    fn count_because(&mut self, at: usize, status: Status, cause: String) -> Status {
+        self.pending.tally.add(&self.chunk.records, self.pending.places.start + at, status, || Some(cause))
     }
 
     #[inline]
@@ -152,10 +143,6 @@ impl Rows for RowWriter<'_> {
 
     fn cut(&mut self, at: usize, warning: impl FnOnce() -> String) {
         self.pending.tally.warn(self.chunk.records.lines[self.pending.places.start + at], warning);
-    }
-
-    fn totals(&mut self) -> &mut Totals {
-        &mut self.pending.tally.totals
     }
 
     #[inline]

@@ -1,132 +1,109 @@
 //! What every command does before and after its work.
 
-use super::Ended;
 use super::console::{self, Progress, counted};
-use super::files::{create_file, refuse_clashes};
-use super::gpu::GpuArgs;
-use super::options::{Common, RunArgs};
-use super::summary::Summary;
-use crate::gpu::{Gpu, GpuReport};
+use super::outputs::{create_file, refuse_clashes};
+use super::{Ended, RunArgs, Summary};
 use crate::jobs::Setup;
 use crate::os::signals;
-use crate::pipeline::lock;
+use crate::{Gpu, GpuReport};
 use anyhow::Result;
-use lanedoku_core::simd::SimdLevel;
-use lanedoku_formats::write::{Destination, EncodedRows, Output};
+use lanedoku_formats::write::{Destination, Output};
 use serde_json::json;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, Once};
+use std::sync::{Arc, Once, OnceLock};
 use std::time::Instant;
 
-/// One run of one command.
+/// Keeps the GPU until the process ends. Closing it would wait for a driver that may still be loading.
+pub(super) static KEPT_GPU: OnceLock<Gpu> = OnceLock::new();
+
+/// One run of one command. If it is dropped before its [end](Session::end), none of its files appears.
 pub(super) struct Session {
     pub setup: Setup,
-    pub progress: Progress,
-    simd: SimdLevel,
+    pub progress: Arc<Progress>,
+    pub summary: Summary,
+    /// Those that take rows, in the order of their creation.
+    pub outputs: Vec<Output>,
+    /// Files that have their whole text, and wait for their names.
+    pub texts: Vec<Destination>,
+    pub rows_reach_terminal: bool,
+    /// The fields that got an apostrophe.
+    pub guarded: u64,
+    report: Option<Destination>,
     quiet: bool,
     sync: bool,
-    report: Mutex<Option<Destination>>,
-    rows_reach_terminal: bool,
     started: Instant,
-    /// The fields that got an apostrophe.
-    guarded: AtomicU64,
     gpu_warning: Once,
 }
 
 impl Session {
     /// `reads` and `writes` are all the files that the command touches, but for the report.
-    pub fn new(args: &RunArgs, gpu: &GpuArgs, reads: &[PathBuf], writes: &[&Path]) -> Result<Session> {
-        let started = Instant::now();
-        let setup = Setup::new(args.simd, args.threads.unwrap_or(0), Some(signals::cancel_flag()))?;
+    pub fn new(args: &RunArgs, reads: &[PathBuf], writes: &[&Path]) -> Result<Session> {
+        let (started, &RunArgs { quiet, sync, simd, threads, .. }) = (Instant::now(), args);
+        let mut setup = Setup::new(simd, threads.unwrap_or(0), Some(signals::cancel_flag()))?;
         refuse_clashes(reads, &[writes, args.report.as_deref().as_slice()].concat())?;
+        if let Some(name) = &args.gpu {
+            let gpu = setup.gpu.insert(name.as_deref().map_or_else(Gpu::best, Gpu::named)?);
+            KEPT_GPU.get_or_init(|| gpu.clone());
+        }
         Ok(Session {
-            report: Mutex::new(args.report.as_deref().map(create_file).transpose()?),
-            setup: Setup { gpu: gpu.open()?, ..setup },
-            progress: Progress::new(args.quiet),
-            simd: args.simd,
-            quiet: args.quiet,
-            sync: args.sync,
-            rows_reach_terminal: !args.quiet
-                && writes.contains(&Path::new("-"))
-                && io::stdout().is_terminal(),
-            started,
-            guarded: AtomicU64::new(0),
+            progress: Progress::new(quiet).into(),
+            summary: Summary { simd: simd.name(), threads: setup.threads.count(), ..Summary::default() },
+            outputs: Vec::new(),
+            texts: Vec::new(),
+            rows_reach_terminal: !quiet && writes.contains(&Path::new("-")) && io::stdout().is_terminal(),
+            guarded: 0,
+            report: args.report.as_deref().map(create_file).transpose()?,
             gpu_warning: Once::new(),
+            setup,
+            quiet,
+            sync,
+            started,
         })
-    }
-
-    /// For a command that reads `INPUT` and writes one output.
-    pub fn reading(common: &Common, gpu: &GpuArgs) -> Result<Session> {
-        Session::new(&common.run, gpu, &common.input.paths_with(&[])?, &[&common.output.output])
     }
 
     /// Tells the user, once, if the GPU has failed.
     pub fn warn_of_gpu(&self) {
         if let Some(failure) = self.setup.gpu.as_ref().and_then(|gpu| gpu.report().failure) {
-            self.gpu_warning
-                .call_once(|| self.progress.warn(None, &format!("{failure}; the CPU does the work")));
+            let warn = || self.progress.warn(None, &format!("{failure}; the CPU does the work"));
+            self.gpu_warning.call_once(warn);
         }
     }
 
-    pub fn write(&self, output: &mut Output, rows: &EncodedRows) -> Result<()> {
+    /// Finishes the outputs and the report. Only when all are whole does any get its name. `verb` opens the summary.
+    pub fn end(&mut self, verb: &str) -> Result<Ended> {
         self.warn_of_gpu();
-        self.guarded.fetch_add(rows.guarded, Ordering::Relaxed);
-        let mut write = || output.write(rows, &self.setup.threads);
-        Ok(if self.rows_reach_terminal { self.progress.aside(write) } else { write() }?)
-    }
-
-    /// Keeps the whole rows of a run that was cut short. Returns how many they are, and where if that is a file of ours.
-    pub fn salvage(&self, output: &mut Output) -> (u64, Option<PathBuf>) {
-        if output.is_staged() {
-            // Once more, since `timeout` sends its one signal twice.
-            signals::take_time();
-        }
-        self.progress.clear();
-        output.salvage(&self.setup.threads)
-    }
-
-    /// Finishes the outputs and the report. Only when all are whole does any get its name.
-    pub fn end(&self, mut summary: Summary, outputs: &mut [&mut Output]) -> Result<Ended> {
-        self.warn_of_gpu();
-        self.progress.clear();
-        outputs.iter_mut().try_for_each(|output| output.finish(&self.setup.threads))?;
-        outputs.iter().flat_map(|output| output.warnings()).for_each(|it| self.progress.warn(None, &it));
-        if self.sync {
-            outputs.iter_mut().try_for_each(|output| output.sync())?;
-        }
-        self.setup.cancel.check()?;
-        if let guarded @ 1.. = self.guarded.load(Ordering::Relaxed) {
-            let fields = counted(guarded, "field");
+        let Session { setup, progress, summary, outputs, texts, .. } = self;
+        progress.clear();
+        outputs.iter_mut().try_for_each(|output| output.finish(&setup.threads))?;
+        outputs.iter().flat_map(Output::warnings).for_each(|warning| progress.warn(None, &warning));
+        outputs.iter_mut().filter(|_| self.sync).try_for_each(Output::sync)?;
+        setup.cancel.check()?;
+        if self.guarded > 0 {
+            let fields = counted(self.guarded, "field");
             summary
-                .notes
-                .push(format!("an apostrophe before {fields} that a spreadsheet would run (see --verbatim)"));
-            summary.figure("apostrophes", guarded);
+                .note(format!("an apostrophe before {fields} that a spreadsheet would run (see --verbatim)"));
+            summary.figure("apostrophes", self.guarded);
         }
-        summary.figure("warnings", self.progress.warnings());
-        let gpu = self.setup.gpu.as_ref().map(Gpu::report);
-        if let Some(GpuReport { name, answered, handed_back, failure, .. }) = &gpu {
-            let figures =
+        summary.figure("warnings", progress.warnings());
+        if let Some(gpu) = setup.gpu.as_ref().map(Gpu::report) {
+            summary.lines.insert(0, gpu.to_string());
+            let GpuReport { name, answered, handed_back, failure, .. } = gpu;
+            let all =
                 json!({"name": name, "answered": answered, "handed_back": handed_back, "failure": failure});
-            summary.figure("gpu", figures);
+            summary.figure("gpu", all);
         }
         let seconds = self.started.elapsed().as_secs_f64();
-        let simd = if summary.scalar { "scalar" } else { self.simd.name() };
-        let mut report = lock(&self.report).take();
-        if let Some(report) = &mut report {
-            report.write(summary.report(seconds, self.setup.threads.count(), simd).as_bytes())?;
-            if self.sync {
-                report.sync()?;
-            }
+        if let Some(mut report) = self.report.take() {
+            report.write(summary.report(seconds).as_bytes())?;
+            texts.push(report);
         }
-        outputs.iter_mut().try_for_each(|output| output.commit())?;
-        report.iter_mut().try_for_each(Destination::commit)?;
+        texts.iter_mut().filter(|_| self.sync).try_for_each(Destination::sync)?;
+        outputs.iter_mut().try_for_each(Output::commit)?;
+        texts.iter_mut().try_for_each(Destination::commit)?;
         if !self.quiet {
-            console::say(&summary.line(seconds, self.setup.threads.count(), simd));
-            gpu.iter().for_each(|report| console::say(&report.to_string()));
-            summary.lines.iter().for_each(|line| console::say(line));
+            [summary.line(verb, seconds)].iter().chain(&summary.lines).for_each(|line| console::say(line));
         }
-        Ok(if summary.tally.failures == 0 { Ended::Well } else { Ended::WithFailures })
+        Ok(if summary.tally.failures + summary.passed_over == 0 { Ended::Well } else { Ended::WithFailures })
     }
 }

@@ -1,17 +1,13 @@
 //! Random equivalents of puzzles with their solutions.
 
-use super::solve::{GridsOf, only_solutions};
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Worker, kind_of};
-use crate::batch::{Batch, room_for};
-use crate::error::Result;
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::grid::Grid;
+use super::solve::only_solutions;
+use super::{ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Worker};
+use crate::batch::room_for;
+use crate::{Batch, Grid, Kind, Status};
 use lanedoku_core::random::{Purpose, Random};
-use lanedoku_core::status::Status;
 
 /// Puzzles with their random equivalents: the rows that `lanedoku augment` writes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AugmentedRows<P = Grid> {
     /// Each puzzle, followed by its copies if it succeeded.
@@ -22,17 +18,6 @@ pub struct AugmentedRows<P = Grid> {
     pub sources: Vec<u64>,
     /// Each row's status.
     pub statuses: Vec<Status>,
-}
-
-impl<P> Default for AugmentedRows<P> {
-    fn default() -> AugmentedRows<P> {
-        AugmentedRows {
-            puzzles: Vec::new(),
-            solutions: Vec::new(),
-            sources: Vec::new(),
-            statuses: Vec::new(),
-        }
-    }
 }
 
 /// Gives each puzzle, and then copies that depend on the seed and its number alone.
@@ -50,14 +35,15 @@ impl Augment {
         puzzles: Puzzles<P>,
         mut take: impl FnMut(usize, &[[P; 2]], Option<Status>) -> Result<()>,
     ) -> Result<()> {
-        // An empty grid stands for a solution that is missing.
-        let given = |at| puzzles.answers.map(|all| &all[at]).filter(|&grid: &&P| *grid != grid.no_solution());
-        let solved = solutions(worker, puzzles.grids, given)?;
-        let Some(&first) = puzzles.grids.first() else { return Ok(()) };
+        let unsolved = (0..puzzles.grids.len()).filter(|&at| puzzles.answer(at).is_none());
+        let solved = only_solutions(worker, &Vec::from_iter(unsolved.map(|at| puzzles.grids[at])))?;
+        let mut solved = solved.grids.into_iter().zip(solved.statuses);
         // Copies are made a batch at a time: reading one straight after writing it would stall the CPU.
-        let mut batch = [[first; 2]; 32];
-        for (at, (&solution, &status)) in solved.grids.iter().zip(&solved.statuses).enumerate() {
-            let pair = [puzzles.grids[at], solution];
+        let mut batch = [[P::default(); 2]; 32];
+        for (at, &puzzle) in puzzles.grids.iter().enumerate() {
+            let stored = puzzles.answer(at).map(|solution| (*solution, puzzle.judge_pair(solution)));
+            let (solution, status) = stored.or_else(|| solved.next()).expect("all others were solved");
+            let pair = [puzzle, if status.is_success() { solution } else { puzzle.no_solution() }];
             take(at, &[pair], Some(status))?;
             let mut random = Random::new(Purpose::Augment, self.seed, puzzles.number(at), 0);
             let mut left = if status.is_success() { self.copies } else { 0 };
@@ -74,14 +60,13 @@ impl Augment {
 }
 
 impl Job for Augment {
+    type Found = ();
     const NUMBERED: bool = true;
 
     fn columns(&self) -> Columns {
-        Columns::new(
-            Holds::Puzzle,
-            &[("record", Holds::Record), ("puzzle", Holds::Puzzle), ("solution", Holds::Solution)],
-        )
-        .and(false, &[("status", Holds::Status)])
+        use Holds::{Puzzle, Record, Solution, Status};
+        Columns::new(Puzzle, &[("record", Record), ("puzzle", Puzzle), ("solution", Solution)])
+            .and(false, &[("status", Status)])
     }
 
     fn rows_each(&self) -> usize {
@@ -90,8 +75,7 @@ impl Job for Augment {
 
     fn chunk_sizes(&self, _: Kind) -> ChunkSizes {
         // About 4,096 rows at the most.
-        let largest =
-            (4096 / self.copies.saturating_add(1)).clamp(1, ChunkSizes::QUICK.largest as u64) as usize;
+        let largest = (4096 / self.rows_each()).clamp(1, ChunkSizes::QUICK.largest);
         ChunkSizes { first: ChunkSizes::QUICK.first.min(largest), largest, ..ChunkSizes::QUICK }
     }
 
@@ -122,34 +106,24 @@ impl<P: Puzzle> Batch<P> {
         copies: usize,
         seed: u64,
     ) -> Result<AugmentedRows<P>> {
-        let puzzles = Puzzles::with_answers(puzzles, solutions)?;
-        let rows = puzzles.len().saturating_mul(copies.saturating_add(1));
-        let mut all = AugmentedRows {
-            puzzles: room_for(rows)?,
-            solutions: room_for(rows)?,
-            sources: room_for(rows)?,
-            statuses: room_for(rows)?,
-        };
         let job = Augment { seed, copies: copies as u64 };
         let work = |worker: &mut Worker, some: Puzzles<P>| {
-            let mut rows = AugmentedRows::default();
+            let mut rows = Vec::new();
             job.stream(worker, some, |at, pairs, status| {
-                rows.puzzles.extend(pairs.iter().map(|pair| pair[0]));
-                rows.solutions.extend(pairs.iter().map(|pair| pair[1]));
-                rows.sources.resize(rows.puzzles.len(), some.number(at));
-                rows.statuses.resize(rows.puzzles.len(), status.unwrap_or(Status::Ok));
+                let (source, status) = (some.number(at), status.unwrap_or(Status::Ok));
+                rows.extend(pairs.iter().map(|&[puzzle, solution]| (puzzle, solution, source, status)));
                 Ok(())
             })?;
             Ok(rows)
         };
-        self.each_chunk(puzzles, job.chunk_sizes(kind_of(puzzles.grids)), work, |mut part| {
-            all.puzzles.append(&mut part.puzzles);
-            all.solutions.append(&mut part.solutions);
-            all.sources.append(&mut part.sources);
-            all.statuses.append(&mut part.statuses);
+        let (sizes, rows) = (job.chunk_sizes(Kind::default()), puzzles.len().saturating_mul(job.rows_each()));
+        let mut all = (room_for(rows)?, room_for(rows)?, room_for(rows)?, room_for(rows)?);
+        self.each_chunk(Puzzles::with_answers(puzzles, solutions)?, sizes, work, |rows| {
+            all.extend(rows);
             Ok(())
         })?;
-        Ok(all)
+        let (puzzles, solutions, sources, statuses) = all;
+        Ok(AugmentedRows { puzzles, solutions, sources, statuses })
     }
 }
 
@@ -159,25 +133,4 @@ pub type Ticket = (u64, u64);
 /// The ticket of the record with this number. A sample is the records with the lowest tickets.
 pub fn ticket(seed: u64, number: u64) -> Ticket {
     (Random::new(Purpose::Sample, seed, number, 0).bits(), number)
-}
-
-/// Each puzzle's solution: the `given` one if it is right, or else the only one if none is given.
-fn solutions<'a, P: Puzzle>(
-    worker: &mut Worker,
-    puzzles: &[P],
-    given: impl Fn(usize) -> Option<&'a P>,
-) -> Result<GridsOf<P>> {
-    let unsolved: Vec<P> =
-        (0..puzzles.len()).filter(|&at| given(at).is_none()).map(|at| puzzles[at]).collect();
-    let solved = only_solutions(worker, &unsolved)?;
-    let mut computed = solved.grids.into_iter().zip(solved.statuses);
-    let each = puzzles.iter().enumerate().filter_map(|(at, puzzle)| match given(at) {
-        Some(solution) => match puzzle.judge_pair(solution) {
-            Status::Ok => Some((*solution, Status::Ok)),
-            fault => Some((puzzle.no_solution(), fault)),
-        },
-        None => computed.next(),
-    });
-    let (grids, statuses) = each.unzip();
-    Ok(GridsOf { grids, statuses })
 }

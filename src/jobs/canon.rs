@@ -1,13 +1,10 @@
 //! Minlex forms.
 
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::batch::Batch;
-use crate::error::{Error, Result};
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::status::Status;
+use super::{ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Value, Worker};
+use crate::{Batch, Error, Status};
 
 /// The minlex form of each puzzle, in the puzzles' order.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FormsOf<P> {
     /// The forms; a grid of blanks for a conflict.
@@ -18,23 +15,17 @@ pub struct FormsOf<P> {
     pub automorphisms: Vec<u32>,
 }
 
-impl<P> Default for FormsOf<P> {
-    fn default() -> FormsOf<P> {
-        FormsOf { grids: Vec::new(), statuses: Vec::new(), automorphisms: Vec::new() }
-    }
-}
-
 pub struct Canon {
     pub automorphisms: bool,
 }
 
 impl Job for Canon {
+    type Found = ();
+
     fn columns(&self) -> Columns {
-        Columns::new(
-            Holds::Puzzle,
-            &[("puzzle", Holds::Puzzle), ("original", Holds::Given), ("status", Holds::Status)],
-        )
-        .and_if(self.automorphisms, &[("automorphisms", Holds::Integer)])
+        use Holds::{Given, Integer, Puzzle, Status};
+        Columns::new(Puzzle, &[("puzzle", Puzzle), ("original", Given), ("status", Status)])
+            .and_if(self.automorphisms, &[("automorphisms", Integer)])
     }
 
     fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
@@ -65,18 +56,9 @@ fn canon<P: Puzzle>(worker: &mut Worker, puzzle: &P, automorphisms: bool) -> Res
 impl<P: Puzzle> Batch<P> {
     /// Finds each puzzle's minlex form, which equivalent puzzles share, and if asked its automorphisms.
     pub fn canon(&self, puzzles: &[P], automorphisms: bool) -> Result<FormsOf<P>> {
-        let mut all = FormsOf::default();
-        let work = |worker: &mut Worker, some: Puzzles<P>| {
-            some.grids.iter().map(|puzzle| canon(worker, puzzle, automorphisms)).collect()
-        };
-        self.each_chunk(Puzzles::new(puzzles), ChunkSizes::QUICK, work, |some: Vec<_>| {
-            for (status, form, count) in some {
-                all.statuses.push(status);
-                all.grids.push(form);
-                all.automorphisms.extend(automorphisms.then_some(count));
-            }
-            Ok(())
+        let (statuses, grids, counts) = self.collect(puzzles, ChunkSizes::QUICK, |worker, some| {
+            some.iter().map(|puzzle| canon(worker, puzzle, automorphisms)).collect()
         })?;
-        Ok(all)
+        Ok(FormsOf { grids, statuses, automorphisms: if automorphisms { counts } else { Vec::new() } })
     }
 }

@@ -1,15 +1,11 @@
 //! Judging answers by the rules and the clues.
 
-use super::solve::solve;
-use super::{Answers, Columns, Holds, Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
-use crate::batch::Batch;
-use crate::error::Result;
-use lanedoku_core::any_grid::{AnyGrid, Notation};
-use lanedoku_core::engine::{ChunkSizes, Engine, Goal};
-use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
-use lanedoku_formats::read::find_answer;
-use std::ops::AddAssign;
+use super::solve::Solve;
+use super::{Answers, ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Ran, Result, Rows, Value, Worker};
+use crate::batch::append;
+use crate::{AnyGrid, Batch, Engine, Grid, Notation, Status, find_answer};
+use lanedoku_core::engine::Goal;
+use std::ops::{AddAssign, Range};
 
 /// How much a check asks of the puzzles themselves. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -112,6 +108,7 @@ pub struct Check {
 }
 
 impl Job for Check {
+    type Found = Checked;
     const ANSWERS: Answers = Answers::Required;
 
     fn columns(&self) -> Columns {
@@ -122,58 +119,34 @@ impl Job for Check {
         given.and(self.shows_marks, &marks).and(true, &[("status", Status)])
     }
 
-    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
-        check(worker, puzzles, self.standard)?.rows(puzzles.answers, out);
-        Ok(())
-    }
-}
-
-impl Checked {
-    pub(crate) fn rows<P: Puzzle>(&self, answers: Option<&[P]>, out: &mut impl Rows) {
-        for (at, &status) in self.statuses.iter().enumerate() {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Ran<Self> {
+        let checked = check(worker, puzzles, self.standard)?;
+        for (at, &status) in checked.statuses.iter().enumerate() {
             let (status, is_found) = (out.count(at, status), out.has_answer(at));
-            let fields = answers.zip(self.marks.get(at)).map_or([Value::Missing; 5], |(answers, mark)| {
+            let marked = puzzles.answers.zip(checked.marks.get(at));
+            let fields = marked.map_or([Value::Missing; 5], |(answers, mark)| {
                 let [correct, found] = [mark.correct, is_found].map(Value::Flag);
                 let answer = answers[at].value().only_if(is_found);
                 [answer, correct, found, Value::Float(mark.cell_accuracy()), Value::count(mark.clues_changed)]
             });
             out.row(at, status, Value::Word(status.word()), &fields);
         }
-        let Score { answers, right_answers, blanks, right_blanks } = self.score;
-        for (name, count) in Score::TOTALS.into_iter().zip([answers, right_answers, blanks, right_blanks]) {
-            out.totals().add(name, count);
-        }
+        Ok(checked)
     }
 }
 
-impl Score {
-    const TOTALS: [&str; 4] = ["answers", "right_answers", "blanks", "right_blanks"];
-
-    /// The score that a run of [`Check`] has added up.
-    #[doc(hidden)]
-    pub fn of(totals: &Totals) -> Score {
-        let [answers, right_answers, blanks, right_blanks] = Score::TOTALS.map(|name| totals.get(name));
-        Score { answers, right_answers, blanks, right_blanks }
-    }
-}
-
-pub(crate) fn check<P: Puzzle>(
-    worker: &mut Worker,
-    puzzles: Puzzles<P>,
-    standard: Standard,
-) -> Result<Checked> {
+fn check<P: Puzzle>(worker: &mut Worker, puzzles: Puzzles<P>, standard: Standard) -> Result<Checked> {
     let Puzzles { grids: puzzles, answers, .. } = puzzles;
     let mut out = Checked { statuses: vec![Status::Ok; puzzles.len()], ..Checked::default() };
     if let Some(answers) = answers {
-        out.statuses =
-            puzzles.iter().zip(answers).map(|(puzzle, answer)| puzzle.judge_pair(answer)).collect();
-        out.marks = marks(worker, puzzles, answers, &out.statuses)?;
+        (out.statuses, out.marks) = marks(worker, puzzles, answers)?;
         out.marks.iter().for_each(|&mark| out.score += mark);
         if standard == Standard::Solvable {
             return Ok(out);
         }
     }
-    let mut solved = solve(worker, Engine::Planes, Goal::new(standard >= Standard::Unique), puzzles)?;
+    let job = Solve { engine: Engine::Planes, goal: Goal::new(standard >= Standard::Unique) };
+    let mut solved = job.solutions(worker, puzzles)?;
     for ((status, puzzle), solution) in out.statuses.iter_mut().zip(puzzles).zip(solved.iter()) {
         if status.is_success() {
             *status = solution.map_or_else(|failure| failure, |solution| puzzle.judge(solution));
@@ -190,24 +163,16 @@ pub(crate) fn check<P: Puzzle>(
     Ok(out)
 }
 
-fn marks<P: Puzzle>(
-    worker: &mut Worker,
-    puzzles: &[P],
-    answers: &[P],
-    statuses: &[Status],
-) -> Result<Vec<Mark>> {
+fn marks<P: Puzzle>(worker: &mut Worker, puzzles: &[P], answers: &[P]) -> Result<(Vec<Status>, Vec<Mark>)> {
+    let statuses = Vec::from_iter(puzzles.iter().zip(answers).map(|(puzzle, it)| puzzle.judge_pair(it)));
     let mut marks = Vec::with_capacity(puzzles.len());
     // The puzzles to solve, and for each wrong answer its place and that of its puzzle among those.
     let (mut missed, mut wrong) = (Vec::new(), Vec::new());
-    for (at, (puzzle, &status)) in puzzles.iter().zip(statuses).enumerate() {
+    for (at, (puzzle, &status)) in puzzles.iter().zip(&statuses).enumerate() {
         let blanks = puzzle.cells().iter().map(|&digit| u16::from(digit == 0)).sum();
         let correct = status.is_success();
-        marks.push(Mark {
-            correct,
-            blanks,
-            right_blanks: if correct { blanks } else { 0 },
-            clues_changed: 0,
-        });
+        let right_blanks = if correct { blanks } else { 0 };
+        marks.push(Mark { correct, blanks, right_blanks, clues_changed: 0 });
         if !correct && status != Status::Conflict && answers[at].cells().iter().any(|&digit| digit != 0) {
             // Many answers to one puzzle need only one solution.
             if missed.last() != Some(puzzle) {
@@ -217,7 +182,7 @@ fn marks<P: Puzzle>(
         }
     }
     // Scores stay the same from release to release, so the lanes choose among several solutions.
-    let solved = solve(worker, Engine::Lanes, Goal::First, &missed)?;
+    let solved = Solve { engine: Engine::Lanes, goal: Goal::First }.solutions(worker, &missed)?;
     for (at, puzzle) in wrong {
         let is_solved = solved.statuses[puzzle].is_success();
         let cells = puzzles[at].cells().iter().zip(answers[at].cells()).zip(solved.grids[puzzle].cells());
@@ -226,7 +191,7 @@ fn marks<P: Puzzle>(
             marks[at].clues_changed += u16::from(clue != 0 && given != clue);
         }
     }
-    Ok(marks)
+    Ok((statuses, marks))
 }
 
 impl<P: Puzzle> Batch<P> {
@@ -237,11 +202,10 @@ impl<P: Puzzle> Batch<P> {
     pub fn check(&self, puzzles: &[P], answers: Option<&[P]>, standard: Standard) -> Result<Checked> {
         let mut all = Checked::default();
         let work = |worker: &mut Worker, some: Puzzles<P>| check(worker, some, standard);
-        self.each_chunk(Puzzles::with_answers(puzzles, answers)?, ChunkSizes::QUICK, work, |mut part| {
-            all.statuses.append(&mut part.statuses);
-            all.marks.append(&mut part.marks);
+        self.each_chunk(Puzzles::with_answers(puzzles, answers)?, ChunkSizes::QUICK, work, |part| {
             all.score += part.score;
-            Ok(())
+            append(&mut all.statuses, &part.statuses)?;
+            append(&mut all.marks, &part.marks)
         })?;
         Ok(all)
     }
@@ -268,8 +232,10 @@ impl Batch {
 
     /// As [`Batch::extract`], for answers of any size.
     pub fn extract_any(&self, notation: Notation, texts: &[&[u8]]) -> Result<Vec<Option<AnyGrid>>> {
-        self.map(texts, ChunkSizes::QUICK, |_, some| {
-            Ok(some.iter().map(|text| find_answer(notation, text)).collect())
-        })
+        let find = |at: u64| find_answer(notation, texts[at as usize]);
+        let (mut all, work) =
+            (Vec::new(), |_: &mut Worker, some: Range<u64>| Ok(Vec::from_iter(some.map(find))));
+        self.each_range(0..texts.len() as u64, ChunkSizes::QUICK, work, |found| append(&mut all, &found))?;
+        Ok(all)
     }
 }

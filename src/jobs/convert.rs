@@ -1,14 +1,15 @@
 //! The job that changes nothing, for writing records in another format.
 
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::error::Result;
-use lanedoku_core::status::Status;
+use super::{Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Value, Worker};
+use crate::Status;
 
 pub struct Convert {
     pub with_solutions: bool,
 }
 
 impl Job for Convert {
+    type Found = ();
+
     fn columns(&self) -> Columns {
         Columns::new(Holds::Given, &[("puzzle", Holds::Given)])
             .and_if(self.with_solutions, &[("solution", Holds::Answer)])
@@ -16,8 +17,8 @@ impl Job for Convert {
 
     fn run<P: Puzzle>(&self, _: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
         let status_at = |at| if out.is_readable(at) { Status::Ok } else { Status::Malformed };
-        let statuses = Vec::from_iter((0..puzzles.len()).map(status_at));
-        let alone = P::ordinary(puzzles.grids).filter(|_| puzzles.answers.is_none());
+        let statuses = Vec::from_iter((0..puzzles.grids.len()).map(status_at));
+        let alone = P::typed(puzzles.grids).left().filter(|_| puzzles.answers.is_none());
         if alone.is_some_and(|grids| out.all_at_once(grids, &statuses)) {
             return Ok(());
         }

@@ -1,13 +1,10 @@
 //! Counting solutions. A count that takes long is spread over the threads that are idle.
 
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Setup, Value, Worker};
-use crate::batch::Batch;
-use crate::error::{Error, Result};
+use super::{ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Setup, Value, Worker};
+use crate::{Batch, Error, Grid, Status};
+use either::Either::{Left, Right};
 use lanedoku_core::cancel::Cancelled;
-use lanedoku_core::engine::ChunkSizes;
 use lanedoku_core::engine::planes::{Part, Planes};
-use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// How long a thread counts alone before it offers half of what is left, in tenths of a millisecond or so.
@@ -35,13 +32,15 @@ impl Count {
 }
 
 impl Job for Count {
+    type Found = ();
+
     fn columns(&self) -> Columns {
         use Holds::{Flag, Given, Integer, Status, Text};
         Columns::new(Text, &[("puzzle", Given), ("count", Integer), ("capped", Flag), ("status", Status)])
     }
 
     fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
-        for (at, count) in P::count(worker, puzzles.grids, self.limit)?.into_iter().enumerate() {
+        for (at, count) in count(worker, puzzles.grids, self.limit)?.into_iter().enumerate() {
             let capped = count == self.limit;
             let status = out.count(at, if out.is_readable(at) { Status::Ok } else { Status::Malformed });
             let or_more = format_args!("{count}+");
@@ -57,13 +56,18 @@ impl<P: Puzzle> Batch<P> {
     /// Counts each puzzle's solutions as `lanedoku count --limit` does: up to `limit`, or all if it is 0.
     pub fn count_up_to(&self, puzzles: &[P], limit: u64) -> Result<Counts> {
         let Count { limit } = Count::new(limit);
-        let counts = self.map(puzzles, ChunkSizes::QUICK, |worker, some| P::count(worker, some, limit))?;
+        let counts: Vec<_> =
+            self.collect(puzzles, ChunkSizes::QUICK, |worker, some| count(worker, some, limit))?;
         Ok(Counts { capped: counts.iter().map(|&count| count == limit).collect(), counts })
     }
 }
 
 /// Each puzzle's number of solutions, or `limit` if it has that many or more.
-pub(super) fn count(worker: &mut Worker, puzzles: &[Grid], limit: u64) -> Result<Vec<u64>> {
+fn count<P: Puzzle>(worker: &mut Worker, puzzles: &[P], limit: u64) -> Result<Vec<u64>> {
+    let puzzles = match P::typed(puzzles) {
+        Left(ordinary) => ordinary,
+        Right(others) => return Ok(worker.solvers.any_lanes.count(others, limit)?),
+    };
     let (setup, planes) = (&worker.setup, &mut worker.solvers.planes);
     let mut failure = None;
     let shared = planes.accelerate(|gpu, planes| {

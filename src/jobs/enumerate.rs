@@ -1,16 +1,14 @@
 //! Listing solutions.
 
+use super::puzzle::Take;
 use super::worker::has_passed;
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::batch::{Batch, append};
-use crate::error::{Error, Result};
-use lanedoku_core::engine::ChunkSizes;
+use super::{ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Ran, Result, Rows, Value, Worker};
+use crate::batch::append;
+use crate::{Batch, Error, Grid, Status};
 use lanedoku_core::engine::lanes::Listed;
-use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
 
 /// The solutions of each puzzle in turn.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Enumerated<P = Grid> {
     /// The first puzzle's solutions, then the second's, and so on.
@@ -21,12 +19,6 @@ pub struct Enumerated<P = Grid> {
     pub capped: Vec<bool>,
     /// For each puzzle, `Ok`, or why it has no solution.
     pub statuses: Vec<Status>,
-}
-
-impl<P> Default for Enumerated<P> {
-    fn default() -> Enumerated<P> {
-        Enumerated { solutions: Vec::new(), counts: Vec::new(), capped: Vec::new(), statuses: Vec::new() }
-    }
 }
 
 pub struct Enumerate {
@@ -40,14 +32,9 @@ impl Enumerate {
     }
 
     /// Gives `take` each part of a list as it is found, with its puzzle's place.
-    fn stream<P: Puzzle>(
-        &self,
-        worker: &mut Worker,
-        puzzles: &[P],
-        mut take: impl FnMut(usize, Listed<P>) -> Result<()>,
-    ) -> Result<()> {
+    fn stream<P: Puzzle>(&self, worker: &mut Worker, puzzles: &[P], take: Take<P>) -> Result<()> {
         let (deadline, mut finished) = (worker.deadline, None);
-        let listed = P::enumerate(worker, puzzles, self.limit, |at, part| {
+        let listed = P::enumerate(worker, puzzles, self.limit, &mut |at, part| {
             let is_overdue = matches!(part, Listed::End { .. }) && has_passed(deadline);
             take(at, part)?;
             finished = is_overdue.then_some(at + 1);
@@ -68,34 +55,36 @@ fn status_of(puzzle: &impl Puzzle, count: u64) -> Status {
 }
 
 impl Job for Enumerate {
+    /// The solutions listed, and the lists that the limit has cut.
+    type Found = (u64, u64);
     const NUMBERED: bool = true;
 
     fn columns(&self) -> Columns {
-        Columns::new(
-            Holds::Solution,
-            &[("record", Holds::Record), ("solution", Holds::Solution), ("status", Holds::Status)],
-        )
-        .and(false, &[("puzzle", Holds::Given)])
+        use Holds::{Given, Record, Solution, Status};
+        Columns::new(Solution, &[("record", Record), ("solution", Solution), ("status", Status)])
+            .and(false, &[("puzzle", Given)])
     }
 
-    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
-        self.stream(worker, puzzles.grids, |at, part| match part {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Ran<Self> {
+        let (mut listed, mut capped) = (0, 0);
+        self.stream(worker, puzzles.grids, &mut |at, part| match part {
             Listed::Solutions(solutions) => solutions.iter().map(P::value).try_for_each(|solution| {
                 out.row(at, Status::Ok, solution, &[solution]);
                 out.hand_on()
             }),
             Listed::End { count, cut } => {
                 let status = out.count(at, status_of(&puzzles.grids[at], count));
-                out.totals().add("solutions", count);
+                listed += count;
                 if !status.is_success() {
                     out.row(at, status, Value::Missing, &[Value::Missing]);
                 } else if cut {
-                    out.totals().add("capped", 1);
+                    capped += 1;
                     out.cut(at, || format!("more solutions than the limit of {count}; --limit 0 lists all"));
                 }
                 Ok(())
             }
-        })
+        })?;
+        Ok((listed, capped))
     }
 }
 
@@ -113,31 +102,22 @@ impl<P: Puzzle> Batch<P> {
     /// # Errors
     /// [`Error::Impossible`] if the solutions do not fit in memory.
     pub fn enumerate(&self, puzzles: &[P], limit: u64) -> Result<Enumerated<P>> {
-        let mut all = Enumerated::default();
         let work = |worker: &mut Worker, some: Puzzles<P>| {
-            let mut listed = Enumerated::default();
-            Enumerate::new(limit).stream(worker, some.grids, |at, part| {
-                match part {
-                    Listed::Solutions(solutions) => {
-                        listed.solutions.try_reserve(solutions.len())?;
-                        listed.solutions.extend(solutions);
-                    }
-                    Listed::End { count, cut } => {
-                        listed.counts.push(count);
-                        listed.capped.push(cut);
-                        listed.statuses.push(status_of(&some.grids[at], count));
-                    }
+            let (mut solutions, mut ends) = (Vec::new(), Vec::new());
+            Enumerate::new(limit).stream(worker, some.grids, &mut |at, part| match part {
+                Listed::Solutions(more) => append(&mut solutions, more),
+                Listed::End { count, cut } => {
+                    append(&mut ends, &[(count, cut, status_of(&some.grids[at], count))])
                 }
-                Ok(())
             })?;
-            Ok(listed)
+            Ok((solutions, ends))
         };
+        let (mut solutions, mut ends) = (Vec::new(), (Vec::new(), Vec::new(), Vec::new()));
         self.each_chunk(Puzzles::new(puzzles), ChunkSizes::QUICK, work, |part| {
-            all.counts.extend(part.counts);
-            all.capped.extend(part.capped);
-            all.statuses.extend(part.statuses);
-            append(&mut all.solutions, part.solutions)
+            ends.extend(part.1);
+            append(&mut solutions, &part.0)
         })?;
-        Ok(all)
+        let (counts, capped, statuses) = ends;
+        Ok(Enumerated { solutions, counts, capped, statuses })
     }
 }

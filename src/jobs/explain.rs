@@ -1,12 +1,8 @@
 //! Solving step by step.
 
-use super::position::{Each, Obstacle, each_position, is_nine_by_nine, parts};
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::batch::Batch;
-use crate::error::Result;
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::status::Status;
+use super::position::{Each, Obstacle, Reached, each_position, parts};
+use super::{ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Value, Worker};
+use crate::{Batch, Kind, Size, Status};
 use lanedoku_core::steps::{Explanation, SolvingOrder, StepRules};
 use std::fmt::{self, Display};
 
@@ -20,11 +16,7 @@ pub struct Explain {
 }
 
 impl Explain {
-    fn explanations<P: Puzzle>(
-        &self,
-        worker: &mut Worker,
-        puzzles: &[P],
-    ) -> Result<Vec<Result<Explanation, Obstacle>>> {
+    fn explanations(&self, worker: &mut Worker, puzzles: &[impl Puzzle]) -> Reached<Explanation> {
         let most = if self.next { 1 } else { usize::MAX };
         each_position(worker, puzzles, |worker, position, solution| {
             Ok(Ok(worker.step_solver(self.rules).explain(position, solution, most)?))
@@ -33,8 +25,10 @@ impl Explain {
 }
 
 impl Job for Explain {
+    type Found = ();
+
     fn takes(kind: Kind) -> bool {
-        is_nine_by_nine(kind)
+        kind.size() == Size::NINE
     }
 
     fn columns(&self) -> Columns {
@@ -140,6 +134,6 @@ impl<P: Puzzle> Batch<P> {
     fn explained<T: Send>(&self, puzzles: &[P], next: bool, part: fn(Explanation) -> T) -> Each<T> {
         let job = Explain { next, rules: self.rules };
         let sizes = job.chunk_sizes(Kind::default());
-        self.map(puzzles, sizes, |worker, some| Ok(parts(job.explanations(worker, some)?, part)))
+        self.collect(puzzles, sizes, |worker, some| Ok(parts(job.explanations(worker, some)?, part)))
     }
 }

@@ -1,14 +1,12 @@
 //! Generating the puzzles that have a range of indices.
 
-use super::rate::{full_values, rating_value};
+use super::rate::{FULL, full_values, rating_value};
 use super::table::Table;
-use super::{Columns, Holds, Value, Worker};
-use crate::batch::{Batch, room_for};
-use crate::error::{Error, Result};
-use lanedoku_core::any_grid::{AnyGenerator, AnyGrid, Kind};
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::generate::{Attempted, Corpus, Generator, Recipe};
-use lanedoku_core::status::Status;
+use super::{ChunkSizes, Columns, Holds, Result, Value, Worker};
+use crate::batch::room_for;
+use crate::{AnyGrid, Batch, Corpus, Kind, Recipe, Status};
+use lanedoku_core::any_grid::AnyGenerator;
+use lanedoku_core::generate::{Attempted, GenerateError, Generator};
 use std::ops::Range;
 
 /// Generated puzzles of any kind, each with exactly one solution.
@@ -27,7 +25,7 @@ pub(crate) struct Made {
     pub ordinary: Corpus,
     pub other: Vec<[AnyGrid; 2]>,
     /// Why the puzzles end before the range does.
-    pub gave_up: Option<Error>,
+    pub gave_up: Option<GenerateError>,
 }
 
 pub(crate) enum Generate {
@@ -47,7 +45,7 @@ impl Generate {
         let (is_graded, is_rated) = recipe.gives_ratings();
         Columns::new(Holds::Puzzle, &[("puzzle", Holds::Puzzle), ("solution", Holds::Solution)])
             .and_if(is_graded, &[("grade", Holds::Word), ("rating", Holds::Float)])
-            .and_if(is_rated, &super::rate::FULL)
+            .and_if(is_rated, &FULL)
     }
 
     pub fn chunk_sizes(&self) -> ChunkSizes {
@@ -63,17 +61,16 @@ impl Generate {
 
     /// A puzzle that takes long gets the threads that are idle.
     pub fn make(&self, worker: &mut Worker, indices: Range<u64>, attempted: Attempted<'_>) -> Result<Made> {
-        let (ordinary, other, gave_up) = match self {
+        let mut made = Made::default();
+        match self {
             Generate::Ordinary(it) => {
-                let (corpus, gave_up) = it.generate(worker, indices, attempted)?;
-                (corpus, Vec::new(), gave_up)
+                (made.ordinary, made.gave_up) = it.generate(worker, indices, attempted)?
             }
             Generate::Other(it) => {
-                let (pairs, gave_up) = it.generate(&mut worker.solvers.any_lanes, indices, attempted)?;
-                (Corpus::default(), pairs, gave_up)
+                (made.other, made.gave_up) = it.generate(&mut worker.solvers.any_lanes, indices, attempted)?
             }
-        };
-        Ok(Made { ordinary, other, gave_up: gave_up.map(Error::from) })
+        }
+        Ok(made)
     }
 }
 
@@ -112,8 +109,8 @@ impl Batch {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Impossible`] if no puzzle can meet the recipe or the result would not fit in memory,
-    /// and [`Error::GaveUp`] if the attempts ran out.
+    /// [`Error::Impossible`](crate::Error::Impossible) if no puzzle can meet the recipe or the result would not fit in memory,
+    /// and [`Error::GaveUp`](crate::Error::GaveUp) if the attempts ran out.
     pub fn generate(&self, recipe: &Recipe, indices: Range<u64>) -> Result<Corpus> {
         let mut all = Corpus::default();
         (all.puzzles, all.solutions) = (room_for(len(&indices))?, room_for(len(&indices))?);
@@ -154,9 +151,7 @@ impl Batch {
     #[doc(hidden)]
     pub fn generated_table(&self, kind: Kind, recipe: &Recipe, indices: Range<u64>) -> Result<Table> {
         let mut all = Table::whole(&Generate::columns(recipe), kind, len(&indices))?;
-        self.make(kind, recipe, indices, |made| {
-            made.rows(|fields| all.push(0, Status::Ok, true, fields));
-        })?;
+        self.make(kind, recipe, indices, |made| made.rows(|row| all.push(0, Status::Ok, true, row)))?;
         Ok(all)
     }
 

@@ -1,11 +1,8 @@
 //! Dropping clues from given puzzles.
 
 use super::solve::{GridsOf, only_solutions};
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Worker, kind_of};
-use crate::batch::Batch;
-use crate::error::Result;
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::ChunkSizes;
+use super::{ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Worker, kind_of};
+use crate::{Batch, Kind};
 use lanedoku_core::random::{Purpose, Random};
 
 /// Drops clues in an order that depends on the seed and on the puzzle's number.
@@ -23,6 +20,7 @@ impl Minimize {
 }
 
 impl Job for Minimize {
+    type Found = ();
     const NUMBERED: bool = true;
 
     fn columns(&self) -> Columns {

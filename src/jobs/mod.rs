@@ -28,16 +28,16 @@ pub use puzzle::Puzzle;
 pub(crate) use worker::Setup;
 pub use worker::Worker;
 
-use crate::error::{Error, Result};
-use lanedoku_core::any_grid::Kind;
+use crate::error::Result;
+use crate::{Error, Grid, Kind, Status};
 use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
-use std::fmt::Display;
 use std::ops::Range;
 
 /// One operation with its options.
 pub trait Job: Sync {
+    /// What it tells of a chunk besides the rows, such as counts for a summary.
+    type Found: Default + Send;
+
     /// Whether its results depend on [`Puzzles::number`].
     const NUMBERED: bool = false;
 
@@ -48,7 +48,10 @@ pub trait Job: Sync {
         true
     }
 
-    fn columns(&self) -> Columns;
+    /// By default it has no rows, and only finds things out.
+    fn columns(&self) -> Columns {
+        Columns::new(Holds::Text, &[])
+    }
 
     fn chunk_sizes(&self, _kind: Kind) -> ChunkSizes {
         ChunkSizes::QUICK
@@ -60,8 +63,11 @@ pub trait Job: Sync {
     }
 
     /// Gives `out` the rows of the puzzles. A slow job may stop early, when its worker says so, but not before the first.
-    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()>;
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Ran<Self>;
 }
+
+/// How a job's run on one chunk ends.
+type Ran<J> = Result<<J as Job>::Found>;
 
 /// What a job needs of the answers or solutions that come with its puzzles. For a missing one it gets an empty grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +92,7 @@ pub trait Rows {
     fn count(&mut self, at: usize, status: Status) -> Status;
 
     /// The same for a failure whose cause only the job knows.
-    fn count_because(&mut self, at: usize, status: Status, _cause: &dyn Display) -> Status {
+    fn count_because(&mut self, at: usize, status: Status, _cause: String) -> Status {
         self.count(at, status)
     }
 
@@ -107,32 +113,8 @@ pub trait Rows {
     /// Says that a limit has cut a puzzle's results short.
     fn cut(&mut self, at: usize, warning: impl FnOnce() -> String);
 
-    /// The job's own counts, for the summary.
-    fn totals(&mut self) -> &mut Totals;
-
     /// A job that multiplies its input calls this between rows, which bounds the memory.
     fn hand_on(&mut self) -> Result<()>;
-}
-
-/// Counts by name.
-#[derive(Default)]
-pub struct Totals(pub Vec<(&'static str, u64)>);
-
-impl Totals {
-    pub fn add(&mut self, name: &'static str, count: u64) {
-        match self.0.iter_mut().find(|total| total.0 == name) {
-            Some(total) => total.1 += count,
-            None => self.0.push((name, count)),
-        }
-    }
-
-    pub fn get(&self, name: &str) -> u64 {
-        self.0.iter().find(|total| total.0 == name).map_or(0, |total| total.1)
-    }
-
-    pub fn absorb(&mut self, other: Totals) {
-        other.0.into_iter().for_each(|(name, count)| self.add(name, count));
-    }
 }
 
 /// Consecutive puzzles of a run.
@@ -160,8 +142,9 @@ impl<'a, P: Puzzle> Puzzles<'a, P> {
         }
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.grids.len()
+    /// The answer or solution that came with a puzzle. An empty grid stands for one that is missing.
+    fn answer(&self, at: usize) -> Option<&'a P> {
+        self.answers.map(|all| &all[at]).filter(|&grid| *grid != grid.no_solution())
     }
 
     /// A seeded result depends on this number, and so not on where the chunks were cut.

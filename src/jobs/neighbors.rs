@@ -1,13 +1,11 @@
 //! Listing the puzzles that lie a few clues away from given ones.
 
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker, kind_of};
-use crate::batch::{Batch, append};
-use crate::error::{Error, Result};
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::grid::Grid;
-use lanedoku_core::search::{self, Neighborhood};
-use lanedoku_core::status::Status;
+use super::{
+    ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Value, Worker, kind_of, refusal,
+};
+use crate::batch::append;
+use crate::{Batch, Error, Grid, Kind, Neighborhood, Status};
+use lanedoku_core::search;
 
 /// So many puzzles at once keep the planes full.
 const TOGETHER: usize = 16;
@@ -30,8 +28,7 @@ pub struct ListNeighbors(Neighborhood);
 
 impl ListNeighbors {
     pub fn new(neighborhood: Neighborhood) -> Result<ListNeighbors> {
-        search::refusal(neighborhood)
-            .map_or(Ok(ListNeighbors(neighborhood)), |why| Err(Error::Impossible(why)))
+        search::refusal(neighborhood).map(Error::Impossible).map_or(Ok(ListNeighbors(neighborhood)), Err)
     }
 
     /// The sources count from `first`. This may [stop early](Worker::stops_after).
@@ -54,6 +51,8 @@ impl ListNeighbors {
 }
 
 impl Job for ListNeighbors {
+    /// The number of neighbors.
+    type Found = u64;
     const NUMBERED: bool = true;
 
     fn takes(kind: Kind) -> bool {
@@ -70,9 +69,9 @@ impl Job for ListNeighbors {
         ChunkSizes::SLOW
     }
 
-    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
-        let refusal = || Error::Impossible(super::refusal(kind_of(puzzles.grids)));
-        let found = self.neighbors(worker, P::ordinary(puzzles.grids).ok_or_else(refusal)?, 0)?;
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<u64> {
+        let refusal = || Error::Impossible(refusal(kind_of(puzzles.grids)));
+        let found = self.neighbors(worker, P::typed(puzzles.grids).left().ok_or_else(refusal)?, 0)?;
         let mut neighbors = found.puzzles.iter().zip(&found.solutions).zip(&found.sources).peekable();
         for (at, &status) in found.statuses.iter().enumerate() {
             let status = out.count(at, status);
@@ -83,8 +82,7 @@ impl Job for ListNeighbors {
                 out.hand_on()?;
             }
         }
-        out.totals().add("neighbors", found.puzzles.len() as u64);
-        Ok(())
+        Ok(found.puzzles.len() as u64)
     }
 }
 
@@ -109,8 +107,8 @@ impl Batch {
         self.each_chunk(Puzzles::new(puzzles), ChunkSizes::SLOW, work, |part| {
             all.sources.extend(part.sources);
             all.statuses.extend(part.statuses);
-            append(&mut all.puzzles, part.puzzles)?;
-            append(&mut all.solutions, part.solutions)
+            append(&mut all.puzzles, &part.puzzles)?;
+            append(&mut all.solutions, &part.solutions)
         })?;
         Ok(all)
     }

@@ -1,15 +1,10 @@
 //! What `rate` and `explain` start from: 9x9 puzzles, or games under way with their pencilmarks.
 
 use super::solve::only_solutions;
-use super::{Puzzle, Rows, Worker};
-use crate::batch::Batch;
-use crate::error::Result;
-use lanedoku_core::any_grid::{Kind, Size};
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::grid::Grid;
+use super::{ChunkSizes, Puzzle, Result, Rows, Worker, refusal};
+use crate::{Batch, Error, Grid, Size, Status};
 use lanedoku_core::position::Position;
 use lanedoku_core::rating::MAX_CANDIDATES;
-use lanedoku_core::status::Status;
 use std::fmt::{self, Display};
 
 /// Why a position has no steps and no rating.
@@ -42,7 +37,7 @@ impl Obstacle {
     pub(super) fn count(self, at: usize, out: &mut impl Rows) -> Status {
         match self {
             Obstacle::Status(status) => out.count(at, status),
-            _ => out.count_because(at, self.status(), &self),
+            _ => out.count_because(at, self.status(), self.to_string()),
         }
     }
 }
@@ -62,9 +57,13 @@ impl Display for Obstacle {
     }
 }
 
-pub(super) fn is_nine_by_nine(kind: Kind) -> bool {
-    kind.size() == Size::NINE
+fn position_of(grid: &impl Puzzle) -> Result<Position> {
+    let position = grid.view().either(|grid| Some(grid.into()), Position::of);
+    position.ok_or_else(|| Error::Impossible(refusal(grid.kind())))
 }
+
+/// For each position a result, or why there is none.
+pub(super) type Reached<T> = Result<Vec<Result<T, Obstacle>>>;
 
 /// Gives `work` each position that has exactly one solution, with that solution. It may
 /// [stop early](Worker::stops_after).
@@ -72,13 +71,13 @@ pub(super) fn each_position<P: Puzzle, T>(
     worker: &mut Worker,
     puzzles: &[P],
     mut work: impl FnMut(&mut Worker, &Position, &Grid) -> Result<Result<T, Obstacle>>,
-) -> Result<Vec<Result<T, Obstacle>>> {
+) -> Reached<T> {
     let (solutions, mut results) = (only_solutions(worker, puzzles)?, Vec::with_capacity(puzzles.len()));
     for (puzzle, solution) in puzzles.iter().zip(solutions.iter()) {
         worker.setup.cancel.check()?;
-        let position = puzzle.position()?;
+        let position = position_of(puzzle)?;
         results.push(match solution {
-            Ok(solution) => work(worker, &position, &solution.position()?.filled)?,
+            Ok(solution) => work(worker, &position, &position_of(solution)?.filled)?,
             Err(status @ (Status::Unsolvable | Status::Conflict)) if !puzzle.kind().is_ordinary() => {
                 Err(mistake_in(worker, &position)?.unwrap_or(Obstacle::Status(status)))
             }
@@ -109,7 +108,7 @@ pub(super) fn parts<R, T>(results: Vec<Result<R, Obstacle>>, part: fn(R) -> T) -
 impl<P: Puzzle> Batch<P> {
     /// For each position that has no steps, the reason: such as the cell from which a player has struck the right digit.
     pub fn obstacles(&self, positions: &[P]) -> Result<Vec<Option<Obstacle>>> {
-        self.map(positions, ChunkSizes::QUICK, |worker, some| {
+        self.collect(positions, ChunkSizes::QUICK, |worker, some| {
             Ok(each_position(worker, some, |_, _, _| Ok(Ok(())))?.into_iter().map(Result::err).collect())
         })
     }

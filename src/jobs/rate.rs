@@ -1,15 +1,11 @@
 //! Rating.
 
-use super::position::{Each, Obstacle, each_position, is_nine_by_nine, parts};
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::batch::Batch;
-use crate::error::Result;
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::rating::{self, Grade, MAX_CANDIDATES, Rating};
-use lanedoku_core::status::Status;
-use lanedoku_core::steps::{FullRating, RatingFilter, RatingRange, StepRules, Technique, Tenths};
-use lanedoku_core::top::Top;
+use super::position::{Each, Obstacle, Reached, each_position, parts};
+use super::{ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Ran, Result, Rows, Value, Worker};
+use crate::{Batch, FullRating, Grade, Kind, Rating, RatingRange, Size, Status};
+use lanedoku_core::rating::{self, MAX_CANDIDATES};
+use lanedoku_core::steps::{RatingFilter, StepRules, Technique, Tenths};
+use std::cmp::Reverse;
 use std::fmt::{self, Display};
 
 /// The columns that a full rating adds.
@@ -35,29 +31,25 @@ struct Rated {
     /// If it was asked for and the puzzle is kept.
     full: Option<FullRating>,
     /// The number of clues and the resistance, if that was asked for.
-    resistance: Option<(u8, u16)>,
+    resistance: Option<[u16; 2]>,
     is_kept: bool,
 }
 
 impl Rate {
     /// Settles whether ratings are full ones: each of these options asks for that.
     pub fn fully(self, full: bool, range: Option<RatingRange>, techniques: Vec<Technique>) -> Rate {
-        let is_full =
-            full || range.is_some() || !techniques.is_empty() || self.ranks || !self.rules.uniqueness;
-        Rate {
-            full: is_full.then(|| RatingFilter { range: range.unwrap_or(RatingRange::ALL), techniques }),
-            ..self
-        }
+        let filters = range.is_some() || !techniques.is_empty();
+        let filter = RatingFilter { range: range.unwrap_or(RatingRange::ALL), techniques };
+        Rate { full: (full || filters || self.ranks || !self.rules.uniqueness).then_some(filter), ..self }
     }
 
     /// Whether it leaves any puzzles out. A puzzle that cannot be rated is then left out too.
     fn filters(&self) -> bool {
-        !self.grades.is_empty()
-            || self.ranks
-            || self.full.as_ref().is_some_and(|filter| *filter != RatingFilter::ALL)
+        let is_narrowed = self.full.as_ref().is_some_and(|filter| *filter != RatingFilter::ALL);
+        is_narrowed || self.ranks || !self.grades.is_empty()
     }
 
-    fn ratings<P: Puzzle>(&self, worker: &mut Worker, puzzles: &[P]) -> Result<Vec<Result<Rated, Obstacle>>> {
+    fn ratings<P: Puzzle>(&self, worker: &mut Worker, puzzles: &[P]) -> Reached<Rated> {
         let are_marks = puzzles.first().is_some_and(|first| !first.kind().is_ordinary());
         each_position(worker, puzzles, |worker, position, solution| {
             if are_marks && position.candidates() as usize > MAX_CANDIDATES {
@@ -70,20 +62,19 @@ impl Rate {
                 None => None,
             };
             let is_kept = has_grade && full.is_some() == self.full.is_some();
-            let resistance = (self.resistance && is_kept).then(|| {
-                (
-                    position.filled.clues() as u8,
-                    rating::resistance(worker.setup.level, position, solution).total,
-                )
-            });
+            let total = || rating::resistance(worker.setup.level, position, solution).total;
+            let resistance = (self.resistance && is_kept).then(|| [position.filled.clues() as u16, total()]);
             Ok(Ok(Rated { quick, full, resistance, is_kept }))
         })
     }
 }
 
 impl Job for Rate {
+    /// The number of puzzles of each grade.
+    type Found = [u64; Grade::ALL.len()];
+
     fn takes(kind: Kind) -> bool {
-        is_nine_by_nine(kind)
+        kind.size() == Size::NINE
     }
 
     fn columns(&self) -> Columns {
@@ -99,7 +90,7 @@ impl Job for Rate {
         if self.full.is_some() { ChunkSizes::SLOW } else { ChunkSizes::QUICK }
     }
 
-    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Ran<Self> {
         let (ratings, mut fields) = (self.ratings(worker, puzzles.grids)?, Vec::new());
         let mut grades = [0; Grade::ALL.len()];
         for (at, rated) in ratings.iter().enumerate() {
@@ -120,9 +111,7 @@ impl Job for Rate {
             }
             if self.resistance {
                 let numbers = rated.and_then(|rated| rated.resistance);
-                fields.extend(
-                    numbers.map_or([Value::Missing; 2], |it| [Value::count(it.0), Value::count(it.1)]),
-                );
+                fields.extend(numbers.map_or([Value::Missing; 2], |numbers| numbers.map(Value::count)));
             }
             if full.is_some_and(FullRating::or_more) {
                 out.cut(at, || super::explain::UNFINISHED.into());
@@ -136,8 +125,7 @@ impl Job for Rate {
                 out.key(full.rank());
             }
         }
-        Grade::ALL.into_iter().zip(grades).for_each(|(grade, count)| out.totals().add(grade.word(), count));
-        Ok(())
+        Ok(grades)
     }
 }
 
@@ -167,7 +155,7 @@ impl Display for Rated {
         } else {
             self.quick.fmt(f)?;
         }
-        self.resistance.map_or(Ok(()), |(clues, resistance)| write!(f, " {clues} {resistance}"))
+        self.resistance.map_or(Ok(()), |[clues, resistance]| write!(f, " {clues} {resistance}"))
     }
 }
 
@@ -182,7 +170,7 @@ impl<P: Puzzle> Batch<P> {
     /// each of three rounds of trials, added up.
     pub fn resistance(&self, puzzles: &[P]) -> Each<u16> {
         let job = Rate { resistance: true, ..Rate::default() };
-        self.rated(&job, puzzles, |rated| rated.resistance.expect("every puzzle is kept").1)
+        self.rated(&job, puzzles, |rated| rated.resistance.expect("every puzzle is kept")[1])
     }
 
     /// Rates each puzzle that has exactly one solution on the whole scale, up to 11.9.
@@ -203,11 +191,10 @@ impl<P: Puzzle> Batch<P> {
 
     /// The indices and full ratings of the `most` hardest puzzles, the hardest first.
     pub fn rate_top(&self, puzzles: &[P], most: usize) -> Result<Vec<(usize, FullRating)>> {
-        let (mut top, rated) = (Top::new(most), self.rate_full(puzzles)?.into_iter().enumerate());
-        rated
-            .filter_map(|(at, it)| Some((at, it.ok()?)))
-            .for_each(|rated| _ = top.push(rated.1.rank(), rated));
-        Ok(top.drain().collect())
+        let rated = self.rate_full(puzzles)?.into_iter().enumerate();
+        let mut top = Vec::from_iter(rated.filter_map(|(at, rating)| Some((at, rating.ok()?))));
+        top.sort_by_key(|(_, rating)| Reverse(rating.rank()));
+        Ok(top.into_iter().take(most).collect())
     }
 
     fn rating_within(&self, range: RatingRange, techniques: &[Technique]) -> Rate {
@@ -216,6 +203,6 @@ impl<P: Puzzle> Batch<P> {
 
     fn rated<T: Send>(&self, job: &Rate, puzzles: &[P], part: fn(Rated) -> T) -> Each<T> {
         let sizes = job.chunk_sizes(Kind::default());
-        self.map(puzzles, sizes, |worker, some| Ok(parts(job.ratings(worker, some)?, part)))
+        self.collect(puzzles, sizes, |worker, some| Ok(parts(job.ratings(worker, some)?, part)))
     }
 }

@@ -1,17 +1,11 @@
 //! A search from its start to its end, on every thread and against the clock.
 
 use super::rate::{FULL, full_values};
-use super::solve::{GridsOf, only_solutions};
+use super::solve::only_solutions;
 use super::table::Table;
-use super::{Columns, Holds, Setup, Value, Worker};
-use crate::batch::Batch;
-use crate::error::{Error, Result};
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::grid::Grid;
-use lanedoku_core::search::{Kept, Search, SearchEnd, SearchGoal, SearchProgress, Searcher};
-use lanedoku_core::status::Status;
-use lanedoku_core::steps::FullRating;
+use super::{ChunkSizes, Columns, Holds, Result, Setup, Value, Worker};
+use crate::{Batch, Error, FullRating, Grid, Kind, Search, SearchGoal, Status};
+use lanedoku_core::search::{Kept, SearchEnd, SearchProgress, Searcher};
 use std::time::Instant;
 
 /// Starting puzzles are queued in lots of this size, so that nothing depends on how the input was cut.
@@ -43,21 +37,14 @@ pub struct Searched {
 /// The columns of a search's rows.
 pub fn columns(goal: SearchGoal) -> Columns {
     use Holds::{Float, Integer, Puzzle, Solution};
-    Columns::new(
-        Puzzle,
-        &[("puzzle", Puzzle), ("solution", Solution), ("clues", Integer), ("resistance", Integer)],
-    )
-    .and_if(goal == SearchGoal::Rating, &[("rating", Float)])
-    .and_if(goal == SearchGoal::Rating, &FULL)
+    let found = [("puzzle", Puzzle), ("solution", Solution), ("clues", Integer), ("resistance", Integer)];
+    Columns::new(Puzzle, &found)
+        .and_if(goal == SearchGoal::Rating, &[("rating", Float)])
+        .and_if(goal == SearchGoal::Rating, &FULL)
 }
 
 /// The values of those columns.
-pub fn fields<'a>(
-    puzzle: &'a Grid,
-    solution: &'a Grid,
-    resistance: u16,
-    rating: Option<FullRating>,
-) -> Vec<Value<'a>> {
+pub fn fields([puzzle, solution]: [&Grid; 2], resistance: u16, rating: Option<FullRating>) -> Vec<Value<'_>> {
     let clues = Value::count(puzzle.clues() as u64);
     let mut fields = vec![Value::Grid(puzzle), Value::Grid(solution), clues, Value::count(resistance)];
     if let Some(full) = rating {
@@ -84,8 +71,9 @@ impl SearchRun {
         Ok(SearchRun { searcher, worker: setup.worker(), starts: Vec::new(), needs_start: has_input })
     }
 
-    /// Adds those of the puzzles that have their one solution, to start from.
-    pub fn start_from(&mut self, puzzles: &[Grid], solutions: &GridsOf<Grid>) {
+    /// Adds puzzles to start from. Gives each `Ok`, or the status that says why it was passed over.
+    pub fn start_from(&mut self, puzzles: &[Grid]) -> Result<Vec<Status>> {
+        let solutions = only_solutions(&mut self.worker, puzzles)?;
         for (puzzle, solution) in puzzles.iter().zip(solutions.iter()) {
             self.starts.extend(solution.map(|solution| (*puzzle, *solution)));
             self.needs_start &= solution.is_err();
@@ -93,6 +81,7 @@ impl SearchRun {
                 self.queue_starts();
             }
         }
+        Ok(solutions.statuses)
     }
 
     fn queue_starts(&mut self) {
@@ -149,35 +138,26 @@ impl Batch {
     /// # Errors
     /// [`Error::Impossible`] if the options contradict each other, or none of `starts` has exactly one solution.
     pub fn search(&self, search: &Search, starts: &[Grid], against: &[Grid]) -> Result<Searched> {
-        let mut all = Searched::default();
-        match self.search_into(search, starts, against, &mut all) {
+        let (mut run, mut all) =
+            (SearchRun::new(search, &self.setup()?, !starts.is_empty())?, Searched::default());
+        run.searcher.exclude(against);
+        let mut search = || {
+            for some in starts.chunks(ChunkSizes::QUICK.largest) {
+                all.start_statuses.extend(run.start_from(some)?);
+            }
+            run.run(|kept, progress| {
+                all.puzzles.extend(kept.iter().map(|kept| kept.puzzle));
+                all.solutions.extend(kept.iter().map(|kept| kept.solution));
+                all.resistances.extend(kept.iter().map(|kept| kept.resistance));
+                all.full_ratings.extend(kept.iter().filter_map(|kept| kept.rating));
+                (all.solution_classes, all.steps) = (progress.solution_classes, progress.steps);
+                Ok(())
+            })
+        };
+        match search() {
             Err(Error::Cancelled) => Ok(Searched { cancelled: true, ..all }),
             ended => ended.map(|_| all),
         }
-    }
-
-    fn search_into(
-        &self,
-        search: &Search,
-        starts: &[Grid],
-        against: &[Grid],
-        all: &mut Searched,
-    ) -> Result<SearchEnd> {
-        let mut run = SearchRun::new(search, &self.setup()?, !starts.is_empty())?;
-        run.searcher.exclude(against);
-        for some in starts.chunks(ChunkSizes::QUICK.largest) {
-            let solutions = only_solutions(&mut run.worker, some)?;
-            run.start_from(some, &solutions);
-            all.start_statuses.extend(solutions.statuses);
-        }
-        run.run(|kept, progress| {
-            all.puzzles.extend(kept.iter().map(|kept| kept.puzzle));
-            all.solutions.extend(kept.iter().map(|kept| kept.solution));
-            all.resistances.extend(kept.iter().map(|kept| kept.resistance));
-            all.full_ratings.extend(kept.iter().filter_map(|kept| kept.rating));
-            (all.solution_classes, all.steps) = (progress.solution_classes, progress.steps);
-            Ok(())
-        })
     }
 }
 
@@ -188,7 +168,7 @@ impl Searched {
         let mut all = Table::whole(&columns(goal), Kind::default(), self.puzzles.len())?;
         for (at, (puzzle, solution)) in self.puzzles.iter().zip(&self.solutions).enumerate() {
             let rating = self.full_ratings.get(at).copied();
-            all.push(0, Status::Ok, true, &fields(puzzle, solution, self.resistances[at], rating));
+            all.push(0, Status::Ok, true, &fields([puzzle, solution], self.resistances[at], rating));
         }
         Ok(all)
     }

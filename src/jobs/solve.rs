@@ -1,26 +1,18 @@
 //! Solving.
 
-use super::{Columns, Holds, Job, Puzzle, Puzzles, Rows, Worker, kind_of};
-use crate::batch::{Batch, room_for};
-use crate::error::Result;
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::{ChunkSizes, Engine, Goal, Solvers};
-use lanedoku_core::status::Status;
+use super::{ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Worker, kind_of};
+use crate::batch::room_for;
+use crate::{Batch, Engine, Kind, Status};
+use lanedoku_core::engine::{Goal, Solvers};
 
 /// A grid and a status for each puzzle, in the puzzles' order.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GridsOf<P> {
     /// The results; a grid of blanks where the status is a failure.
     pub grids: Vec<P>,
     /// How each puzzle fared.
     pub statuses: Vec<Status>,
-}
-
-impl<P> Default for GridsOf<P> {
-    fn default() -> GridsOf<P> {
-        GridsOf { grids: Vec::new(), statuses: Vec::new() }
-    }
 }
 
 impl<P> GridsOf<P> {
@@ -31,17 +23,26 @@ impl<P> GridsOf<P> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Solve {
     pub engine: Engine,
     pub goal: Goal,
 }
 
+impl Solve {
+    pub(crate) fn solutions<P: Puzzle>(self, worker: &mut Worker, puzzles: &[P]) -> Result<GridsOf<P>> {
+        let mut out = GridsOf { grids: puzzles.to_vec(), statuses: vec![Status::Ok; puzzles.len()] };
+        P::solve(worker, puzzles, self, (&mut out.grids, &mut out.statuses))?;
+        Ok(out)
+    }
+}
+
 impl Job for Solve {
+    type Found = ();
+
     fn columns(&self) -> Columns {
-        Columns::new(
-            Holds::Solution,
-            &[("puzzle", Holds::Given), ("solution", Holds::Solution), ("status", Holds::Status)],
-        )
+        use Holds::{Given, Solution, Status};
+        Columns::new(Solution, &[("puzzle", Given), ("solution", Solution), ("status", Status)])
     }
 
     fn chunk_sizes(&self, kind: Kind) -> ChunkSizes {
@@ -49,8 +50,8 @@ impl Job for Solve {
     }
 
     fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
-        let solved = solve(worker, self.engine, self.goal, puzzles.grids)?;
-        if !P::ordinary(&solved.grids).is_some_and(|grids| out.all_at_once(grids, &solved.statuses)) {
+        let solved = self.solutions(worker, puzzles.grids)?;
+        if !P::typed(&solved.grids).left().is_some_and(|grids| out.all_at_once(grids, &solved.statuses)) {
             solved.rows(out);
         }
         Ok(())
@@ -68,20 +69,9 @@ impl<P: Puzzle> GridsOf<P> {
     }
 }
 
-pub(crate) fn solve<P: Puzzle>(
-    worker: &mut Worker,
-    engine: Engine,
-    goal: Goal,
-    puzzles: &[P],
-) -> Result<GridsOf<P>> {
-    let mut out = GridsOf { grids: puzzles.to_vec(), statuses: vec![Status::Ok; puzzles.len()] };
-    P::solve(worker, engine, goal, puzzles, &mut out.grids, &mut out.statuses)?;
-    Ok(out)
-}
-
 /// The solutions, for work that needs each puzzle to have exactly one. Success is `Ok`.
 pub(crate) fn only_solutions<P: Puzzle>(worker: &mut Worker, puzzles: &[P]) -> Result<GridsOf<P>> {
-    let mut out = solve(worker, Engine::Planes, Goal::Unique, puzzles)?;
+    let mut out = Solve { engine: Engine::Planes, goal: Goal::Unique }.solutions(worker, puzzles)?;
     out.statuses.iter_mut().filter(|status| status.is_success()).for_each(|status| *status = Status::Ok);
     Ok(out)
 }
@@ -98,9 +88,10 @@ impl<P: Puzzle> Batch<P> {
     }
 
     fn solve_to(&self, goal: Goal, puzzles: &[P]) -> Result<GridsOf<P>> {
-        let engine = self.engine;
-        let sizes = Solve { engine, goal }.chunk_sizes(kind_of(puzzles));
-        self.grids(puzzles, sizes, |worker, some| solve(worker, engine, goal, some.grids))
+        let job = Solve { engine: self.engine, goal };
+        self.grids(puzzles, job.chunk_sizes(kind_of(puzzles)), |worker, some| {
+            job.solutions(worker, some.grids)
+        })
     }
 
     /// For work that gives a grid for each puzzle.

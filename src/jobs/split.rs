@@ -1,14 +1,10 @@
 //! Dealing records into parts that share no class, such as a training and a test set.
 
 use super::solve::only_solutions;
-use super::{Answers, Columns, Holds, Job, Puzzle, Puzzles, Rows, Value, Worker};
-use crate::batch::Batch;
-use crate::error::{Error, Result};
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::ChunkSizes;
+use super::{Answers, ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Value, Worker};
+use crate::{Batch, Error, Kind, Status};
 use lanedoku_core::equivalence::invariant;
 use lanedoku_core::random::{Purpose, Random};
-use lanedoku_core::status::Status;
 
 /// The parts of a split, with their shares. A puzzle's part depends on these, the seed and its class alone, so pieces of a
 /// corpus can be split apart from each other, by any release.
@@ -35,12 +31,10 @@ impl Split {
         }
         for (name, share) in shares {
             let name = name.as_ref();
-            if !name.starts_with(char::is_alphanumeric)
-                || !name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
-            {
-                return refuse(format!(
-                    "{name:?} cannot name a part: use letters and digits, then also - _ and ."
-                ));
+            let is_allowed = |it: char| it.is_alphanumeric() || "-_.".contains(it);
+            if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_allowed) {
+                let rule = "use letters and digits, then also - _ and .";
+                return refuse(format!("{name:?} cannot name a part: {rule}"));
             } else if names.iter().any(|other| other.to_lowercase() == name.to_lowercase()) {
                 return refuse(format!("two parts are named {name}"));
             } else if !(1e-12..=1e12).contains(share) {
@@ -82,14 +76,13 @@ impl Split {
 
     fn part<P: Puzzle>(&self, worker: &mut Worker, puzzle: &P, solution: &P) -> usize {
         let kind = puzzle.kind();
-        let class = match Split::goes_by_solution(kind) {
-            true => invariant::of_solution(worker.setup.level, kind.size(), solution.cells()),
-            false => {
-                invariant::of_form(puzzle.minlex(worker, false).expect("small grids have forms").0.cells())
-            }
+        let class = if Split::goes_by_solution(kind) {
+            invariant::of_solution(worker.setup.level, kind.size(), solution.cells())
+        } else {
+            invariant::of_form(puzzle.minlex(worker, false).expect("small grids have forms").0.cells())
         };
-        let lot =
-            (Random::new(Purpose::Split, self.seed, class, 0).bits() >> 11) as f64 / (1u64 << 53) as f64;
+        let bits = Random::new(Purpose::Split, self.seed, class, 0).bits() >> 11;
+        let lot = bits as f64 / (1u64 << 53) as f64;
         self.ends[self.ends.partition_point(|&(_, end)| end <= lot)].0
     }
 
@@ -104,6 +97,7 @@ impl Split {
 /// Each row has its part as its key. A puzzle with several solutions goes by the one that came with it, which a model
 /// would learn. Any other record without exactly one solution goes to the largest part.
 impl Job for Split {
+    type Found = ();
     const ANSWERS: Answers = Answers::Advisory;
 
     fn columns(&self) -> Columns {
@@ -115,7 +109,7 @@ impl Job for Split {
             let puzzle = &puzzles.grids[at];
             let status = out.count(at, part.err().unwrap_or(Status::Ok));
             let part = part.unwrap_or_else(|_| {
-                let stored = puzzles.answers.map(|all| &all[at]).filter(|it| puzzle.judge(it) == Status::Ok);
+                let stored = puzzles.answer(at).filter(|it| puzzle.judge(it) == Status::Ok);
                 stored.map_or(self.largest, |solution| self.part(worker, puzzle, solution))
             });
             let line = puzzle.value().only_if(out.is_readable(at));
@@ -139,6 +133,6 @@ impl<P: Puzzle> Batch<P> {
     /// # Ok::<(), lanedoku::Error>(())
     /// ```
     pub fn split(&self, puzzles: &[P], split: &Split) -> Result<Vec<Result<usize, Status>>> {
-        self.map(puzzles, ChunkSizes::QUICK, |worker, some| split.parts(worker, some))
+        self.collect(puzzles, ChunkSizes::QUICK, |worker, some| split.parts(worker, some))
     }
 }

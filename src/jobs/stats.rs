@@ -2,14 +2,11 @@
 
 use super::dedupe::{Key, Seen, class_of};
 use super::solve::only_solutions;
-use super::{Puzzle, Puzzles, Worker};
-use crate::batch::Batch;
-use crate::error::Result;
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::rating::{self, Grade};
-use lanedoku_core::status::Status;
-use lanedoku_core::steps::{FullRating, StepRules, Technique, Tenths};
+use super::{ChunkSizes, Job, Puzzle, Puzzles, Ran, Result, Rows, Worker};
+use crate::{Batch, FullRating, Grade, Kind, Status};
+use either::Either::Left;
+use lanedoku_core::rating;
+use lanedoku_core::steps::{StepRules, Technique, Tenths};
 use std::collections::BTreeMap;
 
 /// What a corpus holds. Each map says how many records have each value.
@@ -78,12 +75,12 @@ impl Stats {
     }
 }
 
-/// What is counted of one record.
-#[derive(Clone, Copy)]
+/// What is counted of one record. Nothing is known of one that is malformed.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Facts {
-    pub status: Status,
+    status: Option<Status>,
     /// `Ok`, or what is wrong with the solution that came with it, if one did.
-    pub stored: Option<Status>,
+    stored: Option<Status>,
     clues: Option<usize>,
     /// Those of the puzzle and of its only solution.
     classes: [Option<Key>; 2],
@@ -91,46 +88,33 @@ pub(crate) struct Facts {
     full: Option<FullRating>,
 }
 
-impl Facts {
-    pub const MALFORMED: Facts = Facts {
-        status: Status::Malformed,
-        stored: None,
-        clues: None,
-        classes: [None; 2],
-        grade: None,
-        full: None,
-    };
+/// Finds the facts of each record. One fails if it is not unique, or its stored solution is wrong.
+pub(crate) struct Describe {
+    /// The rules of full ratings, if those are wanted. The job may then [stop early](Worker::stops_after).
+    pub full: Option<StepRules>,
+}
 
-    /// Those of each puzzle. With `full`, they have full ratings, and this may [stop early](Worker::stops_after).
-    pub fn of<P: Puzzle>(
-        worker: &mut Worker,
-        puzzles: Puzzles<P>,
-        full: Option<StepRules>,
-    ) -> Result<Vec<Facts>> {
-        let solutions = only_solutions(worker, puzzles.grids)?;
-        let ordinary = P::ordinary(puzzles.grids).zip(P::ordinary(&solutions.grids));
-        let mut all = Vec::with_capacity(puzzles.len());
+impl Describe {
+    fn facts<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>) -> Result<Vec<Facts>> {
+        let (solutions, mut all) = (only_solutions(worker, puzzles.grids)?, Vec::new());
         for (at, (puzzle, solution)) in puzzles.grids.iter().zip(solutions.iter()).enumerate() {
             worker.setup.cancel.check()?;
-            let stored = puzzles.answers.map(|all| &all[at]).filter(|&it| *it != it.no_solution());
-            let has_class = solution.err() != Some(Status::Conflict);
+            let judge = |stored| if solution == Ok(stored) { Status::Ok } else { puzzle.judge(stored) };
+            let classed = [(solution.err() != Some(Status::Conflict)).then_some(puzzle), solution.ok()];
             let mut facts = Facts {
-                status: solution.err().unwrap_or(Status::Unique),
-                stored: stored
-                    .map(|stored| if solution == Ok(stored) { Status::Ok } else { puzzle.judge(stored) }),
+                status: Some(solution.err().unwrap_or(Status::Unique)),
+                stored: puzzles.answer(at).map(judge),
                 clues: Some(puzzle.clues()),
-                classes: [has_class.then_some(puzzle), solution.ok()]
-                    .map(|grid| grid.map(|it| class_of(worker, it))),
-                ..Facts::MALFORMED
+                classes: classed.map(|grid| grid.map(|it| class_of(worker, it))),
+                ..Facts::default()
             };
-            if let Some((puzzles, solutions)) = ordinary.filter(|_| solution.is_ok()) {
-                let (puzzle, solution) = (&puzzles[at], &solutions[at]);
+            if let (Left(puzzle), Ok(Left(solution))) = (puzzle.view(), solution.map(P::view)) {
                 facts.grade = Some(rating::rate(worker.setup.level, puzzle, solution).grade());
-                facts.full =
-                    full.map(|rules| worker.step_solver(rules).rate(puzzle, solution)).transpose()?;
+                let rate = |rules| worker.step_solver(rules).rate(puzzle, solution);
+                facts.full = self.full.map(rate).transpose()?;
             }
             all.push(facts);
-            if full.is_some() && worker.stops_after(all.len()) {
+            if self.full.is_some() && worker.stops_after(all.len()) {
                 break;
             }
         }
@@ -138,10 +122,24 @@ impl Facts {
     }
 }
 
-/// Whether [`Stats::classes`] and [`Stats::solution_classes`] tell equivalent grids of this kind, or just equal ones.
-#[doc(hidden)]
-pub fn tells_classes(kind: Kind) -> [bool; 2] {
-    [kind.has_minlex(), kind.of_solutions().has_minlex()]
+impl Job for Describe {
+    type Found = Vec<Facts>;
+
+    fn chunk_sizes(&self, _: Kind) -> ChunkSizes {
+        if self.full.is_some() { ChunkSizes::SLOW } else { ChunkSizes::QUICK }
+    }
+
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Ran<Self> {
+        let mut all = self.facts(worker, puzzles)?;
+        for (at, facts) in all.iter_mut().enumerate() {
+            let failure = facts.status.filter(|status| !status.is_success());
+            out.count(at, failure.or(facts.stored).unwrap_or(Status::Ok));
+            if !out.is_readable(at) {
+                *facts = Facts::default();
+            }
+        }
+        Ok(all)
+    }
 }
 
 /// Adds up facts, in any order.
@@ -161,7 +159,7 @@ impl Counter {
             stats.records += 1;
             stats.stored_solutions += u64::from(facts.stored.is_some());
             stats.wrong_solutions += u64::from(facts.stored.is_some_and(|it| it != Status::Ok));
-            count(&mut stats.statuses, Some(facts.status));
+            count(&mut stats.statuses, facts.status.or(Some(Status::Malformed)));
             count(&mut stats.clues, facts.clues);
             count(&mut stats.grades, facts.grade);
             count(&mut stats.ratings, facts.full.map(|full| (!full.or_more()).then_some(full.tenths())));
@@ -198,14 +196,13 @@ impl<P: Puzzle> Batch<P> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Lengths`](crate::Error::Lengths) unless there is a solution for each puzzle, and [`Error::Impossible`](crate::Error::Impossible) if the classes do not
-    /// fit in memory.
+    /// [`Error::Lengths`](crate::Error::Lengths) unless there is a solution for each puzzle, and
+    /// [`Error::Impossible`](crate::Error::Impossible) if the classes do not fit in memory.
     pub fn stats(&self, puzzles: &[P], solutions: Option<&[P]>, full: bool) -> Result<Stats> {
         let (puzzles, mut counter) = (Puzzles::with_answers(puzzles, solutions)?, Counter::default());
-        let sizes = if full { ChunkSizes::SLOW } else { ChunkSizes::QUICK };
-        let work =
-            |worker: &mut Worker, some: Puzzles<P>| Facts::of(worker, some, full.then_some(self.rules));
-        self.each_chunk(puzzles, sizes, work, |facts| counter.add(&facts))?;
+        let job = Describe { full: full.then_some(self.rules) };
+        let work = |worker: &mut Worker, some: Puzzles<P>| job.facts(worker, some);
+        self.each_chunk(puzzles, job.chunk_sizes(Kind::default()), work, |facts| counter.add(&facts))?;
         Ok(counter.stats)
     }
 }

@@ -1,10 +1,8 @@
 //! A job's rows in memory, column by column, for callers that hold arrays.
 
-use super::{Answers, Columns, Heading, Holds, Job, Puzzle, Puzzles, Rows, Totals, Value, Worker};
-use crate::batch::Batch;
-use crate::error::{Error, Result, check_headroom};
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::status::Status;
+use super::{Answers, Columns, Heading, Holds, Job, Puzzle, Puzzles, Result, Rows, Value, Worker};
+use crate::error::check_headroom;
+use crate::{Batch, Error, Kind, Status};
 use std::collections::TryReserveError;
 
 /// The values of one column. A missing one is zeros, an empty text, -1, NaN or `false`.
@@ -39,7 +37,6 @@ pub struct Table {
     pub puzzle_statuses: Vec<Status>,
     /// The puzzles whose results were cut short by a limit.
     pub cut: Vec<i64>,
-    pub totals: Totals,
 }
 
 impl Table {
@@ -131,7 +128,6 @@ impl Table {
         self.keys.extend(part.keys);
         self.puzzle_statuses.extend(part.puzzle_statuses);
         self.cut.extend(part.cut);
-        self.totals.absorb(part.totals);
         Ok(())
     }
 }
@@ -159,10 +155,11 @@ impl Batch {
             |puzzles: usize| Table::new(&columns, wanted, kind, puzzles.saturating_mul(job.rows_each()));
         let work = |worker: &mut Worker, some: Puzzles<P>| {
             let first = (some.first - puzzles.first) as usize;
-            let mut rows = Collector { table: table(some.len())?, first, malformed, answers: J::ANSWERS };
-            job.run(worker, some, &mut rows).map(|()| rows.table)
+            let mut rows =
+                Collector { table: table(some.grids.len())?, first, malformed, answers: J::ANSWERS };
+            job.run(worker, some, &mut rows).map(|_| rows.table)
         };
-        let mut all = table(puzzles.len())?;
+        let mut all = table(puzzles.grids.len())?;
         self.each_chunk(puzzles, job.chunk_sizes(kind), work, |part| all.append(part))?;
         Ok(all)
     }
@@ -206,10 +203,6 @@ impl Rows for Collector<'_> {
 
     fn cut(&mut self, at: usize, _: impl FnOnce() -> String) {
         self.table.cut.push((self.first + at) as i64);
-    }
-
-    fn totals(&mut self) -> &mut Totals {
-        &mut self.table.totals
     }
 
     fn hand_on(&mut self) -> Result<()> {

@@ -1,14 +1,12 @@
 //! What the threads of a run share, and what each one has for itself.
 
-use crate::error::{Error, Result};
-use crate::gpu::Gpu;
+use crate::error::Result;
 use crate::pipeline::Pace;
+use crate::{Error, Gpu, SimdLevel};
 use fearless_simd::Level;
 use lanedoku_core::cancel::Cancel;
-use lanedoku_core::engine::planes::Planes;
-use lanedoku_core::engine::{ChunkSizes, Solvers};
+use lanedoku_core::engine::{ChunkSizes, Solvers, planes::Planes};
 use lanedoku_core::equivalence::Minlex;
-use lanedoku_core::simd::SimdLevel;
 use lanedoku_core::steps::{StepRules, StepSolver};
 use lanedoku_core::workers::Workers;
 use lanedoku_formats::threads::Threads;
@@ -29,19 +27,14 @@ impl Setup {
     /// One without a GPU. `threads` is 0 for one on each core.
     pub fn new(simd: SimdLevel, threads: usize, cancel: Option<Arc<AtomicBool>>) -> Result<Setup> {
         let level = simd.detect().ok_or(Error::Simd(simd))?;
-        Ok(Setup {
-            level,
-            cancel: Cancel::following(cancel),
-            threads: Threads::new(threads).into(),
-            gpu: None,
-        })
+        let (cancel, threads) = (Cancel::following(cancel), Threads::new(threads).into());
+        Ok(Setup { level, cancel, threads, gpu: None })
     }
 
     pub fn worker(&self) -> Worker {
         let mut solvers = Solvers::new(self.level, &self.cancel);
-        solvers
-            .planes
-            .set_accelerator(self.gpu.as_ref().map(|gpu| gpu.accelerator(self.level, &self.cancel)));
+        let accelerator = self.gpu.as_ref().map(|gpu| gpu.accelerator(self.level, &self.cancel));
+        solvers.planes.set_accelerator(accelerator);
         let (minlex, step_solver, deadline, finished, no_task_after) = Default::default();
         Worker { setup: self.clone(), solvers, minlex, step_solver, deadline, finished, no_task_after }
     }

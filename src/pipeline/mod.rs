@@ -70,7 +70,7 @@ impl Taken {
 }
 
 /// Runs `work` on ranges that make up `indices`, and hands its results to `gather` in order.
-pub(crate) fn over_indices<T: Default + Send, E: From<Error> + Send>(
+pub(crate) fn over_indices<T: Send, E: From<Error> + Send>(
     setup: &Setup,
     mut indices: Range<u64>,
     sizes: ChunkSizes,
@@ -86,10 +86,10 @@ pub(crate) fn over_indices<T: Default + Send, E: From<Error> + Send>(
         },
         parse: |chunk| Ok((chunk.end - chunk.start) as usize),
         work: &|worker, chunk, to_do, results, _| {
-            *results = work(worker, chunk.start + to_do.start as u64..chunk.start + to_do.end as u64)?;
+            *results = Some(work(worker, chunk.start + to_do.start as u64..chunk.start + to_do.end as u64)?);
             Ok(())
         },
-        deliver: &mut |_, results| gather(std::mem::take(results)),
+        deliver: &mut |_, results: &mut Option<T>| results.take().map_or(Ok(()), &mut gather),
     };
     run(setup, stages)
 }

@@ -1,16 +1,10 @@
 //! `lanedoku augment`
 
-use crate::cli::console::counted;
-use crate::cli::files::create_for_job;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, count, seed_or_fresh};
-use crate::cli::results::{CORPUS_FORMATS, Results};
-use crate::cli::session::Session;
-use crate::cli::summary::Summary;
-use crate::cli::{Ended, opening, sample};
+use crate::ColumnRef;
+use crate::cli::results::CORPUS_FORMATS;
+use crate::cli::{Common, Ended, Results, count, counted, opening, sample, seed_or_fresh};
 use crate::jobs::augment::Augment;
 use anyhow::Result;
-use lanedoku_formats::read::ColumnRef;
 
 #[derive(clap::Args)]
 #[command(mut_args(|option| RESULTS.fit(option)))]
@@ -31,32 +25,27 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const RESULTS: Results = Results { command: "augment", verb: "augmented", formats: CORPUS_FORMATS };
+const RESULTS: Results = Results { command: "augment", formats: CORPUS_FORMATS, lacks: &["gpu"] };
 
-pub(super) fn run(args: &Args) -> Result<Ended> {
-    let common = &args.common;
-    let style = RESULTS.style(&common.output)?;
-    let session = Session::reading(common, GpuArgs::NONE)?;
+pub(super) fn run(args @ Args { common, .. }: &Args) -> Result<Ended> {
     let job = Augment { copies: args.copies.into(), seed: seed_or_fresh(args.seed) };
-    let options = common.input.with_solutions(&args.answer_column);
-    let inputs = opening::for_job(&session, common, &style, &job, options)?;
-    let (mut output, encoder) = create_for_job(common, style, &job, &inputs.schema())?;
-    let (mut source, population) = sample::or_all(&session, inputs, args.sample, job.seed)?;
-    let tally =
-        session.run_job(&mut *source, &job, &encoder, |out| session.write(&mut output, &out.pending.rows))?;
+    let (style, options) = (RESULTS.style(&common.output)?, common.input.with_solutions(&args.answer_column));
+    let (mut session, inputs, encoder) = opening::begin(common, &[], style, &job, options)?;
+    let (mut source, population) = sample::or_all(&mut session, inputs, args.sample, job.seed)?;
+    session.pass(&mut *source, &job, &encoder, |session, out, ()| session.write(&out.pending.rows))?;
 
-    let made = (tally.records() - tally.failures) * (1 + job.copies);
-    let mut summary = Summary::new(RESULTS.verb, tally);
+    let summary = &mut session.summary;
     summary.seed = Some(job.seed);
     if let Some((size, population)) = args.sample.zip(population) {
         let records = counted(population, "record");
         if size as u64 > population {
             session.progress.warn(None, &format!("only {records} to draw from"));
         }
-        summary.notes.push(format!("drawn from {records}"));
+        summary.note(format!("drawn from {records}"));
         summary.figure("population", population);
     }
-    summary.notes.push(format!("{} with copies", counted(made, "puzzle")));
+    let made = (summary.tally.records() - summary.tally.failures) * (1 + job.copies);
+    summary.note(format!("{} with copies", counted(made, "puzzle")));
     summary.figure("puzzles", made);
-    session.end(summary, &mut [&mut output])
+    session.end("augmented")
 }

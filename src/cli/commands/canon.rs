@@ -1,9 +1,7 @@
 //! `lanedoku canon`
 
-use crate::cli::Ended;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::Common;
-use crate::cli::results::{PUZZLE_FORMATS, Results, WORD_FORMATS};
+use crate::cli::results::{PUZZLE_FORMATS, WORD_FORMATS};
+use crate::cli::{Common, Ended, Results};
 use crate::jobs::canon::Canon;
 use anyhow::Result;
 
@@ -17,10 +15,10 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const FORMS: Results = Results { command: "canon", verb: "canonized", formats: PUZZLE_FORMATS };
+const FORMS: Results = Results { command: "canon", formats: PUZZLE_FORMATS, lacks: &["gpu"] };
 const COUNTED_FORMS: Results = Results { command: "canon --automorphisms", formats: WORD_FORMATS, ..FORMS };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let results = if args.automorphisms { COUNTED_FORMS } else { FORMS };
-    results.run(&args.common, GpuArgs::NONE, &Canon { automorphisms: args.automorphisms }, |_| ())
+    results.run(&args.common, &Canon { automorphisms: args.automorphisms }, drop)?.end("canonized")
 }

@@ -5,7 +5,6 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use lanedoku_formats::write::Destination;
-use std::path::Path;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -16,6 +15,6 @@ pub(crate) struct Args {
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "lanedoku", &mut script);
-    Destination::create(Path::new("-"))?.put(&script)?;
+    Destination::create("-".as_ref())?.put(&script)?;
     Ok(Ended::Well)
 }

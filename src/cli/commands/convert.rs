@@ -1,16 +1,10 @@
 //! `lanedoku convert`
 
-use crate::cli::files::create_for_job;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::Common;
-use crate::cli::results::{PUZZLE_FORMATS, Results};
-use crate::cli::session::Session;
-use crate::cli::summary::Summary;
-use crate::cli::{Ended, opening};
-use crate::jobs::convert::Convert;
-use anyhow::{Result, ensure};
-use lanedoku_formats::read::ColumnRef;
-use lanedoku_formats::write::Keep;
+use crate::ColumnRef;
+use crate::cli::{Common, Ended, Results, Session, opening, results::PUZZLE_FORMATS};
+use crate::jobs::{Job, convert::Convert};
+use anyhow::{Error, Result, ensure};
+use lanedoku_formats::write::{Keep, RowEncoder};
 
 #[derive(clap::Args)]
 #[command(mut_args(|option| RESULTS.fit(option)))]
@@ -22,14 +16,14 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const RESULTS: Results = Results { command: "convert", verb: "converted", formats: PUZZLE_FORMATS };
+const RESULTS: Results = Results { command: "convert", formats: PUZZLE_FORMATS, lacks: &["gpu"] };
 
 pub(super) fn run(Args { answer_column, common }: &Args) -> Result<Ended> {
     let mut style = RESULTS.style(&common.output)?;
     if style.keep == Keep::None {
         style.keep = Keep::Others;
     }
-    let session = Session::reading(common, GpuArgs::NONE)?;
+    let mut session = Session::new(&common.run, &common.input.paths_with(&[])?, &[&common.output.output])?;
     let mut options = common.input.with_solutions(answer_column);
     let shows_solutions = style.columns.is_empty() || style.columns.iter().any(|name| name == "solution");
     options.wanted.solutions = style.format.is_table() && shows_solutions;
@@ -40,14 +34,15 @@ pub(super) fn run(Args { answer_column, common }: &Args) -> Result<Ended> {
         style.keep == Keep::All && !schema.grids.solution.is_empty() && !schema.grids.are_among_text;
     let has_solutions = schema.has_solution || inputs.has_solutions;
     let job = Convert { with_solutions: has_solutions && !is_kept };
-    let (mut output, encoder) = create_for_job(common, style, &job, &schema)?;
-    let tally = session.run_job(&mut inputs, &job, &encoder, |out| {
+    let encoder = RowEncoder::new(style, &job.columns(), &schema).map_err(Error::msg)?;
+    session.create(&common.output.output, &encoder, &[], 1)?;
+    session.pass(&mut inputs, &job, &encoder, |session, out, ()| {
         ensure!(
             has_solutions || out.chunk.answers().is_none(),
             "{} has solutions and the first input has none: convert them apart, or give it first",
             out.chunk.records.schema.name
         );
-        session.write(&mut output, &out.pending.rows)
+        session.write(&out.pending.rows)
     })?;
-    session.end(Summary::new(RESULTS.verb, tally), &mut [&mut output])
+    session.end("converted")
 }

@@ -1,9 +1,6 @@
 //! `lanedoku count`
 
-use crate::cli::Ended;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, count};
-use crate::cli::results::{Results, WORD_FORMATS};
+use crate::cli::{Common, Ended, Results, count, results::WORD_FORMATS};
 use crate::jobs::count::Count;
 use anyhow::Result;
 
@@ -15,12 +12,10 @@ pub(crate) struct Args {
     limit: u64,
     #[command(flatten)]
     common: Common,
-    #[command(flatten)]
-    gpu: GpuArgs,
 }
 
-const RESULTS: Results = Results { command: "count", verb: "counted", formats: WORD_FORMATS };
+const RESULTS: Results = Results { command: "count", formats: WORD_FORMATS, lacks: &[] };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
-    RESULTS.run(&args.common, &args.gpu, &Count::new(args.limit), |_| ())
+    RESULTS.run(&args.common, &Count::new(args.limit), drop)?.end("counted")
 }

@@ -1,29 +1,19 @@
 //! `lanedoku dedupe`
 
-use crate::cli::console::counted;
-use crate::cli::files::create_output;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::inputs::InputFiles;
-use crate::cli::options::{Common, format_of, hiding, one_of};
-use crate::cli::results::{PUZZLE_FORMATS, Results};
-use crate::cli::rows::RowWriter;
-use crate::cli::session::Session;
-use crate::cli::summary::{self, Summary};
-use crate::cli::{Ended, opening};
-use crate::jobs::dedupe::{Classes, Classify, DedupeBy, Keys, Verdict};
-use crate::jobs::{Columns, Holds, Rows, Value, Worker};
-use anyhow::{Result, anyhow, bail};
-use lanedoku_core::any_grid::Notation;
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::status::Status;
-use lanedoku_formats::read::{ColumnRef, ReadOptions};
-use lanedoku_formats::record::Schema;
-use lanedoku_formats::write::{EncodedRows, Output, OutputFormat, ResultRow, RowEncoder, Style};
+use crate::cli::results::PUZZLE_FORMATS;
+use crate::cli::{Common, Ended, InputFiles, Results, Session, counted, one_of, opening, summary::listed};
+use crate::jobs::dedupe::{Classes, Classify};
+use crate::jobs::{Columns, Holds, Rows, Value};
+use crate::{ColumnRef, DedupeBy, Notation, OutputFormat, Status, Verdict};
+use anyhow::{Error, Result, bail};
+use lanedoku_formats::read::ReadOptions;
+use lanedoku_formats::record::{Records, Schema};
+use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder, Style};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(mut_args(|option| RESULTS.fit(option)))]
-#[command(mut_args(hiding(&["keep"])))]
 pub(crate) struct Args {
     /// What must match: the exact text, the puzzle in any disguise, or its solution in any disguise. auto is puzzle, and for --against with 9x9 also solution
     #[arg(long, default_value = "auto", value_parser = one_of(&DedupeBy::ALL, DedupeBy::name))]
@@ -38,49 +28,36 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const RESULTS: Results = Results { command: "dedupe", verb: "compared", formats: PUZZLE_FORMATS };
-const DROPPED: [(&str, Holds); 6] = [
-    ("file", Holds::Text),
-    ("line", Holds::Integer),
-    ("puzzle", Holds::Puzzle),
-    ("status", Holds::Word),
-    ("twin_file", Holds::Text),
-    ("twin_line", Holds::Integer),
-];
+const RESULTS: Results = Results { command: "dedupe", formats: PUZZLE_FORMATS, lacks: &["keep", "gpu"] };
 
-pub(super) fn run(args: &Args) -> Result<Ended> {
-    let Args { common, .. } = args;
+pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]) -> Result<Ended> {
+    common.input.refuse_spill_of_against(words)?;
     let writes = Vec::from_iter(args.dropped.as_deref().into_iter().chain([&*common.output.output]));
-    let session =
-        Session::new(&common.run, GpuArgs::NONE, &common.input.paths_with(&args.against)?, &writes)?;
+    let mut session = Session::new(&common.run, &common.input.paths_with(against)?, &writes)?;
     let (mut inputs, encoder) =
         opening::as_they_came(&session, common, &RESULTS, common.input.read_options())?;
-    let classify = Classify::new(args.by, encoder.notation().kind(), !args.against.is_empty())?;
-    let mut output = create_output(&common.output.output, &encoder, &inputs.schema().opening, 1)?;
-    let mut dropped =
-        args.dropped.as_deref().map(|path| create_list(path, common, encoder.notation())).transpose()?;
+    let job = Classify::new(args.by, encoder.notation().kind(), !against.is_empty())?;
+    session.create(&common.output.output, &encoder, &inputs.schema().opening, 1)?;
+    let create_list = |path| create_list(&mut session, path, common, encoder.notation());
+    let list = args.dropped.as_deref().map(create_list).transpose()?;
 
-    let work = |worker: &mut Worker, out: &mut RowWriter| {
-        let puzzles = &out.chunk.records.puzzles;
-        let mut keys = match out.chunk.is_ordinary() {
-            true => classify.keys(worker, &puzzles.grids)?,
-            false => classify.keys(worker, &puzzles.any_grids)?,
-        };
-        puzzles.faults.iter().for_each(|&(at, _)| keys.classes[at] = Err(Status::Malformed));
-        Ok(keys)
-    };
-    let (mut twins, mut unclassed) = (Twins::default(), 0);
-    for path in &args.against {
+    let (mut classes, mut places) = (Classes::default(), Places::default());
+    for path in against {
         let mut known = open_against(&session, common, path, &inputs)?;
-        let note = |keys, out: &mut RowWriter| twins.judge(&keys, out).map(drop);
-        unclassed += session.pass(&mut known, ChunkSizes::QUICK, &encoder, work, note)?.failures;
+        session.pass(&mut known, &job, &encoder, |_, out, keys| {
+            let places = places.next(&out.chunk.records, out.pending.first_line);
+            Ok(classes.judge(&keys, false, places).map(drop)?)
+        })?;
+        // Nothing is compared with a record that has no class, so a leak may be missed.
+        session.summary.passed_over += std::mem::take(&mut session.summary.tally).failures;
     }
-    twins.classes.begin_input(twins.next_place);
     let (mut duplicate, mut leaked) = (0, 0);
-    let tally = session.pass(&mut inputs, ChunkSizes::QUICK, &encoder, work, |keys, out| {
-        let (records, mut listed) = (&out.chunk.records, EncodedRows::default());
-        let (start, verdicts) = twins.judge(&keys, out)?;
-        for (at, verdict) in verdicts.into_iter().enumerate() {
+    session.pass(&mut inputs, &job, &encoder, |session, out, keys| {
+        let (records, mut dropped) = (&out.chunk.records, EncodedRows::default());
+        let own = places.next(records, out.pending.first_line);
+        for (at, (verdict, place)) in
+            classes.judge(&keys, true, own.clone())?.into_iter().zip(own).enumerate()
+        {
             let puzzle = Value::of_record(&records.puzzles, at);
             let (twin, word, count) = match verdict {
                 Ok(Verdict::Duplicate(twin)) => (twin, "duplicate", &mut duplicate),
@@ -91,42 +68,35 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
                 }
             };
             *count += 1;
-            if let Some((_, encoder)) = &dropped {
-                let [file, line] = twins.source(start + records.lines[at]);
-                let [twin_file, twin_line] = twins.source(twin);
+            if let Some(list) = &list {
+                let ([file, line], [twin_file, twin_line]) = (places.source(place), places.source(twin));
                 let fields = [file, line, puzzle, Value::Word(word), twin_file, twin_line];
-                encoder.push(&mut listed, ResultRow::new(&fields));
+                list.push(&mut dropped, ResultRow::new(&fields));
             }
         }
-        dropped.iter_mut().try_for_each(|(list, _)| session.write(list, &listed))?;
-        session.write(&mut output, &out.pending.rows)
+        list.iter().try_for_each(|_| session.write_to(1, &dropped))?;
+        session.write(&out.pending.rows)
     })?;
 
-    let kept = tally.records() - tally.failures - duplicate - leaked;
-    let mut summary = Summary::new(RESULTS.verb, tally);
-    summary.kinds = vec![("kept", kept), ("duplicate", duplicate), ("leaked", leaked)];
-    summary.figures.extend(summary.kinds.iter().map(|&(word, count)| (word.into(), count.into())));
-    summary.notes.push(summary::listed(summary.kinds.iter().copied()));
-    summary.notes.extend(
-        (unclassed > 0).then(|| format!("no class for {} of --against", counted(unclassed, "record"))),
-    );
-    if !args.against.is_empty() {
+    let (unclassed, summary) = (session.summary.passed_over, &mut session.summary);
+    let kept = summary.tally.records() - summary.tally.failures - duplicate - leaked;
+    let kinds = [("kept", kept), ("duplicate", duplicate), ("leaked", leaked)];
+    let statuses = kinds.into_iter().chain(summary.tally.statuses(|status| status != Status::Ok));
+    summary.figure("statuses", serde_json::Value::from_iter(statuses));
+    kinds.into_iter().for_each(|(word, count)| summary.figure(word, count));
+    summary.note(listed(kinds));
+    if unclassed > 0 {
+        summary.note(format!("no class for {} of --against", counted(unclassed, "record")));
+    }
+    if !against.is_empty() {
         summary.figure("against_failures", unclassed);
     }
-    let mut outputs = vec![&mut output];
-    outputs.extend(dropped.as_mut().map(|(list, _)| list));
-    // Nothing was compared with a record of `--against` that has no class, so a leak may have been missed.
-    session.end(summary, &mut outputs).map(|ended| if unclassed > 0 { Ended::WithFailures } else { ended })
+    session.end("compared")
 }
 
 /// Opens a file of `--against`. It is read like the input if it has the column that `--column` names,
 /// or cannot be read unaided.
-fn open_against<'a>(
-    session: &'a Session,
-    common: &Common,
-    path: &Path,
-    inputs: &InputFiles<'_>,
-) -> Result<InputFiles<'a>> {
+fn open_against(session: &Session, common: &Common, path: &Path, inputs: &InputFiles) -> Result<InputFiles> {
     let open = |options| {
         let options = ReadOptions { like: Some(inputs.schema()), ..options };
         InputFiles::open(vec![path.to_owned()], options, &session.progress)
@@ -144,37 +114,32 @@ fn open_against<'a>(
         }
         return Ok(inputs);
     }
-    if named.is_some()
-        && let Ok(inputs) = open(ReadOptions { column: named.cloned(), ..unaided.clone() })
-    {
-        return Ok(inputs);
-    }
-    open(unaided).or_else(|_| open(common.input.read_options()))
+    let by_name =
+        named.and_then(|name| open(ReadOptions { column: Some(name.clone()), ..unaided.clone() }).ok());
+    by_name.map_or_else(|| open(unaided).or_else(|_| open(common.input.read_options())), Ok)
 }
 
-/// The classes seen so far. A record's place is its line, counted on through all the files.
+/// A record's *place* is its line, counted on through all the files.
 #[derive(Default)]
-struct Twins {
-    classes: Classes,
+struct Places {
     /// Each file's name, and the place of its line 0.
     files: Vec<(String, u64)>,
-    next_place: u64,
+    end: u64,
 }
 
-impl Twins {
-    /// Counts the records of the next chunk. Returns the place of its line 0, and the verdicts.
-    fn judge(&mut self, keys: &Keys, out: &mut RowWriter) -> Result<(u64, Vec<Result<Verdict, Status>>)> {
-        let records = &out.chunk.records;
+impl Places {
+    /// Those of the next records, which start on this line of their file.
+    fn next<'a>(
+        &mut self,
+        records: &'a Records,
+        first_line: u64,
+    ) -> impl Iterator<Item = u64> + Clone + use<'a> {
         if records.opens_input {
-            self.files.push((records.schema.name.clone(), self.next_place));
+            self.files.push((records.schema.name.clone(), self.end));
         }
-        let start = self.files.last().map_or(0, |file| file.1) + out.pending.first_line;
-        self.next_place = start + records.lines_spanned + 1;
-        let verdicts = self.classes.judge(keys, records.lines.iter().map(|line| start + line))?;
-        for (at, verdict) in verdicts.iter().enumerate() {
-            out.count(at, verdict.err().unwrap_or(Status::Ok));
-        }
-        Ok((start, verdicts))
+        let start = self.files.last().map_or(0, |file| file.1) + first_line;
+        self.end = start + records.lines_spanned + 1;
+        records.lines.iter().map(move |line| start + line)
     }
 
     /// The file and the line of a place.
@@ -184,17 +149,24 @@ impl Twins {
     }
 }
 
-/// The list of `--dropped`.
-fn create_list(path: &Path, common: &Common, notation: Notation) -> Result<(Output, RowEncoder)> {
-    let format = format_of(path).map(|format| format.unwrap_or(OutputFormat::Csv));
+/// Creates the list of `--dropped`, as the second output.
+fn create_list(
+    session: &mut Session,
+    path: &Path,
+    common: &Common,
+    notation: Notation,
+) -> Result<RowEncoder> {
+    use Holds::{Integer, Puzzle, Text, Word};
+    let format = OutputFormat::of_file(path).map(|format| format.unwrap_or(OutputFormat::Csv));
     let Some(format) = format.ok().filter(|format| format.is_table()) else {
         bail!("--dropped writes a table: name a .csv, .tsv, .jsonl, .parquet or .npz file");
     };
-    let excel = common.output.excel && matches!(format, OutputFormat::Csv | OutputFormat::Tsv);
-    let Style { blank, verbatim, .. } = common.output.style(format);
+    let Style { blank, verbatim, excel, .. } = common.output.style(format);
+    let excel = excel && matches!(format, OutputFormat::Csv | OutputFormat::Tsv);
     let style = Style { blank, excel, verbatim, ..Style::of(format) };
-    let input = Schema { notation, ..Schema::default() };
-    let encoder = RowEncoder::new(style, &Columns::new(Holds::Text, &DROPPED), &input)
-        .map_err(|cause| anyhow!(cause))?;
-    Ok((create_output(path, &encoder, &[], 1)?, encoder))
+    let own = Columns::new(Text, &[("file", Text), ("line", Integer), ("puzzle", Puzzle), ("status", Word)]);
+    let columns = own.and(true, &[("twin_file", Text), ("twin_line", Integer)]);
+    let encoder =
+        RowEncoder::new(style, &columns, &Schema { notation, ..Schema::default() }).map_err(Error::msg)?;
+    session.create(path, &encoder, &[], 1).map(|()| encoder)
 }

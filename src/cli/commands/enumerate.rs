@@ -1,10 +1,6 @@
 //! `lanedoku enumerate`
 
-use crate::cli::Ended;
-use crate::cli::console::counted;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, count};
-use crate::cli::results::{Results, SOLUTION_FORMATS};
+use crate::cli::{Common, Ended, Results, count, counted, results::SOLUTION_FORMATS};
 use crate::jobs::enumerate::Enumerate;
 use anyhow::Result;
 
@@ -18,12 +14,14 @@ pub(crate) struct Args {
     common: Common,
 }
 
-const RESULTS: Results = Results { command: "enumerate", verb: "enumerated", formats: SOLUTION_FORMATS };
+const RESULTS: Results = Results { command: "enumerate", formats: SOLUTION_FORMATS, lacks: &["gpu"] };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
-    RESULTS.run(&args.common, GpuArgs::NONE, &Enumerate::new(args.limit), |summary| {
-        let (listed, cut) = (summary.total("solutions"), summary.total("capped"));
-        summary.notes.push(counted(listed, "solution"));
-        summary.notes.extend((cut > 0).then(|| format!("{} cut at the limit", counted(cut, "list"))));
-    })
+    let (job, mut listed, mut cut) = (Enumerate::new(args.limit), 0, 0);
+    let mut session =
+        RESULTS.run(&args.common, &job, |more| (listed, cut) = (listed + more.0, cut + more.1))?;
+    session.summary.count(listed, "solution");
+    session.summary.figure("capped", cut);
+    session.summary.notes.extend((cut > 0).then(|| format!("{} cut at the limit", counted(cut, "list"))));
+    session.end("enumerated")
 }

@@ -1,9 +1,6 @@
 //! `lanedoku minimize`
 
-use crate::cli::Ended;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, seed_or_fresh};
-use crate::cli::results::{PUZZLE_FORMATS, Results};
+use crate::cli::{Common, Ended, Results, results::PUZZLE_FORMATS, seed_or_fresh};
 use crate::jobs::minimize::Minimize;
 use anyhow::Result;
 
@@ -15,13 +12,13 @@ pub(crate) struct Args {
     seed: Option<u64>,
     #[command(flatten)]
     common: Common,
-    #[command(flatten)]
-    gpu: GpuArgs,
 }
 
-const RESULTS: Results = Results { command: "minimize", verb: "minimized", formats: PUZZLE_FORMATS };
+const RESULTS: Results = Results { command: "minimize", formats: PUZZLE_FORMATS, lacks: &[] };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let seed = seed_or_fresh(args.seed);
-    RESULTS.run(&args.common, &args.gpu, &Minimize { seed }, |summary| summary.seed = Some(seed))
+    let mut session = RESULTS.run(&args.common, &Minimize { seed }, drop)?;
+    session.summary.seed = Some(seed);
+    session.end("minimized")
 }

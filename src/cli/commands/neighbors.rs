@@ -1,17 +1,12 @@
 //! `lanedoku neighbors`
 
-use crate::cli::Ended;
-use crate::cli::console::counted;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, hiding};
-use crate::cli::results::{PUZZLE_FORMATS, Results};
+use crate::Neighborhood;
+use crate::cli::{Common, Ended, Results, results::PUZZLE_FORMATS};
 use crate::jobs::neighbors::ListNeighbors;
 use anyhow::Result;
-use lanedoku_core::search::Neighborhood;
 
 #[derive(clap::Args)]
 #[command(mut_args(|option| RESULTS.fit(option)))]
-#[command(mut_args(hiding(&["size", "symbols", "drop_failed"])))]
 pub(crate) struct Args {
     /// Take N clues out, in every way; 0 to 2
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -27,17 +22,15 @@ pub(crate) struct Args {
     keep_pattern: bool,
     #[command(flatten)]
     common: Common,
-    #[command(flatten)]
-    gpu: GpuArgs,
 }
 
-const RESULTS: Results = Results { command: "neighbors", verb: "searched around", formats: PUZZLE_FORMATS };
+const RESULTS: Results =
+    Results { command: "neighbors", formats: PUZZLE_FORMATS, lacks: &["size", "symbols", "drop_failed"] };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
-    let neighborhood =
-        Neighborhood::new(args.off, args.on).minimal(args.minimal).keep_pattern(args.keep_pattern);
-    RESULTS.run(&args.common, &args.gpu, &ListNeighbors::new(neighborhood)?, |summary| {
-        let listed = summary.total("neighbors");
-        summary.notes.push(counted(listed, "neighbor"));
-    })
+    let near = Neighborhood::new(args.off, args.on).minimal(args.minimal).keep_pattern(args.keep_pattern);
+    let mut listed = 0;
+    let mut session = RESULTS.run(&args.common, &ListNeighbors::new(near)?, |more| listed += more)?;
+    session.summary.count(listed, "neighbor");
+    session.end("searched around")
 }

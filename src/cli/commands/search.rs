@@ -1,34 +1,20 @@
 //! `lanedoku search`
 
-use super::explain::Uniqueness;
-use crate::cli::console::{self, counted, thousands};
-use crate::cli::files::create_partial_output;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::inputs::InputFiles;
-use crate::cli::options::{Common, count, hiding, one_of, seed_or_fresh};
-use crate::cli::results::{CORPUS_FORMATS, Results};
-use crate::cli::rows::RowWriter;
-use crate::cli::session::Session;
-use crate::cli::summary::Summary;
-use crate::cli::{Ended, is_closed_pipe};
+use crate::cli::{Common, Ended, InputFiles, Results, Session, Summary, console, count, counted, one_of};
+use crate::cli::{options::Uniqueness, results::CORPUS_FORMATS, seed_or_fresh, thousands};
 use crate::jobs::search::{SearchRun, columns, fields};
-use crate::jobs::solve::{GridsOf, only_solutions};
-use crate::jobs::{Rows, Worker};
-use anyhow::{Result, anyhow, bail};
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::search::{Kept, MOST_KEPT, Search, SearchEnd, SearchGoal, SearchProgress};
-use lanedoku_core::status::Status;
+use crate::{Grid, Search, SearchGoal, Status, Symmetry};
+use anyhow::{Error, Result, ensure};
+use lanedoku_core::search::{Kept, MOST_KEPT, SearchEnd, SearchProgress};
 use lanedoku_core::steps::Tenths;
-use lanedoku_core::symmetry::Symmetry;
 use lanedoku_formats::read::ReadOptions;
-use lanedoku_formats::record::Schema;
-use lanedoku_formats::write::{EncodedRows, Output, ResultRow, RowEncoder};
+use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder};
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 #[command(mut_args(|option| RESULTS.fit(option)))]
-#[command(mut_args(hiding(&["size", "symbols", "keep", "drop_failed"])))]
 #[command(mut_arg("inputs", |inputs| {
     inputs.help("Puzzles to start from; `-` is standard input [default: random puzzles]")
 }))]
@@ -61,8 +47,6 @@ pub(crate) struct Args {
     against: Vec<PathBuf>,
     #[command(flatten)]
     common: Common,
-    #[command(flatten)]
-    gpu: GpuArgs,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -70,43 +54,69 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.ok_or("expected a number of seconds, such as 60 or 0.5")
 }
 
-const RESULTS: Results = Results { command: "search", verb: "found", formats: CORPUS_FORMATS };
+const RESULTS: Results = Results {
+    command: "search",
+    formats: CORPUS_FORMATS,
+    lacks: &["size", "symbols", "keep", "drop_failed"],
+};
 
 /// The length of the progress bar.
 const WHOLE: u64 = 1000;
 
-pub(super) fn run(args: &Args) -> Result<Ended> {
+pub(super) fn run(args: &Args, words: &[OsString]) -> Result<Ended> {
     let Common { input, output: to, run } = &args.common;
-    if to.keep {
-        bail!("search writes new puzzles, so there is nothing for --keep to keep");
-    }
+    input.refuse_spill_of_against(words)?;
+    ensure!(!to.keep, "search writes new puzzles, so there is nothing for --keep to keep");
     let (style, seed) = (RESULTS.style(to)?, seed_or_fresh(args.seed));
-    let session = Session::new(run, &args.gpu, &[&input.inputs[..], &args.against].concat(), &[&to.output])?;
-    let encoder =
-        RowEncoder::new(style, &columns(args.goal), &Schema::default()).map_err(|cause| anyhow!(cause))?;
+    let mut session = Session::new(run, &[&input.inputs[..], &args.against].concat(), &[&to.output])?;
+    let encoder = RowEncoder::new(style, &columns(args.goal), &Default::default()).map_err(Error::msg)?;
     let mut search = SearchRun::new(&args.search(seed), &session.setup, !input.inputs.is_empty())?;
-    let passed_over = args.read(&session, &encoder, &mut search)?;
+    read(&mut session, &args.against, input.side_options(), |known| {
+        search.searcher.exclude(known);
+        Ok(known.iter().map(|it| if it.has_conflict() { Status::Conflict } else { Status::Ok }).collect())
+    })?;
+    read(&mut session, &input.inputs, input.read_options(), |starts| Ok(search.start_from(starts)?))?;
     search.require_start()?;
 
-    let mut output = create_partial_output(&to.output, &encoder)?;
-    let (started, mut rows) = (Instant::now(), EncodedRows::default());
+    session.create_partial(&to.output, &encoder)?;
+    session.summary.seed = Some(seed);
     session.progress.start((args.steps.is_some() || args.seconds.is_some()).then_some(WHOLE));
+    let started = Instant::now();
     let ended = search.run(|kept, progress| {
-        rows.clear();
+        let mut rows = EncodedRows::default();
         for Kept { puzzle, solution, resistance, rating, .. } in kept {
-            encoder.push(&mut rows, ResultRow::new(&fields(puzzle, solution, *resistance, *rating)));
+            encoder.push(&mut rows, ResultRow::new(&fields([puzzle, solution], *resistance, *rating)));
         }
         let note = format!("{}, {}", counted(progress.kept, "puzzle"), args.findings(progress));
         session.progress.announce(args.position(progress, started), &note);
-        session.write(&mut output, &rows)
+        session.write(&rows)
     });
     let progress = search.searcher.progress();
-    let ended =
-        ended.and_then(|end| session.end(args.summary(seed, progress, end, passed_over), &mut [&mut output]));
-    if ended.as_ref().is_err_and(|error| !is_closed_pipe(error, &to.output)) {
-        args.save_work(&session, &mut output, progress);
+    let ended = ended.map(|end| args.summarize(&mut session.summary, progress, end));
+    ended.and_then(|()| session.end("found")).inspect_err(|error| {
+        let Some((rows, kept)) = session.salvage(&to.output, error) else { return };
+        let found = format!("{} ({})", counted(rows, "puzzle"), args.findings(progress));
+        console::say(&match kept {
+            Some(path) => format!("kept {found} in {}; to go on, search from that file", path.display()),
+            None => format!("wrote {found}"),
+        });
+    })
+}
+
+/// Gives `judge` the puzzles of these files, if there are any. See [`Session::read_all`].
+fn read(
+    session: &mut Session,
+    paths: &[PathBuf],
+    options: ReadOptions,
+    mut judge: impl FnMut(&[Grid]) -> Result<Vec<Status>>,
+) -> Result<()> {
+    if paths.is_empty() {
+        return Ok(());
     }
-    ended.map(|ended| if passed_over > 0 { Ended::WithFailures } else { ended })
+    let mut inputs =
+        InputFiles::open(paths.into(), ReadOptions { any_kind: false, ..options }, &session.progress)?;
+    session.progress.start(None);
+    session.read_all(&mut inputs, |chunk, _| judge(&chunk.records.puzzles.grids))
 }
 
 impl Args {
@@ -114,45 +124,10 @@ impl Args {
         let mut search = Search::new(self.goal, seed)
             .keep_pattern(self.keep_pattern)
             .symmetry(self.symmetry)
-            .uniqueness(self.uniqueness.is_used());
+            .uniqueness(self.uniqueness.is_used);
         search = self.top.into_iter().fold(search, Search::top);
         search = self.steps.into_iter().fold(search, Search::steps);
         self.seconds.into_iter().fold(search, Search::time)
-    }
-
-    /// Gives the search the files of `--against` and the input. Returns how many records it could not use.
-    fn read(&self, session: &Session, encoder: &RowEncoder, search: &mut SearchRun) -> Result<u64> {
-        let (input, sizes, mut failures) = (&self.common.input, ChunkSizes::QUICK, 0);
-        let open = |paths: &[PathBuf], options| {
-            InputFiles::open(paths.into(), ReadOptions { any_kind: false, ..options }, &session.progress)
-        };
-        if !self.against.is_empty() {
-            let exclude = |(), out: &mut RowWriter| {
-                let puzzles = &out.chunk.records.puzzles.grids;
-                for (at, puzzle) in puzzles.iter().enumerate() {
-                    out.count(at, if puzzle.has_conflict() { Status::Conflict } else { Status::Ok });
-                }
-                search.searcher.exclude(puzzles);
-                Ok(())
-            };
-            let mut known = open(&self.against, input.side_options())?;
-            failures += session.pass(&mut known, sizes, encoder, |_, _| Ok(()), exclude)?.failures;
-        }
-        if !input.inputs.is_empty() {
-            let solve = |worker: &mut Worker, out: &mut RowWriter| {
-                Ok(only_solutions(worker, &out.chunk.records.puzzles.grids)?)
-            };
-            let start = |solutions: GridsOf<_>, out: &mut RowWriter| {
-                for (at, &status) in solutions.statuses.iter().enumerate() {
-                    out.count(at, status);
-                }
-                search.start_from(&out.chunk.records.puzzles.grids, &solutions);
-                Ok(())
-            };
-            let mut starts = open(&input.inputs, input.read_options())?;
-            failures += session.pass(&mut starts, sizes, encoder, solve, start)?.failures;
-        }
-        Ok(failures)
     }
 
     fn position(&self, progress: SearchProgress, started: Instant) -> u64 {
@@ -161,7 +136,7 @@ impl Args {
         (by_steps.max(by_time).min(1.0) * WHOLE as f64) as u64
     }
 
-    /// `best resistance 571, 2,056 extreme, solutions in 769 classes`.
+    /// `best resistance 571, 2,056 extreme, 769 solution classes`.
     fn findings(&self, progress: SearchProgress) -> String {
         let best = match (progress.best, self.goal) {
             (None, _) => "no best yet".into(),
@@ -175,44 +150,26 @@ impl Args {
         format!("{best}, {} solution class{}", thousands(classes), if classes == 1 { "" } else { "es" })
     }
 
-    fn summary(&self, seed: u64, progress: SearchProgress, end: SearchEnd, passed_over: u64) -> Summary {
-        let mut summary = Summary::of_new(RESULTS.verb, progress.kept, seed);
-        summary.notes.extend([counted(progress.steps, "step"), self.findings(progress)]);
-        if passed_over > 0 {
-            summary.notes.push(format!("{} passed over", counted(passed_over, "record")));
+    fn summarize(&self, summary: &mut Summary, progress: SearchProgress, end: SearchEnd) {
+        summary.tally.add_successes(Status::Ok, progress.kept);
+        summary.count(progress.steps, "step");
+        summary.note(self.findings(progress));
+        if summary.passed_over > 0 {
+            summary.note(format!("{} passed over", counted(summary.passed_over, "record")));
         }
-        summary.lines.extend(match end {
-            SearchEnd::Exhausted => {
-                Some("ended early: no puzzle within reach is new; start from more puzzles".into())
-            }
-            SearchEnd::Full => {
-                Some(format!("ended early: one search keeps at most {}", counted(MOST_KEPT, "puzzle")))
-            }
-            SearchEnd::Steps | SearchEnd::Stopped => None,
-        });
-        summary.figure("steps", progress.steps);
+        if end == SearchEnd::Exhausted {
+            summary.lines.push("ended early: no puzzle within reach is new; start from more puzzles".into());
+        } else if end == SearchEnd::Full {
+            summary
+                .lines
+                .push(format!("ended early: one search keeps at most {}", counted(MOST_KEPT, "puzzle")));
+        }
         match self.goal {
-            SearchGoal::Rating => {
-                summary.figure("best", progress.best.map(|tenths| f64::from(tenths) / 10.0))
-            }
+            SearchGoal::Rating => summary.figure("best", progress.best.map(|best| f64::from(best) / 10.0)),
             _ => summary.figure("best", progress.best),
         }
         summary.figure("extreme", progress.extreme);
         summary.figure("solution_classes", progress.solution_classes);
-        summary.figure("passed_over", passed_over);
-        summary
-    }
-
-    /// Keeps the whole rows of a search that was interrupted or failed.
-    fn save_work(&self, session: &Session, output: &mut Output, progress: SearchProgress) {
-        let (rows, kept) = session.salvage(output);
-        let found = format!("{} ({})", counted(rows, "puzzle"), self.findings(progress));
-        match kept {
-            Some(path) => {
-                console::say(&format!("kept {found} in {}; to go on, search from that file", path.display()))
-            }
-            None if rows > 0 => console::say(&format!("wrote {found}")),
-            None => {}
-        }
+        summary.figure("passed_over", summary.passed_over);
     }
 }

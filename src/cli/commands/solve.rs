@@ -1,13 +1,10 @@
 //! `lanedoku solve`
 
-use crate::cli::Ended;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, one_of};
-use crate::cli::results::Results;
+use crate::cli::{Common, Ended, Results, one_of};
 use crate::jobs::solve::Solve;
+use crate::{Engine, OutputFormat::*};
 use anyhow::Result;
-use lanedoku_core::engine::{Engine, Goal};
-use lanedoku_formats::write::OutputFormat::*;
+use lanedoku_core::engine::Goal;
 
 #[derive(clap::Args)]
 #[command(mut_args(|option| RESULTS.fit(option)))]
@@ -20,20 +17,20 @@ pub(crate) struct Args {
     engine: Engine,
     #[command(flatten)]
     common: Common,
-    #[command(flatten)]
-    gpu: GpuArgs,
 }
 
 const RESULTS: Results = Results {
     command: "solve",
-    verb: "solved",
     formats: &[Lines, Csv, Tsv, Jsonl, Grid, Npy, Boxed, Sdm, Golf, Parquet, Npz],
+    lacks: &[],
 };
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let job = Solve { engine: args.engine, goal: Goal::new(args.unique) };
-    RESULTS.run(&args.common, &args.gpu, &job, |summary| {
-        summary.scalar = !args.engine.is_vectorised();
-        summary.figure("engine", args.engine.name());
-    })
+    let mut session = RESULTS.run(&args.common, &job, drop)?;
+    if !args.engine.is_vectorised() {
+        session.summary.simd = "scalar";
+    }
+    session.summary.figure("engine", args.engine.name());
+    session.end("solved")
 }

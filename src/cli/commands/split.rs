@@ -1,24 +1,14 @@
 //! `lanedoku split`
 
-use crate::cli::files::create_output;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{Common, hiding};
-use crate::cli::results::{PUZZLE_FORMATS, Results};
-use crate::cli::rows::ChunkOutput;
-use crate::cli::session::Session;
-use crate::cli::summary::{Summary, listed};
-use crate::cli::{Ended, opening};
+use crate::cli::{Common, Ended, Results, Session, opening, results::PUZZLE_FORMATS, summary::listed};
 use crate::jobs::Job;
-use crate::jobs::split::Split;
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use lanedoku_formats::read::ColumnRef;
-use lanedoku_formats::write::{EncodedRows, Identity, Keep, OutputFormat, RowEncoder, Style};
-use serde_json::Value;
+use crate::{ColumnRef, OutputFormat, Split};
+use anyhow::{Context, Error, Result, bail, ensure};
+use lanedoku_formats::write::{EncodedRows, Identity, Keep, RowEncoder, Style};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(mut_args(|option| RESULTS.fit(option)))]
-#[command(mut_args(hiding(&["keep"])))]
 #[command(mut_arg("output", |output| {
     output.help("The files, with {part} for each part's name; without {part}, one table with the column `part`")
 }))]
@@ -34,8 +24,6 @@ pub(crate) struct Args {
     answer_column: Option<ColumnRef>,
     #[command(flatten)]
     common: Common,
-    #[command(flatten)]
-    gpu: GpuArgs,
 }
 
 fn share(text: &str) -> Result<(String, f64), &'static str> {
@@ -44,7 +32,7 @@ fn share(text: &str) -> Result<(String, f64), &'static str> {
     parsed.ok_or("expected names with shares, such as train=8,val=1,test=1")
 }
 
-const RESULTS: Results = Results { command: "split", verb: "split", formats: PUZZLE_FORMATS };
+const RESULTS: Results = Results { command: "split", formats: PUZZLE_FORMATS, lacks: &["keep"] };
 const PLACEHOLDER: &str = "{part}";
 /// A file for one of these is taken for a part, even if this run has no such part.
 const USUAL_PARTS: [&str; 6] = ["train", "val", "valid", "validation", "dev", "test"];
@@ -65,7 +53,7 @@ fn part_files(pattern: &str, names: &[String], inputs: &[PathBuf]) -> Result<Vec
     }
 }
 
-pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Result<Ended> {
+pub(super) fn run(Args { into, seed, answer_column, common }: &Args) -> Result<Ended> {
     let job = Split::new(into, *seed)?;
     let output = common.output.output.to_str().unwrap_or_default();
     let pattern = output.contains(PLACEHOLDER).then_some(output);
@@ -75,7 +63,7 @@ pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Res
         None => vec![common.output.output.clone()],
     };
     let writes = Vec::from_iter(paths.iter().map(PathBuf::as_path));
-    let session = Session::new(&common.run, gpu, &common.input.paths_with(&[])?, &writes)?;
+    let mut session = Session::new(&common.run, &common.input.paths_with(&[])?, &writes)?;
     let options = common.input.with_solutions(answer_column);
     let (mut inputs, encoder) = if pattern.is_some() {
         opening::as_they_came(&session, common, &RESULTS, options)?
@@ -87,42 +75,42 @@ pub(super) fn run(Args { into, seed, answer_column, common, gpu }: &Args) -> Res
         );
         let style = Style { keep: Keep::All, ..common.output.style(format) };
         let inputs = opening::for_job(&session, common, &style, &job, options)?;
-        let encoder =
-            RowEncoder::new(style, &job.columns(), &inputs.schema()).map_err(|cause| anyhow!(cause))?;
+        let encoder = RowEncoder::new(style, &job.columns(), &inputs.schema()).map_err(Error::msg)?;
         (inputs, encoder)
     };
-    let mut outputs = Vec::new();
     for path in &paths {
         if let Some(folder) = path.parent().filter(|_| pattern.is_some()) {
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+            let cannot = || format!("cannot make the folder {}", folder.display());
+            std::fs::create_dir_all(folder).with_context(cannot)?;
         }
-        outputs.push((create_output(path, &encoder, &inputs.schema().opening, 1)?, EncodedRows::default()));
+        session.create(path, &encoder, &inputs.schema().opening, 1)?;
     }
 
-    let mut sizes = vec![0; job.names().len()];
-    let tally = session.run_job(&mut inputs, &job, &encoder, |out| {
-        let ChunkOutput { rows, keys: parts, .. } = &*out.pending;
+    let (mut sizes, mut dealt) =
+        (vec![0; into.len()], Vec::from_iter(paths.iter().map(|_| EncodedRows::default())));
+    session.pass(&mut inputs, &job, &encoder, |session, out, ()| {
+        let (rows, parts) = (&out.pending.rows, &out.pending.keys);
         parts.iter().for_each(|&part| sizes[part as usize] += 1);
-        if let [(table, _)] = &mut outputs[..] {
-            return session.write(table, rows);
+        if pattern.is_none() {
+            return session.write(rows);
         }
-        outputs[0].1.guarded = rows.guarded;
-        parts.iter().enumerate().for_each(|(row, &part)| outputs[part as usize].1.copy_row(rows, row));
-        outputs.iter_mut().try_for_each(|(output, own)| session.write(output, own).map(|()| own.clear()))
+        session.guarded += rows.guarded;
+        parts.iter().enumerate().for_each(|(row, &part)| dealt[part as usize].copy_row(rows, row));
+        dealt
+            .iter_mut()
+            .enumerate()
+            .try_for_each(|(part, own)| session.write_to(part, own).map(|()| own.clear()))
     })?;
     // One table may be a shard's, which need not have every part.
     if pattern.is_some() {
         job.require_all_parts(&sizes)?;
     }
 
-    let mut summary = Summary::new(RESULTS.verb, tally);
     let by = if Split::goes_by_solution(encoder.notation().kind()) { "solution" } else { "puzzle" };
-    let parts = job.names().iter().zip(sizes);
+    let (summary, parts) = (&mut session.summary, job.names().iter().zip(sizes));
     summary.seed = Some(*seed);
-    summary.notes.push(format!("by the class of the {by}"));
-    summary.notes.push(listed(parts.clone()));
+    summary.notes.extend([format!("by the class of the {by}"), listed(parts.clone())]);
     summary.figure("by", by);
-    summary.figure("parts", parts.map(|(name, size)| (name.clone(), size)).collect::<Value>());
-    session.end(summary, &mut Vec::from_iter(outputs.iter_mut().map(|(output, _)| output)))
+    summary.figure("parts", serde_json::Value::from_iter(parts));
+    session.end("split")
 }

@@ -3,15 +3,11 @@
 mod seen;
 
 use super::solve::only_solutions;
-use super::{Puzzle, Puzzles, Worker, kind_of};
-use crate::batch::{Batch, room_for};
-use crate::error::{Error, Result};
-use lanedoku_core::any_grid::Kind;
-use lanedoku_core::engine::ChunkSizes;
+use super::{ChunkSizes, Job, Puzzle, Puzzles, Ran, Result, Rows, Worker, kind_of};
+use crate::batch::append;
+use crate::{Batch, Error, Kind, Status};
 use lanedoku_core::named_enum;
-use lanedoku_core::status::Status;
-pub use seen::Key;
-pub(super) use seen::Seen;
+pub(super) use seen::{Key, Seen};
 
 named_enum! {
     /// What makes two records one. Equivalence cannot be told for 12x12, 16x16 and pencilmarks.
@@ -69,31 +65,20 @@ impl<P: Puzzle> Batch<P> {
     /// # Errors
     /// [`Error::Impossible`] if the classes do not fit in memory, or cannot be told for this kind of puzzle.
     pub fn dedupe(&self, puzzles: &[P], against: &[P], by: DedupeBy) -> Result<Deduped> {
-        let mut all = Deduped { verdicts: room_for(puzzles.len())?, against_failures: 0 };
-        let (mut classes, mut places, first) = (Classes::default(), 0.., against.len() as u64);
         let classify = Classify::new(by, kind_of(puzzles), !against.is_empty())?;
         let work = |worker: &mut Worker, some: Puzzles<P>| classify.keys(worker, some.grids);
-        self.each_chunk(Puzzles::new(against), ChunkSizes::QUICK, work, |keys| {
-            all.against_failures +=
-                classes.judge(&keys, &mut places)?.iter().filter(|it| it.is_err()).count() as u64;
-            Ok(())
-        })?;
-        classes.begin_input(first);
-        self.each_chunk(Puzzles::new(puzzles), ChunkSizes::QUICK, work, |keys| {
-            all.verdicts.extend(classes.judge(&keys, &mut places)?.into_iter().map(
-                |verdict| match verdict {
-                    Ok(Verdict::Duplicate(twin)) => Ok(Verdict::Duplicate(twin - first)),
-                    other => other,
-                },
-            ));
-            Ok(())
-        })?;
-        Ok(all)
+        let mut classes = Classes::default();
+        let mut judge = |list: &[P], is_input| {
+            let (mut verdicts, mut places) = (Vec::new(), 0..);
+            let gather = |keys| append(&mut verdicts, &classes.judge(&keys, is_input, &mut places)?);
+            self.each_chunk(Puzzles::new(list), ChunkSizes::QUICK, work, gather).map(|()| verdicts)
+        };
+        let against_failures = judge(against, false)?.iter().filter(|it| it.is_err()).count() as u64;
+        Ok(Deduped { verdicts: judge(puzzles, true)?, against_failures })
     }
 }
 
-/// The part of `dedupe` that runs on every thread.
-#[derive(Clone, Copy)]
+/// The part of `dedupe` that runs on every thread. A record fails if it has no class.
 pub(crate) struct Classify {
     by: DedupeBy,
     /// Whether a puzzle's solution can show a leak too.
@@ -104,7 +89,7 @@ pub(crate) struct Classify {
 #[derive(Default)]
 pub(crate) struct Keys {
     /// Each puzzle's class, or why it has none.
-    pub classes: Vec<Result<Key, Status>>,
+    classes: Vec<Result<Key, Status>>,
     /// If they count as well: the same for each puzzle's only solution.
     solutions: Vec<Result<Key, Status>>,
 }
@@ -121,7 +106,7 @@ impl Classify {
         Ok(Classify { by, with_solutions: by == DedupeBy::Auto && has_against && kind.is_ordinary() })
     }
 
-    pub fn keys<P: Puzzle>(self, worker: &mut Worker, puzzles: &[P]) -> Result<Keys> {
+    fn keys<P: Puzzle>(&self, worker: &mut Worker, puzzles: &[P]) -> Result<Keys> {
         let mut keys = Keys { classes: Vec::with_capacity(puzzles.len()), solutions: Vec::new() };
         if self.by == DedupeBy::Solution || self.with_solutions {
             for solution in only_solutions(worker, puzzles)?.iter() {
@@ -135,7 +120,7 @@ impl Classify {
         for puzzle in puzzles {
             worker.setup.cancel.check()?;
             keys.classes.push(match self.by {
-                DedupeBy::Text => Ok(puzzle.key()),
+                DedupeBy::Text => Ok(Key::of_puzzle(puzzle)),
                 _ if puzzle.has_conflict() => Err(Status::Conflict),
                 _ => Ok(class_of(worker, puzzle)),
             });
@@ -144,27 +129,38 @@ impl Classify {
     }
 }
 
+impl Job for Classify {
+    type Found = Keys;
+
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Ran<Self> {
+        let mut keys = self.keys(worker, puzzles.grids)?;
+        for (at, class) in keys.classes.iter_mut().enumerate() {
+            if !out.is_readable(at) {
+                *class = Err(Status::Malformed);
+            }
+            out.count(at, class.err().unwrap_or(Status::Ok));
+        }
+        Ok(keys)
+    }
+}
+
 /// The part that runs in order: first on the puzzles to hold the input against, then on the input.
 ///
-/// The caller gives each puzzle a *place*, a number that rises through both lists.
+/// The caller gives each puzzle a *place*, a number of up to 47 bits by which a verdict names a twin.
 #[derive(Default)]
 pub(crate) struct Classes {
+    /// Each has twice its place, plus one if it was first met in the input.
     seen: Seen,
     /// Those of the solutions of the puzzles to hold the input against.
     solutions: Seen,
-    /// The input's first place, once the input has begun.
-    input_place: Option<u64>,
 }
 
 impl Classes {
-    pub fn begin_input(&mut self, place: u64) {
-        self.input_place = Some(place);
-    }
-
-    /// Notes the classes of the next puzzles, which have these places. A verdict names the twin by its place.
+    /// Notes the classes of the next puzzles, which have these places.
     pub fn judge(
         &mut self,
         keys: &Keys,
+        is_input: bool,
         places: impl Iterator<Item = u64>,
     ) -> Result<Vec<Result<Verdict, Status>>> {
         let mut verdicts = Vec::with_capacity(keys.classes.len());
@@ -172,32 +168,27 @@ impl Classes {
             if at.is_multiple_of(Seen::AHEAD) {
                 self.seen.expect(keys.classes[at..].iter().take(Seen::AHEAD).flatten());
             }
+            let same_solution = match keys.solutions.get(at) {
+                Some(Ok(key)) if is_input => self.solutions.find(key),
+                Some(Ok(key)) => self.solutions.add(key, place)?,
+                _ => None,
+            };
             verdicts.push(match class {
-                Ok(key) => Ok(self.verdict(key, keys.solutions.get(at), place)?),
+                Ok(key) => Ok(match (self.seen.add(key, 2 * place + u64::from(is_input))?, same_solution) {
+                    (Some(twin), _) if twin % 2 == 0 => Verdict::Leaked(twin / 2),
+                    (_, Some(twin)) => Verdict::Leaked(twin),
+                    (Some(twin), None) => Verdict::Duplicate(twin / 2),
+                    (None, None) => Verdict::Kept,
+                }),
                 Err(status) => Err(*status),
             });
         }
         Ok(verdicts)
-    }
-
-    #[inline]
-    fn verdict(&mut self, key: &Key, solution: Option<&Result<Key, Status>>, place: u64) -> Result<Verdict> {
-        let same_solution = match solution {
-            Some(Ok(key)) if self.input_place.is_none() => self.solutions.add(key, place)?,
-            Some(Ok(key)) => self.solutions.find(key),
-            _ => None,
-        };
-        Ok(match (self.seen.add(key, place)?, same_solution) {
-            (Some(twin), _) if self.input_place.is_none_or(|first| twin < first) => Verdict::Leaked(twin),
-            (_, Some(twin)) => Verdict::Leaked(twin),
-            (Some(twin), None) => Verdict::Duplicate(twin),
-            (None, None) => Verdict::Kept,
-        })
     }
 }
 
 /// The key of a grid's class. Where there is no minlex form, it is that of the grid itself.
 #[inline]
 pub(super) fn class_of<P: Puzzle>(worker: &mut Worker, grid: &P) -> Key {
-    grid.minlex(worker, false).map_or(*grid, |(form, _)| form).key()
+    Key::of_puzzle(&grid.minlex(worker, false).map_or(*grid, |(form, _)| form))
 }

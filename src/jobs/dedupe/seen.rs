@@ -9,15 +9,15 @@
 //! memory at 40 bytes for a class in the list and 10 to 20 for its slots.
 
 use crate::error::{Error, Result, check_headroom};
+use crate::jobs::Puzzle;
+use crate::{AnyGrid, Grid};
 use foldhash::quality::FixedState;
-use lanedoku_core::any_grid::AnyGrid;
-use lanedoku_core::grid::Grid;
 use std::collections::TryReserveError;
 use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher};
 
 /// A grid in 34 bytes. Different ordinary grids never share a key.
 #[derive(Clone, Copy, Debug)]
-pub struct Key {
+pub(crate) struct Key {
     packed: [u8; 34],
     /// Two parts of its hash, worked out where the work is not serial. No tag is 0.
     shard: u8,
@@ -25,8 +25,12 @@ pub struct Key {
 }
 
 impl Key {
+    pub(super) fn of_puzzle(grid: &impl Puzzle) -> Key {
+        grid.view().either(Key::of, Key::of_any)
+    }
+
     /// A cell from each band makes a number of ten bits. The low bytes come first, then the rest, packed.
-    pub(in crate::jobs) fn of(grid: &Grid) -> Key {
+    fn of(grid: &Grid) -> Key {
         let (mut key, mut high) = ([0; 34], [0; 28]);
         for i in 0..27 {
             let number = u16::from(grid.cells()[i])
@@ -42,7 +46,7 @@ impl Key {
     }
 
     /// Most such grids do not fit, so this is 256 bits of a hash: too many for two grids to share by chance.
-    pub(in crate::jobs) fn of_any(grid: &AnyGrid) -> Key {
+    fn of_any(grid: &AnyGrid) -> Key {
         let (mut packed, mut hasher) = ([0; 34], DefaultHasher::new());
         grid.hash(&mut hasher);
         for word in packed.as_chunks_mut::<8>().0 {

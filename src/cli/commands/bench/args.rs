@@ -1,12 +1,10 @@
 //! The options.
 
-use super::contestants::{OurSolver, PeerLibrary, PeerProgram};
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{InputArgs, one_of, simd_level, thread_count};
+use super::contestants::{command::PeerProgram, engines::ONE_AT_A_TIME, library::PeerLibrary};
+use crate::SimdLevel;
+use crate::cli::options::{InputArgs, simd_level, thread_count};
 use clap::builder::TypedValueParser;
-use lanedoku_core::engine::{Engine, Goal};
-use lanedoku_core::simd::SimdLevel;
-use lanedoku_formats::threads::Threads;
+use lanedoku_core::engine::Goal;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,25 +12,14 @@ use std::time::Duration;
 /// A set is held in memory several times over: with its answers, and for each peer.
 const MOST_PUZZLES: i64 = 10_000_000;
 
-/// The words of `--engine`.
-const ENGINES: [Option<OurSolver>; 6] = [
-    Some(OurSolver::Batch(Engine::Planes)),
-    Some(OurSolver::Batch(Engine::Lanes)),
-    Some(OurSolver::Batch(Engine::Masks)),
-    Some(OurSolver::Batch(Engine::Dfs)),
-    Some(OurSolver::OneAtATime),
-    None,
-];
-
 #[derive(clap::Args)]
 #[command(mut_arg("inputs", |inputs| inputs.help("Files, each timed apart, perhaps as LABEL=FILE; `-` is standard input [default: built-in sets]")))]
-#[command(mut_arg("gpu", |gpu| gpu.help("Also time the best GPU, or the one whose name contains NAME")))]
 pub(crate) struct Args {
     /// Our solvers to time, or none for the peers alone
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     #[arg(default_value = "planes,lanes,masks,dfs,one-at-a-time")]
-    #[arg(value_parser = one_of(&ENGINES, |solver| solver.map_or("none", OurSolver::name)))]
-    engine: Vec<Option<OurSolver>>,
+    #[arg(value_parser = ["planes", "lanes", "masks", "dfs", ONE_AT_A_TIME, "none"])]
+    engine: Vec<String>,
     /// The instruction sets to time `planes`, `lanes` and `one-at-a-time` on
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto", value_parser = simd_level())]
     pub(super) simd: Vec<SimdLevel>,
@@ -73,7 +60,7 @@ pub(crate) struct Args {
     pub(super) no_permute: bool,
     /// The number of threads for our solvers [default: 1, or all cores with --gpu]
     #[arg(short = 'j', long, value_name = "N", value_parser = thread_count())]
-    threads: Option<usize>,
+    pub(super) threads: Option<usize>,
     /// Write the results with their raw timings
     #[arg(long, value_name = "FILE", visible_alias = "report")]
     pub(super) json: Option<PathBuf>,
@@ -89,44 +76,24 @@ pub(crate) struct Args {
     /// How `bench` starts itself to call a peer library in another process
     #[arg(long, hide = true, num_args = 3, allow_hyphen_values = true)]
     pub(super) host_peer_lib: Vec<OsString>,
-    #[command(flatten)]
-    pub(super) gpu: GpuArgs,
+    /// Also time the best GPU, or the one whose name contains NAME
+    #[arg(long, value_name = "NAME|N", require_equals = true)]
+    pub(super) gpu: Option<Option<String>>,
     #[command(flatten)]
     pub(super) input: InputArgs,
 }
 
 impl Args {
-    pub(super) fn solvers(&self) -> Vec<OurSolver> {
-        self.engine.iter().flatten().copied().collect()
+    pub(super) fn solvers(&self) -> Vec<&str> {
+        self.engine.iter().map(String::as_str).filter(|&name| name != "none").collect()
     }
 
     pub(super) fn goal(&self) -> Goal {
         Goal::new(self.unique)
     }
 
-    /// The number of solutions at which a search stops.
-    pub(super) fn limit(&self) -> u64 {
-        if self.unique { 2 } else { 1 }
-    }
-
     pub(super) fn warm_up(&self) -> Duration {
         self.warm_up.unwrap_or_default()
-    }
-
-    /// Each input with its label, if it has one. A file whose own name has a `=` is taken as it is.
-    pub(super) fn labelled_inputs(&self) -> Vec<(Option<&str>, PathBuf)> {
-        let labelled = self.input.inputs.iter().map(|path| {
-            match path.to_str().and_then(|text| text.split_once('=')).filter(|_| !path.exists()) {
-                Some((label, file)) => (Some(label), file.into()),
-                None => (None, path.clone()),
-            }
-        });
-        labelled.collect()
-    }
-
-    /// One thread cannot keep a GPU busy.
-    pub(super) fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| if self.gpu.is_given() { Threads::new(0).count() } else { 1 })
     }
 
     pub fn hosts_a_peer(&self) -> bool {

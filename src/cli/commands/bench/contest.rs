@@ -12,10 +12,10 @@
 //! The set is in random order, so the slices are independent draws, and their spread gives the sample's
 //! confidence interval.
 
-use super::contestants::Arena;
-use super::measurement::{Measurement, Timing, Trouble};
-use super::set::Set;
+use super::measurement::{Calls, Measurement, Timing};
+use super::{Arena, set::Set};
 use anyhow::Result;
+use std::cmp::{Reverse, min_by_key};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -28,165 +28,142 @@ const FEWEST_PASSES: usize = 2;
 const FEWEST_SLICES: usize = 4;
 /// Verifying a pass can take longer than the pass, and the raw timings are kept.
 const MOST_PASSES: usize = 10_000;
+/// For `--slowest`, a slow solver gets so many times its patience.
+const PATIENCES: u32 = 10;
 
-/// A solver that can be timed. Another kind of solver needs this, and a line in [`super::contestants`].
-pub(super) trait Contestant {
-    /// Solves some puzzles of the set, and verifies the answers outside the time that it reports.
-    fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved>;
+/// Solves some puzzles of the set, and verifies the answers outside the time that it reports. An error is the solver's
+/// fault, and stands in its row.
+pub(super) type Solver<'a> = Box<dyn FnMut(&Set, Task) -> Result<Timing, String> + 'a>;
 
-    /// How often it goes through the puzzles in the time that it reports. This is fixed after the warm-up.
-    fn repeats(&self, _set: &Set) -> usize {
-        1
-    }
-
-    /// Whether the time for a single puzzle tells anything about that puzzle.
-    fn takes_single_calls(&self) -> bool {
-        true
-    }
-}
-
-pub(super) struct Task {
+pub(super) struct Task<'a> {
     pub puzzles: Range<usize>,
-    /// The time will not be reported, so this is the moment to count guesses.
-    pub warming_up: bool,
     /// When to give up, for a solver that can be interrupted. Peers have `--peer-timeout` instead.
     pub limit: Option<Duration>,
+    /// Only in the warm-up, whose time is not reported: where to add each puzzle's guesses, if the solver tells them.
+    pub guesses: Option<&'a mut Vec<u64>>,
 }
 
-pub(super) struct Solved {
-    pub time: Duration,
-    /// For each puzzle, in the warm-up; empty if the solver does not tell.
-    pub guesses: Vec<u64>,
-}
-
-impl Solved {
-    pub fn after(time: Duration) -> Solved {
-        Solved { time, guesses: Vec::new() }
-    }
-}
-
-pub(super) enum Unsolved {
-    /// It was stopped after so long. That time counts, for no puzzle.
-    OutOfTime(Duration),
-    Failed(String),
-}
-
-impl From<String> for Unsolved {
-    fn from(cause: String) -> Unsolved {
-        Unsolved::Failed(cause)
-    }
-}
-
-/// A contestant, its row of the table, and its terms.
+/// A solver, its row of the table, and its terms.
 pub(super) struct Entry<'a> {
-    pub contestant: Box<dyn Contestant + 'a>,
-    pub measurement: Measurement,
+    solver: Solver<'a>,
+    pub row: Measurement,
     /// How long it may need for the whole set before it gets a sample. With `None` it never does.
     pub patience: Option<Duration>,
     /// A slice takes at least this long, so that the cost of starting one is small beside it.
     pub shortest_slice: Duration,
+    /// Whether the time for a single puzzle tells anything about that puzzle.
+    pub takes_calls: bool,
 }
 
-/// Warms each contestant up, then times them in turns, so that all meet the same noise.
-pub(super) fn hold(mut entries: Vec<Entry<'_>>, set: &Set, arena: &Arena<'_>) -> Result<Vec<Measurement>> {
+/// Warms each solver up, then times them in turns, so that all meet the same noise.
+pub(super) fn hold(mut entries: Vec<Entry>, set: &Set, arena: &Arena) -> Result<Vec<Measurement>> {
     let (args, cancel) = (arena.args, &arena.session.setup.cancel);
-    for entry in entries.iter_mut().filter(|entry| entry.measurement.trouble.is_none()) {
-        entry.measurement.out_of = set.len();
-        entry.warm_up(set, args.seconds);
-        entry.measurement.out_of *= entry.contestant.repeats(set);
-        while entry.measurement.slice.is_none() && entry.is_due(args.warm_up(), 0) && !cancel.is_set() {
-            entry.take_turn(set);
-        }
-        (entry.measurement.timings, entry.measurement.spent) = Default::default();
+    for entry in entries.iter_mut().filter(|entry| entry.row.failure.is_none()) {
+        entry.row.failure = entry.warm_up(set, arena).err();
         cancel.check()?;
     }
-    loop {
-        let fewest = |entry: &Entry<'_>| entry.measurement.slice.map_or(FEWEST_PASSES, |_| FEWEST_SLICES);
-        let due = entries.iter_mut().filter(|entry| entry.is_due(args.seconds, fewest(entry)));
-        let Some(next) = due.min_by_key(|entry| entry.measurement.spent) else { break };
-        next.take_turn(set);
+    while let Some(next) =
+        entries.iter_mut().filter(|it| it.is_due(args.seconds)).min_by_key(|it| it.row.spent)
+    {
+        next.row.failure = next.take_turn(set).map(|timing| next.row.record(timing)).err();
         cancel.check()?;
     }
-    for entry in &mut entries {
-        let takes_calls = entry.measurement.time().is_ok() && entry.contestant.takes_single_calls();
-        if let Some(most) = arena.args.slowest.filter(|_| takes_calls) {
-            entry.time_calls(set, most, cancel)?;
-        }
+    for entry in entries.iter_mut().filter(|entry| entry.takes_calls && entry.row.time().is_ok()) {
+        entry.row.failure = args.slowest.and_then(|most| entry.time_calls(set, most, arena).err());
+        cancel.check()?;
     }
-    Ok(entries.into_iter().map(|entry| entry.measurement).collect())
+    Ok(entries.into_iter().map(|entry| entry.row).collect())
 }
 
 impl<'a> Entry<'a> {
     /// One that always gets the whole set.
-    pub fn new(name: &str, contestant: impl Contestant + 'a) -> Entry<'a> {
-        let measurement = Measurement { solver: name.into(), ..Measurement::default() };
-        Entry {
-            contestant: Box::new(contestant),
-            measurement,
-            patience: None,
-            shortest_slice: Duration::ZERO,
-        }
+    pub fn new(name: &str, solver: Solver<'a>) -> Entry<'a> {
+        let row = Measurement { solver: name.into(), ..Measurement::default() };
+        Entry { solver, row, patience: None, shortest_slice: Duration::ZERO, takes_calls: true }
     }
 
-    /// Goes once through the set, or as far as patience lasts and then sizes the slices of a sample.
-    fn warm_up(&mut self, set: &Set, seconds: Duration) {
+    /// Goes once through the set and on for `--warm-up`, or as far as patience lasts and then sizes the slices of a sample.
+    fn warm_up(&mut self, set: &Set, arena: &Arena) -> Result<(), String> {
         let patience = self.patience.unwrap_or(Duration::MAX);
         let (mut done, mut spent, mut guesses) = (0, Duration::ZERO, Vec::new());
         let mut step = if self.patience.is_some() { 1 } else { set.len() };
         // The puzzles that would be done in some time, at the speed so far.
-        let reach = |time: Duration, done: usize, spent: Duration| {
-            ((done as f64 * time.div_duration_f64(spent)) as usize).max(1)
-        };
+        let reach =
+            |time: Duration, done, spent| ((done as f64 * time.div_duration_f64(spent)) as usize).max(1);
+        self.row.out_of = set.len();
         while done < set.len() && spent < patience {
-            let puzzles = done..set.len().min(done + step);
-            let limit = self.patience.map(|patience| patience - spent);
-            match self.contestant.solve(set, &Task { puzzles: puzzles.clone(), warming_up: true, limit }) {
-                Ok(solved) => {
-                    (done, spent) = (puzzles.end, spent + solved.time);
-                    guesses.extend(solved.guesses);
-                }
-                Err(Unsolved::OutOfTime(time)) => {
-                    spent += time;
-                    break;
-                }
-                Err(Unsolved::Failed(cause)) => return self.measurement.fail(cause),
+            let (puzzles, limit) = (done..set.len().min(done + step), self.patience.map(|all| all - spent));
+            let timing = (self.solver)(set, Task { puzzles, limit, guesses: Some(&mut guesses) })?;
+            (done, spent) = (done + timing.puzzles, spent + timing.time);
+            if timing.puzzles == 0 {
+                break;
             }
             step = (GROWTH * step).min(reach(patience.saturating_sub(spent), done, spent));
         }
-        self.measurement.count_guesses(&guesses);
+        self.row.count_guesses(&guesses);
         if done == 0 {
-            self.measurement.trouble = Some(Trouble::TooSlow(format!("finished no puzzle in {spent:.1?}")));
+            // This counts as its whole sample: one slice, which was stopped.
+            self.row.slice = Some(set.len());
+            self.row.record(Timing { puzzles: 0, time: spent });
         } else if done < set.len() {
-            self.measurement.slice = Some(reach(self.shortest_slice.max(seconds / SLICES), done, spent));
+            self.row.slice = Some(reach(self.shortest_slice.max(arena.args.seconds / SLICES), done, spent));
+        } else {
+            // A GPU goes through the set many times in a pass.
+            self.row.out_of = done;
+            let (mut left, mut turns) = (arena.args.warm_up(), 0);
+            while !left.is_zero() && turns < MOST_PASSES && !arena.session.setup.cancel.is_set() {
+                (left, turns) = (left.saturating_sub(self.take_turn(set)?.time), turns + 1);
+            }
         }
+        Ok(())
     }
 
-    fn is_due(&self, time: Duration, fewest_turns: usize) -> bool {
-        let measurement = &self.measurement;
-        let turns = measurement.timings.len();
-        measurement.trouble.is_none()
-            && measurement.slice.is_none_or(|slice| turns * slice < measurement.out_of)
-            && (turns < fewest_turns || (measurement.spent < time && turns < MOST_PASSES))
+    fn is_due(&self, time: Duration) -> bool {
+        let Measurement { slice, out_of, spent, .. } = self.row;
+        let (turns, fewest) = (self.row.timings.len(), slice.map_or(FEWEST_PASSES, |_| FEWEST_SLICES));
+        self.row.failure.is_none()
+            && slice.is_none_or(|slice| turns * slice < out_of)
+            && (turns < fewest || (spent < time && turns < MOST_PASSES))
     }
 
     /// Times a pass, or the next slice.
-    fn take_turn(&mut self, set: &Set) {
-        let measurement = &mut self.measurement;
-        let (puzzles, limit) = match measurement.slice {
-            Some(slice) => {
-                let start = measurement.timings.len() * slice;
-                (start..set.len().min(start + slice), self.patience)
-            }
-            None => (0..set.len(), None),
-        };
-        let count = puzzles.len() * self.contestant.repeats(set);
-        match self.contestant.solve(set, &Task { puzzles, warming_up: false, limit }) {
-            Ok(solved) => measurement.record(Timing { puzzles: count, time: solved.time }),
-            Err(Unsolved::OutOfTime(time)) if limit.is_some() => {
-                measurement.record(Timing { puzzles: 0, time })
-            }
-            Err(Unsolved::OutOfTime(time)) => measurement.fail(format!("timed out after {time:.1?}")),
-            Err(Unsolved::Failed(cause)) => measurement.fail(cause),
+    fn take_turn(&mut self, set: &Set) -> Result<Timing, String> {
+        let (size, limit) = self.row.slice.map_or((set.len(), None), |slice| (slice, self.patience));
+        let start = self.row.slice.map_or(0, |slice| self.row.timings.len() * slice);
+        match (self.solver)(set, Task { puzzles: start..set.len().min(start + size), limit, guesses: None })?
+        {
+            Timing { puzzles: 0, time } if limit.is_none() => Err(format!("timed out after {time:.1?}")),
+            timing => Ok(timing),
         }
+    }
+
+    /// For `--slowest`: times a call for each puzzle, and notes the `most` slowest.
+    fn time_calls(&mut self, set: &Set, most: usize, arena: &Arena) -> Result<(), String> {
+        let (limit, mut calls) = (self.patience, Vec::new());
+        let mut call = |at: usize| {
+            arena.session.setup.cancel.check().map_err(|cancelled| cancelled.to_string())?;
+            (self.solver)(set, Task { puzzles: at..at + 1, limit, guesses: None })
+        };
+        let mut left = limit.map_or(Duration::MAX, |patience| PATIENCES * patience);
+        while calls.len() < set.len() && !left.is_zero() {
+            let timing = call(calls.len())?;
+            left = left.saturating_sub(timing.time);
+            calls.push((calls.len(), timing));
+        }
+        // One of many calls is always held up by something else on the machine. So those that seem slowest, and those that
+        // would take their places, are made twice more, and their best time counts.
+        calls.sort_by_key(|(_, timing)| Reverse(timing.time));
+        let suspects = most.saturating_mul(2).saturating_add(calls.len() / 50);
+        for (at, timing) in calls.iter_mut().take(suspects).filter(|it| it.1.time.as_millis() < 100) {
+            for again in [call(*at)?, call(*at)?] {
+                *timing = min_by_key(*timing, again, |it| it.time);
+            }
+        }
+        calls.sort_by_key(|(_, timing)| Reverse(timing.time));
+        let [median, percentile_99] = [2, 100].map(|part| calls[calls.len() / part].1.time.as_secs_f64());
+        let slowest =
+            calls.iter().take(most).map(|&(at, timing)| (set.get(at).to_string(), timing)).collect();
+        self.row.calls = Some(Calls { count: calls.len(), median, percentile_99, slowest });
+        Ok(())
     }
 }

@@ -1,7 +1,6 @@
 //! What was found for one solver on one input, and the statistics of it.
 
-use super::slowest::Calls;
-use lanedoku_core::simd::SimdLevel;
+use crate::SimdLevel;
 use std::time::Duration;
 
 /// One row of the table.
@@ -27,8 +26,8 @@ pub(super) struct Measurement {
     pub unproven: bool,
     /// What else a reader of the row must know.
     pub note: Option<String>,
-    /// What stands in place of a time.
-    pub trouble: Option<Trouble>,
+    /// What the solver did wrong. It stands in place of a time.
+    pub failure: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,10 +37,14 @@ pub(super) struct Timing {
     pub time: Duration,
 }
 
-pub(super) enum Trouble {
-    /// No fault: there was no time for even a sample.
-    TooSlow(String),
-    Failed(String),
+/// How the time of a call varies with its puzzle, in seconds.
+pub(super) struct Calls {
+    /// How many puzzles were timed.
+    pub count: usize,
+    pub median: f64,
+    pub percentile_99: f64,
+    /// The puzzles as they were given to the solver, the slowest first.
+    pub slowest: Vec<(String, Timing)>,
 }
 
 #[derive(Clone, Copy)]
@@ -69,10 +72,6 @@ impl Measurement {
         self.spent += timing.time;
     }
 
-    pub fn fail(&mut self, cause: String) {
-        self.trouble = Some(Trouble::Failed(cause));
-    }
-
     pub fn count_guesses(&mut self, each: &[u64]) {
         let puzzles = each.len() as f64;
         self.guesses = (!each.is_empty()).then(|| Guesses {
@@ -91,11 +90,7 @@ impl Measurement {
 
     /// The puzzles in a pass, or those of a sample that were finished.
     pub fn puzzles(&self) -> usize {
-        match (self.slice, &self.trouble) {
-            (_, Some(Trouble::TooSlow(_))) => 0,
-            (Some(_), _) => self.timings.iter().map(|timing| timing.puzzles).sum(),
-            (None, _) => self.out_of,
-        }
+        self.slice.map_or(self.out_of, |_| self.timings.iter().map(|timing| timing.puzzles).sum())
     }
 
     /// The seconds of each pass over [`Measurement::puzzles`]. A sample is passed over once.
@@ -107,10 +102,10 @@ impl Measurement {
     }
 
     /// The time, or what stands in its place.
-    pub fn time(&self) -> Result<Time, &str> {
-        match &self.trouble {
-            Some(Trouble::TooSlow(trouble) | Trouble::Failed(trouble)) => Err(trouble),
-            None if self.puzzles() == 0 => Err("finished no puzzle in time"),
+    pub fn time(&self) -> Result<Time, String> {
+        match &self.failure {
+            Some(failure) => Err(failure.clone()),
+            None if self.puzzles() == 0 => Err(format!("finished no puzzle in {:.1?}", self.spent)),
             None if self.slice.is_some() => Ok(Time::of_sample(&self.timings)),
             None => Ok(Time::of_passes(&self.timings)),
         }
@@ -126,9 +121,9 @@ impl Time {
 
     fn of_passes(passes: &[Timing]) -> Time {
         let times = passes.iter().map(|pass| pass.time.as_secs_f64() / pass.puzzles as f64);
-        let mean = times.clone().sum::<f64>() / passes.len() as f64;
-        let variance =
-            times.clone().map(|time| (time - mean).powi(2)).sum::<f64>() / (passes.len() - 1) as f64;
+        let count = passes.len() as f64;
+        let mean = times.clone().sum::<f64>() / count;
+        let variance = times.clone().map(|time| (time - mean).powi(2)).sum::<f64>() / (count - 1.0);
         Time { mean, best: times.fold(mean, f64::min), spread: variance.sqrt(), interval: None }
     }
 

@@ -12,81 +12,101 @@ mod contestants;
 mod measurement;
 mod report;
 mod set;
-mod slowest;
 mod watchdog;
 
 pub(crate) use args::Args;
 
-use crate::cli::Ended;
-use crate::cli::files::create_file;
-use crate::cli::options::{RunArgs, seed_or_fresh};
-use crate::cli::session::Session;
-use crate::error::Error;
-use crate::os::cpu;
+use crate::Error;
+use crate::cli::{Ended, RunArgs, Session, outputs::create_file, seed_or_fresh};
 use anyhow::{Result, ensure};
-use contestants::{Arena, host};
+use contestants::{engines, host, library, program};
 use report::{Group, Run};
 use set::Set;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// What the contestants of one run share.
+struct Arena<'a> {
+    session: Session,
+    args: &'a Args,
+    /// That of `--seed`, or a fresh one.
+    seed: u64,
+    /// See [`crate::cli::run`].
+    launcher: &'a [OsString],
+}
+
+impl Arena<'_> {
+    fn threads(&self) -> usize {
+        self.session.setup.threads.count()
+    }
+
+    /// How long a solver may need for the whole set before it gets a sample.
+    fn patience(&self) -> Duration {
+        self.args.seconds.max(self.args.warm_up()).max(Duration::from_millis(100))
+    }
+}
 
 pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
     if let [library, symbol, slots] = &args.host_peer_lib[..] {
         return host::serve(library, symbol, Path::new(slots)).map(|()| Ended::Well);
     }
-    if let Some(&lacking) = args.simd.iter().find(|level| level.detect().is_none()) {
-        return Err(Error::Simd(lacking).into());
-    }
-    let has_peers = !args.peer.is_empty() || !args.peer_lib.is_empty() || args.gpu.is_given();
+    args.simd.iter().try_for_each(|&level| level.detect().map(drop).ok_or(Error::Simd(level)))?;
+    let takes_calls = !args.solvers().is_empty() || !args.peer_lib.is_empty();
+    let has_solvers = takes_calls || !args.peer.is_empty() || args.gpu.is_some();
+    ensure!(has_solvers, "--engine none leaves nothing to time: add --peer or --peer-lib");
     ensure!(
-        has_peers || !args.solvers().is_empty(),
-        "--engine none leaves nothing to time: add --peer or --peer-lib"
-    );
-    ensure!(
-        args.slowest.is_none() || !args.solvers().is_empty() || !args.peer_lib.is_empty(),
+        takes_calls || args.slowest.is_none(),
         "--slowest times single calls, which a program or a GPU does not take: add --engine or --peer-lib"
     );
     let written = report::table_writer(&args.output)?;
-    let running = RunArgs {
-        threads: Some(args.threads()),
-        simd: args.simd[0],
-        report: None,
-        sync: false,
-        quiet: args.quiet,
-    };
-    let writes: Vec<&Path> =
-        args.json.iter().chain(&args.svg).chain([&args.output]).map(PathBuf::as_path).collect();
-    let (labels, inputs): (Vec<_>, Vec<_>) = args.labelled_inputs().into_iter().unzip();
-    let session = Session::new(&running, &args.gpu, &inputs, &writes)?;
+    // One thread cannot keep a GPU busy.
+    let (threads, gpu) = (args.threads.or(args.gpu.is_none().then_some(1)), args.gpu.clone());
+    let running = RunArgs { threads, simd: args.simd[0], report: None, sync: false, quiet: args.quiet, gpu };
+    let writes =
+        Vec::from_iter(args.json.iter().chain(&args.svg).chain([&args.output]).map(PathBuf::as_path));
+    let (labels, paths): (Vec<_>, Vec<_>) = args.input.inputs.iter().map(|path| labelled(path)).unzip();
+    let mut session = Session::new(&running, &paths, &writes)?;
     let create = |path: &Option<PathBuf>| path.as_deref().map(create_file).transpose();
     let (mut table, json, svg) = (create_file(&args.output)?, create(&args.json)?, create(&args.svg)?);
+    let read = |(label, path): (_, PathBuf)| set::read(&mut session, label, path, args.input.read_options());
+    let inputs = if paths.is_empty() {
+        set::built_in()?
+    } else {
+        labels.into_iter().zip(paths).map(read).collect::<Result<_>>()?
+    };
 
-    let arena = Arena { session: &session, args, seed: seed_or_fresh(args.seed), launcher };
-    let mut run = Run { args, seed: arena.seed, cpu: cpu::name(), groups: Vec::new() };
-    let mut unreadable = 0;
-    let sets = if inputs.is_empty() { set::BUILT_IN.len() } else { inputs.len() };
-    session.progress.start(Some(sets as u64));
-    for index in 0..sets {
-        let (name, puzzles) = match inputs.get(index) {
-            Some(path) => set::read(&session, path, args.input.read_options(), &mut unreadable)?,
-            None => set::built_in(&session, index)?,
-        };
-        let name = labels.get(index).copied().flatten().map_or(name, String::from);
-        session.progress.announce(index as u64, &format!("timing {name}"));
+    let (arena, mut groups) = (Arena { session, args, seed: seed_or_fresh(args.seed), launcher }, Vec::new());
+    arena.session.progress.start(Some(inputs.len() as u64));
+    for (input, puzzles) in inputs {
+        arena.session.progress.announce(groups.len() as u64, &format!("timing {input}"));
         let is_ordinary = puzzles.any_grids.is_empty();
-        ensure!(is_ordinary || args.peer.is_empty(), "{name}: --peer is for ordinary 9x9 puzzles only");
+        ensure!(is_ordinary || args.peer.is_empty(), "{input}: --peer is for ordinary 9x9 puzzles only");
         let set = Set::draw(&arena, &puzzles, args.puzzles)?;
-        let mut measurements = contest::hold(contestants::in_memory(&arena, &set)?, &set, &arena)?;
-        if !args.peer.is_empty() {
-            let (entries, set) = contestants::whole_processes(&arena, puzzles, &set)?;
-            measurements.extend(contest::hold(entries, &set, &arena)?);
+        let mut entries = engines::enter(&arena, &set)?;
+        for peer in &args.peer_lib {
+            entries.push(library::enter(&arena, peer, &set)?);
         }
-        run.groups.push(Group { input: name, measurements });
+        let mut rows = contest::hold(entries, &set, &arena)?;
+        if !args.peer.is_empty() {
+            let (entries, set) = program::enter(&arena, puzzles, &set)?;
+            rows.extend(contest::hold(entries, &set, &arena)?);
+        }
+        groups.push(Group { input, rows });
     }
-    session.progress.clear();
+    arena.session.progress.clear();
 
+    let run = Run { arena: &arena, groups };
     json.map(|mut file| file.put(report::json(&run).as_bytes())).transpose()?;
     svg.map(|mut file| file.put(report::chart(&run).as_bytes())).transpose()?;
     table.put(written(&run).as_bytes())?;
-    Ok(if unreadable > 0 || run.any_failed() { Ended::WithFailures } else { Ended::Well })
+    let has_failed =
+        arena.session.summary.passed_over > 0 || run.rows().any(|(_, row)| row.failure.is_some());
+    Ok(if has_failed { Ended::WithFailures } else { Ended::Well })
+}
+
+/// An input's label, if it has one, and its file. A file whose own name has a `=` is taken as it is.
+fn labelled(path: &Path) -> (Option<&str>, PathBuf) {
+    let parts = path.to_str().and_then(|text| text.split_once('=')).filter(|_| !path.exists());
+    parts.map_or((None, path.into()), |(label, file)| (Some(label), file.into()))
 }

@@ -1,70 +1,51 @@
 //! The puzzles to time, and what the right answers are.
 
-use super::contestants::Arena;
-use crate::cli::inputs::{InputFiles, RecordChunk};
-use crate::cli::session::Session;
-use crate::cli::summary::SHOWN;
-use crate::jobs::generate::Generate;
-use crate::jobs::solve::solve;
-use crate::jobs::{Puzzle, Setup};
+use super::Arena;
+use crate::cli::{InputFiles, Session};
+use crate::jobs::{Puzzle, Setup, solve::Solve};
+use crate::{AnyGrid, Batch, Engine, Grade, Grid, GridsOf, Recipe, Status};
 use anyhow::{Result, ensure};
-use lanedoku_core::any_grid::{AnyGrid, Kind};
-use lanedoku_core::engine::Engine;
-use lanedoku_core::generate::Recipe;
-use lanedoku_core::grid::Grid;
 use lanedoku_core::random::{Purpose, Random};
-use lanedoku_core::rating::Grade;
-use lanedoku_core::status::Status;
-use lanedoku_formats::read::ReadOptions;
-use lanedoku_formats::record::Column;
-use std::path::Path;
+use lanedoku_formats::{read::ReadOptions, record::Column};
+use std::path::PathBuf;
 
 /// A smaller input is filled up with more equivalents, so that no branch predictor can learn it.
 const SMALLEST: usize = 2000;
 
-pub(super) const BUILT_IN: [&str; 4] = ["40 clues", "minimal", "fiendish", "extreme"];
 /// These would take too long to make on the spot.
 const EXTREME: &str = include_str!("../../../../data/extreme.csv");
 
-/// The name and the puzzles of one of our own sets.
-pub(super) fn built_in(session: &Session, index: usize) -> Result<(String, Column)> {
-    let recipe = Recipe::new(1);
-    let recipes = [recipe.clone().clues(40..=40), recipe.clone(), recipe.grades([Grade::Fiendish])];
-    let puzzles = match recipes.get(index) {
-        Some(recipe) => {
-            let job = Generate::new(Kind::default(), recipe)?;
-            job.make(&mut session.setup.worker(), 0..5000, &|_, _| ())?.ordinary.puzzles
-        }
-        None => EXTREME.lines().skip(1).map(|row| row[..81].parse()).collect::<Result<_, _>>()?,
-    };
-    Ok((format!("built-in: {}", BUILT_IN[index]), ordinary(puzzles)))
+/// The name of an input, and its puzzles.
+type Input = (String, Column);
+
+pub(super) fn built_in() -> Result<Vec<Input>> {
+    let made = |recipe| Batch::new().generate(&recipe, 0..5000).map(|corpus| corpus.puzzles);
+    let sets = [
+        ("40 clues", made(Recipe::new(1).clues(40..=40))?),
+        ("minimal", made(Recipe::new(1))?),
+        ("fiendish", made(Recipe::new(1).grades([Grade::Fiendish]))?),
+        ("extreme", EXTREME.lines().skip(1).map(|row| row[..81].parse()).collect::<Result<_, _>>()?),
+    ];
+    Ok(sets.map(|(name, puzzles)| (format!("built-in: {name}"), ordinary(puzzles))).into())
 }
 
-/// An input's name, and its puzzles. Records that cannot be read are counted and left out.
+/// Records that cannot be read are passed over.
 pub(super) fn read(
-    session: &Session,
-    path: &Path,
+    session: &mut Session,
+    label: Option<&str>,
+    path: PathBuf,
     options: ReadOptions,
-    unreadable: &mut u64,
-) -> Result<(String, Column)> {
-    let mut inputs = InputFiles::open(vec![path.into()], options, &session.progress)?;
-    let (name, mut chunk, mut puzzles) =
-        (inputs.schema().name.clone(), RecordChunk::default(), Column::default());
-    while let Some(first_line) = inputs.read(&mut chunk)? {
-        session.setup.cancel.check()?;
-        for (at, line) in chunk.records.lines.iter().enumerate() {
-            let Some(fault) = chunk.records.puzzles.fault(at) else {
-                puzzles.copy_from(&chunk.records.puzzles, at);
-                continue;
-            };
-            *unreadable += 1;
-            if *unreadable <= SHOWN {
-                session.progress.say(&format!("{name}:{}: malformed: {}", first_line + line, fault.cause()));
-            }
-        }
-    }
+) -> Result<Input> {
+    let (mut inputs, mut puzzles) =
+        (InputFiles::open(vec![path], options, &session.progress)?, Column::default());
+    let name = inputs.schema().name.clone();
+    session.read_all(&mut inputs, |chunk, _| {
+        let read = &chunk.records.puzzles;
+        (0..read.len()).filter(|&at| read.fault(at).is_none()).for_each(|at| puzzles.copy_from(read, at));
+        Ok((0..read.len()).map(|at| read.fault(at).map_or(Status::Ok, |_| Status::Malformed)).collect())
+    })?;
     ensure!(!puzzles.is_empty(), "{name}: no puzzle to time");
-    Ok((name, puzzles))
+    Ok((label.map_or(name, String::from), puzzles))
 }
 
 pub(super) fn ordinary(grids: Vec<Grid>) -> Column {
@@ -82,22 +63,19 @@ pub(super) struct Set {
 impl Set {
     /// `size` puzzles of an input, which is repeated if it has fewer.
     pub fn draw(arena: &Arena, input: &Column, size: Option<usize>) -> Result<Set> {
-        let puzzles = match input.any_grids.len() {
-            0 => ordinary(shuffled(arena, &input.grids, size)),
-            // One of these may take a thousand times as long as an ordinary puzzle, so a small input is not filled up.
-            others => {
-                let any_grids = shuffled(arena, &input.any_grids, size.or(Some(others)));
-                Column { any_grids, ..Column::default() }
-            }
-        };
-        Set::of(arena, puzzles)
+        if input.any_grids.is_empty() {
+            return Set::of(arena, ordinary(shuffled(arena, &input.grids, size)));
+        }
+        // One of these may take a thousand times as long as an ordinary puzzle, so a small input is not filled up.
+        let any_grids = shuffled(arena, &input.any_grids, size.or(Some(input.len())));
+        Set::of(arena, Column { any_grids, ..Column::default() })
     }
 
     pub fn of(arena: &Arena, puzzles: Column) -> Result<Set> {
-        let (mut worker, goal) =
-            (Setup { gpu: None, ..arena.session.setup.clone() }.worker(), arena.args.goal());
-        let mut verdicts = solve(&mut worker, Engine::Lanes, goal, &puzzles.grids)?.statuses;
-        verdicts.extend(solve(&mut worker, Engine::Lanes, goal, &puzzles.any_grids)?.statuses);
+        let mut worker = Setup { gpu: None, ..arena.session.setup.clone() }.worker();
+        let job = Solve { engine: Engine::Lanes, goal: arena.args.goal() };
+        let mut verdicts = job.solutions(&mut worker, &puzzles.grids)?.statuses;
+        verdicts.extend(job.solutions(&mut worker, &puzzles.any_grids)?.statuses);
         Ok(Set { puzzles, verdicts })
     }
 
@@ -110,14 +88,11 @@ impl Set {
     }
 
     /// Describes the first wrong answer to the puzzles from `start` on, if there is one.
-    pub fn verify<P: Puzzle>(
-        &self,
-        start: usize,
-        solutions: &[P],
-        statuses: &[Status],
-    ) -> Result<(), String> {
+    pub fn verify<P: Puzzle>(&self, start: usize, answers: &GridsOf<P>) -> Result<(), String> {
         let expected = P::all_in(&self.puzzles).iter().zip(&self.verdicts).skip(start);
-        for ((puzzle, &verdict), (solution, &status)) in expected.zip(solutions.iter().zip(statuses)) {
+        for ((puzzle, &verdict), (solution, &status)) in
+            expected.zip(answers.grids.iter().zip(&answers.statuses))
+        {
             if status != verdict {
                 return Err(wrong_answer(puzzle, status));
             } else if status.is_success() {

@@ -1,148 +1,119 @@
 //! Puzzles and answers from two lists, side by side. Each answer takes the place of its record's solution.
 
+use crate::Kind;
 use crate::cli::console::counted;
 use crate::cli::groups::GroupColumn;
 use crate::cli::inputs::{InputFiles, RecordChunk, RecordSource};
 use crate::pipeline::Taken;
 use anyhow::{Result, bail};
-use lanedoku_core::any_grid::Kind;
 use lanedoku_formats::record::{Fault, Layout, Records};
 
 pub(super) struct WithAnswers<'a> {
-    puzzles: InputFiles<'a>,
-    answers: InputFiles<'a>,
-    /// The last chunk of answers, and how much of it has been paired.
-    pending: RecordChunk,
-    used: usize,
-    paired: u64,
+    pub puzzles: InputFiles,
+    pub answers: InputFiles,
     /// The answers' column that gives each record its group.
     pub group_column: Option<GroupColumn<'a>>,
     /// Whether one puzzle may stand against many answers.
     pub may_repeat: bool,
-    /// The first record, while it is the only one.
-    only: Option<Records>,
-    repeats: bool,
+    pub pairing: Pairing,
 }
 
-impl<'a> WithAnswers<'a> {
-    pub fn new(puzzles: InputFiles<'a>, answers: InputFiles<'a>) -> WithAnswers<'a> {
-        WithAnswers {
-            puzzles,
-            answers,
-            pending: RecordChunk::default(),
-            used: 0,
-            paired: 0,
-            group_column: None,
-            may_repeat: false,
-            only: None,
-            repeats: false,
+/// How far the lists have been paired.
+#[derive(Default)]
+pub(super) struct Pairing {
+    /// The last chunk of answers, and how much of it has been used.
+    pending: RecordChunk,
+    used: usize,
+    paired: usize,
+    /// The first record, while it is the only one and may be repeated.
+    only: Option<Records>,
+}
+
+impl WithAnswers<'_> {
+    /// The number of answers that are read and not yet used. It is 0 only at the end of their list.
+    fn at_hand(&mut self) -> Result<usize> {
+        let Pairing { pending, used, .. } = &mut self.pairing;
+        while *used == pending.records.len() && self.answers.read(pending)?.is_some() {
+            *used = 0;
         }
+        Ok(pending.records.len() - *used)
     }
 
-    /// The place of the next answer in `pending`.
-    fn next_answer(&mut self) -> Result<Option<usize>> {
-        while self.used == self.pending.records.len() {
-            if self.answers.read(&mut self.pending)?.is_none() {
-                return Ok(None);
-            }
-            self.used = 0;
-        }
-        self.used += 1;
-        Ok(Some(self.used - 1))
-    }
-
-    /// Gives the chunk's next record the answer at this place in `pending`.
-    fn pair(&mut self, answer: usize, chunk: &mut RecordChunk) -> Result<()> {
-        let (answers, paired) = (&self.pending.records.puzzles, &mut chunk.records.solutions);
-        match chunk.records.schema.notation.kind() {
+    /// Gives the chunk's next record the next answer at hand.
+    fn pair(&mut self, chunk: &mut RecordChunk) -> Result<()> {
+        let Pairing { pending: RecordChunk { records: answers, .. }, used, paired, .. } = &mut self.pairing;
+        let solutions = &mut chunk.records.solutions;
+        if chunk.records.schema.notation.kind() == Kind::Pencilmarks {
             // Their answers are read as ordinary grids.
-            Kind::Pencilmarks => {
-                paired.push(Some(Kind::default()), &answers.get_any(answer).map_err(Fault::clone))
-            }
-            _ => paired.copy_from(answers, answer),
+            solutions.push(Some(Kind::default()), &answers.puzzles.get_any(*used).map_err(Fault::clone));
+        } else {
+            solutions.copy_from(&answers.puzzles, *used);
         }
-        self.paired += 1;
         if let Some(column) = &self.group_column {
-            chunk.groups.push(column.of(&self.pending.records, answer)?);
+            chunk.groups.push(column.of(answers, *used)?);
         }
+        (*used, *paired) = (*used + 1, *paired + 1);
         Ok(())
     }
 
-    /// Fills a chunk with the only puzzle, once for each of up to `size` more answers.
-    fn repeat(&mut self, size: usize, chunk: &mut RecordChunk) -> Result<Taken> {
-        chunk.records.clear();
-        while chunk.records.len() < size
-            && let Some(answer) = self.next_answer()?
-            && let Some(only) = &self.only
-        {
-            chunk.records.schema.clone_from(&only.schema);
-            chunk.records.opens_input = true;
-            chunk.records.copy_from(only, 0, 0);
-            self.pair(answer, chunk)?;
+    /// Counts what is left of both lists, for the message. So many `puzzles` have been read.
+    fn mismatch(&mut self, mut puzzles: usize) -> Result<Taken> {
+        let (mut rest, mut answers) = (RecordChunk::default(), self.pairing.paired);
+        while self.puzzles.read(&mut rest)?.is_some() {
+            puzzles += rest.records.len();
         }
-        Ok(if chunk.records.is_empty() { Taken::Nothing } else { Taken::Some })
-    }
-
-    /// Counts what is left of both lists, for the message.
-    fn mismatch(&mut self, mut puzzles: u64, mut answers: u64) -> Result<Taken> {
-        while self.puzzles.take(1024, &mut self.pending)? != Taken::Nothing {
-            self.pending.parse()?;
-            puzzles += self.pending.records.len() as u64;
-            self.used = self.pending.records.len();
+        while let more @ 1.. = self.at_hand()? {
+            answers += more;
+            self.pairing.used += more;
         }
-        while self.next_answer()?.is_some() {
-            answers += 1;
-        }
-        let schema = self.answers.schema();
-        let padding =
-            format!("; if the last {} only pad a batch, keep the first {puzzles}", answers.abs_diff(puzzles));
-        let hint = match (schema.layout, answers > puzzles) {
-            (Layout::Npy | Layout::Npz | Layout::Parquet, true) => &padding,
-            (Layout::Lines, true) => "; every plain line is an answer, even an empty one or a title",
-            (Layout::Table(_), false) if schema.columns.len() == 1 => {
+        let (schema, surplus) = (self.answers.schema(), answers.saturating_sub(puzzles));
+        let hint = match (schema.layout, surplus) {
+            (Layout::Npy | Layout::Npz | Layout::Parquet, 1..) => {
+                &format!("; if the last {surplus} only pad a batch, keep the first {puzzles}")
+            }
+            (Layout::Lines, 1..) => "; every plain line is an answer, even an empty one or a title",
+            (Layout::Table(_), 0) if schema.columns.len() == 1 => {
                 "; under a header, an empty line is no answer"
             }
             _ => "",
         };
-        let (puzzles, answers) = (counted(puzzles, "puzzle"), counted(answers, "answer"));
+        let (puzzles, answers) = (counted(puzzles as u64, "puzzle"), counted(answers as u64, "answer"));
         bail!("{}: {answers} for {puzzles}, but they must go row for row{hint}", schema.name)
     }
 }
 
 impl RecordSource for WithAnswers<'_> {
     fn take(&mut self, size: usize, chunk: &mut RecordChunk) -> Result<Taken> {
-        chunk.groups.clear();
-        if self.repeats {
-            return self.repeat(size, chunk);
-        }
         let taken = self.puzzles.take(size, chunk)?;
-        if taken != Taken::Nothing {
+        if taken == Taken::Nothing {
+            chunk.records = Records { opens_input: true, ..Records::default() };
+            let repeats = size.min(self.at_hand()?);
+            if let Some(only) = &self.pairing.only {
+                chunk.records.schema.clone_from(&only.schema);
+                (0..repeats).for_each(|_| chunk.records.copy_from(only, 0, 0));
+            }
+        } else {
             chunk.parse()?;
-            chunk.records.solutions.clear();
-            let puzzles = self.paired + chunk.records.len() as u64;
             if self.may_repeat && !chunk.records.is_empty() {
-                self.only = (puzzles == 1).then(|| chunk.records.clone());
-            }
-            while self.paired < puzzles {
-                let Some(answer) = self.next_answer()? else { return self.mismatch(puzzles, self.paired) };
-                self.pair(answer, chunk)?;
+                let is_only = self.pairing.paired + chunk.records.len() == 1;
+                self.pairing.only = is_only.then(|| chunk.records.clone());
             }
         }
-        if taken != Taken::Some && self.next_answer()?.is_some() {
-            if self.only.is_none() {
-                return self.mismatch(self.paired, self.paired + 1);
-            }
-            (self.repeats, self.used) = (true, self.used - 1);
-            return if taken == Taken::Nothing { self.repeat(size, chunk) } else { Ok(Taken::Some) };
+        chunk.groups.clear();
+        chunk.records.solutions.clear();
+        let puzzles = self.pairing.paired + chunk.records.len();
+        while self.pairing.paired < puzzles && self.at_hand()? > 0 {
+            self.pair(chunk)?;
         }
-        Ok(taken)
+        let has_surplus = taken != Taken::Some && self.at_hand()? > 0;
+        if self.pairing.paired < puzzles || (has_surplus && self.pairing.only.is_none()) {
+            return self.mismatch(puzzles);
+        }
+        let is_any = taken != Taken::Nothing || !chunk.records.is_empty();
+        Ok(Taken::of(is_any, taken != Taken::Some && !has_surplus))
     }
 
-    fn total(&self) -> Option<u64> {
-        self.puzzles.total()
-    }
-
-    fn header_lines(&self) -> u64 {
-        self.puzzles.header_lines()
+    fn inputs(&self) -> &InputFiles {
+        &self.puzzles
     }
 }

@@ -3,26 +3,17 @@
 mod answers;
 mod totals;
 
-use crate::cli::files::create_for_job;
-use crate::cli::gpu::GpuArgs;
 use crate::cli::groups::GroupColumn;
 use crate::cli::inputs::{InputFiles, RecordSource};
-use crate::cli::options::Common;
-use crate::cli::results::{Results, WORD_FORMATS};
-use crate::cli::rows::RowWriter;
-use crate::cli::session::Session;
-use crate::cli::summary::Summary;
-use crate::cli::{Ended, opening};
-use crate::jobs::check::{Check, Mark, Standard, check};
-use crate::jobs::{Job, Puzzle, Worker};
-use anyhow::Result;
-use lanedoku_core::any_grid::AnyGrid;
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::grid::Grid;
-use lanedoku_formats::read::{ColumnRef, ReadOptions};
+use crate::cli::{Common, Ended, Results, opening, results::WORD_FORMATS};
+use crate::jobs::check::Check;
+use crate::{ColumnRef, Score, Standard};
+use answers::WithAnswers;
+use anyhow::{Result, ensure};
+use lanedoku_formats::read::ReadOptions;
+use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use totals::Groups;
 
 #[derive(clap::Args)]
 #[command(mut_args(|option| RESULTS.fit(option)))]
@@ -44,77 +35,60 @@ pub(crate) struct Args {
     group_by: Option<ColumnRef>,
     #[command(flatten)]
     common: Common,
-    #[command(flatten)]
-    gpu: GpuArgs,
 }
 
-const RESULTS: Results = Results { command: "check", verb: "passed", formats: WORD_FORMATS };
+const RESULTS: Results = Results { command: "check", formats: WORD_FORMATS, lacks: &[] };
 
-pub(super) fn run(args: &Args) -> Result<Ended> {
-    let common = &args.common;
-    let mut style = RESULTS.style(&common.output)?;
+pub(super) fn run(args @ Args { common, .. }: &Args) -> Result<Ended> {
+    let (Common { input, output, .. }, grouped) = (common, args.group_by.is_some());
+    let mut style = RESULTS.style(output)?;
     // Nobody reads a million lines of `ok`.
-    style.drop_passed = common.output.is_stdout()
-        && common.output.format.is_none()
-        && !style.drop_failed
-        && io::stdout().is_terminal();
-    let job = Check {
-        standard: Standard::from_flags(args.unique, args.minimal),
-        shows_marks: common.input.extract,
-    };
-    let reads = common.input.paths_with(args.answers.as_slice())?;
-    let session = Session::new(&common.run, &args.gpu, &reads, &[&common.output.output])?;
-    let mut options = match args.answers {
-        Some(_) => common.input.read_options(),
-        None => common.input.with_solutions(&args.answer_column),
-    };
-    let grouped = args.group_by.is_some();
+    style.drop_passed =
+        output.is_stdout() && output.format.is_none() && !style.drop_failed && io::stdout().is_terminal();
+    let job = Check { standard: Standard::from_flags(args.unique, args.minimal), shows_marks: input.extract };
+    let mut options =
+        if args.answers.is_some() { input.read_options() } else { input.with_solutions(&args.answer_column) };
     (options.scored, options.grouped, options.wanted.fields) = (true, grouped, grouped);
-    let mut inputs = opening::for_job(&session, common, &style, &job, options)?;
-    let schema = inputs.schema();
-    let (mut output, encoder) = create_for_job(common, style, &job, &schema)?;
-    let mut beside_puzzles = args.group_by.as_ref().map(GroupColumn);
-    let beside_answers =
-        beside_puzzles.take_if(|column| args.answers.is_some() && column.find(&schema).is_err());
-    beside_puzzles.as_ref().map(|column| column.find(&schema)).transpose()?;
-    let mut paired;
-    let source: &mut dyn RecordSource = match &args.answers {
-        None => &mut inputs,
-        Some(path) => {
-            let mut options = ReadOptions {
-                answers: true,
-                like: Some(inputs.schema()),
-                column: args.answer_column.clone(),
-                ..common.input.side_options()
-            };
-            options.wanted.fields = beside_answers.is_some();
-            let answers = InputFiles::open(vec![path.clone()], options, &session.progress)?;
-            paired = answers::WithAnswers::new(inputs, answers);
-            (paired.group_column, paired.may_repeat) = (beside_answers, common.input.extract);
-            &mut paired
-        }
-    };
-    let mut groups = Groups::default();
-    let work = |worker: &mut Worker, out: &mut RowWriter| {
-        let judge = if out.chunk.is_ordinary() { judge::<Grid> } else { judge::<AnyGrid> };
-        judge(worker, job.standard, out)
-    };
-    let tally = session.pass(source, ChunkSizes::QUICK, &encoder, work, |marks, out| {
-        if grouped {
-            groups.add(out.chunk, beside_puzzles.as_ref(), &marks)?;
-        }
-        session.write(&mut output, &out.pending.rows)
-    })?;
-    let mut summary = Summary::new(RESULTS.verb, tally);
-    groups.summarize(&mut summary);
-    session.end(summary, &mut [&mut output])
-}
+    let (mut session, mut puzzles, encoder) =
+        opening::begin(common, args.answers.as_slice(), style, &job, options)?;
 
-/// Does what the job does, and also returns the marks, which `--group-by` adds up.
-fn judge<P: Puzzle>(worker: &mut Worker, standard: Standard, out: &mut RowWriter) -> Result<Vec<Mark>> {
-    out.with_puzzles::<P, _>(Check::ANSWERS, |puzzles, out| {
-        let checked = check(worker, puzzles, standard)?;
-        checked.rows(puzzles.answers, out);
-        Ok(checked.marks)
-    })
+    // The groups are named beside the puzzles, or else beside the answers.
+    let (schema, mut own_column) = (puzzles.schema(), args.group_by.as_ref().map(GroupColumn));
+    let group_column = own_column.take_if(|column| args.answers.is_some() && column.find(&schema).is_err());
+    own_column.as_ref().map(|column| column.find(&schema)).transpose()?;
+    let source: &mut dyn RecordSource = match &args.answers {
+        None => &mut puzzles,
+        Some(path) => {
+            let (like, column) = (Some(schema), args.answer_column.clone());
+            let mut options = ReadOptions { answers: true, like, column, ..input.side_options() };
+            options.wanted.fields = group_column.is_some();
+            let answers = InputFiles::open(vec![path.clone()], options, &session.progress)?;
+            &mut WithAnswers {
+                puzzles,
+                answers,
+                group_column,
+                may_repeat: input.extract,
+                pairing: <_>::default(),
+            }
+        }
+    };
+
+    let (mut score, mut groups) = (Score::default(), HashMap::<Vec<u8>, Score>::new());
+    session.pass(source, &job, &encoder, |session, out, checked| {
+        let (records, name) = (&out.chunk.records, &out.chunk.records.schema.name);
+        let lacks_answers = grouped && checked.marks.len() != records.len();
+        ensure!(!lacks_answers, "{name}: --group-by needs answers: give --answers or --answer-column");
+        score += checked.score;
+        for (at, &mark) in checked.marks.iter().enumerate().take_while(|_| grouped) {
+            let group =
+                own_column.as_ref().map_or_else(|| Ok(out.chunk.groups.get(at)), |it| it.of(records, at))?;
+            match groups.get_mut(group) {
+                Some(score) => *score += mark,
+                None => *groups.entry(group.to_vec()).or_default() += mark,
+            }
+        }
+        session.write(&out.pending.rows)
+    })?;
+    totals::summarize(&mut session.summary, score, &groups);
+    session.end("passed")
 }

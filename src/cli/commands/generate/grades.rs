@@ -1,12 +1,10 @@
 //! The words of `--grade`, each perhaps with a share: `easy=9`.
 
-use crate::cli::options::one_of;
+use crate::cli::one_of;
+use crate::{Grade, Recipe};
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValue, TypedValueParser};
-use clap::error::ErrorKind;
-use clap::{Arg, Command};
-use lanedoku_core::generate::Recipe;
-use lanedoku_core::rating::Grade;
+use clap::{Arg, Command, Error, error::ErrorKind};
 use std::ffi::OsStr;
 
 pub(super) type GradeShare = (Grade, Option<f64>);
@@ -18,18 +16,13 @@ pub(super) struct GradeParser;
 impl TypedValueParser for GradeParser {
     type Value = GradeShare;
 
-    fn parse_ref(
-        &self,
-        command: &Command,
-        arg: Option<&Arg>,
-        value: &OsStr,
-    ) -> Result<GradeShare, clap::Error> {
+    fn parse_ref(&self, command: &Command, arg: Option<&Arg>, value: &OsStr) -> Result<GradeShare, Error> {
         let text = value.to_string_lossy();
         let (word, share) = text.split_once('=').map_or((&*text, None), |(word, share)| (word, Some(share)));
         let grade = one_of(&Grade::ALL, Grade::word).parse_ref(command, arg, word.as_ref())?;
         let share = share.map(str::parse).transpose().map_err(|_| {
             let message = format!("the share in '{text}' is no number: write it like easy=9,hard=1\n");
-            clap::Error::raw(ErrorKind::InvalidValue, message).with_cmd(command)
+            Error::raw(ErrorKind::InvalidValue, message).with_cmd(command)
         })?;
         Ok((grade, share))
     }

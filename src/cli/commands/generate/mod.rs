@@ -3,32 +3,23 @@
 mod grades;
 mod resume;
 
-use super::explain::Uniqueness;
-use crate::cli::files::create_partial_output;
-use crate::cli::gpu::GpuArgs;
-use crate::cli::options::{OutputArgs, RunArgs, count, hiding, one_of, seed_or_fresh};
-use crate::cli::results::{CORPUS_FORMATS, Results};
-use crate::cli::session::Session;
-use crate::cli::summary::Summary;
-use crate::cli::{Ended, is_closed_pipe};
-use crate::jobs::Worker;
-use crate::jobs::generate::Generate;
-use crate::pipeline;
-use anyhow::{Context, Result, anyhow, bail};
+use crate::cli::options::{OutputArgs, Uniqueness};
+use crate::cli::{Ended, Results, RunArgs, Session, count, one_of, results::CORPUS_FORMATS, seed_or_fresh};
+use crate::jobs::{Worker, generate::Generate};
+use crate::pipeline::{self, lock};
+use crate::{
+    Kind, Notation, Pattern, RatingRange, Recipe, Size, Status, Symbols, Symmetry, steps::Technique,
+};
+use anyhow::{Context, Error, Result, ensure};
 use grades::{GradeParser, GradeShare, with_grades};
-use lanedoku_core::any_grid::{Kind, Notation, Size, Symbols};
-use lanedoku_core::generate::{Pattern, Recipe};
-use lanedoku_core::steps::{RatingRange, Technique};
-use lanedoku_core::symmetry::Symmetry;
 use lanedoku_formats::record::Schema;
 use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder};
 use std::ffi::OsString;
 use std::ops::{Range, RangeInclusive};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Mutex;
 
 #[derive(clap::Args)]
 #[command(mut_args(|option| RESULTS.fit(option)))]
-#[command(mut_args(hiding(&["keep", "drop_failed"])))]
 pub(crate) struct Args {
     /// The number of puzzles
     #[arg(short = 'n', value_name = "N", default_value_t = 1, value_parser = count::<u64>)]
@@ -81,8 +72,6 @@ pub(crate) struct Args {
     output: OutputArgs,
     #[command(flatten)]
     run: RunArgs,
-    #[command(flatten)]
-    gpu: GpuArgs,
 }
 
 fn clue_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
@@ -92,50 +81,54 @@ fn clue_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
     Ok(number(least)?..=number(most)?)
 }
 
-const RESULTS: Results = Results { command: "generate", verb: "generated", formats: CORPUS_FORMATS };
+const RESULTS: Results =
+    Results { command: "generate", formats: CORPUS_FORMATS, lacks: &["keep", "drop_failed"] };
 
 pub(super) fn run(args: &Args, words: &[OsString]) -> Result<Ended> {
-    if args.output.keep {
-        bail!("generate has no input for --keep to keep");
-    }
-    let style = RESULTS.style(&args.output)?;
-    let seed = seed_or_fresh(args.seed);
-    let recipe = args.recipe(seed)?;
+    ensure!(!args.output.keep, "generate has no input for --keep to keep");
+    let (style, seed) = (RESULTS.style(&args.output)?, seed_or_fresh(args.seed));
     let kind = if args.pencilmarks { Kind::Pencilmarks } else { Kind::Clues(args.size) };
+    let recipe = args.recipe(seed)?;
     let job = Generate::new(kind, &recipe)?;
     let end =
         args.start.checked_add(args.number).context("--start and -n reach past the last index, 2^64 - 1")?;
-    let path = &args.output.output;
-    let session = Session::new(&args.run, &args.gpu, &[], &[path])?;
+    let mut session = Session::new(&args.run, &[], &[&args.output.output])?;
     let schema = Schema { notation: Notation::new(kind, args.symbols), ..Schema::default() };
-    let encoder =
-        RowEncoder::new(style, &Generate::columns(&recipe), &schema).map_err(|cause| anyhow!(cause))?;
-    let mut output = create_partial_output(path, &encoder)?;
+    let encoder = RowEncoder::new(style, &Generate::columns(&recipe), &schema).map_err(Error::msg)?;
+    session.create_partial(&args.output.output, &encoder)?;
 
-    let counts = Counts::default();
-    let work = |worker: &mut Worker, indices: Range<u64>| {
-        let attempted = |attempts, accepted| counts.add(&session, [0, attempts, accepted]);
-        let (made, mut rows) = (job.make(worker, indices, &attempted)?, EncodedRows::default());
-        made.rows(|fields| encoder.push(&mut rows, ResultRow::new(fields)));
-        Ok((rows, made.gave_up))
+    let (setup, progress, counts) =
+        (session.setup.clone(), session.progress.clone(), Mutex::new(Counts::default()));
+    let advance = |made, attempts, accepted| {
+        let mut all = lock(&counts);
+        *all = Counts {
+            made: all.made + made,
+            attempts: all.attempts + attempts,
+            accepted: all.accepted + accepted,
+        };
+        progress.advance(all.made, all.made, || format!(", {}", all.accepted_share()));
     };
-    session.progress.start(Some(args.number));
-    let ran = pipeline::over_indices(
-        &session.setup,
-        args.start..end,
-        job.chunk_sizes(),
-        work,
-        |(rows, gave_up)| {
-            session.write(&mut output, &rows)?;
-            counts.add(&session, [rows.count(), 0, 0]);
-            gave_up.map_or(Ok(()), |error| Err(error.into()))
-        },
-    );
-    ran.and_then(|()| session.end(counts.summary(args, seed), &mut [&mut output])).inspect_err(|error| {
-        if !is_closed_pipe(error, path) {
-            args.save_work(words, &session, &mut output, seed, error);
-        }
-    })
+    let work = |worker: &mut Worker, indices: Range<u64>| {
+        let made = job.make(worker, indices, &|attempts, accepted| advance(0, attempts, accepted))?;
+        let mut rows = EncodedRows::default();
+        made.rows(|fields| encoder.push(&mut rows, ResultRow::new(fields)));
+        Ok((rows, made.gave_up.map(crate::Error::from)))
+    };
+    progress.start(Some(args.number));
+    let ran = pipeline::over_indices(&setup, args.start..end, job.chunk_sizes(), work, |(rows, gave_up)| {
+        session.write(&rows)?;
+        advance(rows.count(), 0, 0);
+        gave_up.map_or(Ok(()), |error| Err(error.into()))
+    });
+
+    let (summary, counts) = (&mut session.summary, lock(&counts));
+    summary.seed = Some(seed);
+    summary.tally.add_successes(Status::Ok, args.number);
+    summary.figure("start", args.start);
+    summary.figure("acceptance", counts.acceptance());
+    summary.notes.extend((counts.acceptance() < 1.0).then(|| counts.accepted_share()));
+    ran.and_then(|()| session.end("generated"))
+        .inspect_err(|error| args.save_work(words, &mut session, error))
 }
 
 impl Args {
@@ -143,7 +136,7 @@ impl Args {
         let recipe = Recipe::new(seed)
             .symmetry(self.symmetry)
             .techniques(self.technique.iter().copied())
-            .uniqueness(self.uniqueness.is_used())
+            .uniqueness(self.uniqueness.is_used)
             .climb(self.climb)
             .uniform(self.uniform)
             .max_attempts(self.max_attempts);
@@ -156,37 +149,18 @@ impl Args {
 /// How far a run has come.
 #[derive(Default)]
 struct Counts {
-    made: AtomicU64,
-    attempts: AtomicU64,
-    accepted: AtomicU64,
+    made: u64,
+    attempts: u64,
+    accepted: u64,
 }
 
 impl Counts {
-    fn summary(&self, args: &Args, seed: u64) -> Summary {
-        let mut summary = Summary::of_new(RESULTS.verb, args.number, seed);
-        summary.figure("start", args.start);
-        summary.figure("acceptance", self.acceptance());
-        summary.notes.extend((self.acceptance() < 1.0).then(|| self.accepted_share()));
-        summary
-    }
-
     fn acceptance(&self) -> f64 {
-        match (self.accepted.load(Ordering::Relaxed), self.attempts.load(Ordering::Relaxed)) {
-            (_, 0) => 1.0,
-            (accepted, attempts) => accepted as f64 / attempts as f64,
-        }
+        if self.attempts == 0 { 1.0 } else { self.accepted as f64 / self.attempts as f64 }
     }
 
     fn accepted_share(&self) -> String {
         let percent = 100.0 * self.acceptance();
         format!("{percent:.*}% accepted", if percent < 1.0 { 4 } else { 1 })
-    }
-
-    /// Adds to the three counts, and shows them.
-    fn add(&self, session: &Session, [made, attempts, accepted]: [u64; 3]) {
-        self.attempts.fetch_add(attempts, Ordering::Relaxed);
-        self.accepted.fetch_add(accepted, Ordering::Relaxed);
-        let made = self.made.fetch_add(made, Ordering::Relaxed) + made;
-        session.progress.advance(made, made, || format!(", {}", self.accepted_share()));
     }
 }

@@ -1,34 +1,21 @@
 //! What is kept of a run that was cut short, and the command that goes on from there.
 
 use super::Args;
-use crate::cli::Cli;
 use crate::cli::console::{self, counted, quoted};
-use crate::cli::session::Session;
-use crate::error::Error;
-use clap::CommandFactory;
-use clap::parser::ValueSource;
-use lanedoku_core::generate::Recipe;
-use lanedoku_formats::write::{Output, WriteError, labelled};
+use crate::cli::{Cli, Session};
+use crate::{Error, Recipe, WriteError};
+use clap::{CommandFactory, parser::ValueSource};
+use lanedoku_formats::write::labelled;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The options that say how a run is carried out, and not what it makes.
 const NOT_REPEATED: [&str; 4] = ["threads", "simd", "report", "quiet"];
 
 impl Args {
     /// Keeps the whole rows of a run that failed, and says how to go on.
-    pub(super) fn save_work(
-        &self,
-        words: &[OsString],
-        session: &Session,
-        output: &mut Output,
-        seed: u64,
-        error: &anyhow::Error,
-    ) {
-        let (rows, kept) = session.salvage(output);
-        if rows == 0 {
-            return;
-        }
+    pub(super) fn save_work(&self, words: &[OsString], session: &mut Session, error: &anyhow::Error) {
+        let Some((rows, kept)) = session.salvage(&self.output.output, error) else { return };
         let first = counted(rows, "puzzle");
         console::say(&match &kept {
             Some(path) => format!("kept the first {first} in {}", path.display()),
@@ -36,13 +23,24 @@ impl Args {
             None if error.is::<WriteError>() => format!("wrote the first {first}; drop any rows after that"),
             None => format!("wrote the first {first}"),
         });
-        if rows < self.number {
-            let gave_up = matches!(error.downcast_ref(), Some(Error::GaveUp { .. }));
-            let attempts = self.max_attempts.saturating_mul(if gave_up { 10 } else { 1 });
-            let rest = self.rest_name(self.start + rows);
-            let command = self.command(words, seed, rows, attempts, kept.map(|_| rest).as_deref());
-            console::say(&format!("to go on: {command}"));
+        if rows == self.number {
+            return;
         }
+        let gave_up = matches!(error.downcast_ref(), Some(Error::GaveUp { .. }));
+        let attempts = self.max_attempts.saturating_mul(if gave_up { 10 } else { 1 });
+        let number = |number: u64| OsString::from(number.to_string());
+        let mut changed = vec![
+            ("number", Some(number(self.number - rows))),
+            ("seed", session.summary.seed.map(number)),
+            ("start", Some(number(self.start + rows))),
+            ("max_attempts", (attempts != Recipe::MAX_ATTEMPTS).then(|| number(attempts))),
+            ("output", kept.as_ref().map(|_| self.rest_name(self.start + rows).into())),
+        ];
+        changed.extend(NOT_REPEATED.map(|id| (id, None)));
+        // Without `-o`, the format that its name stood for must be spelled out.
+        let format = self.output.asked_format().ok().flatten().filter(|_| kept.is_none());
+        changed.extend(format.map(|format| ("format", Some(format.name().into()))));
+        console::say(&format!("to go on: {}", command(words, &changed)));
     }
 
     /// The name for the puzzles from this index on: `corpus.rest-04200.csv`. It sorts after `corpus.partial.csv`, and
@@ -54,48 +52,29 @@ impl Args {
         let first = name.map_or(path.clone(), |name| path.with_file_name(name.replacen(&earlier, "", 1)));
         labelled(&first, &format!("rest-{index:0width$}"))
     }
+}
 
-    /// The command that makes the puzzles after the first `done`. It repeats the options among `words`, whatever they are.
-    fn command(
-        &self,
-        words: &[OsString],
-        seed: u64,
-        done: u64,
-        attempts: u64,
-        output: Option<&Path>,
-    ) -> String {
-        let number = |number: u64| OsString::from(number.to_string());
-        // Without `-o`, the format that its name stood for must be spelled out.
-        let format = self.output.asked_format().ok().flatten().filter(|_| output.is_none());
-        let mut line = String::from("lanedoku generate");
-        let mut parser = Cli::command();
-        let parsed = parser.try_get_matches_from_mut(words).expect("they were parsed before");
-        let (name, given) = parsed.subcommand().expect("they start with this command");
-        for option in parser.find_subcommand(name).into_iter().flat_map(|command| command.get_arguments()) {
-            let value = match option.get_id().as_str() {
-                "number" => Some(number(self.number - done)),
-                "seed" => Some(number(seed)),
-                "start" => Some(number(self.start + done)),
-                "max_attempts" => (attempts != Recipe::MAX_ATTEMPTS).then(|| number(attempts)),
-                "format" if format.is_some() => format.map(|format| format.name().into()),
-                "output" => output.map(OsString::from),
-                id if NOT_REPEATED.contains(&id)
-                    || given.value_source(id) != Some(ValueSource::CommandLine) =>
-                {
-                    None
-                }
-                id => given.get_raw(id).map(|values| Vec::from_iter(values).join(",".as_ref())),
-            };
-            let (Some(value), long) = (value, option.get_long().unwrap_or_default()) else { continue };
-            // A value that starts with a dash would be taken for an option, unless `=` ties it to its own.
-            let tied = option.is_require_equals_set() || value.as_encoded_bytes().starts_with(b"-");
-            line += &match option.get_short() {
-                _ if !option.get_action().takes_values() => format!(" --{long}"),
-                _ if tied => format!(" --{long}={}", quoted(&value)),
-                Some(short) => format!(" -{short} {}", quoted(&value)),
-                None => format!(" --{long} {}", quoted(&value)),
-            };
-        }
-        line
+/// The command of these `words`, whatever its options are, with some of them given a new value or left out.
+fn command(words: &[OsString], changed: &[(&str, Option<OsString>)]) -> String {
+    let (mut parser, mut line) = (Cli::command(), String::from("lanedoku generate"));
+    let parsed = parser.try_get_matches_from_mut(words).expect("they were parsed before");
+    let (name, given) = parsed.subcommand().expect("they start with this command");
+    for option in parser.find_subcommand(name).into_iter().flat_map(|command| command.get_arguments()) {
+        let id = option.get_id().as_str();
+        let value = match changed.iter().find(|change| change.0 == id) {
+            Some((_, value)) => value.clone(),
+            None if given.value_source(id) != Some(ValueSource::CommandLine) => None,
+            None => given.get_raw(id).map(|values| Vec::from_iter(values).join(",".as_ref())),
+        };
+        let (Some(value), long) = (value, option.get_long().unwrap_or_default()) else { continue };
+        // A value that starts with a dash would be taken for an option, unless `=` ties it to its own.
+        let tied = option.is_require_equals_set() || value.as_encoded_bytes().starts_with(b"-");
+        line += &match option.get_short() {
+            _ if !option.get_action().takes_values() => format!(" --{long}"),
+            _ if tied => format!(" --{long}={}", quoted(&value)),
+            Some(short) => format!(" -{short} {}", quoted(&value)),
+            None => format!(" --{long} {}", quoted(&value)),
+        };
     }
+    line
 }

@@ -1,9 +1,9 @@
 //! A corpus's histograms as a picture: a panel for each, two side by side.
 
 use super::report::{Report, cells, titled};
-use crate::cli::console::thousands;
+use crate::Stats;
 use crate::cli::markup::{BLUE, BOLD, CHARACTER, FAINT, RIGHT, SMALL, SMALL_CENTRED, Svg};
-use crate::jobs::stats::Stats;
+use crate::cli::thousands;
 use lanedoku_core::steps::Tenths;
 
 const MARGIN: f64 = 20.0;

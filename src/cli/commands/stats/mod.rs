@@ -3,26 +3,13 @@
 mod chart;
 mod report;
 
-use super::explain::WorkArgs;
-use crate::cli::files::create_file;
-use crate::cli::gpu::GpuArgs;
 use crate::cli::groups::{GroupColumn, in_order};
-use crate::cli::inputs::InputFiles;
-use crate::cli::options::{InputArgs, RunArgs, count};
-use crate::cli::rows::RowWriter;
-use crate::cli::session::Session;
-use crate::cli::summary::Summary;
-use crate::cli::{Ended, sample};
-use crate::jobs::stats::{Counter, Facts};
-use crate::jobs::{Answers, Columns, Holds, Puzzle, Rows, Worker};
-use anyhow::{Result, anyhow, bail, ensure};
-use lanedoku_core::any_grid::AnyGrid;
-use lanedoku_core::engine::ChunkSizes;
-use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
-use lanedoku_core::steps::StepRules;
-use lanedoku_formats::read::ColumnRef;
-use lanedoku_formats::write::{OutputFormat, RowEncoder, Style};
+use crate::cli::{Ended, InputArgs, InputFiles, RunArgs, Session, count, options::WorkArgs, outputs, sample};
+use crate::jobs::Job;
+use crate::jobs::stats::{Counter, Describe};
+use crate::{ColumnRef, OutputFormat};
+use anyhow::{Error, Result, bail, ensure};
+use lanedoku_formats::write::{RowEncoder, Style};
 use report::Report;
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -56,8 +43,6 @@ pub(crate) struct Args {
     input: InputArgs,
     #[command(flatten)]
     run: RunArgs,
-    #[command(flatten)]
-    gpu: GpuArgs,
 }
 
 /// Each group counts its own classes, which takes 40 KiB at the least.
@@ -65,25 +50,21 @@ const MOST_GROUPS: usize = 1000;
 
 pub(super) fn run(args: &Args) -> Result<Ended> {
     let written = args.writer()?;
-    let session = Session::new(&args.run, &args.gpu, &args.input.paths_with(&[])?, &[&args.output])?;
+    let mut session = Session::new(&args.run, &args.input.paths_with(&[])?, &[&args.output])?;
     let (column, grouped) = (args.group_by.as_ref().map(GroupColumn), args.group_by.is_some());
     let mut options = args.input.with_solutions(&args.answer_column);
     (options.grouped, options.wanted.fields) = (grouped, grouped);
     let inputs = InputFiles::open(args.input.paths(), options, &session.progress)?;
-    let (schema, mut file) = (inputs.schema(), create_file(&args.output)?);
+    let (schema, mut file) = (inputs.schema(), outputs::create_file(&args.output)?);
     column.iter().try_for_each(|column| column.find(&schema).map(drop))?;
-    let (mut source, population) = sample::or_all(&session, inputs, args.sample, args.seed)?;
+    let (mut source, population) = sample::or_all(&mut session, inputs, args.sample, args.seed)?;
 
-    let full = (args.full || !args.work.rules().uniqueness).then(|| args.work.rules());
-    let sizes = if full.is_some() { ChunkSizes::SLOW } else { ChunkSizes::QUICK };
-    let no_rows = RowEncoder::new(Style::of(OutputFormat::Lines), &Columns::new(Holds::Text, &[]), &schema)
-        .map_err(|cause| anyhow!(cause))?;
-    let work = |worker: &mut Worker, out: &mut RowWriter| {
-        let facts = if out.chunk.is_ordinary() { facts::<Grid> } else { facts::<AnyGrid> };
-        facts(worker, out, full)
-    };
+    let rules = args.work.rules();
+    let job = Describe { full: (args.full || !rules.uniqueness).then_some(rules) };
+    let no_rows =
+        RowEncoder::new(Style::of(OutputFormat::Lines), &job.columns(), &schema).map_err(Error::msg)?;
     let (mut all, mut groups) = (Counter::default(), HashMap::<Vec<u8>, Counter>::new());
-    let tally = session.pass(&mut *source, sizes, &no_rows, work, |facts, out| {
+    session.pass(&mut *source, &job, &no_rows, |_, out, facts| {
         if let Some(column) = &column {
             for (at, facts) in out.pending.places.clone().zip(&facts) {
                 groups.entry(column.of(&out.chunk.records, at)?.into()).or_default().add(&[*facts])?;
@@ -101,33 +82,15 @@ pub(super) fn run(args: &Args) -> Result<Ended> {
         name: if others > 0 { format!("{name} and {others} more") } else { name },
         kind: schema.notation.kind(),
         population: population.filter(|&population| population > all.stats.records),
-        full: full.is_some(),
+        full: job.full.is_some(),
         stats: &all.stats,
-        groups: args.group_by.as_ref().map(|by| {
-            (by.to_string(), in_order(&groups).into_iter().map(|(value, it)| (value, &it.stats)).collect())
-        }),
+        column: args.group_by.as_ref().map(ToString::to_string),
+        groups: in_order(&groups).into_iter().map(|(value, group)| (value, &group.stats)).collect(),
     };
     session.progress.clear();
     file.write(written(&report).as_bytes())?;
-    if args.run.sync {
-        file.sync()?;
-    }
-    file.commit()?;
-    session.end(Summary::new("described", tally), &mut [])
-}
-
-/// The facts of the first records to do. Those that are not right are counted as failures.
-fn facts<P: Puzzle>(worker: &mut Worker, out: &mut RowWriter, full: Option<StepRules>) -> Result<Vec<Facts>> {
-    let mut all =
-        out.with_puzzles::<P, _>(Answers::Optional, |puzzles, _| Facts::of(worker, puzzles, full))?;
-    for (at, facts) in all.iter_mut().enumerate() {
-        if !out.is_readable(at) {
-            *facts = Facts::MALFORMED;
-        }
-        let is_unique = facts.status == Status::Unique;
-        out.count(at, if is_unique { facts.stored.unwrap_or(Status::Ok) } else { facts.status });
-    }
-    Ok(all)
+    session.texts.push(file);
+    session.end("described")
 }
 
 impl Args {

@@ -1,12 +1,11 @@
 //! A corpus's description as text, as JSON and as a dataset card.
 
-use crate::cli::console::{counted, thousands};
-use crate::cli::groups::name_of;
-use crate::cli::markup::{escaped, row};
-use crate::jobs::stats::{Histogram, Stats, tells_classes};
-use lanedoku_core::any_grid::Kind;
+use crate::cli::markup::{escaped, table};
+use crate::cli::{counted, groups::name_of, thousands};
+use crate::jobs::stats::Histogram;
+use crate::{Kind, Stats};
 use lanedoku_formats::read::printable;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 /// The length of the longest bar, in characters.
 const BAR: u64 = 40;
@@ -19,7 +18,8 @@ pub(super) struct Report<'a> {
     pub full: bool,
     pub stats: &'a Stats,
     /// The column of `--group-by`, and each of its values.
-    pub groups: Option<(String, Vec<(String, &'a Stats)>)>,
+    pub column: Option<String>,
+    pub groups: Vec<(String, &'a Stats)>,
 }
 
 impl Report<'_> {
@@ -27,21 +27,19 @@ impl Report<'_> {
     pub fn facts(&self) -> Vec<String> {
         let Stats { records, classes, repeats, solution_classes, solution_repeats, .. } = *self.stats;
         let all = format!("{} of {} Sudoku", counted(records, "record"), self.kind);
-        let mut facts = vec![match self.population {
-            Some(population) => format!(
-                "A random sample of {all}, out of {}. The whole may have more repeats.",
-                thousands(population)
-            ),
+        let mut facts = vec![match self.population.map(thousands) {
+            Some(whole) => {
+                format!("A random sample of {all}, out of {whole}. The whole may have more repeats.")
+            }
             None => all + ".",
         }];
-        let counts = [("puzzle", classes, repeats), ("solution", solution_classes, solution_repeats)];
-        for ((noun, classes, repeats), by_class) in counts.into_iter().zip(tells_classes(self.kind)) {
-            let (classes, repeats) =
-                (counted(classes, &format!("different {noun}")), counted(repeats, "repeat"));
-            let copies = if by_class { "also counts" } else { "does not count" };
-            facts.push(format!(
-                "{classes} and {repeats}; a relabelled or shuffled copy {copies} as a repeat."
-            ));
+        for (noun, kind, classes, repeats) in [
+            ("different puzzle", self.kind, classes, repeats),
+            ("different solution", self.kind.of_solutions(), solution_classes, solution_repeats),
+        ] {
+            let counts = format!("{} and {}", counted(classes, noun), counted(repeats, "repeat"));
+            let verdict = if kind.has_minlex() { "also counts" } else { "does not count" };
+            facts.push(format!("{counts}; a relabelled or shuffled copy {verdict} as a repeat."));
         }
         facts.push(match (self.stats.stored_solutions, self.stats.wrong_solutions) {
             (0, _) => "No solutions are stored.".into(),
@@ -57,11 +55,10 @@ impl Report<'_> {
 
     /// A header, and a row for each group.
     fn table_of_groups(&self) -> Option<Vec<Vec<String>>> {
-        let (column, groups) = self.groups.as_ref()?;
-        let grades = || self.stats.grades.keys();
+        let (column, grades) = (self.column.as_ref()?, || self.stats.grades.keys());
         let header = [column, "records", "repeats", "not unique", "wrong", "mean clues"].map(String::from);
         let mut rows = vec![header.into_iter().chain(grades().map(ToString::to_string)).collect()];
-        for (value, stats) in groups {
+        for (value, stats) in &self.groups {
             let failed =
                 stats.statuses.iter().filter(|(status, _)| !status.is_success()).map(|it| it.1).sum();
             let clues: u64 = stats.clues.iter().map(|(&clues, count)| clues as u64 * count).sum();
@@ -116,23 +113,17 @@ fn aligned(rows: &[Vec<String>], bar: usize) -> impl Iterator<Item = String> {
 }
 
 pub(super) fn json(report: &Report<'_>) -> String {
-    let object = |stats: &Stats| -> Map<String, Value> {
-        let numbers = stats.numbers().map(|(name, number)| (name.into(), number.into()));
-        let histograms = stats.histograms(report.full).into_iter();
-        numbers
-            .into_iter()
-            .chain(histograms.map(|(name, counts)| (name.into(), Value::from_iter(counts))))
-            .collect()
+    let object = |stats: &Stats| {
+        let numbers = stats.numbers().map(|(name, number)| (name, Value::from(number)));
+        let histograms = stats.histograms(report.full).into_iter().map(|it| (it.0, Value::from_iter(it.1)));
+        Value::from_iter(numbers.into_iter().chain(histograms))
     };
     let mut all = object(report.stats);
-    all.insert("sample_of".into(), report.population.into());
-    if let Some((_, groups)) = &report.groups {
-        all.insert(
-            "groups".into(),
-            groups.iter().map(|(value, stats)| (value.clone(), object(stats))).collect(),
-        );
+    all["sample_of"] = report.population.into();
+    if report.column.is_some() {
+        all["groups"] = report.groups.iter().map(|(value, stats)| (value, object(stats))).collect();
     }
-    format!("{:#}\n", Value::Object(all))
+    format!("{all:#}\n")
 }
 
 /// A `README.md` for a dataset on Hugging Face.
@@ -142,20 +133,19 @@ pub(super) fn card(report: &Report<'_>) -> String {
     let records = report.population.unwrap_or(report.stats.records);
     let size = SIZES[(records.max(100).ilog10() as usize - 2).min(SIZES.len() - 1)];
     // A JSON string is a YAML string too.
-    let name = Value::from(printable(&report.name));
+    let (name, title) = (Value::from(printable(&report.name)), escaped(&report.name));
     let mut card = format!(
-        "---\npretty_name: {name}\ntags:\n- sudoku\nsize_categories:\n- {size}\n---\n\n# {}\n\n",
-        escaped(&report.name)
+        "---\npretty_name: {name}\ntags:\n- sudoku\nsize_categories:\n- {size}\n---\n\n# {title}\n\n"
     );
     report.facts().iter().for_each(|fact| card += &format!("- {fact}\n"));
     for (name, counts) in report.histograms() {
-        card += &format!("\n## {}\n\n| | records | share | |\n|---|--:|--:|---|\n", titled(name));
-        card.extend(cells(&counts).iter().map(row));
+        let header = Vec::from(["", "records", "share", ""].map(String::from));
+        card +=
+            &format!("\n## {}\n\n{}", titled(name), table(&[vec![header], cells(&counts)].concat(), 1..3));
     }
-    if let Some(rows) = report.table_of_groups() {
-        card += &format!("\n## Groups\n\n{}|---|{}\n", row(&rows[0]), "--:|".repeat(rows[0].len() - 1));
-        card.extend(rows[1..].iter().map(row));
-    }
+    card.extend(
+        report.table_of_groups().map(|rows| format!("\n## Groups\n\n{}", table(&rows, 1..usize::MAX))),
+    );
     let scale = " Grades and ratings follow the scale of Sudoku Explainer 1.2.1: easy is under 1.5, medium to 2.3, hard to 4.4, \
         fiendish is above that, and extreme needs trials within trials.";
     let scale = if report.stats.grades.is_empty() { "" } else { scale };

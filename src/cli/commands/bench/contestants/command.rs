@@ -31,32 +31,22 @@ impl FromStr for PeerProgram {
     }
 }
 
-/// Whether a shell would see a `<` or `>`: one that is neither quoted nor escaped.
+/// Whether a shell would see a `<` or `>`. If one is neither quoted nor escaped, a space in its place splits words.
 fn redirects(command: &str) -> bool {
-    let (mut characters, mut quote) = (command.chars(), None);
-    while let Some(character) = characters.next() {
-        match (character, quote) {
-            ('<' | '>', None) => return true,
-            ('\\', None | Some('"')) => drop(characters.next()),
-            ('\'' | '"', None) => quote = Some(character),
-            (_, Some(opening)) if character == opening => quote = None,
-            _ => {}
-        }
-    }
-    false
+    let spaced = |text: &str| text.replace(['<', '>'], " ");
+    shlex::split(&spaced(command))
+        != shlex::split(command).map(|words| words.iter().map(|it| spaced(it)).collect())
 }
 
 impl PeerProgram {
     /// Without `{in}` the puzzles are its standard input, and without `{out}` its standard output is read.
     pub(super) fn command(&self, input: &Path, output: &Path) -> io::Result<Command> {
         let mentions = |mark| self.words.iter().any(|word| word.to_string_lossy().contains(mark));
-        let fill = |word: &OsString| match word.to_str() {
-            Some(text) => {
-                let pieces =
-                    text.split("{in}").map(|piece| piece.replace("{out}", &output.to_string_lossy()));
-                pieces.collect::<Vec<_>>().join(&input.to_string_lossy()).into()
-            }
-            None => word.clone(),
+        let (input_name, output_name) = (input.to_string_lossy(), output.to_string_lossy());
+        let fill = |word: &OsString| {
+            let Some(text) = word.to_str() else { return word.clone() };
+            let pieces = text.split("{in}").map(|piece| piece.replace("{out}", &output_name));
+            Vec::from_iter(pieces).join(&input_name).into()
         };
         let mut command = Command::new(&self.words[0]);
         command.args(self.words[1..].iter().map(fill));

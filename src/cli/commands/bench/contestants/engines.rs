@@ -3,21 +3,14 @@
 //! A GPU needs millions of puzzles to reach its speed. So its pass goes through the set many times over.
 //! Every puzzle is sent, even where a normal run would keep it on the CPU.
 
-use super::Arena;
-use crate::cli::commands::bench::contest::{Contestant, Entry, Solved, Task, Unsolved};
-use crate::cli::commands::bench::set::Set;
-use crate::cli::commands::bench::watchdog::within;
-use crate::error::Error;
-use crate::jobs::solve::{GridsOf, solve};
-use crate::jobs::{Puzzle, Setup, Worker};
+use crate::cli::commands::bench::contest::{Entry, Solver, Task};
+use crate::cli::commands::bench::{Arena, measurement::Timing, set::Set, watchdog::within};
+use crate::jobs::{Puzzle, Setup, Worker, solve::Solve};
 use crate::os::signals;
 use crate::pipeline::{GPU_RECORDS, lock};
+use crate::{AnyGrid, Engine, Error, Grid, GridsOf, Status};
 use anyhow::{Result, ensure};
-use lanedoku_core::any_grid::AnyGrid;
-use lanedoku_core::cancel::{Cancel, Cancelled};
-use lanedoku_core::engine::{Engine, Goal, why_no_solution};
-use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
+use lanedoku_core::cancel::Cancel;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -25,92 +18,106 @@ use std::time::{Duration, Instant};
 /// The warm-up lengthens a GPU's pass until it takes this long, so that its start and end count for little.
 const LONG_ENOUGH: Duration = Duration::from_millis(400);
 
-/// A choice of `--engine`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum OurSolver {
-    /// An engine that is given many puzzles in a call.
-    Batch(Engine),
-    /// A call for each puzzle, as [`crate::solve`] and the C library's `lanedoku_solve_one` make.
-    OneAtATime,
-}
-
-impl OurSolver {
-    pub fn name(self) -> &'static str {
-        match self {
-            OurSolver::Batch(engine) => engine.name(),
-            OurSolver::OneAtATime => "one-at-a-time",
-        }
-    }
-
-    fn is_fast(self) -> bool {
-        matches!(self, OurSolver::Batch(engine) if engine.is_vectorised())
-    }
-}
+/// The word of `--engine` for a call of the lanes for each puzzle, as [`crate::solve`] makes.
+pub(crate) const ONE_AT_A_TIME: &str = "one-at-a-time";
 
 /// An entry for each solver asked for, at each SIMD level if it uses SIMD.
-pub(super) fn enter<'a>(arena: &'a Arena<'a>, set: &Set) -> Result<Vec<Entry<'a>>> {
-    let (mut solvers, is_ordinary) = (arena.args.solvers(), set.get(0).kind().is_ordinary());
+pub(in crate::cli::commands::bench) fn enter<'a>(arena: &'a Arena, set: &Set) -> Result<Vec<Entry<'a>>> {
+    let (mut names, is_ordinary) = (arena.args.solvers(), set.get(0).kind().is_ordinary());
+    let named = |name: &str| Engine::ALL.into_iter().find(|engine| engine.name() == name);
+    let is_fast = |name: &str| named(name).is_some_and(Engine::is_vectorised);
     // Other kinds of puzzle have one engine, which stands for both of the fast ones.
-    if !is_ordinary && !solvers.is_empty() {
-        let is_asked = solvers.iter().any(|solver| solver.is_fast());
+    if !is_ordinary && !names.is_empty() {
+        let is_asked = names.iter().any(|name| is_fast(name));
         ensure!(is_asked, "every engine but planes and lanes is for ordinary 9x9 puzzles only");
-        solvers = vec![OurSolver::Batch(Engine::Lanes)];
+        names = vec![Engine::Lanes.name()];
     }
     let mut entries = Vec::new();
-    for solver in solvers {
-        let uses_simd = solver.is_fast() || solver == OurSolver::OneAtATime;
-        for &simd in if uses_simd { &arena.args.simd[..] } else { &arena.args.simd[..1] } {
+    for name in names {
+        let engine = named(name).unwrap_or(Engine::Lanes);
+        for &simd in if engine.is_vectorised() { &arena.args.simd[..] } else { &arena.args.simd[..1] } {
             let level = simd.detect().ok_or(Error::Simd(simd))?;
             let setup = Setup { level, gpu: None, ..arena.session.setup.clone() };
-            let mut entry = match is_ordinary {
-                true => Entry::new(solver.name(), InMemory::<Grid>::new(arena, solver, setup)?),
-                false => Entry::new(solver.name(), InMemory::<AnyGrid>::new(arena, solver, setup)?),
-            };
-            entry.measurement.simd = uses_simd.then_some(simd);
+            let solver = if is_ordinary { on_cpu::<Grid> } else { on_cpu::<AnyGrid> };
+            let job = Solve { engine, goal: arena.args.goal() };
+            let mut entry = Entry::new(name, solver(job, setup, name == ONE_AT_A_TIME)?);
+            entry.row.simd = engine.is_vectorised().then_some(simd);
             // The planes and the lanes are what the others are held against, so they always get the whole set.
-            entry.patience = (!solver.is_fast()).then(|| arena.patience());
+            entry.patience = (!is_fast(name)).then(|| arena.patience());
             entries.push(entry);
         }
     }
-    if is_ordinary {
-        entries.extend(enter_gpu(arena)?);
-    }
+    let Some(gpu) = arena.session.setup.gpu.as_ref().filter(|_| is_ordinary) else { return Ok(entries) };
+    gpu.insist();
+    let job = Solve { engine: Engine::Planes, goal: arena.args.goal() };
+    // The first job waits for the device to open. If there is none to be had, that is a warning and no row.
+    job.solutions(&mut arena.session.setup.worker(), &[Grid::UNREADABLE])?;
+    arena.session.warn_of_gpu();
+    let mut entry = Entry::new("gpu", on_gpu(job, arena.session.setup.clone())?);
+    (entry.row.note, entry.takes_calls) = (gpu.report().name, false);
+    entries.extend(gpu.report().failure.is_none().then_some(entry));
     Ok(entries)
 }
 
-/// The row of the GPU, if one was asked for. If there is none to be had, that is a warning and no row.
-fn enter_gpu<'a>(arena: &'a Arena<'a>) -> Result<Option<Entry<'a>>> {
-    let setup = &arena.session.setup;
-    let Some(gpu) = &setup.gpu else { return Ok(None) };
-    gpu.insist();
-    // The first job waits for the device to open.
-    solve(&mut setup.worker(), Engine::Planes, arena.args.goal(), &[Grid::UNREADABLE])?;
-    arena.session.warn_of_gpu();
-    let host = InMemory::new(arena, OurSolver::Batch(Engine::Planes), setup.clone())?;
-    let (mut entry, report) = (Entry::new("gpu", OnGpu { host, list: Vec::new() }), gpu.report());
-    entry.measurement.note = report.name;
-    Ok(report.failure.is_none().then_some(entry))
+fn on_cpu<P: Puzzle>(job: Solve, setup: Setup, is_one_at_a_time: bool) -> Result<Solver<'static>> {
+    let mut team = Team::<P>::new(job, setup)?;
+    Ok(Box::new(move |set, Task { puzzles: some, limit, mut guesses }| {
+        let (cancel, puzzles) = (team.setup.cancel.clone(), &P::all_in(&set.puzzles)[some.clone()]);
+        let mut work = || match &mut guesses {
+            Some(guesses) => team.count_guesses(set, some.clone(), guesses),
+            None => team.time(puzzles, 8, if is_one_at_a_time { 1 } else { puzzles.len() }, 1),
+        };
+        let timing = match limit {
+            Some(limit) => within(limit, &cancel, || cancel.set(), work).0,
+            None => work(),
+        };
+        if cancel.is_set() {
+            team.renew_workers();
+        }
+        if timing.puzzles > 0 && guesses.is_none() {
+            set.verify(some.start, &team.answers)?;
+        }
+        Ok(timing)
+    }))
 }
 
-struct InMemory<'a, P> {
-    arena: &'a Arena<'a>,
-    solver: OurSolver,
+fn on_gpu(job: Solve, setup: Setup) -> Result<Solver<'static>> {
+    // The list has copies of the set, one after the other. The answers to the first are verified.
+    let (mut team, mut list, mut rounds) = (Team::new(job, setup)?, Vec::new(), 1);
+    Ok(Box::new(move |set, task| {
+        if list.is_empty() {
+            list.clone_from(&set.puzzles.grids);
+        }
+        loop {
+            let timing = team.time(&list, 1, list.len(), rounds);
+            if let Some(failure) = team.setup.gpu.as_ref().and_then(|gpu| gpu.report().failure) {
+                return Err(failure);
+            } else if task.guesses.is_none() || timing.time >= LONG_ENOUGH || timing.puzzles == 0 {
+                return set.verify(0, &team.answers).map(|()| timing);
+            }
+            match (2 * list.len()).min(GPU_RECORDS) / set.len() {
+                copies if copies * set.len() > list.len() => list = set.puzzles.grids.repeat(copies),
+                _ => rounds *= 2,
+            }
+        }
+    }))
+}
+
+/// A worker for each thread, and their last answers.
+struct Team<P> {
+    job: Solve,
     /// Its flag stops the workers. That cannot be cleared, so both are replaced once it is set.
     setup: Setup,
-    /// For each thread.
     workers: Vec<Mutex<Worker>>,
-    /// How often a thread solves each piece that it takes.
-    rounds: usize,
     answers: GridsOf<P>,
 }
 
-impl<'a, P: Puzzle> InMemory<'a, P> {
-    fn new(arena: &'a Arena<'a>, solver: OurSolver, setup: Setup) -> Result<InMemory<'a, P>> {
+impl<P: Puzzle> Team<P> {
+    fn new(job: Solve, setup: Setup) -> Result<Team<P>> {
         setup.threads.pool()?;
-        let mut new =
-            InMemory { arena, solver, setup, workers: Vec::new(), rounds: 1, answers: GridsOf::default() };
-        new.renew_workers();
-        Ok(new)
+        let mut team = Team { job, setup, workers: Vec::new(), answers: GridsOf::default() };
+        team.renew_workers();
+        Ok(team)
     }
 
     fn renew_workers(&mut self) {
@@ -118,45 +125,38 @@ impl<'a, P: Puzzle> InMemory<'a, P> {
         self.workers = (0..self.setup.threads.count()).map(|_| Mutex::new(self.setup.worker())).collect();
     }
 
-    /// Each puzzle's guesses, and the time that it took to count them.
-    fn count_guesses(&self, set: &Set, some: Range<usize>) -> Result<Solved, Unsolved> {
-        let (solvers, args) = (&mut lock(&self.workers[0]).solvers, self.arena.args);
-        let began = Instant::now();
-        let guesses = match (set.puzzles.grids.get(some.clone()), self.solver) {
-            (None, _) => solvers.any_lanes.guesses(args.goal(), &set.puzzles.any_grids[some]),
-            (Some(puzzles), OurSolver::Batch(engine)) => solvers.get(engine).guesses(args.goal(), puzzles),
-            (Some(puzzles), OurSolver::OneAtATime) => {
-                let lanes = &mut solvers.planes.lanes;
-                puzzles.iter().map(|puzzle| Ok(lanes.solve_one(puzzle, args.limit())?.guesses)).collect()
-            }
+    fn count_guesses(&self, set: &Set, some: Range<usize>, all: &mut Vec<u64>) -> Timing {
+        let (solvers, began) = (&mut lock(&self.workers[0]).solvers, Instant::now());
+        let guesses = match set.puzzles.grids.get(some.clone()) {
+            Some(puzzles) => solvers.get(self.job.engine).guesses(self.job.goal, puzzles),
+            None => solvers.any_lanes.guesses(self.job.goal, &set.puzzles.any_grids[some]),
         };
-        let time = began.elapsed();
-        Ok(Solved { time, guesses: guesses.map_err(|Cancelled| Unsolved::OutOfTime(time))? })
+        all.extend(guesses.iter().flatten());
+        Timing { puzzles: guesses.map_or(0, |guesses| guesses.len()), time: began.elapsed() }
     }
 
-    /// The time to fill in the answers. The puzzles are cut into so many pieces for each thread.
-    fn time(&mut self, puzzles: &[P], pieces_each: usize) -> Result<Duration, Unsolved> {
-        let InMemory { arena, solver, setup, workers, rounds, answers } = self;
+    /// Fills in the answers. The puzzles are cut into so many pieces for each thread. A thread solves each piece that it
+    /// takes so many `rounds` over, in calls of up to `at_once` puzzles.
+    fn time(&mut self, puzzles: &[P], pieces_each: usize, at_once: usize, rounds: usize) -> Timing {
+        let Team { job, setup, workers, answers: GridsOf { grids, statuses } } = self;
         // No answer of an earlier pass may stand in for one that is missing.
-        answers.grids.clear();
-        answers.grids.resize(puzzles.len(), puzzles[0].no_solution());
-        answers.statuses.resize(puzzles.len(), Status::Ok);
+        grids.clear();
+        grids.resize(puzzles.len(), puzzles[0].no_solution());
+        statuses.resize(puzzles.len(), Status::Ok);
         // Waking a thread takes longer than most puzzles.
         let pool = setup.threads.pool().ok().flatten().filter(|_| puzzles.len() > 1);
         let size = puzzles.len().div_ceil(pool.map_or(1, |_| pieces_each * workers.len()));
-        let places = answers.grids.chunks_mut(size).zip(answers.statuses.chunks_mut(size));
-        let pieces = Mutex::new(puzzles.chunks(size).zip(places));
+        let pieces =
+            Mutex::new(puzzles.chunks(size).zip(grids.chunks_mut(size).zip(statuses.chunks_mut(size))));
         let work = |thread: usize| {
             let mut worker = lock(&workers[thread]);
-            for (puzzles, (solutions, statuses)) in std::iter::from_fn(|| lock(&pieces).next()) {
-                (0..*rounds).try_for_each(|_| match (*solver, P::ordinary(puzzles)) {
-                    (OurSolver::Batch(engine), _) => {
-                        P::solve(&mut worker, engine, arena.args.goal(), puzzles, solutions, statuses)
-                    }
-                    (_, puzzles) => {
-                        one_at_a_time(&mut worker, arena, puzzles.unwrap_or_default(), solutions, statuses)
-                    }
-                })?;
+            for (puzzles, (grids, statuses)) in std::iter::from_fn(|| lock(&pieces).next()) {
+                for _ in 0..rounds {
+                    let mut calls = puzzles
+                        .chunks(at_once)
+                        .zip(grids.chunks_mut(at_once).zip(statuses.chunks_mut(at_once)));
+                    calls.try_for_each(|(puzzles, out)| P::solve(&mut worker, puzzles, *job, out))?;
+                }
             }
             Ok(())
         };
@@ -165,86 +165,7 @@ impl<'a, P: Puzzle> InMemory<'a, P> {
             Some(pool) => pool.broadcast(|thread| work(thread.index())).into_iter().collect(),
             None => work(0),
         };
-        let time = began.elapsed();
         // Solving fails only if it is stopped.
-        ended.map(|()| time).map_err(|_| Unsolved::OutOfTime(time))
-    }
-}
-
-fn one_at_a_time<P: Puzzle>(
-    worker: &mut Worker,
-    arena: &Arena,
-    puzzles: &[Grid],
-    solutions: &mut [P],
-    statuses: &mut [Status],
-) -> Result<(), Error> {
-    for (puzzle, (solution, status)) in puzzles.iter().zip(solutions.iter_mut().zip(statuses)) {
-        let found = worker.solvers.planes.lanes.solve_one(puzzle, arena.args.limit())?;
-        *solution = found.solution.unwrap_or(Grid::EMPTY).into();
-        *status = match (found.count, arena.args.goal()) {
-            (0, _) => why_no_solution(puzzle),
-            (_, Goal::First) => Status::Solved,
-            (1, Goal::Unique) => Status::Unique,
-            (_, Goal::Unique) => Status::Multiple,
-        };
-    }
-    Ok(())
-}
-
-impl<P: Puzzle> Contestant for InMemory<'_, P> {
-    fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
-        let (stop, cancel) = (self.setup.cancel.clone(), &self.arena.session.setup.cancel);
-        let mut work = || match task.warming_up {
-            true => self.count_guesses(set, task.puzzles.clone()),
-            false => self.time(&P::all_in(&set.puzzles)[task.puzzles.clone()], 8).map(Solved::after),
-        };
-        let solved = match task.limit {
-            Some(limit) => within(limit, cancel, || stop.set(), work).0,
-            None => work(),
-        };
-        if stop.is_set() {
-            self.renew_workers();
-        }
-        if solved.is_ok() && !task.warming_up {
-            set.verify(task.puzzles.start, &self.answers.grids, &self.answers.statuses)?;
-        }
-        solved
-    }
-}
-
-struct OnGpu<'a> {
-    host: InMemory<'a, Grid>,
-    /// Copies of the set, one after the other. The answers to the first are verified.
-    list: Vec<Grid>,
-}
-
-impl Contestant for OnGpu<'_> {
-    fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
-        if self.list.is_empty() {
-            self.list.clone_from(&set.puzzles.grids);
-        }
-        loop {
-            let time = self.host.time(&self.list, 1)?;
-            if let Some(failure) = self.host.setup.gpu.as_ref().and_then(|gpu| gpu.report().failure) {
-                return Err(failure.into());
-            } else if !task.warming_up || time >= LONG_ENOUGH {
-                set.verify(0, &self.host.answers.grids, &self.host.answers.statuses)?;
-                return Ok(Solved::after(time));
-            }
-            let copies = (2 * self.list.len()).min(GPU_RECORDS) / set.len();
-            if copies * set.len() > self.list.len() {
-                self.list = set.puzzles.grids.repeat(copies);
-            } else {
-                self.host.rounds *= 2;
-            }
-        }
-    }
-
-    fn takes_single_calls(&self) -> bool {
-        false
-    }
-
-    fn repeats(&self, set: &Set) -> usize {
-        self.host.rounds * (self.list.len() / set.len())
+        Timing { time: began.elapsed(), puzzles: ended.map_or(0, |()| rounds * puzzles.len()) }
     }
 }

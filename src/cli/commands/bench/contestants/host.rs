@@ -8,9 +8,9 @@
 //!   bench ◄── "\nlanedoku-host NANOSECONDS\n" ────────  on standard output, amid whatever the peer prints
 //! ```
 
+use crate::{AnyGrid, Grid};
 use anyhow::{Result, anyhow};
-use lanedoku_core::any_grid::AnyGrid;
-use lanedoku_core::grid::{Grid, cell_value};
+use lanedoku_core::grid::cell_value;
 use libloading::Library;
 use memmap2::MmapMut;
 use std::ffi::{OsStr, c_char};

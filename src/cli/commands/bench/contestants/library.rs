@@ -1,15 +1,12 @@
 //! Other solvers as functions in shared libraries, which a [host](super::host) process calls.
 
-use super::Arena;
 use super::host::{self, REPLY, Slot};
-use super::probes::Probes;
-use super::process::Folder;
-use crate::cli::commands::bench::contest::{Contestant, Entry, Solved, Task, Unsolved};
+use super::{probes::Probes, process::Folder};
+use crate::cli::commands::bench::contest::{Entry, Task};
 use crate::cli::commands::bench::set::{Set, ordinary, verify};
-use crate::os::process::kill_group;
-use anyhow::{Context, Result};
-use lanedoku_core::any_grid::Size;
-use lanedoku_core::status::Status;
+use crate::cli::commands::bench::{Arena, measurement::Timing};
+use crate::{Size, Status, os::process::kill_group};
+use anyhow::{Context, Result, ensure};
 use memmap2::MmapMut;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::ops::Range;
@@ -40,24 +37,36 @@ impl FromStr for PeerLibrary {
 }
 
 /// Loads the library, and under `--unique` gives it the probes.
-pub(super) fn enter<'a>(arena: &'a Arena<'a>, peer: &PeerLibrary, set: &Set) -> Result<Entry<'a>> {
-    let first = set.get(0);
-    anyhow::ensure!(first.size() == Size::NINE, "--peer-lib is for 9x9 puzzles and pencilmarks only");
-    let probes = match arena.args.unique {
-        true => Probes::new(arena.seed).map(|all| [all.several, all.none].concat())?,
-        false => Vec::new(),
-    };
-    let probes = Set::of(arena, ordinary(probes))?;
+pub(in crate::cli::commands::bench) fn enter<'a>(
+    arena: &'a Arena,
+    peer: &PeerLibrary,
+    set: &Set,
+) -> Result<Entry<'a>> {
+    let (first, unique) = (set.get(0), arena.args.unique);
+    ensure!(first.size() == Size::NINE, "--peer-lib is for 9x9 puzzles and pencilmarks only");
+    let probes = unique.then(|| Probes::new(arena.seed)).transpose()?;
+    let probes = Set::of(arena, ordinary(probes.map_or(Vec::new(), |all| [all.several, all.none].concat())))?;
     let mut host = Host::start(arena, peer, set.len().max(probes.len()), Slot::size(&first))?;
-    let tried = host.reply().and_then(|_| host.call(&probes, 0..probes.len(), arena.args.limit()));
+    let limit = if unique { 2 } else { 1 };
+    let failure = host.reply().and_then(|_| host.call(&probes, 0..probes.len(), limit)).err();
 
-    let mut entry = Entry::new(&peer.name, host);
+    let solver = move |set: &Set, Task { puzzles, guesses, .. }: Task| {
+        // By the convention, only a call with a limit of 1 has to write its solution. tdoku writes no other.
+        if guesses.is_some() && unique {
+            host.call(set, puzzles.clone(), 1)?;
+        }
+        let timing = Timing { time: host.call(set, puzzles.clone(), limit)?, puzzles: puzzles.len() };
+        if let Some(guesses) = guesses {
+            guesses.extend(
+                Slot::all(&mut host.slots, host.slot_size, puzzles).filter_map(|slot| slot.guesses()),
+            );
+        }
+        Ok(timing)
+    };
+    let mut entry = Entry::new(&peer.name, Box::new(solver));
     entry.patience = Some(arena.patience().min(arena.longest_peer_task()));
-    entry.measurement.is_peer = true;
-    entry.measurement.note = (arena.args.threads() > 1).then(|| "one thread".into());
-    if let Err(cause) = tried {
-        entry.measurement.fail(cause);
-    }
+    (entry.row.is_peer, entry.row.failure) = (true, failure);
+    entry.row.note = (arena.threads() > 1).then(|| "one thread".into());
     Ok(entry)
 }
 
@@ -72,30 +81,22 @@ struct Host<'a> {
     folder: Folder,
 }
 
-impl Contestant for Host<'_> {
-    fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
-        // By the convention, only a call with a limit of 1 has to write its solution. tdoku writes no other.
-        if task.warming_up && self.arena.args.unique {
-            self.call(set, task.puzzles.clone(), 1)?;
-        }
-        let time = self.call(set, task.puzzles.clone(), self.arena.args.limit())?;
-        let slots = Slot::all(&mut self.slots, self.slot_size, task.puzzles.clone());
-        Ok(Solved { time, guesses: slots.filter_map(|slot| slot.guesses()).collect() })
-    }
-}
-
 impl<'a> Host<'a> {
     fn start(arena: &'a Arena<'a>, peer: &PeerLibrary, slots: usize, slot_size: usize) -> Result<Host<'a>> {
         let (folder, words) = (Folder::new()?, arena.ourselves()?);
-        let path = folder.file("slots");
+        let (path, mut command) = (folder.file("slots"), Command::new(&words[0]));
         let slots = host::map(&path, slots * slot_size)
             .with_context(|| format!("cannot create {}", path.display()))?;
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).args(["bench", "--host-peer-lib"]);
-        command.arg(&peer.file).arg(&peer.symbol).arg(path);
+        command
+            .args(&words[1..])
+            .args(["bench", "--host-peer-lib"])
+            .arg(&peer.file)
+            .arg(&peer.symbol)
+            .arg(path);
         let mut child = folder.start(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
-        let (requests, replies) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Ok(Host { arena, child, requests, replies: BufReader::new(replies), slots, slot_size, folder })
+        let requests = child.stdin.take().expect("it is piped");
+        let replies = BufReader::new(child.stdout.take().expect("it is piped"));
+        Ok(Host { arena, child, requests, replies, slots, slot_size, folder })
     }
 
     /// The time in which the peer answers these puzzles rightly.

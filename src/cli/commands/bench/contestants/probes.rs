@@ -1,9 +1,8 @@
 //! Puzzles that show whether a peer proves uniqueness. One that stops at the first solution gets every proper
 //! puzzle right, in about half the time.
 
+use crate::{Batch, Grid, Recipe};
 use anyhow::{Context, Result};
-use lanedoku_core::generate::Recipe;
-use lanedoku_core::grid::Grid;
 
 /// Of each kind.
 const PROBES: u64 = 8;
@@ -20,7 +19,7 @@ pub(super) struct Probes {
 
 impl Probes {
     pub fn new(seed: u64) -> Result<Probes> {
-        let batch = crate::Batch::new().threads(1);
+        let batch = Batch::new().threads(1);
         let minimal = batch.generate(&Recipe::new(seed), 0..PROBES)?;
         let (mut several, mut none) = (Vec::new(), Vec::new());
         for (puzzle, solution) in minimal.puzzles.iter().zip(&minimal.solutions) {

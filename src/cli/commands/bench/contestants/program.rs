@@ -1,19 +1,15 @@
 //! Other solvers as whole processes, in turns with `lanedoku solve` on the same puzzles.
 
-use super::probes::Probes;
-use super::process::{Folder, text_of};
-use super::{Arena, PeerProgram};
-use crate::cli::commands::bench::contest::{Contestant, Entry, Solved, Task, Unsolved};
+use super::{command::PeerProgram, probes::Probes, process::Folder};
+use crate::cli::commands::bench::contest::{Entry, Task};
 use crate::cli::commands::bench::set::{Set, ordinary, verify, wrong_answer};
-use crate::reader::{Reader, Record};
+use crate::cli::commands::bench::{Arena, measurement::Timing};
+use crate::{Grid, Reader, Record, Status};
 use anyhow::{Result, ensure};
-use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
 use lanedoku_formats::record::Column;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
@@ -27,12 +23,12 @@ const LARGEST_SET: usize = 2_000_000;
 /// `lanedoku solve` and the peer programs, and the set for them. `trial` is a set of the same input.
 ///
 /// Solvers disagree on how to say that there is no solution, so the set has only puzzles that have one.
-pub(crate) fn whole_processes<'a>(
-    arena: &'a Arena<'a>,
+pub(in crate::cli::commands::bench) fn enter<'a>(
+    arena: &'a Arena,
     input: Column,
     trial: &Set,
 ) -> Result<(Vec<Entry<'a>>, Set)> {
-    let Arena { session, args, .. } = arena;
+    let args = arena.args;
     let began = Instant::now();
     let Set { puzzles, verdicts } = Set::of(arena, input)?;
     let each = began.elapsed().div_f64(verdicts.len() as f64);
@@ -40,23 +36,22 @@ pub(crate) fn whole_processes<'a>(
     let solvable = Vec::from_iter(solvable.map(|(puzzle, _)| puzzle));
     ensure!(!solvable.is_empty(), "no puzzle can be solved as asked, so there is nothing to give a peer");
 
-    let (mut ours, start_up) = enter(arena, lanedoku_solve(arena)?, &solvable)?;
-    (ours.patience, ours.measurement.is_peer) = (None, false);
-    let mut entries = Vec::from_iter((!arena.args.solvers().is_empty()).then_some(ours));
-    for peer in &arena.args.peer {
-        entries.push(enter(arena, peer.clone(), &solvable)?.0);
+    let (mut ours, start_up) = try_out(arena, lanedoku_solve(arena)?, &solvable)?;
+    (ours.patience, ours.row.is_peer) = (None, false);
+    let mut entries = Vec::from_iter((!args.solvers().is_empty()).then_some(ours));
+    for peer in &args.peer {
+        entries.push(try_out(arena, peer.clone(), &solvable)?.0);
     }
 
     // Doubling keeps each puzzle as frequent as the next, and the size the same from run to run, mostly.
-    let wanted =
-        (START_UPS * start_up * session.setup.threads.count() as u32).div_duration_f64(each) as usize;
+    let wanted = (START_UPS * start_up * arena.threads() as u32).div_duration_f64(each) as usize;
     let copies = wanted.div_ceil(solvable.len()).next_power_of_two().min(LARGEST_SET / solvable.len());
     let grown = (!args.no_permute).then(|| trial.len().max(copies * solvable.len()));
     Ok((entries, Set::draw(arena, &ordinary(solvable), args.puzzles.or(grown))?))
 }
 
 fn lanedoku_solve(arena: &Arena<'_>) -> Result<PeerProgram> {
-    let (threads, simd) = (arena.args.threads().to_string(), arena.args.simd[0].name());
+    let (threads, simd) = (arena.threads().to_string(), arena.args.simd[0].name());
     let options = ["solve", "{in}", "-o", "{out}", "-q", "-j", &threads, "--simd", simd];
     let unique = arena.args.unique.then_some("--unique");
     let mut words = arena.ourselves()?;
@@ -65,24 +60,21 @@ fn lanedoku_solve(arena: &Arena<'_>) -> Result<PeerProgram> {
 }
 
 /// Tries a program on two puzzles. Also returns the time of that, which is taken for its start-up.
-fn enter<'a>(arena: &'a Arena<'a>, peer: PeerProgram, puzzles: &[Grid]) -> Result<(Entry<'a>, Duration)> {
+fn try_out<'a>(arena: &'a Arena, peer: PeerProgram, puzzles: &[Grid]) -> Result<(Entry<'a>, Duration)> {
     let (name, program) = (peer.name.clone(), Program { arena, peer, folder: Folder::new()? });
-    let tried = program.answer(&puzzles[..puzzles.len().min(2)]);
-    let must_prove = arena.args.unique && tried.is_ok();
-    let unproven = must_prove && !program.proves_uniqueness(&Probes::new(arena.seed)?);
+    let tried = match program.answer(&puzzles[..puzzles.len().min(2)]) {
+        Ok(Timing { puzzles: 0, time }) => Err(format!("timed out after {time:?}")),
+        other => other.map(|timing| timing.time),
+    };
+    let unproven =
+        arena.args.unique && tried.is_ok() && !program.proves_uniqueness(&Probes::new(arena.seed)?);
     arena.session.setup.cancel.check()?;
 
-    let mut entry = Entry::new(&name, program);
-    let measurement = &mut entry.measurement;
-    (measurement.is_peer, measurement.whole_process, measurement.unproven) = (true, true, unproven);
-    let start_up = tried.unwrap_or_else(|unsolved| {
-        measurement.fail(match unsolved {
-            Unsolved::OutOfTime(time) => format!("timed out after {time:?}"),
-            Unsolved::Failed(cause) => cause,
-        });
-        Duration::ZERO
-    });
-    let longest = arena.longest_peer_task();
+    let solver = move |set: &Set, task: Task| program.answer(&set.puzzles.grids[task.puzzles]);
+    let mut entry = Entry::new(&name, Box::new(solver));
+    let (start_up, longest) = (tried.clone().unwrap_or_default(), arena.longest_peer_task());
+    (entry.row.is_peer, entry.row.whole_process, entry.takes_calls) = (true, true, false);
+    (entry.row.unproven, entry.row.failure) = (unproven, tried.err());
     entry.patience =
         Some(arena.patience().max(Duration::from_secs(1)).max(START_UPS * start_up).min(longest));
     entry.shortest_slice = (START_UPS_IN_A_SLICE * start_up).min(longest);
@@ -95,34 +87,27 @@ struct Program<'a> {
     folder: Folder,
 }
 
-impl Contestant for Program<'_> {
-    fn solve(&mut self, set: &Set, task: &Task) -> Result<Solved, Unsolved> {
-        self.answer(&set.puzzles.grids[task.puzzles.clone()]).map(Solved::after)
-    }
-
-    fn takes_single_calls(&self) -> bool {
-        false
-    }
-}
-
 impl Program<'_> {
-    /// The time in which it solves the puzzles rightly.
-    fn answer(&self, puzzles: &[Grid]) -> Result<Duration, Unsolved> {
-        let (status, time) = self.run(puzzles)?;
+    /// The time in which it solves the puzzles rightly, or after which it was stopped.
+    fn answer(&self, puzzles: &[Grid]) -> Result<Timing, String> {
+        let Some((status, time)) = self.run(puzzles)? else {
+            return Ok(Timing { puzzles: 0, time: self.arena.args.peer_timeout });
+        };
         if !status.success() {
-            return Err(self.folder.failure(status).into());
+            return Err(self.folder.failure(status));
         }
-        let answers = read_answers(&self.folder.file("out.txt"))?;
+        let answers = self.read_answers()?;
         for (puzzle, answer) in puzzles.iter().zip(&answers) {
             verify(puzzle, answer.as_ref().ok_or_else(|| wrong_answer(puzzle, Status::Malformed))?)?;
         }
         if answers.len() != puzzles.len() {
-            return Err(format!("wrong answer: {} rows for {} puzzles", answers.len(), puzzles.len()).into());
+            return Err(format!("wrong answer: {} rows for {} puzzles", answers.len(), puzzles.len()));
         }
-        Ok(time)
+        Ok(Timing { puzzles: puzzles.len(), time })
     }
 
-    fn run(&self, puzzles: &[Grid]) -> Result<(ExitStatus, Duration), Unsolved> {
+    /// `None` if it had to be stopped.
+    fn run(&self, puzzles: &[Grid]) -> Result<Option<(ExitStatus, Duration)>, String> {
         let [input, output] = ["in.txt", "out.txt"].map(|name| self.folder.file(name));
         let mut lines = Vec::with_capacity(82 * puzzles.len());
         for puzzle in puzzles {
@@ -137,13 +122,18 @@ impl Program<'_> {
 
         let began = Instant::now();
         let mut child = self.folder.start(&mut command).map_err(cannot)?;
-        match self.arena.wait_for(child.id(), || (child.wait(), began.elapsed())) {
-            (_, true) if self.arena.session.setup.cancel.is_set() => {
-                Err(Unsolved::Failed("interrupted".into()))
-            }
-            (_, true) => Err(Unsolved::OutOfTime(self.arena.args.peer_timeout)),
-            ((status, time), false) => Ok((status.map_err(cannot)?, time)),
-        }
+        let ((status, time), was_stopped) =
+            self.arena.wait_for(child.id(), || (child.wait(), began.elapsed()));
+        Ok(Some((status.map_err(cannot)?, time)).filter(|_| !was_stopped))
+    }
+
+    /// The output may be in any layout that we read: solutions alone, or beside their puzzles.
+    fn read_answers(&self) -> Result<Vec<Option<Grid>>, String> {
+        let unreadable = |error| format!("wrong answer: its output cannot be read ({error})");
+        let reader = Reader::open(self.folder.file("out.txt")).map_err(unreadable)?;
+        let has_solutions = reader.has_solutions();
+        let answer = |record: Record| if has_solutions { record.solution } else { record.puzzle.ok() };
+        reader.map(|record| record.map(answer).map_err(unreadable)).collect()
     }
 
     /// Programs have no agreed way to refuse a puzzle. So any sign will do that it tells those with several
@@ -151,8 +141,8 @@ impl Program<'_> {
     fn proves_uniqueness(&self, probes: &Probes) -> bool {
         let words_for = |puzzles: &[Grid]| {
             // One that hangs or is killed by a signal has told us nothing.
-            let code = self.run(puzzles).ok()?.0.code()?;
-            let (output, errors) = (text_of(&self.folder.file("out.txt")), self.folder.errors());
+            let code = self.run(puzzles).ok()??.0.code()?;
+            let (output, errors) = (self.folder.text("out.txt"), self.folder.text("errors.txt"));
             // Standard error is where timings go, so its numbers and units are no sign.
             let messages = words(&errors).filter(|word| word.len() > 2);
             let all = words(&output).chain(messages).map(String::from).chain([format!("exit {code}")]);
@@ -161,7 +151,7 @@ impl Program<'_> {
         let Some(usual) = words_for(&probes.proper) else { return false };
         [&probes.several, &probes.none].into_iter().all(|puzzles| {
             words_for(puzzles).is_some_and(|words| {
-                let answers = read_answers(&self.folder.file("out.txt")).unwrap_or_default();
+                let answers = self.read_answers().unwrap_or_default();
                 let filled = answers.iter().flatten().filter(|grid| grid.clues() == 81).count();
                 !words.is_subset(&usual) || filled == 0 || filled > puzzles.len()
             })
@@ -173,25 +163,10 @@ const TIME_UNITS: [&str; 9] = ["ns", "us", "µs", "ms", "s", "sec", "secs", "sec
 
 /// The words and small counts in a text. Anything else with a digit in it may be part of a grid, or a time.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let pieces = text.split(|character: char| !character.is_alphanumeric() && character != '.');
-    let mut pieces = pieces.filter(|piece| !piece.is_empty()).peekable();
-    let pieces = std::iter::from_fn(move || {
-        let piece = pieces.next()?;
-        let is_time = pieces.peek().is_some_and(|next| TIME_UNITS.contains(&next.trim_end_matches('.')));
-        Some((piece, is_time))
-    });
-    pieces.filter_map(|(piece, is_time)| {
-        let word = piece.trim_end_matches('.');
+    let pieces = text.split(|it: char| !it.is_alphanumeric() && it != '.').filter(|piece| !piece.is_empty());
+    pieces.clone().zip(pieces.skip(1).chain([""])).filter_map(|(piece, next)| {
+        let (word, is_time) = (piece.trim_end_matches('.'), TIME_UNITS.contains(&next.trim_end_matches('.')));
         let is_count = !is_time && piece.len() <= 2 && piece.parse::<u8>().is_ok();
         (is_count || (!word.is_empty() && word.chars().all(char::is_alphabetic))).then_some(word)
     })
-}
-
-/// The output may be in any layout that we read: solutions alone, or beside their puzzles.
-fn read_answers(path: &Path) -> Result<Vec<Option<Grid>>, String> {
-    let unreadable = |error| format!("wrong answer: its output cannot be read ({error})");
-    let reader = Reader::open(path).map_err(unreadable)?;
-    let has_solutions = reader.has_solutions();
-    let answer = |record: Record| if has_solutions { record.solution } else { record.puzzle.ok() };
-    reader.map(|record| record.map(answer).map_err(unreadable)).collect()
 }

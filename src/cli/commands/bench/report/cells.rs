@@ -1,15 +1,14 @@
 //! The cells of a row, for the tables that people read.
 
-use super::Group;
-use crate::cli::commands::bench::measurement::Measurement;
-use crate::cli::console::{counted, thousands};
+use super::{Group, Measurement};
+use crate::cli::console::{counted, duration, thousands};
 
 /// The columns after the solver's name.
 pub(super) const HEADER: [&str; 8] =
     ["timed", "puzzles/s", "per puzzle", "spread", "no guess", "guesses", "ratio", "puzzles"];
 
 /// The cells under [`HEADER`], or what stands in their place. The last holds the notes.
-pub(super) fn cells<'a>(group: &Group, one: &'a Measurement) -> Result<[String; 8], &'a str> {
+pub(super) fn cells(group: &Group, one: &Measurement) -> Result<[String; 8], String> {
     let time = one.time()?;
     let stopped = one.timings.iter().filter(|timing| timing.puzzles == 0).count() as u64;
     let notes = [
@@ -37,13 +36,11 @@ pub(super) fn cells<'a>(group: &Group, one: &'a Measurement) -> Result<[String; 
 pub(super) fn calls(one: &Measurement) -> Option<(String, Vec<[String; 2]>)> {
     let calls = one.calls.as_ref()?;
     let (median, high) = (duration(calls.median), duration(calls.percentile_99));
-    let sentence = format!(
-        "{}, {}: median {median}, 99th percentile {high}",
-        one.label(),
-        counted(calls.count as u64, "call")
-    );
+    let count = counted(calls.count as u64, "call");
+    let sentence = format!("{}, {count}: median {median}, 99th percentile {high}", one.label());
     let slow = calls.slowest.iter().map(|(puzzle, call)| {
-        [format!("{}{}", if call.was_stopped { "over " } else { "" }, duration(call.seconds)), puzzle.clone()]
+        let over = if call.puzzles == 0 { "over " } else { "" };
+        [format!("{over}{}", duration(call.time.as_secs_f64())), puzzle.clone()]
     });
     Some((sentence, slow.collect()))
 }
@@ -68,15 +65,6 @@ pub(super) fn short(number: f64) -> String {
 /// To three significant digits.
 fn rounded(number: f64) -> f64 {
     format!("{number:.2e}").parse().unwrap_or(number)
-}
-
-pub(super) fn duration(seconds: f64) -> String {
-    match seconds {
-        ..1e-6 => format!("{:.1} ns", seconds * 1e9),
-        ..1e-3 => format!("{:.2} µs", seconds * 1e6),
-        ..1.0 => format!("{:.2} ms", seconds * 1e3),
-        _ => format!("{seconds:.2} s"),
-    }
 }
 
 #[cfg(test)]

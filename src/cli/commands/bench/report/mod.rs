@@ -9,9 +9,9 @@ mod text;
 pub(super) use records::json;
 pub(super) use svg::chart;
 
-use super::args::Args;
-use super::measurement::{Measurement, Time, Trouble};
-use crate::cli::console::counted;
+use super::Arena;
+use super::measurement::{Measurement, Time};
+use crate::{cli::counted, os::cpu};
 use anyhow::{Result, bail};
 use std::path::Path;
 
@@ -20,16 +20,14 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const BUILD: &str = env!("LANEDOKU_BUILD");
 
 pub(super) struct Run<'a> {
-    pub args: &'a Args,
-    pub seed: u64,
-    pub cpu: String,
+    pub arena: &'a Arena<'a>,
     pub groups: Vec<Group>,
 }
 
 /// The solvers on one input.
 pub(super) struct Group {
     pub input: String,
-    pub measurements: Vec<Measurement>,
+    pub rows: Vec<Measurement>,
 }
 
 /// The table, in the format that the name of its file asks for.
@@ -43,24 +41,21 @@ pub(super) fn table_writer(path: &Path) -> Result<fn(&Run) -> String> {
 }
 
 impl Run<'_> {
-    pub fn any_failed(&self) -> bool {
-        self.rows().any(|(_, one)| matches!(one.trouble, Some(Trouble::Failed(_))))
-    }
-
-    fn rows(&self) -> impl Iterator<Item = (&Group, &Measurement)> {
-        self.groups.iter().flat_map(|group| group.measurements.iter().map(move |one| (group, one)))
+    pub fn rows(&self) -> impl Iterator<Item = (&Group, &Measurement)> {
+        self.groups.iter().flat_map(|group| group.rows.iter().map(move |one| (group, one)))
     }
 
     /// What the times were measured on.
     fn machine(&self) -> String {
-        format!("{}, {}, lanedoku {VERSION} ({BUILD})", self.cpu, self.args.simd[0])
+        format!("{}, {}, lanedoku {VERSION} ({BUILD})", cpu::name(), self.arena.args.simd[0])
     }
 
     /// What was timed.
     fn work(&self) -> String {
-        let goal = if self.args.unique { "unique" } else { "first solution" };
-        let order = if self.args.no_permute { "not permuted, " } else { "" };
-        format!("{}, {goal}, {order}seed {}", counted(self.args.threads() as u64, "thread"), self.seed)
+        let Arena { args, seed, .. } = self.arena;
+        let goal = if args.unique { "unique" } else { "first solution" };
+        let order = if args.no_permute { "not permuted, " } else { "" };
+        format!("{}, {goal}, {order}seed {seed}", counted(self.arena.threads() as u64, "thread"))
     }
 
     fn heading(&self) -> String {
@@ -69,12 +64,7 @@ impl Run<'_> {
 }
 
 impl Group {
-    /// The mean times of those that have one.
-    fn times(&self) -> impl Iterator<Item = f64> {
-        self.measurements.iter().filter_map(|one| Some(one.time().ok()?.mean))
-    }
-
     fn ratio_to_slowest(&self, time: Time) -> f64 {
-        self.times().fold(0.0, f64::max) / time.mean
+        self.rows.iter().flat_map(Measurement::time).map(|other| other.mean).fold(0.0, f64::max) / time.mean
     }
 }

@@ -1,70 +1,72 @@
 //! The results for programs: JSON, and CSV with the same names.
 
-use super::{BUILD, Group, Run, VERSION};
-use crate::cli::commands::bench::measurement::Measurement;
-use crate::cli::commands::bench::slowest::Call;
-use lanedoku_core::simd::SimdLevel;
+use super::{BUILD, Group, Measurement, Run, VERSION};
+use crate::{SimdLevel, os::cpu};
 use lanedoku_formats::write::escape::guarded;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 pub(crate) fn json(run: &Run) -> String {
     let results = run.rows().map(|(group, one)| {
         let mut result = result(group, one);
-        result.insert("pass_seconds".into(), one.time().map_or(Vec::new(), |_| one.passes()).into());
+        result["pass_seconds"] = one.time().map_or(Vec::new(), |_| one.passes()).into();
         if let Some(calls) = &one.calls {
-            let slow = |(puzzle, call): &(_, Call)| json!({"puzzle": puzzle, "ns": call.seconds * 1e9, "stopped": call.was_stopped});
-            result.insert("slowest".into(), calls.slowest.iter().map(slow).collect());
+            let slowest = calls.slowest.iter().map(|(puzzle, call)| {
+                json!({"puzzle": puzzle, "ns": call.time.as_secs_f64() * 1e9, "stopped": call.puzzles == 0})
+            });
+            result["slowest"] = slowest.collect();
         }
-        Value::Object(result)
+        result
     });
     let mut all = settings(run);
-    all.insert("results".into(), results.collect());
-    format!("{:#}\n", Value::Object(all))
+    all["results"] = results.collect();
+    format!("{all:#}\n")
 }
 
 /// Each row has the run's settings too, so that the tables of several runs can be joined.
 pub(super) fn csv(run: &Run) -> String {
+    let (mut lines, settings) = (Vec::new(), settings(run));
+    for (group, one) in run.rows() {
+        let result = result(group, one);
+        // The solver's own SIMD level wins.
+        let shared = settings.as_object().into_iter().flatten().filter(|(name, _)| *name != "simd");
+        let fields = result.as_object().into_iter().flatten().chain(shared);
+        if lines.is_empty() {
+            lines.push(Vec::from_iter(fields.clone().map(|(name, _)| name.as_str())).join(","));
+        }
+        lines.push(Vec::from_iter(fields.map(|(_, value)| field(value))).join(","));
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
+}
+
+fn field(value: &Value) -> String {
     let mut out = Vec::new();
-    for (index, (group, one)) in run.rows().enumerate() {
-        let mut fields = result(group, one);
-        for (name, value) in settings(run) {
-            // The solver's own SIMD level wins.
-            fields.entry(name).or_insert(value);
-        }
-        if index == 0 {
-            out.extend(fields.keys().cloned().collect::<Vec<_>>().join(",").bytes().chain([b'\n']));
-        }
-        for (column, value) in fields.values().enumerate() {
-            match value {
-                Value::Null => {}
-                Value::String(text) => _ = guarded(&mut out, text.as_bytes(), b','),
-                other => out.extend(other.to_string().bytes()),
-            }
-            out.push(if column + 1 < fields.len() { b',' } else { b'\n' });
-        }
+    match value {
+        Value::Null => {}
+        Value::String(text) => _ = guarded(&mut out, text.as_bytes(), b','),
+        other => return other.to_string(),
     }
     String::from_utf8_lossy(&out).into_owned()
 }
 
-fn settings(run: &Run) -> Map<String, Value> {
-    let args = run.args;
-    object(json!({
+fn settings(run: &Run) -> Value {
+    let args = run.arena.args;
+    json!({
         "version": VERSION,
         "build": BUILD,
-        "cpu": run.cpu,
+        "cpu": cpu::name(),
         "simd": args.simd[0].name(),
-        "threads": args.threads(),
+        "threads": run.arena.threads(),
         "unique": args.unique,
-        "seed": (!args.no_permute).then_some(run.seed),
+        "seed": (!args.no_permute).then_some(run.arena.seed),
         "warm_up": args.warm_up().as_secs_f64(),
         "seconds": args.seconds.as_secs_f64(),
-    }))
+    })
 }
 
-fn result(group: &Group, one: &Measurement) -> Map<String, Value> {
+fn result(group: &Group, one: &Measurement) -> Value {
     let time = one.time().ok();
     let interval = time.and_then(|time| time.interval);
-    object(json!({
+    json!({
         "input": group.input,
         "solver": one.solver,
         "simd": one.simd.map(SimdLevel::name),
@@ -84,10 +86,5 @@ fn result(group: &Group, one: &Measurement) -> Map<String, Value> {
         "guesses_per_puzzle": one.guesses.map(|guesses| guesses.per_puzzle),
         "ns_median_call": one.calls.as_ref().map(|calls| calls.median * 1e9),
         "ns_p99_call": one.calls.as_ref().map(|calls| calls.percentile_99 * 1e9),
-    }))
-}
-
-fn object(value: Value) -> Map<String, Value> {
-    let Value::Object(object) = value else { unreachable!("it was written as an object") };
-    object
+    })
 }

@@ -1,8 +1,9 @@
 //! The results as a chart: puzzles a second on one logarithmic scale, with their spread.
 
 use super::Run;
-use super::cells::{duration, rate, short};
-use crate::cli::markup::{BLUE, BOLD, CHARACTER, FAINT, GREY, RIGHT, SMALL, SMALL_CENTRED, Svg};
+use super::cells::{rate, short};
+use crate::cli::console::duration;
+use crate::cli::markup::{BLUE, BOLD, CHARACTER, FAINT, GREY, INK, RIGHT, SMALL, SMALL_CENTRED, Svg};
 
 const MARGIN: f64 = 16.0;
 /// The length of the scale, and the room for the figures after it.
@@ -24,22 +25,18 @@ pub(crate) fn chart(run: &Run) -> String {
     let mut svg = Svg::default();
     svg.text(MARGIN, 26.0, BOLD, "Puzzles a second, on a logarithmic scale (longer is better)");
     svg.text(MARGIN, 44.0, SMALL, &run.machine());
-    svg.text(
-        MARGIN,
-        58.0,
-        SMALL,
-        &format!("{}; whiskers show the spread, or a sample's 95% interval", run.work()),
-    );
+    let legend = format!("{}; whiskers show the spread, or a sample's 95% interval", run.work());
+    svg.text(MARGIN, 58.0, SMALL, &legend);
     let mut y = TOP;
     for group in &run.groups {
         y += ROW + 4.0;
         svg.text(MARGIN, y, BOLD, &group.input);
-        let height = ROW * group.measurements.len() as f64 + 4.0;
+        let height = ROW * group.rows.len() as f64 + 4.0;
         for tick in (lowest as i32..=highest as i32).map(|power| 10f64.powi(power)) {
             svg.rectangle([place(1.0 / tick), y + 6.0], [1.0, height], FAINT);
             svg.text(place(1.0 / tick), y + height + 19.0, SMALL_CENTRED, &short(tick));
         }
-        for one in &group.measurements {
+        for one in &group.rows {
             y += ROW;
             svg.text(left - 8.0, y, RIGHT, &one.label());
             let time = match one.time() {
@@ -51,16 +48,11 @@ pub(crate) fn chart(run: &Run) -> String {
                 }
             };
             let [quick, slow] = time.range().map(place);
-            svg.rectangle(
-                [left, y - 13.0],
-                [place(time.mean) - left, 16.0],
-                if one.is_peer { GREY } else { BLUE },
-            );
-            for (x, above, size) in
-                [(slow, 5.5, [quick - slow, 1.0]), (slow, 9.0, [1.0, 8.0]), (quick, 9.0, [1.0, 8.0])]
-            {
-                svg.rectangle([x, y - above], size, "#1f2328");
-            }
+            let colour = if one.is_peer { GREY } else { BLUE };
+            svg.rectangle([left, y - 13.0], [place(time.mean) - left, 16.0], colour);
+            svg.rectangle([slow, y - 5.5], [quick - slow, 1.0], INK);
+            svg.rectangle([slow, y - 9.0], [1.0, 8.0], INK);
+            svg.rectangle([quick, y - 9.0], [1.0, 8.0], INK);
             let mark = if one.unproven { ", unproven" } else { "" };
             let figures =
                 format!("{}/s, {} each, {}{mark}", rate(time.mean), duration(time.mean), one.setting());

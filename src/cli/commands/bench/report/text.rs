@@ -10,14 +10,14 @@ pub(super) fn tables(run: &Run) -> String {
     let mut lines = vec![run.heading()];
     for group in &run.groups {
         lines.extend([String::new(), group.input.clone(), format!("{:width$}{}", "solver", columns(HEADER))]);
-        for one in &group.measurements {
+        for one in &group.rows {
             let row = match cells(group, one) {
                 Ok(cells) => columns(cells.each_ref().map(String::as_str)),
                 Err(trouble) => format!("  {trouble}"),
             };
             lines.push(format!("{:width$}{row}", one.label()));
         }
-        for (sentence, slowest) in group.measurements.iter().filter_map(calls) {
+        for (sentence, slowest) in group.rows.iter().filter_map(calls) {
             lines.extend([String::new(), sentence]);
             lines.extend(slowest.iter().map(|[time, puzzle]| format!("{time:>14}  {puzzle}")));
         }
