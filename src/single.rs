@@ -1,11 +1,9 @@
 //! Solving one puzzle at a time.
 
+use crate::{Found, Grid, Status};
 use fearless_simd::Level;
 use lanedoku_core::cancel::Cancel;
-use lanedoku_core::engine::lanes::{Found, Lanes};
-use lanedoku_core::engine::{Goal, Solver};
-use lanedoku_core::grid::Grid;
-use lanedoku_core::status::Status;
+use lanedoku_core::engine::{Goal, Solver, lanes::Lanes};
 use std::cell::RefCell;
 use std::slice;
 

@@ -42,12 +42,12 @@ impl Session {
                     first_line = lines.first_line(&chunk.records);
                 }
                 pending.first_line = first_line;
-                let (is_finished, found) =
-                    (pending.found.is_some(), pending.found.take().unwrap_or_default());
+                let found = pending.found.take();
+                let (is_finished, hand_on) = (found.is_some(), &mut |_: &mut _, _| Ok(()));
                 deliver(
                     self,
-                    &mut RowWriter { chunk, pending, encoder, hand_on: &mut |_, _| Ok(()) },
-                    found,
+                    &mut RowWriter { chunk, pending, encoder, hand_on },
+                    found.unwrap_or_default(),
                 )?;
                 rows += pending.rows.count();
                 self.summary.tally.absorb(pending.clear(), &self.progress, &chunk.records, first_line);
@@ -75,7 +75,7 @@ impl Session {
             self.setup.cancel.check()?;
             let mut tally = Tally::default();
             for (at, status) in judge(&chunk, first_line)?.into_iter().enumerate() {
-                tally.add(&chunk.records, at, status, || None);
+                tally.add(&chunk.records, at, status);
             }
             all.absorb(tally, &self.progress, &chunk.records, first_line);
         }

@@ -1,4 +1,4 @@
-//! Takes a job's rows for one chunk of records: formats them, counts them, and words their failures.
+//! Takes a job's rows for one chunk of records: formats them and counts them.
 
 use super::inputs::RecordChunk;
 use super::summary::Tally;
@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::jobs::{Answers, Job, Puzzle, Puzzles, Rows, Value, Worker};
 use crate::pipeline::HandOn;
 use crate::{AnyGrid, Grid, Kind, Status};
-use lanedoku_formats::record::{Column, Fault};
+use lanedoku_formats::record::Fault;
 use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -75,22 +75,6 @@ impl<J: Job> RowWriter<'_, J> {
         let puzzles = Puzzles { answers: answers.as_deref(), numbers, ..Puzzles::new(grids) };
         job.run(worker, puzzles.slice(self.pending.places.clone()), self)
     }
-
-    /// Counts a record that has an answer, and says what is wrong with the answer if that is the cause.
-    fn count_with_answer(&mut self, at: usize, status: Status, answers: &Column) -> Status {
-        let (records, tally) = (&self.chunk.records, &mut self.pending.tally);
-        match answers.fault(at) {
-            Some(Fault::Missing) if J::ANSWERS == Answers::Required => {
-                tally.add(records, at, Status::Malformed, || Some("there is no answer".into()))
-            }
-            None | Some(Fault::Missing) => tally.add(records, at, status, || {
-                cause(status, &records.puzzles.get_any(at).ok()?, &answers.get_any(at).ok()?)
-            }),
-            Some(fault) => {
-                tally.add(records, at, Status::Malformed, || Some(format!("the answer: {}", fault.cause())))
-            }
-        }
-    }
 }
 
 impl<J: Job> Rows for RowWriter<'_, J> {
@@ -107,14 +91,15 @@ impl<J: Job> Rows for RowWriter<'_, J> {
     #[inline(always)]
     fn count(&mut self, at: usize, status: Status) -> Status {
         let at = self.pending.places.start + at;
-        match self.chunk.answers().filter(|_| J::ANSWERS != Answers::Advisory) {
-            Some(answers) => self.count_with_answer(at, status, answers),
-            None => self.pending.tally.add(&self.chunk.records, at, status, || None),
-        }
+        let lacks_answer = match self.chunk.answers().and_then(|answers| answers.fault(at)) {
+            Some(Fault::Missing) => J::ANSWERS == Answers::Required,
+            fault => fault.is_some() && J::ANSWERS != Answers::Advisory,
+        };
+        self.pending.tally.add(&self.chunk.records, at, if lacks_answer { Status::Malformed } else { status })
     }
 
     fn count_because(&mut self, at: usize, status: Status, cause: String) -> Status {
-        self.pending.tally.add(&self.chunk.records, self.pending.places.start + at, status, || Some(cause))
+        self.pending.tally.fail(&self.chunk.records, self.pending.places.start + at, status, Some(cause))
     }
 
     #[inline]
@@ -126,8 +111,8 @@ impl<J: Job> Rows for RowWriter<'_, J> {
     #[inline(always)]
     fn row(&mut self, at: usize, status: Status, line: Value<'_>, fields: &[Value<'_>]) {
         let at = self.pending.places.start + at;
-        let (origin, record) =
-            (Some((&self.chunk.records, at)), self.chunk.numbers.get(at).map_or(0, |it| it + 1));
+        let origin = Some((&self.chunk.records, at));
+        let record = self.chunk.numbers.get(at).map_or(0, |number| number + 1);
         self.encoder.push(&mut self.pending.rows, ResultRow { origin, record, status, line, fields });
     }
 
@@ -136,7 +121,7 @@ impl<J: Job> Rows for RowWriter<'_, J> {
         let all_alike = statuses.iter().fold(true, |alike, &other| alike & (other == status));
         let written = all_alike && self.encoder.push_grids(&mut self.pending.rows, grids);
         if written {
-            self.pending.tally.add_successes(status, statuses.len() as u64);
+            self.pending.tally.add_many(status, statuses.len() as u64);
         }
         written
     }
@@ -153,25 +138,5 @@ impl<J: Job> Rows for RowWriter<'_, J> {
             (self.hand_on)(self.pending, size >= MOST_ROWS_HELD)?;
         }
         Ok(())
-    }
-}
-
-fn cause(status: Status, puzzle: &AnyGrid, answer: &AnyGrid) -> Option<String> {
-    let (size, digits) = (puzzle.size(), answer.cells());
-    match status {
-        Status::Incomplete => {
-            Some(format!("{} is blank", size.cell_name(digits.iter().position(|&digit| digit == 0)?)))
-        }
-        Status::ChangesClue => {
-            let cell =
-                (0..size.cells()).find(|&cell| puzzle.candidates(cell) & answer.candidates(cell) == 0)?;
-            let (name, digit) = (size.cell_name(cell), digits[cell]);
-            Some(match puzzle.cells()[cell] {
-                0 => format!("{name} is {digit}, which is none of its candidates"),
-                clue => format!("{name} is {digit}, but its clue is {clue}"),
-            })
-        }
-        Status::BreaksRules => answer.conflict(),
-        _ => None,
     }
 }

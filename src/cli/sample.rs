@@ -25,46 +25,42 @@ pub(super) fn or_all(
     seed: u64,
 ) -> Result<(Box<dyn RecordSource>, Option<u64>)> {
     let Some(size) = size else { return Ok((Box::new(inputs), None)) };
-    let (mut held, mut population, mut lowest_loser) = (Held::default(), 0, (u64::MAX, u64::MAX));
+    let (mut held, mut population) = (Held { seed, ..Held::default() }, 0);
     let progress = session.progress.clone();
     inputs.next_number.get_or_insert(0);
     progress.start(inputs.total);
     session.read_all(&mut inputs, |chunk, first_line| {
-        held.add(&chunk.records, &chunk.numbers, first_line - 1, |number| {
-            ticket(seed, number) < lowest_loser
-        })?;
+        held.add(&chunk.records, &chunk.numbers, first_line - 1)?;
         if held.len > size.saturating_add(size / 8) {
-            lowest_loser = held.keep_lowest(size, seed)?;
+            held.keep_lowest(size)?;
         }
         population += chunk.numbers.len() as u64;
         progress.advance(chunk.position, population, String::new);
         Ok(Vec::new())
     })?;
     if held.len > size {
-        held.keep_lowest(size, seed)?;
+        held.keep_lowest(size)?;
     }
     inputs.total = Some(held.len as u64);
     Ok((Box::new(Sample { inputs, held, taken: 0, taken_of_block: 0 }), Some(population)))
 }
 
-/// Records in the input's order.
+/// The records that may still win, in the input's order.
 #[derive(Default)]
 struct Held {
     /// Each has records of one input, with their lines counted from 0 at its start, and their numbers.
     blocks: VecDeque<(Records, Vec<u64>)>,
     len: usize,
+    seed: u64,
+    /// The lowest ticket that is known to lose.
+    loser: Option<Ticket>,
 }
 
 impl Held {
-    /// Adds those of the records whose numbers may win.
-    fn add(
-        &mut self,
-        records: &Records,
-        numbers: &[u64],
-        lines_on: u64,
-        may_win: impl Fn(u64) -> bool,
-    ) -> Result<()> {
-        for (at, &number) in numbers.iter().enumerate().filter(|(_, number)| may_win(**number)) {
+    fn add(&mut self, records: &Records, numbers: &[u64], lines_on: u64) -> Result<()> {
+        let (seed, loser) = (self.seed, self.loser);
+        let may_win = |&(_, &number): &_| loser.is_none_or(|loser| ticket(seed, number) < loser);
+        for (at, &number) in numbers.iter().enumerate().filter(may_win) {
             let last = self.blocks.back().map(|block| &block.0);
             if !last.is_some_and(|last| last.len() < BLOCK && Arc::ptr_eq(&last.schema, &records.schema)) {
                 check_headroom().context(NO_MEMORY)?;
@@ -78,17 +74,14 @@ impl Held {
         Ok(())
     }
 
-    /// Keeps the `size` records with the lowest tickets, of more than that. Returns the next ticket.
-    fn keep_lowest(&mut self, size: usize, seed: u64) -> Result<Ticket> {
-        let mut tickets = Vec::new();
+    /// Keeps the `size` records with the lowest tickets, of more than that.
+    fn keep_lowest(&mut self, size: usize) -> Result<()> {
+        let (blocks, mut tickets) = (std::mem::take(&mut self.blocks), Vec::new());
         tickets.try_reserve_exact(self.len).context(NO_MEMORY)?;
-        tickets.extend(self.blocks.iter().flat_map(|block| &block.1).map(|&number| ticket(seed, number)));
-        let lowest_loser = *tickets.select_nth_unstable(size).1;
+        tickets.extend(blocks.iter().flat_map(|block| &block.1).map(|&number| ticket(self.seed, number)));
+        (self.loser, self.len) = (Some(*tickets.select_nth_unstable(size).1), 0);
         drop(tickets);
-        for (records, numbers) in std::mem::take(self).blocks {
-            self.add(&records, &numbers, 0, |number| ticket(seed, number) < lowest_loser)?;
-        }
-        Ok(lowest_loser)
+        blocks.into_iter().try_for_each(|(records, numbers)| self.add(&records, &numbers, 0))
     }
 }
 

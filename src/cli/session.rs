@@ -80,18 +80,17 @@ impl Session {
         outputs.iter_mut().filter(|_| self.sync).try_for_each(Output::sync)?;
         setup.cancel.check()?;
         if self.guarded > 0 {
-            let fields = counted(self.guarded, "field");
-            summary
-                .note(format!("an apostrophe before {fields} that a spreadsheet would run (see --verbatim)"));
+            let note = format!("an apostrophe before {}", counted(self.guarded, "field"));
+            summary.note(note + " that a spreadsheet would run (see --verbatim)");
             summary.figure("apostrophes", self.guarded);
         }
         summary.figure("warnings", progress.warnings());
         if let Some(gpu) = setup.gpu.as_ref().map(Gpu::report) {
             summary.lines.insert(0, gpu.to_string());
             let GpuReport { name, answered, handed_back, failure, .. } = gpu;
-            let all =
+            let gpu =
                 json!({"name": name, "answered": answered, "handed_back": handed_back, "failure": failure});
-            summary.figure("gpu", all);
+            summary.figure("gpu", gpu);
         }
         let seconds = self.started.elapsed().as_secs_f64();
         if let Some(mut report) = self.report.take() {

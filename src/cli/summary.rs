@@ -2,16 +2,12 @@
 
 use super::console::{Progress, counted, duration, per_second, thousands};
 use crate::{AnyGrid, Status};
-use lanedoku_formats::record::Records;
+use lanedoku_formats::record::{Fault, Records};
 use serde_json::{Map, Value, json};
 use std::fmt::Display;
 
 /// So many failures, and so many warnings, get a message each.
 const SHOWN: u64 = 10;
-
-/// Says why a record has failed, unless its puzzle and its status tell. It is asked only if the failure is shown.
-pub(super) trait Cause: FnOnce() -> Option<String> {}
-impl<F: FnOnce() -> Option<String>> Cause for F {}
 
 /// Statuses counted, and the first messages.
 #[derive(Default)]
@@ -31,25 +27,25 @@ impl Tally {
         tally
     }
 
-    /// Counts a record and returns its status. A record that could not be read fails every job,
-    /// with whatever status; here it becomes `Malformed`.
+    /// Counts a record and returns its status.
     #[inline(always)]
-    pub fn add(&mut self, records: &Records, at: usize, status: Status, cause: impl Cause) -> Status {
-        let status = if status.is_success() { status } else { self.fail(records, at, status, cause) };
-        self.counts[status as usize] += 1;
+    pub fn add(&mut self, records: &Records, at: usize, status: Status) -> Status {
+        if !status.is_success() {
+            return self.fail(records, at, status, None);
+        }
+        self.add_many(status, 1);
         status
     }
 
+    /// The same for a failure, perhaps with a cause that the record does not show. A record that could not be read fails
+    /// every job, with whatever status; here it becomes `Malformed`.
     #[cold]
-    fn fail(&mut self, records: &Records, at: usize, status: Status, cause: impl Cause) -> Status {
-        let puzzle = records.puzzles.get_any(at);
-        let status = if puzzle.is_ok() { status } else { Status::Malformed };
+    pub fn fail(&mut self, records: &Records, at: usize, status: Status, cause: Option<String>) -> Status {
+        let status = records.puzzles.fault(at).map_or(status, |_| Status::Malformed);
+        self.add_many(status, 1);
         self.failures += 1;
         if self.failures <= SHOWN {
-            let cause = match puzzle {
-                Ok(puzzle) => cause().unwrap_or_else(|| cause_in(&puzzle, status)),
-                Err(fault) => fault.cause().into(),
-            };
+            let cause = cause.unwrap_or_else(|| cause_in(records, at, status));
             self.messages.push((records.lines[at], true, format!("{status}: {cause}")));
         }
         status
@@ -80,7 +76,7 @@ impl Tally {
         self.warnings += chunk.warnings;
     }
 
-    pub fn add_successes(&mut self, status: Status, count: u64) {
+    pub fn add_many(&mut self, status: Status, count: u64) {
         self.counts[status as usize] += count;
     }
 
@@ -95,14 +91,39 @@ impl Tally {
     }
 }
 
-fn cause_in(puzzle: &AnyGrid, status: Status) -> String {
-    match (status, puzzle.conflict()) {
-        (_, Some(conflict)) => conflict,
-        (Status::Multiple, _) => "more than one solution".into(),
-        (Status::NotMinimal, _) => "a clue can go and the solution stays unique".into(),
-        (Status::Unsolvable, _) => "no clue repeats, yet there is no solution".into(),
+fn cause_in(records: &Records, at: usize, status: Status) -> String {
+    let answer = (!records.solutions.is_empty()).then(|| records.solutions.get_any(at));
+    let cause = match (records.puzzles.get_any(at), answer, status) {
+        (Err(fault), ..) => return fault.cause().into(),
+        (_, Some(Err(Fault::Missing)), Status::Malformed) => return "there is no answer".into(),
+        (_, Some(Err(fault)), Status::Malformed) => return format!("the answer: {}", fault.cause()),
+        (Ok(puzzle), answer, _) => {
+            answer.and_then(|answer| mistake(&puzzle, &answer.ok()?, status)).or_else(|| puzzle.conflict())
+        }
+    };
+    cause.unwrap_or_else(|| match status {
+        Status::Multiple => "more than one solution".into(),
+        Status::NotMinimal => "a clue can go and the solution stays unique".into(),
+        Status::Unsolvable => "no clue repeats, yet there is no solution".into(),
         _ => "the engine's own solution is wrong; please report this puzzle".into(),
-    }
+    })
+}
+
+/// Where an answer has gone wrong, if that is what the status says.
+fn mistake(puzzle: &AnyGrid, answer: &AnyGrid, status: Status) -> Option<String> {
+    let is_to_blame = |&cell: &usize| match status {
+        Status::Incomplete => answer.cells()[cell] == 0,
+        _ => status == Status::ChangesClue && puzzle.candidates(cell) & answer.candidates(cell) == 0,
+    };
+    let Some(cell) = (0..puzzle.size().cells()).find(is_to_blame) else {
+        return answer.conflict().filter(|_| status == Status::BreaksRules);
+    };
+    let name = puzzle.size().cell_name(cell);
+    Some(match (answer.cells()[cell], puzzle.cells()[cell]) {
+        (0, _) => format!("{name} is blank"),
+        (digit, 0) => format!("{name} is {digit}, which is none of its candidates"),
+        (digit, clue) => format!("{name} is {digit}, but its clue is {clue}"),
+    })
 }
 
 /// `8,000 train, 1,000 test`.

@@ -38,15 +38,18 @@ pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]
         opening::as_they_came(&session, common, &RESULTS, common.input.read_options())?;
     let job = Classify::new(args.by, encoder.notation().kind(), !against.is_empty())?;
     session.create(&common.output.output, &encoder, &inputs.schema().opening, 1)?;
-    let create_list = |path| create_list(&mut session, path, common, encoder.notation());
-    let list = args.dropped.as_deref().map(create_list).transpose()?;
+    let list =
+        args.dropped.as_deref().map(|path| list_encoder(path, common, encoder.notation())).transpose()?;
+    args.dropped.iter().zip(&list).try_for_each(|(path, list)| session.create(path, list, &[], 1))?;
 
     let (mut classes, mut places) = (Classes::default(), Places::default());
     for path in against {
         let mut known = open_against(&session, common, path, &inputs)?;
         session.pass(&mut known, &job, &encoder, |_, out, keys| {
-            let places = places.next(&out.chunk.records, out.pending.first_line);
-            Ok(classes.judge(&keys, false, places).map(drop)?)
+            let start = places.begin(&out.chunk.records, out.pending.first_line);
+            Ok(classes
+                .judge(&keys, false, out.chunk.records.lines.iter().map(|line| start + line))
+                .map(drop)?)
         })?;
         // Nothing is compared with a record that has no class, so a leak may be missed.
         session.summary.passed_over += std::mem::take(&mut session.summary.tally).failures;
@@ -54,10 +57,9 @@ pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]
     let (mut duplicate, mut leaked) = (0, 0);
     session.pass(&mut inputs, &job, &encoder, |session, out, keys| {
         let (records, mut dropped) = (&out.chunk.records, EncodedRows::default());
-        let own = places.next(records, out.pending.first_line);
-        for (at, (verdict, place)) in
-            classes.judge(&keys, true, own.clone())?.into_iter().zip(own).enumerate()
-        {
+        let start = places.begin(records, out.pending.first_line);
+        let verdicts = classes.judge(&keys, true, records.lines.iter().map(|line| start + line))?;
+        for (at, verdict) in verdicts.into_iter().enumerate() {
             let puzzle = Value::of_record(&records.puzzles, at);
             let (twin, word, count) = match verdict {
                 Ok(Verdict::Duplicate(twin)) => (twin, "duplicate", &mut duplicate),
@@ -69,7 +71,8 @@ pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]
             };
             *count += 1;
             if let Some(list) = &list {
-                let ([file, line], [twin_file, twin_line]) = (places.source(place), places.source(twin));
+                let [file, line] = places.source(start + records.lines[at]);
+                let [twin_file, twin_line] = places.source(twin);
                 let fields = [file, line, puzzle, Value::Word(word), twin_file, twin_line];
                 list.push(&mut dropped, ResultRow::new(&fields));
             }
@@ -128,18 +131,14 @@ struct Places {
 }
 
 impl Places {
-    /// Those of the next records, which start on this line of their file.
-    fn next<'a>(
-        &mut self,
-        records: &'a Records,
-        first_line: u64,
-    ) -> impl Iterator<Item = u64> + Clone + use<'a> {
+    /// The place at which the next records start, given the line of their file.
+    fn begin(&mut self, records: &Records, first_line: u64) -> u64 {
         if records.opens_input {
             self.files.push((records.schema.name.clone(), self.end));
         }
         let start = self.files.last().map_or(0, |file| file.1) + first_line;
         self.end = start + records.lines_spanned + 1;
-        records.lines.iter().map(move |line| start + line)
+        start
     }
 
     /// The file and the line of a place.
@@ -149,13 +148,8 @@ impl Places {
     }
 }
 
-/// Creates the list of `--dropped`, as the second output.
-fn create_list(
-    session: &mut Session,
-    path: &Path,
-    common: &Common,
-    notation: Notation,
-) -> Result<RowEncoder> {
+/// How the list of `--dropped` is written. It is the second output.
+fn list_encoder(path: &Path, common: &Common, notation: Notation) -> Result<RowEncoder> {
     use Holds::{Integer, Puzzle, Text, Word};
     let format = OutputFormat::of_file(path).map(|format| format.unwrap_or(OutputFormat::Csv));
     let Some(format) = format.ok().filter(|format| format.is_table()) else {
@@ -166,7 +160,5 @@ fn create_list(
     let style = Style { blank, excel, verbatim, ..Style::of(format) };
     let own = Columns::new(Text, &[("file", Text), ("line", Integer), ("puzzle", Puzzle), ("status", Word)]);
     let columns = own.and(true, &[("twin_file", Text), ("twin_line", Integer)]);
-    let encoder =
-        RowEncoder::new(style, &columns, &Schema { notation, ..Schema::default() }).map_err(Error::msg)?;
-    session.create(path, &encoder, &[], 1).map(|()| encoder)
+    RowEncoder::new(style, &columns, &Schema { notation, ..Schema::default() }).map_err(Error::msg)
 }

@@ -151,7 +151,7 @@ impl Args {
     }
 
     fn summarize(&self, summary: &mut Summary, progress: SearchProgress, end: SearchEnd) {
-        summary.tally.add_successes(Status::Ok, progress.kept);
+        summary.tally.add_many(Status::Ok, progress.kept);
         summary.count(progress.steps, "step");
         summary.note(self.findings(progress));
         if summary.passed_over > 0 {

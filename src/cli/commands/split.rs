@@ -86,8 +86,8 @@ pub(super) fn run(Args { into, seed, answer_column, common }: &Args) -> Result<E
         session.create(path, &encoder, &inputs.schema().opening, 1)?;
     }
 
-    let (mut sizes, mut dealt) =
-        (vec![0; into.len()], Vec::from_iter(paths.iter().map(|_| EncodedRows::default())));
+    let (mut sizes, mut dealt) = (vec![0; into.len()], Vec::new());
+    dealt.resize_with(paths.len(), EncodedRows::default);
     session.pass(&mut inputs, &job, &encoder, |session, out, ()| {
         let (rows, parts) = (&out.pending.rows, &out.pending.keys);
         parts.iter().for_each(|&part| sizes[part as usize] += 1);
@@ -96,10 +96,8 @@ pub(super) fn run(Args { into, seed, answer_column, common }: &Args) -> Result<E
         }
         session.guarded += rows.guarded;
         parts.iter().enumerate().for_each(|(row, &part)| dealt[part as usize].copy_row(rows, row));
-        dealt
-            .iter_mut()
-            .enumerate()
-            .try_for_each(|(part, own)| session.write_to(part, own).map(|()| own.clear()))
+        let mut files = dealt.iter_mut().enumerate();
+        files.try_for_each(|(part, own)| session.write_to(part, own).map(|()| own.clear()))
     })?;
     // One table may be a shard's, which need not have every part.
     if pattern.is_some() {

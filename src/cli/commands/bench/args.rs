@@ -1,6 +1,6 @@
 //! The options.
 
-use super::contestants::{command::PeerProgram, engines::ONE_AT_A_TIME, library::PeerLibrary};
+use super::{command::PeerProgram, engines::ONE_AT_A_TIME, library::PeerLibrary};
 use crate::SimdLevel;
 use crate::cli::options::{InputArgs, simd_level, thread_count};
 use clap::builder::TypedValueParser;

@@ -62,9 +62,8 @@ pub(super) fn hold(mut entries: Vec<Entry>, set: &Set, arena: &Arena) -> Result<
         entry.row.failure = entry.warm_up(set, arena).err();
         cancel.check()?;
     }
-    while let Some(next) =
-        entries.iter_mut().filter(|it| it.is_due(args.seconds)).min_by_key(|it| it.row.spent)
-    {
+    let is_due = |entry: &&mut Entry| entry.is_due(args.seconds);
+    while let Some(next) = entries.iter_mut().filter(is_due).min_by_key(|entry| entry.row.spent) {
         next.row.failure = next.take_turn(set).map(|timing| next.row.record(timing)).err();
         cancel.check()?;
     }
@@ -128,10 +127,12 @@ impl<'a> Entry<'a> {
 
     /// Times a pass, or the next slice.
     fn take_turn(&mut self, set: &Set) -> Result<Timing, String> {
-        let (size, limit) = self.row.slice.map_or((set.len(), None), |slice| (slice, self.patience));
-        let start = self.row.slice.map_or(0, |slice| self.row.timings.len() * slice);
-        match (self.solver)(set, Task { puzzles: start..set.len().min(start + size), limit, guesses: None })?
-        {
+        let (start, size, limit) = match self.row.slice {
+            Some(slice) => (self.row.timings.len() * slice, slice, self.patience),
+            None => (0, set.len(), None),
+        };
+        let puzzles = start..set.len().min(start + size);
+        match (self.solver)(set, Task { puzzles, limit, guesses: None })? {
             Timing { puzzles: 0, time } if limit.is_none() => Err(format!("timed out after {time:.1?}")),
             timing => Ok(timing),
         }

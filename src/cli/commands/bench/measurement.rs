@@ -20,7 +20,9 @@ pub(super) struct Measurement {
     pub timings: Vec<Timing>,
     /// The sum of their times.
     pub spent: Duration,
-    pub guesses: Option<Guesses>,
+    /// The mean number of guesses, and the share of puzzles that took none.
+    pub guesses: Option<f64>,
+    pub no_guess: Option<f64>,
     pub calls: Option<Calls>,
     /// Uniqueness was asked for, and nothing shows that the solver checks it.
     pub unproven: bool,
@@ -47,12 +49,6 @@ pub(super) struct Calls {
     pub slowest: Vec<(String, Timing)>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Guesses {
-    pub per_puzzle: f64,
-    pub share_without: f64,
-}
-
 /// Seconds for one puzzle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Time {
@@ -73,11 +69,9 @@ impl Measurement {
     }
 
     pub fn count_guesses(&mut self, each: &[u64]) {
-        let puzzles = each.len() as f64;
-        self.guesses = (!each.is_empty()).then(|| Guesses {
-            per_puzzle: each.iter().map(|&guesses| guesses as f64).sum::<f64>() / puzzles,
-            share_without: each.iter().filter(|&&guesses| guesses == 0).count() as f64 / puzzles,
-        });
+        let mean = |sum: f64| (!each.is_empty()).then(|| sum / each.len() as f64);
+        self.guesses = mean(each.iter().map(|&guesses| guesses as f64).sum());
+        self.no_guess = mean(each.iter().filter(|&&guesses| guesses == 0).count() as f64);
     }
 
     pub fn label(&self) -> String {

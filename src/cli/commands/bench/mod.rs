@@ -3,13 +3,19 @@
 //! ```text
 //! input ─► set ─► contest ─► measurement ─► report
 //!                    ▲
-//!               contestants: engines, peer libraries, peer programs
+//!               entries: engines, peer libraries, peer programs
 //! ```
 
 mod args;
+mod command;
 mod contest;
-mod contestants;
+mod engines;
+mod host;
+mod library;
 mod measurement;
+mod probes;
+mod process;
+mod program;
 mod report;
 mod set;
 mod watchdog;
@@ -19,14 +25,15 @@ pub(crate) use args::Args;
 use crate::Error;
 use crate::cli::{Ended, RunArgs, Session, outputs::create_file, seed_or_fresh};
 use anyhow::{Result, ensure};
-use contestants::{engines, host, library, program};
+use contest::{Entry, Task};
+use measurement::Timing;
 use report::{Group, Run};
 use set::Set;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// What the contestants of one run share.
+/// What the solvers of one run share.
 struct Arena<'a> {
     session: Session,
     args: &'a Args,
@@ -63,18 +70,13 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
     // One thread cannot keep a GPU busy.
     let (threads, gpu) = (args.threads.or(args.gpu.is_none().then_some(1)), args.gpu.clone());
     let running = RunArgs { threads, simd: args.simd[0], report: None, sync: false, quiet: args.quiet, gpu };
-    let writes =
-        Vec::from_iter(args.json.iter().chain(&args.svg).chain([&args.output]).map(PathBuf::as_path));
-    let (labels, paths): (Vec<_>, Vec<_>) = args.input.inputs.iter().map(|path| labelled(path)).unzip();
-    let mut session = Session::new(&running, &paths, &writes)?;
+    let writes = [args.json.as_deref(), args.svg.as_deref(), Some(&args.output)];
+    let paths = Vec::from_iter(args.input.inputs.iter().map(|input| set::labelled(input).1.to_owned()));
+    let mut session = Session::new(&running, &paths, &Vec::from_iter(writes.into_iter().flatten()))?;
     let create = |path: &Option<PathBuf>| path.as_deref().map(create_file).transpose();
     let (mut table, json, svg) = (create_file(&args.output)?, create(&args.json)?, create(&args.svg)?);
-    let read = |(label, path): (_, PathBuf)| set::read(&mut session, label, path, args.input.read_options());
-    let inputs = if paths.is_empty() {
-        set::built_in()?
-    } else {
-        labels.into_iter().zip(paths).map(read).collect::<Result<_>>()?
-    };
+    let read = args.input.inputs.iter().map(|input| set::read(&mut session, input, &args.input));
+    let inputs = if paths.is_empty() { set::built_in() } else { read.collect() }?;
 
     let (arena, mut groups) = (Arena { session, args, seed: seed_or_fresh(args.seed), launcher }, Vec::new());
     arena.session.progress.start(Some(inputs.len() as u64));
@@ -100,13 +102,6 @@ pub(super) fn run(args: &Args, launcher: &[OsString]) -> Result<Ended> {
     json.map(|mut file| file.put(report::json(&run).as_bytes())).transpose()?;
     svg.map(|mut file| file.put(report::chart(&run).as_bytes())).transpose()?;
     table.put(written(&run).as_bytes())?;
-    let has_failed =
-        arena.session.summary.passed_over > 0 || run.rows().any(|(_, row)| row.failure.is_some());
-    Ok(if has_failed { Ended::WithFailures } else { Ended::Well })
-}
-
-/// An input's label, if it has one, and its file. A file whose own name has a `=` is taken as it is.
-fn labelled(path: &Path) -> (Option<&str>, PathBuf) {
-    let parts = path.to_str().and_then(|text| text.split_once('=')).filter(|_| !path.exists());
-    parts.map_or((None, path.into()), |(label, file)| (Some(label), file.into()))
+    let is_well = arena.session.summary.passed_over == 0 && run.rows().all(|(_, row)| row.failure.is_none());
+    Ok(if is_well { Ended::Well } else { Ended::WithFailures })
 }

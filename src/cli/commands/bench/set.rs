@@ -1,13 +1,13 @@
 //! The puzzles to time, and what the right answers are.
 
 use super::Arena;
-use crate::cli::{InputFiles, Session};
+use crate::cli::{InputArgs, InputFiles, Session};
 use crate::jobs::{Puzzle, Setup, solve::Solve};
 use crate::{AnyGrid, Batch, Engine, Grade, Grid, GridsOf, Recipe, Status};
 use anyhow::{Result, ensure};
 use lanedoku_core::random::{Purpose, Random};
-use lanedoku_formats::{read::ReadOptions, record::Column};
-use std::path::PathBuf;
+use lanedoku_formats::record::Column;
+use std::path::Path;
 
 /// A smaller input is filled up with more equivalents, so that no branch predictor can learn it.
 const SMALLEST: usize = 2000;
@@ -29,16 +29,17 @@ pub(super) fn built_in() -> Result<Vec<Input>> {
     Ok(sets.map(|(name, puzzles)| (format!("built-in: {name}"), ordinary(puzzles))).into())
 }
 
+/// An input's label, if it has one, and its file. A file whose own name has a `=` is taken as it is.
+pub(super) fn labelled(input: &Path) -> (Option<&str>, &Path) {
+    let parts = input.to_str().and_then(|text| text.split_once('=')).filter(|_| !input.exists());
+    parts.map_or((None, input), |(label, file)| (Some(label), file.as_ref()))
+}
+
 /// Records that cannot be read are passed over.
-pub(super) fn read(
-    session: &mut Session,
-    label: Option<&str>,
-    path: PathBuf,
-    options: ReadOptions,
-) -> Result<Input> {
-    let (mut inputs, mut puzzles) =
-        (InputFiles::open(vec![path], options, &session.progress)?, Column::default());
-    let name = inputs.schema().name.clone();
+pub(super) fn read(session: &mut Session, input: &Path, args: &InputArgs) -> Result<Input> {
+    let (label, path) = labelled(input);
+    let mut inputs = InputFiles::open(vec![path.into()], args.read_options(), &session.progress)?;
+    let (name, mut puzzles) = (inputs.schema().name.clone(), Column::default());
     session.read_all(&mut inputs, |chunk, _| {
         let read = &chunk.records.puzzles;
         (0..read.len()).filter(|&at| read.fault(at).is_none()).for_each(|at| puzzles.copy_from(read, at));
@@ -90,16 +91,12 @@ impl Set {
     /// Describes the first wrong answer to the puzzles from `start` on, if there is one.
     pub fn verify<P: Puzzle>(&self, start: usize, answers: &GridsOf<P>) -> Result<(), String> {
         let expected = P::all_in(&self.puzzles).iter().zip(&self.verdicts).skip(start);
-        for ((puzzle, &verdict), (solution, &status)) in
-            expected.zip(answers.grids.iter().zip(&answers.statuses))
-        {
-            if status != verdict {
-                return Err(wrong_answer(puzzle, status));
-            } else if status.is_success() {
-                verify(puzzle, solution)?;
-            }
-        }
-        Ok(())
+        let mut pairs = expected.zip(answers.grids.iter().zip(&answers.statuses));
+        pairs.try_for_each(|((puzzle, &verdict), (solution, &status))| match status {
+            _ if status != verdict => Err(wrong_answer(puzzle, status)),
+            _ if status.is_success() => verify(puzzle, solution),
+            _ => Ok(()),
+        })
     }
 }
 

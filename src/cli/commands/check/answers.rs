@@ -59,7 +59,8 @@ impl WithAnswers<'_> {
     /// Counts what is left of both lists, for the message. So many `puzzles` have been read.
     fn mismatch(&mut self, mut puzzles: usize) -> Result<Taken> {
         let (mut rest, mut answers) = (RecordChunk::default(), self.pairing.paired);
-        while self.puzzles.read(&mut rest)?.is_some() {
+        while self.puzzles.take(1024, &mut rest)? != Taken::Nothing {
+            rest.parse()?;
             puzzles += rest.records.len();
         }
         while let more @ 1.. = self.at_hand()? {

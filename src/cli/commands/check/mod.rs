@@ -8,7 +8,7 @@ use crate::cli::inputs::{InputFiles, RecordSource};
 use crate::cli::{Common, Ended, Results, opening, results::WORD_FORMATS};
 use crate::jobs::check::Check;
 use crate::{ColumnRef, Score, Standard};
-use answers::WithAnswers;
+use answers::{Pairing, WithAnswers};
 use anyhow::{Result, ensure};
 use lanedoku_formats::read::ReadOptions;
 use std::collections::HashMap;
@@ -63,13 +63,8 @@ pub(super) fn run(args @ Args { common, .. }: &Args) -> Result<Ended> {
             let mut options = ReadOptions { answers: true, like, column, ..input.side_options() };
             options.wanted.fields = group_column.is_some();
             let answers = InputFiles::open(vec![path.clone()], options, &session.progress)?;
-            &mut WithAnswers {
-                puzzles,
-                answers,
-                group_column,
-                may_repeat: input.extract,
-                pairing: <_>::default(),
-            }
+            let (may_repeat, pairing) = (input.extract, Pairing::default());
+            &mut WithAnswers { puzzles, answers, group_column, may_repeat, pairing }
         }
     };
 

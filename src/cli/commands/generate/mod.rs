@@ -7,9 +7,8 @@ use crate::cli::options::{OutputArgs, Uniqueness};
 use crate::cli::{Ended, Results, RunArgs, Session, count, one_of, results::CORPUS_FORMATS, seed_or_fresh};
 use crate::jobs::{Worker, generate::Generate};
 use crate::pipeline::{self, lock};
-use crate::{
-    Kind, Notation, Pattern, RatingRange, Recipe, Size, Status, Symbols, Symmetry, steps::Technique,
-};
+use crate::steps::Technique;
+use crate::{Kind, Notation, Pattern, RatingRange, Recipe, Size, Status, Symbols, Symmetry};
 use anyhow::{Context, Error, Result, ensure};
 use grades::{GradeParser, GradeShare, with_grades};
 use lanedoku_formats::record::Schema;
@@ -101,11 +100,9 @@ pub(super) fn run(args: &Args, words: &[OsString]) -> Result<Ended> {
         (session.setup.clone(), session.progress.clone(), Mutex::new(Counts::default()));
     let advance = |made, attempts, accepted| {
         let mut all = lock(&counts);
-        *all = Counts {
-            made: all.made + made,
-            attempts: all.attempts + attempts,
-            accepted: all.accepted + accepted,
-        };
+        all.made += made;
+        all.attempts += attempts;
+        all.accepted += accepted;
         progress.advance(all.made, all.made, || format!(", {}", all.accepted_share()));
     };
     let work = |worker: &mut Worker, indices: Range<u64>| {
@@ -123,7 +120,7 @@ pub(super) fn run(args: &Args, words: &[OsString]) -> Result<Ended> {
 
     let (summary, counts) = (&mut session.summary, lock(&counts));
     summary.seed = Some(seed);
-    summary.tally.add_successes(Status::Ok, args.number);
+    summary.tally.add_many(Status::Ok, args.number);
     summary.figure("start", args.start);
     summary.figure("acceptance", counts.acceptance());
     summary.notes.extend((counts.acceptance() < 1.0).then(|| counts.accepted_share()));

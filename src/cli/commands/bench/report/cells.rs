@@ -25,8 +25,8 @@ pub(super) fn cells(group: &Group, one: &Measurement) -> Result<[String; 8], Str
         rate(time.mean),
         duration(time.mean),
         format!("±{:.1}%", 100.0 * time.spread / time.mean),
-        one.guesses.map_or("-".into(), |guesses| format!("{:.1}%", 100.0 * guesses.share_without)),
-        one.guesses.map_or("-".into(), |guesses| format!("{:.2}", guesses.per_puzzle)),
+        one.no_guess.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share)),
+        one.guesses.map_or("-".into(), |guesses| format!("{guesses:.2}")),
         times(group.ratio_to_slowest(time)),
         if notes.is_empty() { puzzles } else { format!("{puzzles} ({notes})") },
     ])

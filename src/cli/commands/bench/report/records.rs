@@ -82,8 +82,8 @@ fn result(group: &Group, one: &Measurement) -> Value {
         "ns_best": time.map(|time| time.best * 1e9),
         "ns_spread": time.map(|time| time.spread * 1e9),
         "ratio_to_slowest": time.map(|time| group.ratio_to_slowest(time)),
-        "no_guess_share": one.guesses.map(|guesses| guesses.share_without),
-        "guesses_per_puzzle": one.guesses.map(|guesses| guesses.per_puzzle),
+        "no_guess_share": one.no_guess,
+        "guesses_per_puzzle": one.guesses,
         "ns_median_call": one.calls.as_ref().map(|calls| calls.median * 1e9),
         "ns_p99_call": one.calls.as_ref().map(|calls| calls.percentile_99 * 1e9),
     })

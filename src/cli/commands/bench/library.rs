@@ -1,10 +1,8 @@
 //! Other solvers as functions in shared libraries, which a [host](super::host) process calls.
 
 use super::host::{self, REPLY, Slot};
-use super::{probes::Probes, process::Folder};
-use crate::cli::commands::bench::contest::{Entry, Task};
-use crate::cli::commands::bench::set::{Set, ordinary, verify};
-use crate::cli::commands::bench::{Arena, measurement::Timing};
+use super::set::{Set, ordinary, verify};
+use super::{Arena, Entry, Task, Timing, probes::Probes, process::Folder};
 use crate::{Size, Status, os::process::kill_group};
 use anyhow::{Context, Result, ensure};
 use memmap2::MmapMut;
@@ -37,11 +35,7 @@ impl FromStr for PeerLibrary {
 }
 
 /// Loads the library, and under `--unique` gives it the probes.
-pub(in crate::cli::commands::bench) fn enter<'a>(
-    arena: &'a Arena,
-    peer: &PeerLibrary,
-    set: &Set,
-) -> Result<Entry<'a>> {
+pub(super) fn enter<'a>(arena: &'a Arena, peer: &PeerLibrary, set: &Set) -> Result<Entry<'a>> {
     let (first, unique) = (set.get(0), arena.args.unique);
     ensure!(first.size() == Size::NINE, "--peer-lib is for 9x9 puzzles and pencilmarks only");
     let probes = unique.then(|| Probes::new(arena.seed)).transpose()?;
@@ -55,13 +49,10 @@ pub(in crate::cli::commands::bench) fn enter<'a>(
         if guesses.is_some() && unique {
             host.call(set, puzzles.clone(), 1)?;
         }
-        let timing = Timing { time: host.call(set, puzzles.clone(), limit)?, puzzles: puzzles.len() };
-        if let Some(guesses) = guesses {
-            guesses.extend(
-                Slot::all(&mut host.slots, host.slot_size, puzzles).filter_map(|slot| slot.guesses()),
-            );
-        }
-        Ok(timing)
+        let time = host.call(set, puzzles.clone(), limit)?;
+        let slots = Slot::all(&mut host.slots, host.slot_size, puzzles.clone());
+        guesses.unwrap_or(&mut Vec::new()).extend(slots.filter_map(|slot| slot.guesses()));
+        Ok(Timing { puzzles: puzzles.len(), time })
     };
     let mut entry = Entry::new(&peer.name, Box::new(solver));
     entry.patience = Some(arena.patience().min(arena.longest_peer_task()));
@@ -85,14 +76,10 @@ impl<'a> Host<'a> {
     fn start(arena: &'a Arena<'a>, peer: &PeerLibrary, slots: usize, slot_size: usize) -> Result<Host<'a>> {
         let (folder, words) = (Folder::new()?, arena.ourselves()?);
         let (path, mut command) = (folder.file("slots"), Command::new(&words[0]));
-        let slots = host::map(&path, slots * slot_size)
-            .with_context(|| format!("cannot create {}", path.display()))?;
-        command
-            .args(&words[1..])
-            .args(["bench", "--host-peer-lib"])
-            .arg(&peer.file)
-            .arg(&peer.symbol)
-            .arg(path);
+        let cannot = || format!("cannot create {}", path.display());
+        let slots = host::map(&path, slots * slot_size).with_context(cannot)?;
+        command.args(&words[1..]).args(["bench", "--host-peer-lib"]);
+        command.arg(&peer.file).arg(&peer.symbol).arg(path);
         let mut child = folder.start(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
         let requests = child.stdin.take().expect("it is piped");
         let replies = BufReader::new(child.stdout.take().expect("it is piped"));

@@ -99,7 +99,7 @@ fn given(bytes: [u8; WORD]) -> Option<u64> {
 }
 
 /// Answers requests until `bench` closes standard input.
-pub(crate) fn serve(library: &OsStr, symbol: &OsStr, slots: &Path) -> Result<()> {
+pub(super) fn serve(library: &OsStr, symbol: &OsStr, slots: &Path) -> Result<()> {
     // The loader's own words are in the error's source.
     let cannot = |error: libloading::Error| anyhow!("cannot load it: {}", anyhow!(error).root_cause());
     // SAFETY: running the code that the user named is the purpose, and this process is there to take the risk.

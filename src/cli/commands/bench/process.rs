@@ -1,6 +1,6 @@
 //! What the processes of peers have in common.
 
-use crate::cli::commands::bench::{Arena, watchdog::within};
+use super::{Arena, watchdog::within};
 use crate::os::process::{in_own_group, kill_group};
 use anyhow::{Context, Result};
 use std::ffi::OsString;

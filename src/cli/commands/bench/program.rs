@@ -1,9 +1,7 @@
 //! Other solvers as whole processes, in turns with `lanedoku solve` on the same puzzles.
 
-use super::{command::PeerProgram, probes::Probes, process::Folder};
-use crate::cli::commands::bench::contest::{Entry, Task};
-use crate::cli::commands::bench::set::{Set, ordinary, verify, wrong_answer};
-use crate::cli::commands::bench::{Arena, measurement::Timing};
+use super::set::{Set, ordinary, verify, wrong_answer};
+use super::{Arena, Entry, Task, Timing, command::PeerProgram, probes::Probes, process::Folder};
 use crate::{Grid, Reader, Record, Status};
 use anyhow::{Result, ensure};
 use lanedoku_formats::record::Column;
@@ -23,11 +21,7 @@ const LARGEST_SET: usize = 2_000_000;
 /// `lanedoku solve` and the peer programs, and the set for them. `trial` is a set of the same input.
 ///
 /// Solvers disagree on how to say that there is no solution, so the set has only puzzles that have one.
-pub(in crate::cli::commands::bench) fn enter<'a>(
-    arena: &'a Arena,
-    input: Column,
-    trial: &Set,
-) -> Result<(Vec<Entry<'a>>, Set)> {
+pub(super) fn enter<'a>(arena: &'a Arena, input: Column, trial: &Set) -> Result<(Vec<Entry<'a>>, Set)> {
     let args = arena.args;
     let began = Instant::now();
     let Set { puzzles, verdicts } = Set::of(arena, input)?;

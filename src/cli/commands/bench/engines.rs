@@ -3,8 +3,7 @@
 //! A GPU needs millions of puzzles to reach its speed. So its pass goes through the set many times over.
 //! Every puzzle is sent, even where a normal run would keep it on the CPU.
 
-use crate::cli::commands::bench::contest::{Entry, Solver, Task};
-use crate::cli::commands::bench::{Arena, measurement::Timing, set::Set, watchdog::within};
+use super::{Arena, Entry, Set, Task, Timing, contest::Solver, watchdog::within};
 use crate::jobs::{Puzzle, Setup, Worker, solve::Solve};
 use crate::os::signals;
 use crate::pipeline::{GPU_RECORDS, lock};
@@ -19,10 +18,10 @@ use std::time::{Duration, Instant};
 const LONG_ENOUGH: Duration = Duration::from_millis(400);
 
 /// The word of `--engine` for a call of the lanes for each puzzle, as [`crate::solve`] makes.
-pub(crate) const ONE_AT_A_TIME: &str = "one-at-a-time";
+pub(super) const ONE_AT_A_TIME: &str = "one-at-a-time";
 
 /// An entry for each solver asked for, at each SIMD level if it uses SIMD.
-pub(in crate::cli::commands::bench) fn enter<'a>(arena: &'a Arena, set: &Set) -> Result<Vec<Entry<'a>>> {
+pub(super) fn enter<'a>(arena: &'a Arena, set: &Set) -> Result<Vec<Entry<'a>>> {
     let (mut names, is_ordinary) = (arena.args.solvers(), set.get(0).kind().is_ordinary());
     let named = |name: &str| Engine::ALL.into_iter().find(|engine| engine.name() == name);
     let is_fast = |name: &str| named(name).is_some_and(Engine::is_vectorised);
@@ -146,15 +145,14 @@ impl<P: Puzzle> Team<P> {
         // Waking a thread takes longer than most puzzles.
         let pool = setup.threads.pool().ok().flatten().filter(|_| puzzles.len() > 1);
         let size = puzzles.len().div_ceil(pool.map_or(1, |_| pieces_each * workers.len()));
-        let pieces =
-            Mutex::new(puzzles.chunks(size).zip(grids.chunks_mut(size).zip(statuses.chunks_mut(size))));
+        let places = grids.chunks_mut(size).zip(statuses.chunks_mut(size));
+        let pieces = Mutex::new(puzzles.chunks(size).zip(places));
         let work = |thread: usize| {
             let mut worker = lock(&workers[thread]);
             for (puzzles, (grids, statuses)) in std::iter::from_fn(|| lock(&pieces).next()) {
                 for _ in 0..rounds {
-                    let mut calls = puzzles
-                        .chunks(at_once)
-                        .zip(grids.chunks_mut(at_once).zip(statuses.chunks_mut(at_once)));
+                    let places = grids.chunks_mut(at_once).zip(statuses.chunks_mut(at_once));
+                    let mut calls = puzzles.chunks(at_once).zip(places);
                     calls.try_for_each(|(puzzles, out)| P::solve(&mut worker, puzzles, *job, out))?;
                 }
             }
