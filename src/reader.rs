@@ -1,10 +1,8 @@
 //! Reading a file of puzzles from the library.
 
-use lanedoku_core::any_grid::{AnyGrid, Notation, Size, Stated, Symbols};
-use lanedoku_core::grid::Grid;
-use lanedoku_formats::read::{
-    Chunk, ColumnRef, Encoding, Input, InputFormat, InputList, ReadError, ReadOptions,
-};
+use crate::{AnyGrid, ColumnRef, Encoding, Grid, InputFormat, Notation, ReadError, Size, Symbols};
+use lanedoku_core::any_grid::Stated;
+use lanedoku_formats::read::{Chunk, Input, InputList, ReadOptions};
 use lanedoku_formats::record::{Column, Fault, LineCounter, Records, Wanted};
 use std::io::Read;
 use std::path::Path;

@@ -1,13 +1,10 @@
 //! Writing a file of puzzles from the library.
 
 use crate::jobs::Puzzle;
-use lanedoku_core::any_grid::{AnyGrid, Notation};
-use lanedoku_core::grid::Grid;
+use crate::{AnyGrid, Grid, Notation, OutputFormat, Paper, WriteError};
 use lanedoku_formats::record::Schema;
 use lanedoku_formats::threads::Threads;
-use lanedoku_formats::write::{
-    Columns, EncodedRows, Holds, Output, OutputFormat, Paper, ResultRow, RowEncoder, Style, Value, WriteError,
-};
+use lanedoku_formats::write::{Columns, EncodedRows, Holds, Output, ResultRow, RowEncoder, Style, Value};
 use std::path::{Path, PathBuf};
 
 /// So many rows are formatted at a time, which bounds the memory.
@@ -38,7 +35,6 @@ pub struct Writer {
     encoder: RowEncoder,
     solutions: bool,
     sync: bool,
-    threads: Threads,
     rows: EncodedRows,
 }
 
@@ -82,45 +78,28 @@ impl Writer {
     /// # Errors
     /// As [`Writer::create`], and if the format needs solutions and the options promise none.
     pub fn create_with(path: impl AsRef<Path>, options: &WriterOptions) -> Result<Writer, WriteError> {
-        let columns = Columns::new(Holds::Puzzle, &[("puzzle", Holds::Puzzle)]);
-        Writer::of_columns(
-            path.as_ref(),
-            options,
-            &columns.and_if(options.solutions, &[("solution", Holds::Solution)]),
-        )
+        let columns = Columns::new(Holds::Puzzle, &[("puzzle", Holds::Puzzle)])
+            .and_if(options.solutions, &[("solution", Holds::Solution)]);
+        Writer::of_columns(path.as_ref(), options, &columns)
     }
 
     /// Starts a file of any columns. Each row brings a field for every one of them.
     #[doc(hidden)]
     pub fn of_columns(path: &Path, options: &WriterOptions, columns: &Columns) -> Result<Writer, WriteError> {
-        let (solutions, refusal) = (options.solutions, |cause| WriteError::refusal(path, cause));
+        let WriterOptions { solutions, sync, verbatim, per_page, paper, .. } = *options;
+        let refusal = |cause| WriteError::refusal(path, cause);
         let format = options.format.map_or_else(|| OutputFormat::of_file(path), |format| Ok(Some(format)));
         let format = format.map_err(refusal)?.unwrap_or(OutputFormat::Lines);
         if matches!(format, OutputFormat::Golf | OutputFormat::Hrm) && !solutions {
             return Err(refusal(format!("{} needs solutions", format.name())));
         }
-        let (blank, excel) = (if options.zero_for_blank { b'0' } else { b'.' }, options.excel);
-        let style = Style {
-            blank,
-            excel: excel && matches!(format, OutputFormat::Csv | OutputFormat::Tsv),
-            verbatim: options.verbatim,
-            columns: options.columns.clone(),
-            per_page: options.per_page,
-            paper: options.paper,
-            ..Style::of(format)
-        };
+        let (blank, chosen) = (if options.zero_for_blank { b'0' } else { b'.' }, options.columns.clone());
+        let excel = options.excel && matches!(format, OutputFormat::Csv | OutputFormat::Tsv);
+        let style = Style { blank, excel, verbatim, columns: chosen, per_page, paper, ..Style::of(format) };
         let input = Schema { notation: options.notation, ..Schema::default() };
         let encoder = RowEncoder::new(style, columns, &input).map_err(refusal)?;
         let output = Output::create(path, &encoder, &[], 1)?;
-        Ok(Writer {
-            path: path.into(),
-            output,
-            encoder,
-            solutions,
-            sync: options.sync,
-            threads: Threads::new(1),
-            rows: EncodedRows::default(),
-        })
+        Ok(Writer { path: path.into(), output, encoder, solutions, sync, rows: EncodedRows::default() })
     }
 
     /// Appends a row for each puzzle.
@@ -155,10 +134,8 @@ impl Writer {
             return Err(WriteError::refusal(&self.path, format!("this writer takes {needed}")));
         }
         for (at, puzzle) in puzzles.iter().enumerate() {
-            self.push(ResultRow::new(&[
-                puzzle.value(),
-                solutions.map_or(Value::Missing, |all| all[at].value()),
-            ]))?;
+            let solution = solutions.map_or(Value::Missing, |all| all[at].value());
+            self.push(ResultRow::new(&[puzzle.value(), solution]))?;
         }
         self.flush()
     }
@@ -171,7 +148,7 @@ impl Writer {
     }
 
     fn flush(&mut self) -> Result<(), WriteError> {
-        let written = self.output.write(&self.rows, &self.threads);
+        let written = self.output.write(&self.rows, &Threads::new(1));
         self.rows.clear();
         written
     }
@@ -182,7 +159,7 @@ impl Writer {
     /// If that fails. An older file of that name is then untouched.
     pub fn finish(mut self) -> Result<(), WriteError> {
         self.flush()?;
-        self.output.finish(&self.threads)?;
+        self.output.finish(&Threads::new(1))?;
         if self.sync {
             self.output.sync()?;
         }

@@ -1,13 +1,13 @@
 //! `lanedoku dedupe`
 
-use crate::cli::results::PUZZLE_FORMATS;
 use crate::cli::{Common, Ended, InputFiles, Results, Session, counted, one_of, opening, summary::listed};
-use crate::jobs::dedupe::{Classes, Classify};
+use crate::cli::{results::PUZZLE_FORMATS, rows::RowWriter};
+use crate::jobs::dedupe::{Classes, Classify, Keys, Verdicts};
 use crate::jobs::{Columns, Holds, Rows, Value};
 use crate::{ColumnRef, DedupeBy, Notation, OutputFormat, Status, Verdict};
 use anyhow::{Error, Result, bail};
 use lanedoku_formats::read::ReadOptions;
-use lanedoku_formats::record::{Records, Schema};
+use lanedoku_formats::record::Schema;
 use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder, Style};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -42,23 +42,17 @@ pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]
         args.dropped.as_deref().map(|path| list_encoder(path, common, encoder.notation())).transpose()?;
     args.dropped.iter().zip(&list).try_for_each(|(path, list)| session.create(path, list, &[], 1))?;
 
-    let (mut classes, mut places) = (Classes::default(), Places::default());
+    let mut twins = Twins::default();
     for path in against {
         let mut known = open_against(&session, common, path, &inputs)?;
-        session.pass(&mut known, &job, &encoder, |_, out, keys| {
-            let start = places.begin(&out.chunk.records, out.pending.first_line);
-            Ok(classes
-                .judge(&keys, false, out.chunk.records.lines.iter().map(|line| start + line))
-                .map(drop)?)
-        })?;
+        session.pass(&mut known, &job, &encoder, |_, out, keys| twins.judge(out, &keys, false).map(drop))?;
         // Nothing is compared with a record that has no class, so a leak may be missed.
         session.summary.passed_over += std::mem::take(&mut session.summary.tally).failures;
     }
     let (mut duplicate, mut leaked) = (0, 0);
     session.pass(&mut inputs, &job, &encoder, |session, out, keys| {
         let (records, mut dropped) = (&out.chunk.records, EncodedRows::default());
-        let start = places.begin(records, out.pending.first_line);
-        let verdicts = classes.judge(&keys, true, records.lines.iter().map(|line| start + line))?;
+        let (start, verdicts) = twins.judge(out, &keys, true)?;
         for (at, verdict) in verdicts.into_iter().enumerate() {
             let puzzle = Value::of_record(&records.puzzles, at);
             let (twin, word, count) = match verdict {
@@ -71,8 +65,8 @@ pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]
             };
             *count += 1;
             if let Some(list) = &list {
-                let [file, line] = places.source(start + records.lines[at]);
-                let [twin_file, twin_line] = places.source(twin);
+                let [file, line] = twins.source(start + records.lines[at]);
+                let [twin_file, twin_line] = twins.source(twin);
                 let fields = [file, line, puzzle, Value::Word(word), twin_file, twin_line];
                 list.push(&mut dropped, ResultRow::new(&fields));
             }
@@ -122,23 +116,25 @@ fn open_against(session: &Session, common: &Common, path: &Path, inputs: &InputF
     by_name.map_or_else(|| open(unaided).or_else(|_| open(common.input.read_options())), Ok)
 }
 
-/// A record's *place* is its line, counted on through all the files.
+/// The classes seen so far. A record's place is its line, counted on through all the files.
 #[derive(Default)]
-struct Places {
+struct Twins {
+    classes: Classes,
     /// Each file's name, and the place of its line 0.
     files: Vec<(String, u64)>,
     end: u64,
 }
 
-impl Places {
-    /// The place at which the next records start, given the line of their file.
-    fn begin(&mut self, records: &Records, first_line: u64) -> u64 {
+impl Twins {
+    /// Gives the place at which the next chunk starts, and its verdicts.
+    fn judge(&mut self, out: &RowWriter<Classify>, keys: &Keys, is_input: bool) -> Result<(u64, Verdicts)> {
+        let records = &out.chunk.records;
         if records.opens_input {
             self.files.push((records.schema.name.clone(), self.end));
         }
-        let start = self.files.last().map_or(0, |file| file.1) + first_line;
+        let start = self.files.last().map_or(0, |file| file.1) + out.pending.first_line;
         self.end = start + records.lines_spanned + 1;
-        start
+        Ok((start, self.classes.judge(keys, is_input, records.lines.iter().map(|line| start + line))?))
     }
 
     /// The file and the line of a place.

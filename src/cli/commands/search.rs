@@ -157,13 +157,12 @@ impl Args {
         if summary.passed_over > 0 {
             summary.note(format!("{} passed over", counted(summary.passed_over, "record")));
         }
-        if end == SearchEnd::Exhausted {
-            summary.lines.push("ended early: no puzzle within reach is new; start from more puzzles".into());
-        } else if end == SearchEnd::Full {
-            summary
-                .lines
-                .push(format!("ended early: one search keeps at most {}", counted(MOST_KEPT, "puzzle")));
-        }
+        let early = match end {
+            SearchEnd::Exhausted => Some("no puzzle within reach is new; start from more puzzles".into()),
+            SearchEnd::Full => Some(format!("one search keeps at most {}", counted(MOST_KEPT, "puzzle"))),
+            SearchEnd::Steps | SearchEnd::Stopped => None,
+        };
+        summary.lines.extend(early.map(|reason| format!("ended early: {reason}")));
         match self.goal {
             SearchGoal::Rating => summary.figure("best", progress.best.map(|best| f64::from(best) / 10.0)),
             _ => summary.figure("best", progress.best),

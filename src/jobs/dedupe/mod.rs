@@ -85,6 +85,9 @@ pub(crate) struct Classify {
     with_solutions: bool,
 }
 
+/// For each of some puzzles its verdict, or why it has no class.
+pub(crate) type Verdicts = Vec<Result<Verdict, Status>>;
+
 /// The classes of some puzzles.
 #[derive(Default)]
 pub(crate) struct Keys {
@@ -162,7 +165,7 @@ impl Classes {
         keys: &Keys,
         is_input: bool,
         places: impl Iterator<Item = u64>,
-    ) -> Result<Vec<Result<Verdict, Status>>> {
+    ) -> Result<Verdicts> {
         let mut verdicts = Vec::with_capacity(keys.classes.len());
         for ((at, class), place) in keys.classes.iter().enumerate().zip(places) {
             if at.is_multiple_of(Seen::AHEAD) {
