@@ -10,11 +10,10 @@ import numpy as np
 
 from lanedoku import _native
 from lanedoku._inputs import GridsLike, Options, Settings
-from lanedoku._jobs import run, run_on
-from lanedoku._options import Grades, Ratings, Techniques, checked, seed_or_fresh, thread_count, whole
-from lanedoku._rows import UNREADABLE, Converter
+from lanedoku._jobs import Job, run
+from lanedoku._options import Grades, Ratings, Techniques, checked, seed_or_fresh, whole
 from lanedoku._table import Table
-from lanedoku._values import Column
+from lanedoku._values import UNREADABLE, Column
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -29,9 +28,8 @@ def solve(
     """Find `solutions`: one of each puzzle. With `unique`, also prove that there is no second one."""
     general = partial(_solve, puzzles, unique, engine, options)
     # For one string, arrays would take many times as long as solving. Bad `threads` are still an error.
-    thread_count(options.get("threads"))
-    is_plain = engine == "planes" and options.keys() <= {"threads"}
-    if is_plain and isinstance(puzzles, str) and (answer := _native.solve_text(puzzles, bool(unique))):
+    is_plain = isinstance(puzzles, str) and engine == "planes" and checked(**options).keys() <= {"threads"}
+    if is_plain and (answer := _native.solve_text(str(puzzles), bool(unique))):
         return Table._deferred(general, status=answer[0], solutions=answer[1], ok=answer[1] is not None)
     return general()
 
@@ -50,9 +48,9 @@ def enumerate(puzzles: GridsLike, *, limit: int | None = 1000, **options: Unpack
 
     A puzzle without any gets one row. `source` is each row's puzzle, and `capped` says that it has more.
     """
-    ran = run("enumerate", puzzles, options, "solution", limit=limit)
-    capped = Column("flag", np.isin(ran.found["sources"], ran.found["cut"]), ~ran.found["statuses"][1])
-    return ran.table(ran.with_sources(capped=capped))
+    job = run("enumerate", puzzles, options, "solution", limit=limit)
+    job.columns["capped"] = Column("flag", np.isin(job.found["sources"], job.found["cut"]), ~job.ok)
+    return job.table()
 
 
 def rate(
@@ -86,13 +84,14 @@ def rate(
     filters = checked(grade=grade, rating=rating, technique=technique)
     asked = filters | {"full": full, "resistance": resistance, "ranks": top is not None}
     wanted = "grade rating depth pearl diamond technique clues resistance"
-    ran = run("rate", puzzles, options, wanted, max_work=max_work, uniqueness=uniqueness, **asked)
-    kept = ran.found["kept"] & ran.found["statuses"][1]
+    job = run("rate", puzzles, options, wanted, max_work=max_work, uniqueness=uniqueness, **asked)
+    kept = job.found["kept"] & job.ok
     if top is not None:
-        hardest = np.flatnonzero(kept)[np.argsort(~ran.found["keys"], kind="stable")[:top]]
-        return ran.table(ran.with_sources())._take(hardest)
-    is_filtered = any(filters.values()) or "pearl" in ran.columns
-    return ran.table(ran.columns | ({"kept": Column.whole("flag", kept)} if is_filtered else {}))
+        job.columns["source"] = Column.whole("integer", job.found["sources"])
+        return job.table()[np.flatnonzero(kept)[np.argsort(~job.found["keys"], kind="stable")[:top]]]
+    if any(filters.values()) or "pearl" in job.columns:
+        job.columns["kept"] = Column.whole("flag", kept)
+    return job.table()
 
 
 def explain(
@@ -111,9 +110,8 @@ def explain(
     to get the next hint. `mistake` says so if a digit of the solution has been struck from them.
     """
     wanted = "steps unfinished position mistake" if next else "steps unfinished"
-    return run(
-        "explain", puzzles, options, wanted, next=next, max_work=max_work, uniqueness=uniqueness
-    ).table()
+    job = run("explain", puzzles, options, wanted, next=next, max_work=max_work, uniqueness=uniqueness)
+    return job.table()
 
 
 def solving_order(
@@ -124,12 +122,12 @@ def solving_order(
     `digits` are what they get, and `techniques` the hardest since the cell before, as places in
     `TECHNIQUES`. The three have shape (N, 81), and -1 after the last placement.
     """
-    ran = run("explain", puzzles, options, "order unfinished", max_work=max_work, uniqueness=uniqueness)
-    order = ran.columns["order"]
-    parts = order.values.view(np.int8).reshape(-1, 81, 3)
-    places = {"cells": 0, "digits": 1, "techniques": 2}
-    columns = {name: replace(order, values=parts[:, :, at].copy()) for name, at in places.items()}
-    return ran.table(columns | {"unfinished": ran.columns["unfinished"]})
+    job = run("explain", puzzles, options, "order unfinished", max_work=max_work, uniqueness=uniqueness)
+    order = job.columns.pop("order")
+    parts = order.values.view(np.int8).reshape(-1, 81, 3).transpose(2, 0, 1)
+    named = zip(["cells", "digits", "techniques"], parts, strict=True)
+    job.columns = {name: replace(order, values=part.copy()) for name, part in named} | job.columns
+    return job.table()
 
 
 def minimize(puzzles: GridsLike, *, seed: int | None = None, **options: Unpack[Options]) -> Table:
@@ -159,19 +157,19 @@ def augment(
     With `sample`, only so many puzzles are used. They and the copies depend on `seed` and the indices.
     """
     settings, seed = Settings(**options), seed_or_fresh(seed)
-    given = settings.table(puzzles, solutions=solutions is None)
-    known, numbers = settings.beside(given, solutions, Converter("solutions")), []
-    if known is not None and solutions is None:
-        # A stored solution that is only missing is an empty grid, and is found.
-        known = replace(known, malformed=known.unreadable)
-    if sample is not None and (known is None or len(known.cells) == len(given)):
+    given, numbers = settings.rows(puzzles, solutions=solutions is None), []
+    if known := settings.solutions(given, solutions):
+        # A stored solution that is only missing is found. One that is given apart must be there.
+        known = known.only_damaged() if solutions is None else known.filled(UNREADABLE)
+    if sample is not None:
         numbers = _native.sample(len(given), whole("sample", sample), seed)
-        given, known = given[numbers], known and known.take(numbers)
-    ran = run_on("augment", given, settings, "puzzle solution", known, numbers, copies=copies, seed=seed)
-    made, source = ran.columns["puzzle"], ran.found["sources"]
-    made.values[made.missing] = UNREADABLE
-    source = np.array(numbers, dtype=np.int64)[source] if numbers else source
-    return ran.table(ran.columns | {"source": Column.whole("integer", source)}, seed=seed)
+        drawn = np.array(numbers, dtype=np.intp)
+        given, known = given[drawn], known and known[drawn]
+    job = Job("augment", given, settings, "puzzle solution", known, numbers=numbers, copies=copies, seed=seed)
+    job.columns["puzzle"] = job.columns["puzzle"].filled(UNREADABLE)
+    if numbers:
+        job.columns["source"] = Column.whole("integer", drawn[job.found["sources"]])
+    return job.table(seed=seed)
 
 
 def neighbors(
@@ -192,8 +190,8 @@ def neighbors(
     puzzles given.
     """
     near = {"off": off, "on": on, "minimal": minimal, "keep_pattern": keep_pattern}
-    ran = run("neighbors", puzzles, options, "puzzle solution clues", **near)
-    statuses = ran.found["puzzle_statuses"] or ran.found["statuses"]
-    status, ok = (it.item() if ran.given._shape.single else it for it in statuses)
-    source = Column.whole("integer", ran.found["sources"])
-    return ran.table({"source": source, **ran.columns}, status=status, ok=ok)
+    job = run("neighbors", puzzles, options, "puzzle solution clues", **near)
+    statuses = job.found["puzzle_statuses"] or job.found["statuses"]
+    status, ok = (it.item() if job.given.shape.single else it for it in statuses)
+    job.columns = {"source": job.columns["source"], **job.columns}
+    return job.table(status=status, ok=ok)

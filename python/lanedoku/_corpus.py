@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Mapping, Sequence
-from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lanedoku import _native
-from lanedoku._inputs import GridsLike, Options, Settings, group_values, rows_of
-from lanedoku._jobs import run_on
-from lanedoku._options import checked, whole
-from lanedoku._rows import UNREADABLE, Converter
+from lanedoku._frames import group_values
+from lanedoku._inputs import Against, GridsLike, Options, Settings
+from lanedoku._jobs import Job, result
+from lanedoku._options import checked, warn, whole
 from lanedoku._table import Table
-from lanedoku._values import Column, groups_of
+from lanedoku._values import UNREADABLE, Column, by_name, groups_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-Against: TypeAlias = GridsLike | PathLike[str] | Sequence[GridsLike | PathLike[str]] | None
 
 
 def dedupe(
@@ -39,26 +36,21 @@ def dedupe(
     """
     settings = Settings(**options)
     # The records that are kept are saved with all their columns.
-    given = Settings(**(options | {"keep": True})).table(puzzles)
-    rows, known = rows_of(given), settings.joined(against, given._shape)
-    with settings.hardware() as hardware:
-        # The stand-ins of malformed rows are all alike, so by `text` they would match each other.
-        twin, words, ok, unclassed = _native.dedupe(
-            rows.shape.kind, rows.cells, known.cells[~known.malformed], by, hardware
-        )
-    leaked = np.flatnonzero(words == "leaked")
-    twin[leaked] = np.flatnonzero(~known.malformed)[twin[leaked]]
-    if unclassed := unclassed + known.malformed.sum():
-        message = f"{unclassed} puzzles of `against` could not be compared, so a leak may have been missed"
-        warnings.warn(message, stacklevel=2)
-    twin[rows.malformed], words[rows.malformed], ok[rows.malformed] = -1, "malformed", False
-    columns = {
-        "puzzle": Column("given", rows.cells, rows.malformed),
-        "keep": Column.whole("flag", twin < 0),
-        "twin": Column("integer", twin, twin < 0),
-        "status": Column.whole("status", words),
-    }
-    return given._result("dedupe", columns, ok, settings.keep, twin < 0, {})
+    given = replace(settings, keep=True).rows(puzzles)
+    kind, own = given.shape.kind, given.puzzles.filled(UNREADABLE)
+    known = settings.against(against, kind)
+    # The stand-ins of malformed rows are all alike, so by `text` they would match each other.
+    readable = np.flatnonzero(~known.missing)
+    found = settings.call("dedupe", kind, puzzles=own.values, against=known.values[readable], by=by)
+    twin, words, ok, unclassed = found
+    twin[words == "leaked"] = readable[twin[words == "leaked"]]
+    if unclassed := unclassed + known.missing.sum():
+        warn(f"{unclassed} puzzles of `against` could not be compared, so a leak may have been missed")
+    twin[own.missing], words[own.missing], ok[own.missing] = -1, "malformed", False
+    columns = {"keep": Column.whole("flag", twin < 0), "twin": Column("integer", twin, twin < 0)}
+    table = result(given, columns | {"status": Column.whole("status", words)}, ok, settings.keep)
+    table._rows, table._kept = replace(given, ok=ok, line="puzzle"), twin < 0
+    return table
 
 
 def stats(
@@ -83,22 +75,15 @@ def stats(
     column, and adds `groups`, with the same for each of its values.
     """
     settings = Settings(**options)
-    given = settings.table(puzzles, solutions=solutions is None)
-    rows, stored = rows_of(given), settings.beside(given, solutions, Converter("solutions", filler=0))
-    if stored is not None and len(stored.cells) != len(given):
-        raise ValueError(f"{len(given)} puzzles but {len(stored.cells)} solutions")
+    given = settings.rows(puzzles, solutions=solutions is None)
+    stored = (known := settings.solutions(given, solutions)) and known.only_damaged()
     values = None if group_by is None else group_values(puzzles, group_by)
-    known = None if stored is None else stored.cells
-    if stored is not None and stored.damaged is not None:
-        # An empty grid is a missing solution, and these solve no puzzle.
-        known = np.where(stored.unreadable[:, None], np.uint8(UNREADABLE), stored.cells)
-    rules = checked(full=full or not uniqueness, max_work=max_work, uniqueness=uniqueness)
+    rules = {"full": full or not uniqueness, "max_work": max_work, "uniqueness": uniqueness}
 
     def describe(chosen: NDArray[np.intp]) -> dict[str, Any]:
-        readable = chosen[~rows.malformed[chosen]]
-        grids = rows.cells[readable], None if known is None else known[readable]
-        with settings.hardware() as hardware:
-            found = _native.stats(rows.shape.kind, *grids, rules, hardware)
+        readable = chosen[~given.puzzles.missing[chosen]]
+        grids = {"puzzles": given.puzzles.values[readable], "answers": stored and stored.values[readable]}
+        found: dict[str, Any] = settings.call("stats", given.shape.kind, **grids, **rules)
         if malformed := len(chosen) - len(readable):
             found["records"] += malformed
             found["statuses"]["malformed"] = malformed
@@ -131,14 +116,13 @@ def split(
 
     Raises `ValueError` if a part would be empty.
     """
-    settings, shares = Settings(**(options | {"keep": True})), checked(into=into)["into"]
-    given = settings.table(puzzles, solutions=settings.answer_column is not None)
-    stored = settings.beside(given, None, Converter("solutions"))
-    found = run_on("split", given, settings, "", stored, into=into, seed=seed).found
-    (words, ok), parts = found["statuses"], {}
-    for part, (name, _) in enumerate(shares):
-        source = np.flatnonzero(found["keys"] == part)
-        parts[name] = table = given._take(source)
-        table._ok, table._job, table._given = ok[source], "split", None
-        table._totals |= {"source": source, "status": words[source]}
+    settings = replace(Settings(**options), keep=True)
+    given = settings.rows(puzzles, solutions=settings.answer_column is not None)
+    job, parts = Job("split", given, settings, "", settings.solutions(given, None), into=into, seed=seed), {}
+    for part, (name, _) in enumerate(checked(into=into)["into"]):
+        source = np.flatnonzero(job.found["keys"] == part)
+        rows = replace(given[source], ok=job.ok[source], line="puzzle")
+        # These two are attributes only, since a part has just the input's own columns.
+        more = {"source": Column.whole("integer", source), "status": job.status[source]}
+        parts[name] = Table(rows, by_name([*more.items(), *rows.columns.items()]), rows.columns)
     return parts

@@ -3,12 +3,10 @@
 import atexit
 import warnings
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TypeAlias
+from functools import cache
+from typing import Any, TypeAlias
 
 from lanedoku import _native
-from lanedoku._options import thread_count
 
 
 class Gpu:
@@ -21,8 +19,6 @@ class Gpu:
     """
 
     def __init__(self, name: str | None = None) -> None:
-        if not isinstance(name, str | None):
-            raise TypeError(f"name must be a string, not {type(name).__name__}")
         self._handle = _native.Gpu(name)
         self._has_warned = False
         _alive.add(self)
@@ -52,33 +48,23 @@ class Gpu:
 
 
 GpuLike: TypeAlias = bool | int | str | Gpu | None
-Hardware: TypeAlias = tuple[int, _native.Gpu | None, str | None]
-"""The number of threads or 0 for all cores, perhaps a GPU, and perhaps a SIMD level."""
 
 _alive: weakref.WeakSet[Gpu] = weakref.WeakSet()
-_kept: dict[str | None, Gpu] = {}
+_kept = cache(Gpu)
 
 
-@contextmanager
-def using(threads: int | None, option: GpuLike, simd: str | None) -> Iterator[Hardware]:
-    """The hardware for one call. Afterwards it warns, once, if the device has failed."""
+def call_on(option: GpuLike, name: str, arguments: dict[str, Any]) -> Any:
+    """Make one of the extension's calls. Afterwards warn, once, if the device has failed."""
     if option is None or option is False:
-        yield thread_count(threads), None, simd
-        return
-    gpu = option if isinstance(option, Gpu) else _kept_gpu(option)
-    yield thread_count(threads), gpu._handle, simd
+        return _native.call(name, arguments)
+    if not isinstance(option, Gpu | int | str):
+        raise TypeError(f"gpu must be True, False, a name, a number or a Gpu, not {type(option).__name__}")
+    gpu = option if isinstance(option, Gpu) else _kept(None if option is True else str(option))
+    found = _native.call(name, arguments | {"gpu": gpu._handle})
     if gpu.failure is not None and not gpu._has_warned:
         gpu._has_warned = True
         warnings.warn(f"{gpu.failure}; the CPU does the work", RuntimeWarning, stacklevel=3)
-
-
-def _kept_gpu(option: object) -> Gpu:
-    if not isinstance(option, int | str):
-        raise TypeError(f"gpu must be True, False, a name, a number or a Gpu, not {type(option).__name__}")
-    name = None if option is True else str(option)
-    if name not in _kept:
-        _kept[name] = Gpu(name)
-    return _kept[name]
+    return found
 
 
 @atexit.register

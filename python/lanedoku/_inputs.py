@@ -1,9 +1,8 @@
-"""What a call is given, as a table: an array, a column, a data frame or an earlier result."""
+"""What a call is given, as rows: an array, a column, a data frame or an earlier result."""
 
 import os
-import warnings
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeAlias, TypedDict
 
@@ -11,18 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lanedoku import _native
-from lanedoku._columns import SIDES, by_name, field_of, first_value, side_of
-from lanedoku._gpu import GpuLike, Hardware, using
-from lanedoku._options import checked
+from lanedoku._frames import Heads, columns_of, head_of, heads_of, index_columns, pandas_index
+from lanedoku._gpu import GpuLike, call_on
+from lanedoku._grids import SAMPLE, Converter, Shape, first_value, side_of
+from lanedoku._options import checked, warn, with_keywords
 from lanedoku._records import read
-from lanedoku._rows import Converter, Rows, Shape, with_keywords
-from lanedoku._table import Table, levels_of
-from lanedoku._values import Column
+from lanedoku._table import Rows, Table
+from lanedoku._values import UNREADABLE, Column, by_name, first_holding
 
-# So many rows show what a column of a frame holds.
-_SAMPLE = 128
-# Longer bytes are taken for no text.
-_LONGEST = 1 << 14
+_PUZZLES = Converter()
+_SOLUTIONS = Converter("solutions", "solution")
 
 
 class Frame(Protocol):
@@ -33,8 +30,7 @@ class Frame(Protocol):
 
 
 GridsLike: TypeAlias = ArrayLike | Sequence[str | None] | Table | Frame
-Heads: TypeAlias = list[tuple[str, list[str | bytes]]]
-"""The name and the first values of each column of a frame."""
+Against: TypeAlias = GridsLike | os.PathLike[str] | Sequence[GridsLike | os.PathLike[str]] | None
 
 
 class Options(TypedDict, total=False):
@@ -68,88 +64,72 @@ class Settings:
     simd: str | None = None
     gpu: GpuLike = False
 
-    def hardware(self) -> AbstractContextManager[Hardware]:
-        return using(self.threads, self.gpu, self.simd)
+    def call(self, name: str, kind: _native.Kind, **arguments: Any) -> Any:
+        """Make one of the extension's calls, on this hardware."""
+        return call_on(self.gpu, name, checked(kind=kind, threads=self.threads, simd=self.simd, **arguments))
 
-    def table(
-        self, grids: Any, converter: Converter | None = None, *, solutions: bool = False, scored: bool = False
-    ) -> Table:
-        """The puzzles of a call. Of a frame, it has the `solutions` if asked, and with `keep` all.
+    def rows(self, grids: Any, converter: Converter = _PUZZLES, **uses: bool) -> Rows:
+        """The puzzles of a call, and with `keep` all the columns beside them.
 
-        Solutions that are `scored` must be the only column that may hold answers.
+        A call that `uses` `solutions` gets those of a frame. If they are `scored`, they must be the only
+        column that may hold answers.
         """
-        converter = replace(converter or Converter("puzzles"), size=self.size, symbols=self.symbols)
+        converter = replace(converter, size=self.size, symbols=self.symbols)
         if isinstance(grids, Table):
-            return self._of_table(grids._passed_on(), converter, solutions, scored)
-        if frame := _frame(grids):
-            table = self._of_frame(_index(grids), frame, converter, solutions, scored)
+            return self._of_result(grids._passed_on(), converter, uses)
+        if own := columns_of(grids):
+            rows = self._of_frame(index_columns(grids), own, converter, uses)
         else:
-            rows = converter.rows(grids)
-            index = _index(grids) if self.keep and not rows.shape.single else {}
-            kept = [(name, _kept(values)) for name, values in index.items()]
-            table = Table(by_name([*kept, ("puzzle", _column("puzzle", rows))]), rows.shape, ~rows.malformed)
-        if type(grids).__module__.startswith("pandas") and not table._shape.single:
-            table._index = getattr(grids, "index", None)
-        return table
+            puzzles, shape = converter.convert(grids)
+            levels = index_columns(grids) if self.keep and not shape.single else {}
+            columns = by_name([*((name, Column.of(it)) for name, it in levels.items()), ("puzzle", puzzles)])
+            rows = Rows(columns, shape, ~puzzles.missing)
+        return rows if rows.shape.single else replace(rows, index=pandas_index(grids))
 
-    def _preferring(self, frame: dict[str, Any], heads: Heads, converter: Converter) -> "Settings":
-        """Name the puzzles' column among `heads` if it has blanks, so that grids in an index cannot win."""
-        with suppress(TypeError, ValueError):
-            name = replace(self, answer_column=None)._chosen(heads, warns=False)[0]
-            if not converter.rows(_head(frame[name])).cells.all():
-                return replace(self, column=name)
-        return self
-
-    def _of_table(self, given: Table, converter: Converter, solutions: bool, scored: bool) -> Table:
-        own = given._holding("puzzle", "given")
-        puzzle = self.column or next(name for name, it in given._columns.items() if it is own)
-        named = replace(self, column=puzzle, size=self.size or given._shape.kind.size)
+    def _of_result(self, given: Rows, converter: Converter, uses: dict[str, bool]) -> Rows:
+        puzzle = self.column or next(name for name, it in given.columns.items() if it is given.puzzles)
+        named = replace(self, column=puzzle, size=self.size or given.shape.kind.size)
         if self.column is not None or self.answer_column is not None:
-            table = named._of_frame({}, _frame(given), converter, solutions, scored)
-            table._index = given._index
-            if self.size is None and table._shape.kind.name == given._shape.kind.name:
-                table._shape = given._shape
-            return table
-        if scored and any(it.is_guess for it in given._columns.values()):
+            rows = named._of_frame({}, columns_of(given), converter, uses)
+            is_alike = self.size is None and rows.shape.kind.name == given.shape.kind.name
+            return replace(rows, shape=given.shape if is_alike else rows.shape, index=given.index)
+        if uses.get("scored") and any(it.is_guess for it in given.columns.values()):
             # `read` and `dedupe` take a guess that is not good enough for a score.
-            named._chosen(_heads(_frame(given[:_SAMPLE])), solutions=True, scored=True)
-        if self.size is None:
-            return given
-        table = given[:]
-        table._shape = replace(given._shape, kind=converter.rows(rows_of(given).cells[:0]).shape.kind)
-        return table
+            named._chosen(heads_of(columns_of(given[np.arange(min(len(given), SAMPLE))])), **uses)
+        kind = given.shape.kind if self.size is None else converter.convert(given.puzzles.values[:0])[1].kind
+        return replace(given, shape=replace(given.shape, kind=kind))
 
     def _of_frame(
-        self, index: dict[str, Any], own: dict[str, Any], converter: Converter, solutions: bool, scored: bool
-    ) -> Table:
-        frame = by_name([*index.items(), *own.items()])
+        self, index: dict[str, Any], own: dict[str, Any], converter: Converter, uses: dict[str, bool]
+    ) -> Rows:
+        frame, solutions = by_name([*index.items(), *own.items()]), uses.get("solutions")
         # Where the index has taken the name of a column, that name still means the column.
         names = dict(zip(own, list(frame)[len(index) :], strict=True))
         puzzle, answers = (names.get(str(it), it) for it in (self.column, self.answer_column))
         # Answers that are given apart have `answer_column` in their own frame.
         answers = answers if solutions or answers in frame else None
-        settings = replace(self, column=puzzle, answer_column=answers)
         if puzzle in frame and not (solutions or self.keep or answers):
             frame = {puzzle: frame[puzzle]}
-        heads = _heads(frame, converter.tokens)
+        heads = heads_of(frame, converter.tokens)
         if index and puzzle is None:
-            settings = settings._preferring(frame, heads[len(index) :], converter)
-        puzzle, solution = settings._chosen(heads, solutions=solutions, scored=scored)
-        rows = converter.rows(_values(frame[puzzle]))
-        found = {puzzle: _column("puzzle", rows)}
+            # Grids in the index do not count if a column has puzzles with blanks.
+            with suppress(TypeError, ValueError):
+                name = replace(self, answer_column=None)._chosen(heads[len(index) :], warns=False)[0]
+                puzzle = None if converter.convert(head_of(frame[name]))[0].values.all() else name
+        settings = replace(self, column=puzzle, answer_column=answers)
+        puzzle, solution = settings._chosen(heads, **uses)
+        puzzles, shape = converter.convert(frame[puzzle])
+        found = {puzzle: puzzles}
         # A call that only keeps the solutions does not mind if they are in doubt, or cannot be read.
         with suppress(*([] if solutions else [TypeError, ValueError])):
             if self.keep and not solutions:
                 with suppress(ValueError):
                     solution = settings._chosen(heads, solutions=True, warns=False)[1]
             if solution is not None and solution != puzzle and (solutions or self.keep):
-                beside = Converter("solutions", kind=rows.shape.kind.of_solutions(), filler=0)
-                column = _column("solution", beside.rows(_values(frame[solution])))
-                found[solution] = replace(column, is_guess=settings.answer_column is None)
-        columns = {
-            name: found.get(name) or _kept(it) for name, it in frame.items() if name in found or self.keep
-        }
-        return Table(columns, rows.shape, ~rows.malformed)
+                stored, _ = replace(_SOLUTIONS, kind=shape.kind.of_solutions()).convert(frame[solution])
+                found[solution] = replace(stored, is_guess=answers is None)
+        columns = {it: found.get(it) or Column.of(frame[it]) for it in frame if it in found or self.keep}
+        return Rows(columns, shape, ~puzzles.missing)
 
     def _chosen(self, heads: Heads, *, warns: bool = True, **uses: bool) -> tuple[str, str | None]:
         """The columns of the puzzles and the solutions, as the reader of files chooses them."""
@@ -160,148 +140,52 @@ class Settings:
             puzzle, solution, notes = _native.choose_columns(heads, options)
         except ValueError as error:
             raise ValueError(with_keywords(str(error))) from None
-        for note in notes if warns else []:
-            warnings.warn(with_keywords(note), stacklevel=2)
+        warn(*notes if warns else [])
         names = [name for name, _ in heads]
         if puzzle is None and len(names) > 1:
             option = "answer_column" if uses.get("answers") else "column"
             raise ValueError(f"no column holds grids: name one of {', '.join(names)} with {option}=")
         return names[puzzle or 0], None if solution is None else names[solution]
 
-    def beside(self, table: Table, grids: Any, converter: Converter, *, extract: bool = False) -> Rows | None:
-        """The answers or solutions for a table's puzzles: `grids`, or else the table's own."""
-        converter = replace(converter, kind=table._shape.kind.of_solutions())
+    def solutions(self, rows: Rows, grids: Any, name: str = "solutions") -> Column | None:
+        """A solution for each of the `rows`: `grids`, or else their own. A missing one is blank."""
         if grids is None:
-            own = table._holding("solution", "answer")
-            return None if own is None else rows_of(table, own.holds, filler=0)
+            return first_holding(rows.columns, "solution", "answer")
+        found, _ = self.answers(rows, grids, replace(_SOLUTIONS, name=name))
+        if len(found.values) != len(rows):
+            raise ValueError(f"{len(rows)} puzzles but {len(found.values)} {name}")
+        return found
+
+    def answers(self, rows: Rows, grids: Any, converter: Converter, **uses: bool) -> tuple[Column, Shape]:
+        """Any number of answers that are given apart from their puzzles."""
         if isinstance(grids, Table):
             # A file of answers is read as puzzles.
-            return rows_of(
-                grids._passed_on(), "solution", "answer", "puzzle", "given", filler=converter.filler
-            )
-        if frame := _frame(grids):
-            settings = replace(self, column=None, size=table._shape.kind.size)
-            # A lone column beside an index holds the answers, whatever they look like.
-            is_lone = len(frame) == 1 and self.answer_column is None
-            frame = by_name([*_index(grids).items(), *frame.items()])
-            if is_lone:
-                name = list(frame)[-1]
-            else:
-                name = settings._chosen(_heads(frame, converter.tokens), answers=True, extract=extract)[0]
-            grids = frame[name]
-        return converter.rows(grids)
+            own = grids._passed_on()
+            return (first_holding(own.columns, "solution", "answer") or own.puzzles).filled(0), own.shape
+        if len(frame := columns_of(grids)) == 1 and self.answer_column is None:
+            # A lone column holds the answers, whatever they look like.
+            (grids,) = frame.values()
+        elif frame:
+            frame = by_name([*index_columns(grids).items(), *frame.items()])
+            settings = replace(self, column=None, size=rows.shape.kind.size)
+            grids = frame[settings._chosen(heads_of(frame, converter.tokens), answers=True, **uses)[0]]
+        return replace(converter, kind=rows.shape.kind.of_solutions()).convert(grids)
 
-    def joined(self, against: Any, like: Shape) -> Rows:
+    def against(self, given: Any, kind: _native.Kind) -> Column:
         """The puzzles of `against`, which may be a list of several sets, and files too."""
-        is_list = isinstance(against, list | tuple) and any(map(_is_a_set, against[:_SAMPLE]))
-        converter, sets = Converter("against", kind=like.kind), []
-        given: list[Any] = against if is_list else [[] if against is None else against]
-        for each in given:
+        is_list = isinstance(given, list | tuple) and any(map(_is_a_set, given[:SAMPLE]))
+        listed: list[Any] = given if is_list else [[] if given is None else given]
+        sets = []
+        for each in listed:
             grids = read(each, columns=(), size=self.size) if _is_path(each) else each
-            has_column = self.column is not None and str(self.column) in _index(grids) | _frame(grids)
-            sets.append(rows_of(Settings(column=self.column if has_column else None).table(grids, converter)))
-            if (kind := sets[-1].shape.kind.name) != like.kind.name:
-                raise ValueError(f"against holds {kind} puzzles, not {like.kind.name} ones")
-        cells = np.concatenate([rows.cells for rows in sets])
-        return Rows(cells, like, np.concatenate([rows.malformed for rows in sets]))
-
-
-def rows_of(table: Table, *types: str, filler: int = 1) -> Rows:
-    """A table's puzzles, or its first column of one of these types. A missing grid is all `filler`."""
-    column = table._holding(*types or ("puzzle", "given"))
-    assert column is not None, "every table has puzzles"
-    cells = column.values
-    if column.missing.any():
-        cells = np.where(column.missing[:, None], np.uint8(filler), cells)
-    return Rows(cells, table._shape, column.missing, column.damaged)
-
-
-def group_values(grids: Any, group_by: Any) -> list[Any]:
-    """Each puzzle's value in the column of that name, or else the values given. A missing one is `None`."""
-    if isinstance(group_by, str):
-        frame = _index(grids) | _frame(grids._passed_on() if isinstance(grids, Table) else grids)
-        if group_by not in frame:
-            raise ValueError(f"group_by={group_by!r} is none of the columns: {', '.join(frame)}")
-        group_by = frame[group_by]
-    return _kept(group_by).tolist()
-
-
-def _column(holds: str, rows: Rows) -> Column:
-    return Column(holds, rows.cells, rows.malformed, rows.damaged)
-
-
-def _frame(grids: Any) -> dict[str, Any]:
-    """The columns of a table or frame. A frame with a column for each cell is an array, and has none."""
-    if isinstance(grids, Table):
-        return {name: column.plain(grids._shape.kind) for name, column in grids._columns.items()}
-    if not hasattr(grids, "columns"):
-        return {}
-    names = list(getattr(grids, "column_names", None) or grids.columns)
-    if len(names) in SIDES and np.asarray(grids[:1]).dtype.kind in "iuf":
-        return {}
-    if hasattr(grids, "iloc"):
-        return by_name([(str(name), column) for name, column in grids.items()])
-    return by_name(
-        [(str(name), grids[at if hasattr(grids, "field") else name]) for at, name in enumerate(names)]
-    )
-
-
-def _index(grids: Any) -> dict[str, Any]:
-    """The levels of a pandas index that has a name, but for those that repeat a column."""
-    if not type(grids).__module__.startswith("pandas") or not hasattr(grids, "index"):
-        return {}
-    levels = levels_of(grids.index)
-    own = _frame(grids) if levels else {}
-    return {name: it for name, it in levels.items() if name not in own or it.to_list() != own[name].to_list()}
-
-
-def _head(column: Any) -> Any:
-    if isinstance(column, Column):
-        return column.take(slice(_SAMPLE))
-    return getattr(column, "iloc", column)[:_SAMPLE]
-
-
-def _heads(frame: dict[str, Any], tokens: bool = False) -> Heads:
-    return [(name, _sample(column, tokens)) for name, column in frame.items()]
-
-
-def _sample(column: Any, tokens: bool) -> list[str | bytes]:
-    try:
-        return [_sampled(item, tokens) for item in _items(_head(column))]
-    except (OverflowError, ValueError):
-        # Python has no such value, as for a date past the year 9999. Neither is it a grid.
-        return []
-
-
-def _sampled(item: Any, tokens: bool) -> str | bytes:
-    """A value as the extension takes it. JSON for anything but a string is `bytes`."""
-    is_list = isinstance(item, list | np.ndarray)
-    if (is_list and getattr(item, "size", len(item)) > max(SIDES)) or (
-        isinstance(item, bytes) and len(item) > _LONGEST
-    ):
-        # An embedding or a picture is no grid, and slow to spell out.
-        return "large"
-    if tokens and is_list:
-        with suppress(TypeError, ValueError):
-            item = np.subtract(item, 1) if np.all(item) else item
-    return field_of(item) if isinstance(item, str | bytes) else field_of(item).encode()
-
-
-def _values(column: Any) -> Any:
-    return column.tolist() if isinstance(column, Column) else column
-
-
-def _kept(column: Any) -> Column:
-    return column if isinstance(column, Column) else Column.of(_items(column))
-
-
-def _items(column: Any) -> list[Any]:
-    """The values of a column of Arrow, Polars, pandas or a table, or of a list."""
-    if getattr(getattr(column, "dtype", None), "time_unit", None) == "ns":
-        # Polars would cut them to the microseconds of Python's times.
-        column = column.dt.to_string()
-    methods = (getattr(column, name) for name in ("to_pylist", "to_list", "tolist") if hasattr(column, name))
-    return list(next(methods, lambda: column)())
+            names = {} if self.column is None else index_columns(grids) | columns_of(grids)
+            settings = Settings(column=self.column if str(self.column) in names else None)
+            rows = settings.rows(grids, Converter("against", kind=kind))
+            if rows.shape.kind.name != kind.name:
+                raise ValueError(f"against holds {rows.shape.kind.name} puzzles, not {kind.name} ones")
+            sets.append(rows.puzzles.filled(UNREADABLE))
+        cells, malformed = zip(*((it.values, it.missing) for it in sets), strict=True)
+        return Column("puzzle", np.concatenate(cells), np.concatenate(malformed))
 
 
 def _is_path(item: Any) -> bool:
@@ -314,7 +198,7 @@ def _is_a_set(item: Any) -> bool:
         return True
     if isinstance(item, str | bytes) or not hasattr(item, "__len__"):
         return False
-    first: Any = first_value(list(item[:_SAMPLE]))
+    first: Any = first_value(list(item[:SAMPLE]))
     if np.isscalar(first):
         return isinstance(first, str | bytes)
     return not side_of((len(item), *np.shape(first)))

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import warnings
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lanedoku import _native
-from lanedoku._corpus import Against
-from lanedoku._gpu import GpuLike, using
-from lanedoku._inputs import GridsLike, Options, Settings, rows_of
-from lanedoku._jobs import columns_of
-from lanedoku._options import Clues, Grades, Ratings, Techniques, checked, index_range, seed_or_fresh
-from lanedoku._rows import ORDINARY, Shape
+from lanedoku._gpu import GpuLike
+from lanedoku._grids import ORDINARY, Shape
+from lanedoku._inputs import Against, GridsLike, Options, Settings
+from lanedoku._jobs import made
+from lanedoku._options import Clues, Grades, Ratings, Techniques, index_range, seed_or_fresh, warn
 from lanedoku._table import Table
+from lanedoku._values import UNREADABLE
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -62,17 +61,18 @@ def generate(
     Raises `ValueError` if no puzzle can meet the request, and `RuntimeError` if `max_attempts` at one
     puzzle (by default a million) all miss.
     """
-    seed, indices = seed_or_fresh(seed), index_range(n, start)
-    request = checked(clues=clues, symmetry=symmetry, grade=grade, rating=rating, technique=technique)
-    request |= checked(seed=seed, pattern=pattern, max_attempts=max_attempts)
-    request.update(uniqueness=uniqueness, climb=climb, uniform=uniform)
     if pencilmarks and str(size) != "9":
         raise ValueError("pencilmarks are for 9x9 puzzles only")
-    kind = _native.Kind(str(size), symbols, bool(pencilmarks))
-    with using(threads, gpu, simd) as hardware:
-        made = _native.generate(kind, indices, request, hardware)
-    shape = Shape(None if strings else (kind.values,), kind=kind)
-    return Table(columns_of(made), shape, made["statuses"][1], totals={"seed": seed}, job="generate")
+    seed, kind = seed_or_fresh(seed), _native.Kind(str(size), symbols, bool(pencilmarks))
+    request: dict[str, object] = {
+        "indices": index_range(n, start),
+        "seed": seed,
+        "max_attempts": max_attempts,
+    }
+    request |= {"clues": clues, "symmetry": symmetry, "pattern": pattern, "climb": climb, "uniform": uniform}
+    request |= {"grade": grade, "rating": rating, "technique": technique, "uniqueness": uniqueness}
+    found = Settings(threads=threads, simd=simd, gpu=gpu).call("generate", kind, **request)
+    return made(found, Shape(None if strings else (kind.values,), kind=kind), seed=seed)
 
 
 def search(
@@ -103,27 +103,24 @@ def search(
     """
     if steps is None and seconds is None:
         raise ValueError("a search needs steps or seconds, to know when to end")
-    seed = seed_or_fresh(seed)
-    request = checked(goal=goal, seed=seed, steps=steps, seconds=seconds, symmetry=symmetry, top=top)
-    request.update(keep_pattern=keep_pattern, uniqueness=uniqueness)
-    settings = Settings(**options)
-    starts = rows_of(settings.table(np.zeros((0, 81), dtype=np.uint8) if puzzles is None else puzzles))
-    if puzzles is not None and not len(starts.cells):
+    seed, settings = seed_or_fresh(seed), Settings(**options)
+    starts = settings.rows(np.zeros((0, 81), dtype=np.uint8) if puzzles is None else puzzles)
+    if puzzles is not None and not starts:
         raise ValueError("puzzles is empty: leave it out to start from random puzzles")
     if (kind := starts.shape.kind.name) != ORDINARY.name:
         raise ValueError(f"puzzles are {kind} puzzles, and this is for ordinary 9x9 puzzles only")
-    known = settings.joined(against, starts.shape)
-    if known.malformed.any():
-        warnings.warn(f"against: {known.malformed.sum()} malformed rows were passed over", stacklevel=2)
-    with settings.hardware() as hardware:
-        searched = _native.search(starts.cells, known.cells, request, hardware)
-    found, classes, taken, passed_over, interrupt = searched
-    totals = {"solution_classes": classes, "steps": taken, "seed": seed}
+    known = settings.against(against, ORDINARY)
+    if known.missing.any():
+        warn(f"against: {known.missing.sum()} malformed rows were passed over")
+    request = {"puzzles": starts.puzzles.filled(UNREADABLE).values, "against": known.values, "seed": seed}
+    request |= {"goal": goal, "steps": steps, "seconds": seconds, "top": top}
+    request |= {"keep_pattern": keep_pattern, "symmetry": symmetry, "uniqueness": uniqueness}
+    found, classes, taken, passed_over, interrupt = settings.call("search", ORDINARY, **request)
     shape = Shape(None if strings else starts.shape.grid)
-    result = Table(columns_of(found), shape, found["statuses"][1], totals=totals, job="search")
+    result = made(found, shape, solution_classes=classes, steps=taken, seed=seed)
     if interrupt is not None:
         vars(interrupt)["found"] = result
         raise interrupt
     if passed_over:
-        warnings.warn(f"puzzles: {passed_over} without exactly one solution were passed over", stacklevel=2)
+        warn(f"puzzles: {passed_over} without exactly one solution were passed over")
     return result

@@ -1,9 +1,8 @@
+from io import FileIO
 from typing import Any, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
-
-from lanedoku._gpu import Hardware
 
 _Cells: TypeAlias = NDArray[np.uint8]
 _Mask: TypeAlias = NDArray[np.bool_]
@@ -14,22 +13,18 @@ __all__ = [
     "VERSION",
     "Gpu",
     "Kind",
-    "Reader",
+    "call",
     "choose_columns",
     "columns_by_file",
     "count",
-    "dedupe",
     "format_name",
-    "generate",
-    "job",
     "join",
     "options_of",
     "parts_among",
+    "read",
     "run",
     "sample",
-    "search",
     "solve_text",
-    "stats",
     "techniques",
     "write",
 ]
@@ -55,9 +50,7 @@ class _Table(TypedDict):
 class Kind:
     def __new__(cls, size: str, symbols: str | None = None, pencilmarks: bool = False) -> Kind: ...
     @staticmethod
-    def recognise(
-        items: list[Any], size: str | None, symbols: str | None
-    ) -> tuple[Kind | None, list[str]]: ...
+    def recognise(items: list[Any], given: _Options) -> tuple[Kind | None, list[str]]: ...
     def __getnewargs__(self) -> tuple[str, str, bool]: ...
     def of_solutions(self) -> Kind: ...
     @property
@@ -65,11 +58,12 @@ class Kind:
     @property
     def size(self) -> str: ...
     @property
+    def symbols(self) -> str: ...
+    @property
     def side(self) -> int: ...
     @property
     def values(self) -> int: ...
     def parse(self, items: list[Any]) -> tuple[_Cells, _Mask]: ...
-    def extract(self, items: list[Any], hardware: Hardware) -> tuple[_Cells, _Mask]: ...
     def strings(self, grids: _Cells) -> _Words: ...
 
 @final
@@ -79,39 +73,36 @@ class Gpu:
     def devices() -> list[tuple[str, bool]]: ...
     def report(self) -> tuple[str | None, int, int, str | None]: ...
 
-@final
-class Reader:
-    def __new__(cls, path: str, layout: _Options, keep: bool) -> Reader: ...
-    @property
-    def kind(self) -> Kind: ...
-    @property
-    def warnings(self) -> list[str]: ...
-    def take(
-        self, limit: int
-    ) -> tuple[_Cells, list[tuple[int, int, str]], _Cells | None, list[dict[int, str]], list[Any]]: ...
+def call(name: str, options: _Options) -> Any:
+    """Every call takes `kind`, `threads`, `simd`, `gpu` and the options of its public function.
 
-def job(name: str, options: _Options, call: dict[str, Any]) -> _Table: ...
+    - A job takes `puzzles`, any `answers`, a `malformed` mask for each of the two, the `numbers` that the
+      puzzles have in a larger input, and the columns that are `wanted`. It gives a `_Table`.
+    - `generate` takes `indices`, and gives a `_Table`.
+    - `search` takes `puzzles` and `against`. It gives a `_Table`, its solution classes, the steps, the starts
+      that were passed over, and what a signal handler has raised.
+    - `dedupe` takes `puzzles` and `against`. It gives each one's twin or -1, its status, whether it has a
+      class, and the number of `against` that have none.
+    - `stats` takes `puzzles` and any `answers`, and gives a dictionary.
+    - `extract` takes `texts`. It gives the grid of each, and which have none.
+    """
+
+_Grids: TypeAlias = tuple[_Cells, dict[int, str]]
+
+def read(
+    path: str, pipe: FileIO | None, layout: _Options, limit: int
+) -> tuple[
+    Kind, tuple[_Grids, _Grids | None], list[tuple[int, int, str]], list[tuple[str, list[Any]]], list[str]
+]:
+    """The kind, the puzzles and solutions, the faults, the other columns, and the warnings.
+
+    Grids come with the texts of those that are damaged. A fault is a row, its line and the cause.
+    """
+
 def sample(len: int, size: int, seed: int) -> list[int]: ...
 def solve_text(text: str, unique: bool) -> tuple[str, str | None] | None: ...
-def generate(kind: Kind, indices: tuple[int, int], options: _Options, hardware: Hardware) -> _Table: ...
-def dedupe(
-    kind: Kind, puzzles: _Cells, against: _Cells, by: str, hardware: Hardware
-) -> tuple[NDArray[np.int64], _Words, _Mask, int]: ...
-def stats(
-    kind: Kind, puzzles: _Cells, solutions: _Cells | None, options: _Options, hardware: Hardware
-) -> dict[str, Any]: ...
-def search(
-    starts: _Cells, against: _Cells, options: _Options, hardware: Hardware
-) -> tuple[_Table, int, int, int, BaseException | None]: ...
-def format_name(path: str, format: str | None) -> str: ...
-def write(
-    path: str,
-    given: _Options,
-    kind: Kind,
-    table: list[tuple[str, str, Any, _Mask, list[str | None]]],
-    line: int,
-    status: int | None,
-) -> None: ...
+def format_name(path: str, named: str | None) -> str: ...
+def write(path: str, table: list[tuple[str, str, Any, _Mask, dict[int, str]]], given: _Options) -> None: ...
 def join(
     results: list[tuple[str, str]],
     keeps_solution: bool,

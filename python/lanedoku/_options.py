@@ -4,7 +4,9 @@ An option means the same in every call and on the cluster, so each has one rule,
 The library then judges the words, and whether a request can be met.
 """
 
+import re
 import secrets
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from operator import index
@@ -18,13 +20,13 @@ Grades: TypeAlias = str | Iterable[str] | Mapping[str, float]
 Techniques: TypeAlias = str | Iterable[str]
 
 MAX_U64 = 2**64 - 1
-MAX_THREADS = 4096
 
 # The options that are integers, with the least and the most that each may be.
 INTEGERS = {
     **dict.fromkeys(["seed", "start", "limit", "sample", "top", "steps"], (0, MAX_U64)),
     **dict.fromkeys(["max_work", "header", "per_page"], (0, MAX_U64)),
     "max_attempts": (1, MAX_U64),
+    "threads": (1, 4096),
     "copies": (0, 2**32 - 1),
     "off": (0, 81),
     "on": (0, 81),
@@ -52,11 +54,6 @@ def whole(name: str, value: object, least: int = 0, most: int = MAX_U64) -> int:
     return number
 
 
-def thread_count(threads: int | None) -> int:
-    """The library's number of threads, where 0 means all cores."""
-    return 0 if threads is None else whole("threads", threads, 1, MAX_THREADS)
-
-
 def seed_or_fresh(seed: int | None) -> int:
     """The seed given, or a fresh one. That has 53 bits, so that every JSON reader gets it right."""
     return secrets.randbits(53) if seed is None else whole("seed", seed)
@@ -68,10 +65,15 @@ def index_range(n: int, start: int) -> tuple[int, int]:
     return start, whole("start + n", start + whole("n", n))
 
 
-def _word(name: str, word: object) -> str:
-    if not isinstance(word, str):
-        raise TypeError(f"{name} must be a string, not {type(word).__name__}")
-    return word
+def with_keywords(message: str) -> str:
+    """A message of the library, with Python's keywords for the command's options."""
+    message = re.sub(r"--(size|symbols) ([\w-]+)", r'\1="\2"', message)
+    return re.sub(r"--(answer-column|column)\b", lambda it: it[1].replace("-", "_") + "=", message)
+
+
+def warn(*messages: str) -> None:
+    for message in messages:
+        warnings.warn(with_keywords(message), stacklevel=3)
 
 
 def _words(name: str, given: object) -> tuple[str, ...]:
@@ -81,12 +83,6 @@ def _words(name: str, given: object) -> tuple[str, ...]:
     if not all(isinstance(word, str) for word in words):
         raise TypeError(f"{name} must be a word or a list of words, not {given!r}")
     return tuple(sorted(set(words)))
-
-
-def _seconds(name: str, seconds: object) -> float:
-    if isinstance(seconds, bool) or not isinstance(seconds, Real):
-        raise TypeError(f"{name} must be a number, not {type(seconds).__name__}")
-    return float(seconds)
 
 
 def _column(name: str, column: object) -> str:
@@ -131,40 +127,30 @@ def _grades(name: str, grade: object) -> tuple[str, ...]:
     """Each a word, or each a word with its share: `easy=9.0`."""
     if isinstance(grade, Mapping):
         grade = [f"{word}={share}" for word, share in grade.items()]
-    words = _words(name, grade)
-    if len({"=" in word for word in words}) > 1:
-        raise ValueError(f"{name} needs a share for every word or for none, not {grade!r}")
-    return _words(name, [_grade(*word.split("=", 1)) for word in words])
+    words = [word.strip().lower() for word in _words(name, grade)]
+    if any("=" in word for word in words):
+        words = [f"{word}={share}" for word, share in _shares(name, ",".join(words))]
+    return _words(name, words)
 
 
-def _grade(word: str, share: str | None = None) -> str:
-    word = word.strip().lower()
+def _shares(name: str, shares: Mapping[str, float] | str) -> list[tuple[str, float]]:
+    """Words with their shares, in order."""
     try:
-        return word if share is None else f"{word}={float(share)}"
-    except ValueError:
-        raise ValueError(f"the share of {word} must be a number, not {share!r}") from None
-
-
-def _shares(name: str, into: Mapping[str, float] | str) -> list[tuple[str, float]]:
-    """The parts of a split with their shares, in order."""
-    try:
-        pairs: Any = (it.split("=") for it in into.split(",")) if isinstance(into, str) else into.items()
-        return [(part.strip(), float(share)) for part, share in pairs]
+        pairs = (it.split("=") for it in shares.split(",")) if isinstance(shares, str) else shares.items()
+        return [(word.strip(), float(share)) for word, share in pairs]
     except (AttributeError, TypeError, ValueError):
-        raise ValueError(f'{name} must be like {{"train": 9, "test": 1}}, not {into!r}') from None
+        raise ValueError(f"{name} must be words that each have a number, not {shares!r}") from None
 
 
 _RULES: dict[str, Callable[[str, Any], Any]] = {
     "answer_column": _column,
     "clues": _clue_range,
     "column": _column,
-    "goal": _word,
     "grade": _grades,
     "into": _shares,
     "pattern": _pattern,
     "rating": _rating_range,
-    "seconds": _seconds,
+    "simd": lambda _, level: None if level == "auto" else level,
     "size": lambda _, size: str(size),
-    "symmetry": _word,
     "technique": _words,
 }

@@ -1,19 +1,21 @@
 """Reading files of puzzles."""
 
+import io
+import json
 import os
 import sys
-import warnings
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from lanedoku import _native
-from lanedoku._columns import by_name
-from lanedoku._options import checked
-from lanedoku._rows import UNREADABLE, Shape, Texts, with_keywords
-from lanedoku._table import Table
-from lanedoku._values import Column
+from lanedoku._grids import Shape
+from lanedoku._options import checked, warn
+from lanedoku._table import Rows, Table
+from lanedoku._values import UNREADABLE, Column, Json, by_name
 
 
 def read(
@@ -56,48 +58,44 @@ def read(
     """
     layout = checked(column=column, answer_column=answer_column, header=header, size=size, symbols=symbols)
     layout.update(input_format=input_format, tokens=tokens, extract=extract, pairs=pairs, encoding=encoding)
-    has_fields = columns is None or len(columns) > 0
-    # Without their texts, grids are read four times as fast. Only a damaged file needs a second pass.
-    for keep_damaged in (False, True) if _can_be_read_again(path) else (True,):
-        reader = _native.Reader(os.fsdecode(path), layout | {"keep_damaged": keep_damaged}, has_fields)
-        records = take(reader, sys.maxsize, columns, keep)
-        if not (
-            has_fields
-            and any(it.damaged is not None and "" in it.damaged for it in records._columns.values())
-        ):
-            break
-    for warning in reader.warnings:
-        warnings.warn(with_keywords(warning), stacklevel=2)
-    if records._holding("solution"):
-        records._columns["solution"] = replace(records._columns["solution"], is_guess=answer_column is None)
-    return records
-
-
-def take(
-    reader: _native.Reader, limit: int, wanted: Sequence[str] | None = None, keep: bool = False
-) -> Table:
-    """Up to `limit` more records."""
-    puzzles, faults, solutions, damaged, others = reader.take(limit)
+    layout["fields"], name = columns is None or len(columns) > 0, os.fsdecode(path)
+    with _opened_pipe(name) as pipe:
+        # Without their texts, grids are read four times as fast. Only a damaged file needs a second pass.
+        for has_texts in (True,) if pipe else (False, True):
+            options = layout | {"damaged": has_texts}
+            found = _native.read("<stdin>" if name == "-" else name, pipe, options, sys.maxsize)
+            kind, ((puzzles, damaged), solutions), faults, others, notes = found
+            if not layout["fields"] or not any(it and "" in it[1].values() for it in found[1]):
+                break
+    warn(*notes)
     errors = {row: f"line {line}: {cause}" for row, line, cause in faults}
-    malformed = np.zeros(len(puzzles), dtype=np.bool_)
-    puzzles[list(errors)], malformed[list(errors)] = UNREADABLE, True
-    columns = {"puzzle": Column("puzzle", puzzles, malformed, _texts(damaged[0], len(puzzles)))}
-    if solutions is not None:
-        columns["solution"] = Column.of_solutions(solutions, _texts(damaged[1], len(puzzles)))
-    if unknown := set(wanted or ()).difference(columns, (name for name, _ in others)):
+    ok = np.ones(len(puzzles), dtype=np.bool_)
+    puzzles[list(errors)], ok[list(errors)] = UNREADABLE, False
+    grids = {"puzzle": Column("puzzle", puzzles, ~ok, damaged)}
+    if solutions:
+        grids["solution"] = Column.of_solutions(*solutions, is_guess=answer_column is None)
+    if unknown := set(columns or ()).difference(grids, dict(others)):
         raise ValueError(f"columns: the file has no {min(unknown)!r}")
-    kept = [
-        (name, Column.of_fields(it, len(puzzles))) for name, it in others if wanted is None or name in wanted
-    ]
-    columns = by_name([*columns.items(), *kept])
-    shape = Shape((reader.kind.values,), kind=reader.kind)
-    return Table(columns, shape, ~malformed, totals={"errors": errors}, keeps=keep, job="read")
+    kept = [(name, Column.of(map(_value, it))) for name, it in others if columns is None or name in columns]
+    own = by_name([*grids.items(), *kept])
+    shown = own if keep else {name: replace(it, damaged={}) for name, it in grids.items()}
+    return Table(Rows(own, Shape((kind.values,), kind=kind), ok), own, shown, errors=errors)
 
 
-def _can_be_read_again(path: str | os.PathLike[str]) -> bool:
+def _opened_pipe(path: str) -> AbstractContextManager[io.FileIO | None]:
+    """Standard input, a FIFO or a device. Python opens it, since Ctrl-C ends its waits and not Rust's."""
+    if path == "-":
+        return io.FileIO(0, closefd=False)
     # `Path` would raise an error for a name that is too long, as a puzzle of 256 cells is.
-    return os.fsdecode(path) != "-" and (os.path.isfile(path) or os.path.isdir(path))  # noqa: PTH112, PTH113
+    is_pipe = os.access(path, os.F_OK) and not (Path(path).is_file() or Path(path).is_dir())
+    return io.FileIO(path) if is_pipe else nullcontext()
 
 
-def _texts(by_row: dict[int, str], rows: int) -> Texts | None:
-    return np.array([by_row.get(row) for row in range(rows)], dtype=object) if by_row else None
+def _value(field: object) -> object:
+    """JSON comes as `bytes`. If it is no list or object it stays text, as a very long number must."""
+    if not isinstance(field, bytes):
+        return field
+    with suppress(ValueError):
+        if isinstance(json.loads(field), list | dict):
+            return Json(field.decode())
+    return field.decode()

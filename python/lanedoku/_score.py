@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lanedoku._gpu import using
-from lanedoku._inputs import GridsLike, Options, Settings, group_values
-from lanedoku._jobs import run_on
+from lanedoku._frames import group_values
+from lanedoku._grids import SAMPLE, Converter, Shape
+from lanedoku._inputs import GridsLike, Options, Settings
+from lanedoku._jobs import Job
 from lanedoku._native import Kind
-from lanedoku._rows import Converter, shape_of
 from lanedoku._table import Table
 from lanedoku._values import groups_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-# So many rows show whether `tokens` is missing or needless.
-_SAMPLE = 128
 
 
 def check(
@@ -43,23 +39,22 @@ def check(
     accuracies for each value, with `None` for all that are missing.
     """
     settings = Settings(**options)
-    given = settings.table(puzzles, solutions=answers is None, scored=answers is None)
-    # A malformed answer is blank, so that it gets no cell right by chance.
-    known = settings.beside(given, answers, Converter("answers", filler=0))
-    ran = run_on("check", given, settings, "", known, unique=unique, minimal=minimal)
-    totals: dict[str, Any] = _accuracies(ran.found["totals"])
+    given = settings.rows(puzzles, solutions=answers is None, scored=answers is None)
+    known = settings.solutions(given, answers, "answers")
+    job = Job("check", given, settings, "", known, unique=unique, minimal=minimal)
+    totals = _accuracies(job)
     if group_by is not None:
         values = group_values(puzzles, group_by)
         if known is None or len(values) != len(given):
             raise ValueError("group_by needs an answer and a value for each puzzle")
-        totals["groups"] = {}
-        for value, rows in groups_of(values).items():
-            group = run_on("check", given[rows], settings, "", known.take(rows))
-            totals["groups"][value] = _accuracies(group.found["totals"])
-    return ran.table(None, **totals)
+        groups = ((value, np.array(rows)) for value, rows in groups_of(values).items())
+        jobs = ((value, Job("check", given[rows], settings, "", known[rows])) for value, rows in groups)
+        totals["groups"] = {value: _accuracies(group) for value, group in jobs}
+    return job.table(**totals)
 
 
-def _accuracies(totals: dict[str, int]) -> dict[str, float | None]:
+def _accuracies(job: Job) -> dict[str, Any]:
+    totals = job.found["totals"]
     if not totals.get("answers"):
         return {"answer_accuracy": None, "cell_accuracy": None}
     cells = totals["right_blanks"] / totals["blanks"] if totals["blanks"] else 1.0
@@ -81,39 +76,36 @@ def score(
     `clues_changed`.
     """
     settings = Settings(**options)
-    given = settings.table(
-        puzzles, Converter("puzzles", digits=partial(_clues, tokens=tokens), tokens=tokens)
-    )
-    digits = partial(_predicted, tokens=tokens)
-    with using(settings.threads, False, None) as hardware:
-        extract = partial(Kind.extract, hardware=hardware)
-        converter = Converter("answers", filler=0, parse=extract, digits=digits, tokens=tokens)
-        known = settings.beside(given, answers, converter, extract=True)
-    if known is None:
-        raise TypeError("answers must be numbers or texts, not None")
-    asked, replies = len(given), len(known.cells)
+    given = settings.rows(puzzles, Converter(digits=_clues, tokens=tokens))
+
+    def extract(kind: Kind, texts: list[Any]) -> Any:
+        return Settings(threads=settings.threads).call("extract", kind, texts=texts)
+
+    converter = Converter("answers", "answer", parse=extract, digits=_predicted, tokens=tokens)
+    known, shape = settings.answers(given, answers, converter, extract=True)
+    asked, replies = len(given), len(known.values)
     if asked not in (1, replies):
-        is_padded = known.shape.grid is not None and replies > asked
+        is_padded = shape.grid is not None and replies > asked
         hint = f": if the last {replies - asked} only pad a batch, pass answers[:{asked}]"
         raise ValueError(f"{asked} puzzles but {replies} answers{hint if is_padded else ''}")
-    each = given[:] if asked == replies else given[np.zeros(replies, dtype=np.intp)]
-    each._shape = replace(known.shape, kind=given._shape.kind)
-    wanted = "answer correct found cell_accuracy clues_changed"
-    return run_on("check", each, settings, wanted, known).table()
+    each = given if asked == replies else given[np.zeros(replies, dtype=np.intp)]
+    each = replace(each, shape=replace(shape, kind=given.shape.kind))
+    return Job("check", each, settings, "answer correct found cell_accuracy clues_changed", known).table()
 
 
-def _clues(array: NDArray[Any], kind: Kind, _: str, *, tokens: bool) -> NDArray[Any]:
+def _clues(converter: Converter, array: NDArray[Any], kind: Kind) -> NDArray[Any]:
     if array.dtype.kind == "f" and np.isin(array, range(kind.side + 2)).all():
         array = array.astype(np.uint8)
-    return array - 1 if tokens and array.dtype.kind in "iu" and array.all() else array
+    return array - 1 if converter.tokens and array.dtype.kind in "iu" and array.all() else array
 
 
-def _predicted(array: NDArray[Any], kind: Kind, name: str, *, tokens: bool) -> NDArray[Any]:
+def _predicted(converter: Converter, array: NDArray[Any], kind: Kind) -> NDArray[Any]:
     """The digits of predictions, with a blank for each number that stands for none."""
+    name, tokens = converter.name, converter.tokens
     if array.dtype.kind not in "iuf":
         raise TypeError(f"{name} must hold numbers, or one text for each grid, not {array.dtype}")
-    shape_of(array, kind, name)
-    sample, side = array.reshape(-1, kind.values)[:_SAMPLE], kind.side
+    Shape.of(array, kind, name)
+    sample, side = array.reshape(-1, kind.values)[:SAMPLE], kind.side
     hold_digits = (np.sort(sample) == np.repeat(np.arange(1, side + 1), side)).all(axis=1)
     hold_tokens = sample.all(axis=1) & (2 * (sample == side + 1).sum(axis=1) > side)
     if tokens and 2 * hold_digits.sum() > len(sample):

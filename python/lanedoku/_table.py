@@ -3,16 +3,14 @@
 import importlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lanedoku import _native
-from lanedoku._columns import by_name, is_missing
-from lanedoku._rows import Mask, Shape
-from lanedoku._values import GRIDS, Column
+from lanedoku._grids import Shape
+from lanedoku._values import GRIDS, Column, Columns, Mask, by_name, first_holding, is_missing, renumbered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,6 +18,33 @@ if TYPE_CHECKING:
 
 # The attributes that give a column of grids, and the types of column that they take, the better first.
 _GRID_ATTRIBUTES = {"puzzles": ("puzzle", "given"), "solutions": ("solution",), "answers": ("answer",)}
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """What a call works on, and what `write` saves: puzzles, and any columns beside them."""
+
+    columns: Columns
+    shape: Shape
+    ok: Mask
+    index: Any = None
+    """The pandas index of each row's puzzle, if the puzzles had one."""
+    line: str = "puzzle"
+    """The type of the column that is written in a format without columns."""
+
+    @property
+    def puzzles(self) -> Column:
+        puzzles = first_holding(self.columns, "puzzle", "given")
+        assert puzzles is not None, "all rows have puzzles"
+        return puzzles
+
+    def __len__(self) -> int:
+        return len(self.ok)
+
+    def __getitem__(self, rows: Any) -> "Rows":
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        index = None if self.index is None else self.index[rows]
+        return Rows(columns, replace(self.shape, single=False), self.ok[rows], index, self.line)
 
 
 class Table:
@@ -67,41 +92,18 @@ class Table:
     """The share of blank cells that are filled rightly: in all for `check`, and in each row for `score`."""
 
     def __init__(
-        self,
-        columns: dict[str, Column],
-        shape: Shape,
-        ok: Mask,
-        *,
-        totals: dict[str, Any] | None = None,
-        index: Any = None,
-        keeps: bool = False,
-        job: str = "",
+        self, rows: Rows, own: Columns, shown: Columns, kept: Mask | None = None, **totals: Any
     ) -> None:
-        self._columns, self._shape, self._ok, self._job = columns, shape, ok, job
-        self._totals = totals or {}
-        """What describes the whole result, such as its seed."""
-        self._index = index
-        """The pandas index of each row's puzzle, if the puzzles had one."""
-        self._given: Table | None = None
-        """The row of the input that each row came from."""
-        self._keeps = keeps
-        """Whether the input's own columns are shown."""
-        self._kept: Mask | None = None
+        self._rows = rows
+        """What the next call takes, if it is among the `kept`."""
+        self._own = own
+        """The columns that are attributes."""
+        self._shown = shown
+        """The columns of a frame."""
+        self._kept = kept
         """The rows that passed the call's filter, if it has one."""
-
-    def _result(
-        self,
-        job: str,
-        columns: dict[str, Column],
-        ok: Mask,
-        keeps: bool,
-        kept: Mask | None,
-        totals: dict[str, Any],
-    ) -> "Table":
-        """The result of a call that has a row for each of these."""
-        table = Table(columns, self._shape, ok, totals=totals, index=self._index, keeps=keeps, job=job)
-        table._given, table._kept = self, kept
-        return table
+        self._totals = totals
+        """What describes the whole result, such as its seed."""
 
     @classmethod
     def _deferred(cls, make: Callable[[], "Table"], **known: Any) -> "Table":
@@ -119,21 +121,21 @@ class Table:
         if name in self._totals:
             return self._totals[name]
         if name == "ok":
-            return self._ok.item() if self._shape.single else self._ok
+            return self._rows.ok.item() if self._rows.shape.single else self._rows.ok
         types = _GRID_ATTRIBUTES.get(name)
-        column = self._columns.get(name) if types is None else self._holding(*types)
+        column = self._own.get(name) if types is None else first_holding(self._own, *types)
         if column is None and name not in Table.__annotations__:
-            raise AttributeError(f"this result has no {name!r}; its columns are {', '.join(self._columns)}")
+            raise AttributeError(f"this result has no {name!r}; its columns are {', '.join(self._own)}")
         return vars(self).setdefault(name, None if column is None else self._presented(column))
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._columns, *self._totals, "puzzles", "ok"]
+        return [*super().__dir__(), *self._own, *self._totals, "puzzles", "ok"]
 
     def __len__(self) -> int:
-        return len(self._ok)
+        return len(self._rows)
 
     def __repr__(self) -> str:
-        return f"<lanedoku.Table: {len(self)} rows of {', '.join(self._shown())}>"
+        return f"<lanedoku.Table: {len(self)} rows of {', '.join(self._shown)}>"
 
     @overload
     def __getitem__(self, key: str) -> Any: ...
@@ -142,96 +144,33 @@ class Table:
     def __getitem__(self, key: Any) -> Any:
         """A column by its name, one row by its index, or a table of the rows that `key` selects."""
         if isinstance(key, str):
-            return self._presented((self._columns | self._shown())[key])
-        if not isinstance(key, slice):
-            rows = np.arange(len(self))[_selection(key)]
-            return self._take(np.atleast_1d(rows), single=np.ndim(key) == 0)
-        table = self._take(np.arange(len(self))[key])
-        # A mask or a list is the caller's own choice of rows, but a slice is not.
-        table._kept = None if self._kept is None else self._kept[key]
-        return table
-
-    def _take(self, rows: Any, *, single: bool = False) -> "Table":
+            return self._presented((self._own | self._shown)[key])
+        at = np.arange(len(self))[key if isinstance(key, slice) else _selection(key)]
+        at, is_single = np.atleast_1d(at), at.ndim == 0
+        rows = replace(self._rows[at], shape=replace(self._rows.shape, single=is_single))
+        taken = dict(zip(self._rows.columns.values(), rows.columns.values(), strict=True))
+        own, shown = ({k: taken.get(it) or it[at] for k, it in of.items()} for of in (self._own, self._shown))
         totals = {name: it for name, it in self._totals.items() if not name.endswith(("accuracy", "groups"))}
-        if errors := totals.get("errors"):
-            totals["errors"] = {new: errors[old] for new, old in enumerate(rows.tolist()) if old in errors}
-        if self._job == "split":
-            # These have a value for each row. They are no columns, since a part has just the input's own.
-            at = rows[0] if single else rows
-            totals |= {name: totals[name][at] for name in ("source", "status") if name in totals}
-        columns = {name: column.take(rows) for name, column in self._columns.items()}
-        shape, index = replace(self._shape, single=single), None if self._index is None else self._index[rows]
-        table = Table(
-            columns, shape, self._ok[rows], totals=totals, index=index, keeps=self._keeps, job=self._job
-        )
-        table._given = None if self._given is None else self._given._take(rows)
-        return table
+        if "errors" in totals:
+            totals["errors"] = renumbered(totals["errors"], at)
+        # A mask or a list is the caller's own choice of rows, but a slice is not.
+        kept = self._kept[key] if self._kept is not None and isinstance(key, slice) else None
+        return Table(rows, own, shown, kept, **totals)
 
-    def _holding(self, *types: str) -> Column | None:
-        """The first column of the first of these types that is there."""
-        return next((it for holds in types for it in self._columns.values() if it.holds == holds), None)
+    def _passed_on(self) -> Rows:
+        return self._rows if self._kept is None else self._rows[np.flatnonzero(self._kept)]
 
     def _presented(self, column: Column) -> Any:
-        if column.holds in GRIDS:
-            return self._shape.grids(column.values, column.missing)
         values = column.values
+        if column.holds in GRIDS:
+            return self._rows.shape.grids(column)
         if column.holds == "json":
-            values = np.full(len(values), None)
-            for row in np.flatnonzero(~column.missing):
-                values[row] = json.loads(column.values[row])
+            values = np.fromiter((it and json.loads(it) for it in column.tolist()), object, len(values))
         elif column.is_users and column.holds in ("integer", "flag") and column.missing.any():
             values = np.array(column.tolist(), dtype=object)
-        if not self._shape.single:
+        if not self._rows.shape.single:
             return values
         return values[0] if column.holds == "order" else values.item()
-
-    def _shown(self) -> dict[str, Column]:
-        """The columns of a frame: the results, and with `keep` the input's own before them."""
-        if self._job == "read" and not self._keeps:
-            return {
-                name: replace(it, damaged=None) for name, it in self._columns.items() if it.holds in GRIDS
-            }
-        if self._given is None or not self._keeps:
-            return {name: column for name, column in self._columns.items() if column.holds != "given"}
-        own, results = list(self._given._columns.values()), list(self._columns.values())
-        grids = self._given._holding("puzzle", "given"), self._given._holding("solution")
-        puzzle, solution = (None if column is None else own.index(column) for column in grids)
-        headings = [(name, column.holds) for name, column in self._columns.items()]
-        status = self._given._columns.get("status")
-        words = [] if status is None else list(set(map(str, status.values.tolist())))
-        joined = _native.join(
-            headings, self._job == "minimize", list(self._given._columns), (puzzle, solution), words
-        )
-        return {name: (own if is_own else results)[at] for name, is_own, at in joined}
-
-    def _passed_on(self) -> "Table":
-        """What the next call, or `write`, takes: the rows that were kept, with the columns that are shown."""
-        table = self if self._kept is None else self._take(np.flatnonzero(self._kept))
-        if table._given is None:
-            return table
-        columns = table._given._columns if self._job == "dedupe" else table._with_one_puzzle()
-        # The filter's own flag is true in every row now. With `keep`, the name `kept` may be the user's.
-        columns = {name: it for name, it in columns.items() if it is not table._columns.get("kept")}
-        return Table(columns, table._shape, table._ok, index=table._index, job=self._job)
-
-    def _with_one_puzzle(self) -> dict[str, Column]:
-        """The columns that are shown, and the puzzles. Grids that the call has replaced become text."""
-        columns, own = self._shown(), list(self._columns.values())
-        if not any(it.holds in ("given", "puzzle") for it in columns.values()):
-            columns = {"puzzle": own[0], **columns}
-        replaced = set(GRIDS) if self._holding("puzzle") else set()
-        if self._job == "minimize":
-            replaced.remove("solution")
-        if self._holding("solution"):
-            replaced.add("solution")
-        for name, column in columns.items():
-            if column.holds in replaced and column not in own:
-                columns[name] = column.plain(self._shape.kind)
-        return columns
-
-    def _plain(self) -> dict[str, Column]:
-        """The columns that are shown, where a grid is a string."""
-        return {name: column.plain(self._shape.kind) for name, column in self._shown().items()}
 
     def to_arrow(self) -> "pa.Table":
         """The rows as a `pyarrow.Table`, with nulls where a row has no value."""
@@ -244,25 +183,25 @@ class Table:
                 return pa.FixedSizeListArray.from_arrays(values.ravel(), 81, mask=pa.array(column.missing))
             return pa.array(values, pa.string() if values.dtype == object else None, mask=column.missing)
 
-        return pa.table({name: array(column) for name, column in self._plain().items()})
+        return pa.table({name: array(it.plain(self._rows.shape.kind)) for name, it in self._shown.items()})
 
     def to_pandas(self) -> "pd.DataFrame":
         """The rows as a `pandas.DataFrame` of nullable types, with the index of the puzzles."""
         _require("pandas", "to_pandas")
         import pandas as pd
 
-        arrays: dict[str, Any] = {}
-        levels = levels_of(self._index)
-        for name, column in self._plain().items():
-            if column.is_users and name in levels:
-                continue
-            values = column.values
+        def array(column: Column) -> Any:
+            values: Any = column.values
             if column.holds == "order":
-                arrays[name] = np.fromiter(values, dtype=object, count=len(values))
+                values = np.fromiter(values, dtype=object, count=len(values))
             else:
-                arrays[name] = pd.array(values, dtype="string" if values.dtype == object else None)
-            arrays[name][column.missing] = pd.NA
-        return pd.DataFrame(arrays, index=self._index)
+                values = pd.array(values, dtype="string" if values.dtype == object else None)
+            values[column.missing] = pd.NA
+            return values
+
+        levels, kind = levels_of(self._rows.index), self._rows.shape.kind
+        shown = {name: it for name, it in self._shown.items() if not (it.is_users and name in levels)}
+        return pd.DataFrame({name: array(it.plain(kind)) for name, it in shown.items()}, self._rows.index)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Lets Polars and DuckDB take the result as it is."""

@@ -1,11 +1,11 @@
 //! Between NumPy's arrays and the library's slices and tables.
 
+use crate::refused;
+use lanedoku::jobs::Puzzle;
 use lanedoku::jobs::table::{Table, Values};
-use lanedoku::jobs::{Holds, Puzzle};
 use lanedoku::{AnyGrid, Grid, Kind, Status};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2, PyUntypedArrayMethods};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use std::borrow::Cow;
@@ -13,30 +13,6 @@ use std::borrow::Cow;
 pub type GridsIn<'py> = PyReadonlyArray2<'py, u8>;
 pub type GridsOut<'py> = Bound<'py, PyArray2<u8>>;
 pub type Column<'py, T> = Bound<'py, PyArray1<T>>;
-
-/// The word by which the Python code knows each type of column.
-const HOLDS: [(&str, Holds); 12] = [
-    ("given", Holds::Given),
-    ("status", Holds::Status),
-    ("puzzle", Holds::Puzzle),
-    ("solution", Holds::Solution),
-    ("answer", Holds::Answer),
-    ("word", Holds::Word),
-    ("text", Holds::Text),
-    ("json", Holds::Json),
-    ("integer", Holds::Integer),
-    ("float", Holds::Float),
-    ("flag", Holds::Flag),
-    ("order", Holds::Order),
-];
-
-pub fn holds_named(word: &str) -> Holds {
-    HOLDS.iter().find(|known| known.0 == word).map_or(Holds::Text, |known| known.1)
-}
-
-pub fn refused(cause: impl ToString) -> PyErr {
-    PyValueError::new_err(cause.to_string())
-}
 
 /// A type of grid that rows of cells can be read as.
 pub trait FromCells: Puzzle {
@@ -66,12 +42,10 @@ impl FromCells for AnyGrid {
 
 /// Views an array as grids of a kind. `name` is the argument that an error blames.
 pub fn grids_in<'a, P: FromCells>(kind: Kind, array: &'a GridsIn<'_>, name: &str) -> PyResult<Cow<'a, [P]>> {
+    let width = kind.values();
     // `as_slice` alone would accept Fortran order.
-    if !array.is_c_contiguous() || array.shape()[1] != kind.values() {
-        return Err(refused(format!(
-            "{name} must have {} values in a row, as {kind} grids do",
-            kind.values()
-        )));
+    if !array.is_c_contiguous() || array.shape()[1] != width {
+        return Err(refused(format!("{name} must have {width} values in a row, as {kind} grids do")));
     }
     let cells = array.as_slice()?;
     array.py().detach(|| P::from_cells(kind, cells)).map_err(|cause| refused(format!("{name}: {cause}")))
@@ -96,18 +70,13 @@ pub fn words_out<'py>(py: Python<'py>, words: impl Iterator<Item = &'static str>
     PyArray1::from_iter(py, words.map(object))
 }
 
-/// The words, and whether each is a success.
-pub fn statuses_out<'py>(
-    py: Python<'py>,
-    statuses: &[Status],
-) -> (Column<'py, Py<PyAny>>, Column<'py, bool>) {
-    let successes = PyArray1::from_iter(py, statuses.iter().map(|status| status.is_success()));
-    (words_out(py, statuses.iter().map(|status| status.word())), successes)
-}
-
 /// A table as the dictionary that `_native.pyi` describes.
-pub fn table_out(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
+pub fn table_out(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyAny>> {
     let (out, columns) = (PyDict::new(py), PyDict::new(py));
+    let statuses_out = |statuses: &[Status]| {
+        let successes = PyArray1::from_iter(py, statuses.iter().map(|status| status.is_success()));
+        (words_out(py, statuses.iter().map(|status| status.word())), successes)
+    };
     for array in table.arrays {
         let values = match array.values {
             Values::Cells(cells, width) => cells_out(py, cells, width).into_any(),
@@ -122,18 +91,16 @@ pub fn table_out(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyDict>> {
             Values::Floats(numbers) => numbers.into_pyarray(py).into_any(),
             Values::Flags(flags) => flags.into_pyarray(py).into_any(),
         };
-        let holds = HOLDS.iter().find(|known| known.1 == array.heading.holds).map(|known| known.0);
+        let holds = array.heading.holds.name();
         columns.set_item(array.heading.name, (holds, values, array.missing.into_pyarray(py)))?;
     }
     out.set_item("columns", columns)?;
-    out.set_item("statuses", statuses_out(py, &table.statuses))?;
-    out.set_item(
-        "puzzle_statuses",
-        (table.puzzle_statuses != table.statuses).then(|| statuses_out(py, &table.puzzle_statuses)),
-    )?;
+    out.set_item("statuses", statuses_out(&table.statuses))?;
+    let of_puzzles = Some(&table.puzzle_statuses[..]).filter(|&statuses| statuses != table.statuses);
+    out.set_item("puzzle_statuses", of_puzzles.map(statuses_out))?;
     out.set_item("sources", table.sources.into_pyarray(py))?;
     out.set_item("kept", table.kept.into_pyarray(py))?;
     out.set_item("keys", table.keys.into_pyarray(py))?;
     out.set_item("cut", table.cut)?;
-    Ok(out)
+    Ok(out.into_any())
 }

@@ -1,17 +1,55 @@
-//! The calls that do not go record by record: `generate`, `dedupe`, `stats` and `search`.
+//! The way into every call that works on a batch, and those calls that do not go record by record.
 
-use crate::arrays::{Column, FromCells, GridsIn, grids_in, refused, table_out, words_out};
-use crate::gpu::Hardware;
-use crate::interrupt::{LONG, run};
-use crate::kind::Kind;
-use crate::options::{Options, one_of, parsed};
+use crate::arrays::{FromCells, GridsIn, cells_out, grids_in, table_out, words_out};
+use crate::batch::{LONG, run};
+use crate::kind::bytes_of;
+use crate::options::{Options, parsed};
+use crate::{jobs, refused};
+use lanedoku::jobs::Puzzle;
 use lanedoku::{AnyGrid, DedupeBy, Grid, Recipe, Search, Verdict};
 use numpy::PyArray1;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::IntoPyDict;
 use std::time::Duration;
 
-fn recipe(options: &Options<'_>) -> PyResult<Recipe> {
+type Found<'py> = PyResult<Bound<'py, PyAny>>;
+
+/// Runs the call of this name. `_native.pyi` says what each takes and gives.
+#[pyfunction]
+pub fn call<'py>(name: &str, options: Options<'py>) -> Found<'py> {
+    match name {
+        "generate" => generate(&options),
+        "extract" => extract(&options),
+        "search" => with_grids(&options, |starts, against| search(&options, starts, against)),
+        _ if options.notation()?.kind().is_ordinary() => of_any_kind::<Grid>(name, &options),
+        _ => of_any_kind::<AnyGrid>(name, &options),
+    }
+}
+
+fn of_any_kind<'py, P: FromCells>(name: &str, options: &Options<'py>) -> Found<'py> {
+    with_grids::<P>(options, |puzzles, others| match name {
+        "dedupe" => dedupe(options, puzzles, others),
+        "stats" => stats(options, puzzles, others),
+        _ => table_out(options.py(), jobs::table(name, options, puzzles, others)?),
+    })
+}
+
+/// Gives `work` the `puzzles`, and the grids of `against` or else any `answers`.
+fn with_grids<'py, P: FromCells>(
+    options: &Options<'py>,
+    work: impl FnOnce(&[P], Option<&[P]>) -> Found<'py>,
+) -> Found<'py> {
+    let kind = options.notation()?.kind();
+    let (name, other_kind, others) = match options.get::<Option<GridsIn<'_>>>("against")? {
+        None => ("answers", kind.of_solutions(), options.get("answers")?),
+        against => ("against", kind, against),
+    };
+    let others = others.as_ref().map(|array| grids_in(other_kind, array, name)).transpose()?;
+    work(&grids_in(kind, &options.get("puzzles")?, "puzzles")?, others.as_deref())
+}
+
+fn generate<'py>(options: &Options<'py>) -> Found<'py> {
     let mut recipe = Recipe::new(options.get("seed")?)
         .symmetry(options.word("symmetry")?.unwrap_or_default())
         .climb(options.flag("climb")?)
@@ -25,64 +63,39 @@ fn recipe(options: &Options<'_>) -> PyResult<Recipe> {
     let shares: Vec<_> = shares.collect::<PyResult<_>>()?;
     recipe =
         if shares.is_empty() { recipe.grades(options.words("grade")?) } else { recipe.grade_shares(shares) };
-    if let Some(range) = options.word("rating")? {
-        recipe = recipe.rating(range);
-    }
-    if let Some(pattern) = options.word("pattern")? {
-        recipe = recipe.pattern(pattern);
-    }
-    if let Some((least, most)) = options.get::<Option<(u8, u8)>>("clues")? {
-        recipe = recipe.clues(least..=most);
-    }
-    if let Some(attempts) = options.get("max_attempts")? {
-        recipe = recipe.max_attempts(attempts);
-    }
-    Ok(recipe)
-}
-
-#[pyfunction]
-pub fn generate<'py>(
-    py: Python<'py>,
-    kind: &Kind,
-    indices: (u64, u64),
-    options: Options<'py>,
-    hardware: Hardware,
-) -> PyResult<Bound<'py, PyDict>> {
-    let (kind, recipe) = (kind.0.kind(), recipe(&options)?);
+    let recipe = with(recipe, options.word("rating")?, Recipe::rating);
+    let recipe = with(recipe, options.word("pattern")?, Recipe::pattern);
+    let recipe = with(recipe, options.get("clues")?, |recipe, (least, most)| recipe.clues(least..=most));
+    let recipe = with(recipe, options.get("max_attempts")?, Recipe::max_attempts);
+    let (kind, (start, end)) = (options.notation()?.kind(), options.get("indices")?);
     // Even one puzzle may take any number of attempts.
-    table_out(
-        py,
-        run(py, &hardware, LONG, |batch| batch.generated_table(kind, &recipe, indices.0..indices.1))?,
-    )
+    table_out(options.py(), run(options, LONG, |batch| batch.generated_table(kind, &recipe, start..end))?)
 }
 
-/// For each puzzle its twin or -1, its status word, and whether it has a class. Then the number of puzzles of `against`
-/// that have none.
-type Twins<'py> = (Column<'py, i64>, Column<'py, Py<PyAny>>, Column<'py, bool>, u64);
-
-#[pyfunction]
-pub fn dedupe<'py>(
-    kind: &Kind,
-    puzzles: GridsIn<'py>,
-    against: GridsIn<'py>,
-    by: &str,
-    hardware: Hardware,
-) -> PyResult<Twins<'py>> {
-    let compare = if kind.0.kind().is_ordinary() { compare::<Grid> } else { compare::<AnyGrid> };
-    compare(kind, &puzzles, &against, one_of("by", &DedupeBy::ALL, DedupeBy::name, by)?, &hardware)
+/// A builder with one more setting, if that is given.
+fn with<B, T>(builder: B, setting: Option<T>, set: impl FnOnce(B, T) -> B) -> B {
+    if let Some(setting) = setting { set(builder, setting) } else { builder }
 }
 
-fn compare<'py, P: FromCells>(
-    kind: &Kind,
-    puzzles: &GridsIn<'py>,
-    against: &GridsIn<'py>,
-    by: DedupeBy,
-    hardware: &Hardware,
-) -> PyResult<Twins<'py>> {
-    let (py, kind) = (puzzles.py(), kind.0.kind());
-    let (puzzles, against) = (grids_in::<P>(kind, puzzles, "puzzles")?, grids_in(kind, against, "against")?);
+fn extract<'py>(options: &Options<'py>) -> Found<'py> {
+    let (py, notation) = (options.py(), options.notation()?);
+    let items: Vec<Bound<'_, PyAny>> = options.get("texts")?;
+    let held: Vec<_> = items.iter().map(bytes_of).collect();
+    let texts: Vec<&[u8]> = held.iter().map(AsRef::as_ref).collect();
+    // Searching 2 KB takes about as long as solving one hard puzzle.
+    let size = texts.iter().map(|text| 1 + text.len() as u64 / 2048).sum();
+    let found = run(options, size, |batch| batch.extract_any(notation, &texts))?;
+    let mut cells = Vec::new();
+    found.iter().for_each(|grid| grid.unwrap_or(AnyGrid::empty(notation.kind())).write_values(&mut cells));
+    let missing = PyArray1::from_iter(py, found.iter().map(Option::is_none));
+    (cells_out(py, cells, notation.kind().values()), missing).into_bound_py_any(py)
+}
+
+fn dedupe<'py, P: Puzzle>(options: &Options<'py>, puzzles: &[P], against: Option<&[P]>) -> Found<'py> {
+    let (py, against) = (options.py(), against.unwrap_or_default());
+    let by = options.choice("by", &DedupeBy::ALL, DedupeBy::name)?.unwrap_or_default();
     let size = (puzzles.len() + against.len()) as u64;
-    let found = run(py, hardware, size, |batch| batch.clone().of_type::<P>().dedupe(&puzzles, &against, by))?;
+    let found = run(options, size, |batch| batch.of_type::<P>().dedupe(puzzles, against, by))?;
     let each = found.verdicts.iter().map(|verdict| match *verdict {
         Ok(Verdict::Kept) => (-1, "kept"),
         Ok(Verdict::Duplicate(twin)) => (twin.cast_signed(), "duplicate"),
@@ -91,80 +104,38 @@ fn compare<'py, P: FromCells>(
     });
     let twins = PyArray1::from_iter(py, each.clone().map(|it| it.0));
     let have_class = PyArray1::from_iter(py, found.verdicts.iter().map(Result::is_ok));
-    Ok((twins, words_out(py, each.map(|it| it.1)), have_class, found.against_failures))
+    (twins, words_out(py, each.map(|it| it.1)), have_class, found.against_failures).into_bound_py_any(py)
 }
 
-#[pyfunction]
-pub fn stats<'py>(
-    kind: &Kind,
-    puzzles: GridsIn<'py>,
-    solutions: Option<GridsIn<'py>>,
-    options: Options<'py>,
-    hardware: Hardware,
-) -> PyResult<Bound<'py, PyDict>> {
-    let describe = if kind.0.kind().is_ordinary() { describe::<Grid> } else { describe::<AnyGrid> };
-    describe(kind, &puzzles, solutions.as_ref(), &options, &hardware)
-}
-
-fn describe<'py, P: FromCells>(
-    kind: &Kind,
-    puzzles: &GridsIn<'py>,
-    solutions: Option<&GridsIn<'py>>,
-    options: &Options<'py>,
-    hardware: &Hardware,
-) -> PyResult<Bound<'py, PyDict>> {
-    let (py, kind, rules, full) = (puzzles.py(), kind.0.kind(), options.rules()?, options.flag("full")?);
-    let puzzles = grids_in::<P>(kind, puzzles, "puzzles")?;
-    let solutions = solutions.map(|it| grids_in::<P>(kind.of_solutions(), it, "solutions")).transpose()?;
-    let stats = run(py, hardware, LONG, |batch| {
-        let batch = batch.clone().of_type::<P>().max_work(rules.max_work).uniqueness(rules.uniqueness);
-        batch.stats(&puzzles, solutions.as_deref(), full)
+fn stats<'py, P: Puzzle>(options: &Options<'py>, puzzles: &[P], solutions: Option<&[P]>) -> Found<'py> {
+    let (py, rules, full) = (options.py(), options.rules()?, options.flag("full")?);
+    let stats = run(options, LONG, |batch| {
+        let batch = batch.of_type::<P>().max_work(rules.max_work).uniqueness(rules.uniqueness);
+        batch.stats(puzzles, solutions, full)
     })?;
     let all = stats.numbers().into_py_dict(py)?;
     for (name, counts) in stats.histograms(full) {
         all.set_item(name, counts.into_py_dict(py)?)?;
     }
-    Ok(all)
+    Ok(all.into_any())
 }
 
-fn search_of(options: &Options<'_>) -> PyResult<Search> {
-    let mut search = Search::new(parsed("goal", &options.get::<String>("goal")?)?, options.get("seed")?)
+fn search<'py>(options: &Options<'py>, starts: &[Grid], against: Option<&[Grid]>) -> Found<'py> {
+    let goal = options.word("goal")?.ok_or_else(|| refused("a search needs a goal"))?;
+    let search = Search::new(goal, options.get("seed")?)
         .keep_pattern(options.flag("keep_pattern")?)
         .uniqueness(options.flag("uniqueness")?)
         .symmetry(options.word("symmetry")?.unwrap_or_default());
-    if let Some(top) = options.get("top")? {
-        search = search.top(top);
-    }
-    if let Some(steps) = options.get("steps")? {
-        search = search.steps(steps);
-    }
-    if let Some(seconds) = options.get("seconds")? {
-        let time = Duration::try_from_secs_f64(seconds);
-        search = search.time(time.map_err(|_| refused("seconds must be a finite number, and not negative"))?);
-    }
-    Ok(search)
-}
-
-/// The rows, the solution classes, the steps, and the starts that were passed over. Last comes what a signal handler has
-/// raised, so that the caller can save the puzzles before raising it.
-type Searched<'py> = (Bound<'py, PyDict>, u64, u64, usize, Option<PyErr>);
-
-#[pyfunction]
-pub fn search<'py>(
-    starts: GridsIn<'py>,
-    against: GridsIn<'py>,
-    options: Options<'py>,
-    hardware: Hardware,
-) -> PyResult<Searched<'py>> {
-    let (py, search) = (starts.py(), search_of(&options)?);
-    let starts = grids_in::<Grid>(Default::default(), &starts, "puzzles")?;
-    let against = grids_in::<Grid>(Default::default(), &against, "against")?;
-    let mut found = None;
-    let ended = run(py, &hardware, LONG, |batch| {
-        batch.search(&search, &starts, &against).map(|all| found = Some(all))
-    });
+    let time = options.get::<Option<f64>>("seconds")?.map(Duration::try_from_secs_f64).transpose();
+    let time = time.map_err(|_| refused("seconds must be a finite number, and not negative"))?;
+    let search = with(search, time, Search::time);
+    let search = with(search, options.get("top")?, Search::top);
+    let search = with(search, options.get("steps")?, Search::steps);
+    // What a signal handler has raised goes with the result, so that the caller can save the puzzles before raising it.
+    let (mut found, against) = (None, against.unwrap_or_default());
+    let ended = run(options, LONG, |it| it.search(&search, starts, against).map(|all| found = Some(all)));
     let Some(found) = found else { return Err(ended.expect_err("a search that gives nothing has failed")) };
     let passed_over = found.start_statuses.iter().filter(|status| !status.is_success()).count();
-    let table = table_out(py, found.table(search.goal()).map_err(refused)?)?;
-    Ok((table, found.solution_classes, found.steps, passed_over, ended.err()))
+    let table = table_out(options.py(), found.table(goal).map_err(refused)?)?;
+    (table, found.solution_classes, found.steps, passed_over, ended.err()).into_bound_py_any(options.py())
 }

@@ -1,12 +1,10 @@
-//! The handle of a GPU, and what a call runs on.
+//! The handle of a GPU.
 
-use crate::arrays::refused;
-use crate::options::one_of;
-use lanedoku::{Batch, SimdLevel};
+use crate::refused;
 use pyo3::prelude::*;
 
 #[pyclass(frozen, module = "lanedoku._native")]
-pub struct Gpu(lanedoku::Gpu);
+pub struct Gpu(pub lanedoku::Gpu);
 
 #[pymethods]
 impl Gpu {
@@ -30,23 +28,5 @@ impl Gpu {
 
     fn __str__(&self) -> String {
         self.0.report().to_string()
-    }
-}
-
-/// The number of threads or 0 for all cores, perhaps a GPU, and perhaps a SIMD level.
-#[derive(FromPyObject)]
-pub struct Hardware(usize, Option<Py<Gpu>>, Option<String>);
-
-impl Hardware {
-    /// Work that is `small` gets neither threads nor the GPU.
-    pub fn batch(&self, is_small: bool) -> PyResult<Batch> {
-        let mut batch = Batch::new().threads(if is_small { 1 } else { self.0 });
-        if let Some(gpu) = self.1.as_ref().filter(|_| !is_small) {
-            batch = batch.gpu(gpu.get().0.clone());
-        }
-        Ok(match self.2.as_deref() {
-            None | Some("auto") => batch,
-            Some(name) => batch.simd(one_of("simd", &SimdLevel::ALL, SimdLevel::name, name)?),
-        })
     }
 }

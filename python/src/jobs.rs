@@ -1,30 +1,33 @@
 //! The calls that go record by record. Each is a job of the library, and gives a table.
 
-use crate::arrays::{FromCells, GridsIn, grids_in, refused, table_out};
-use crate::gpu::Hardware;
-use crate::interrupt::{LONG, run};
-use crate::kind::Kind;
-use crate::options::{Options, one_of};
+use crate::batch::{LONG, run};
+use crate::options::Options;
+use crate::refused;
 use lanedoku::jobs::table::{Malformed, Table};
-use lanedoku::jobs::{self, Job, Puzzles};
-use lanedoku::{AnyGrid, Engine, Grid, Neighborhood, Standard};
+use lanedoku::jobs::{self, Job, Puzzle, Puzzles};
+use lanedoku::{Engine, Grid, Neighborhood, Standard, Status};
 use lanedoku_core::engine::Goal;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::PyString;
 use std::collections::BinaryHeap;
 
 /// Finding so many solutions takes about as long as solving one hard puzzle.
 const SOLUTIONS_PER_PUZZLE: u64 = 1000;
 
 /// Runs the job of this name.
-#[pyfunction]
-pub fn job<'py>(name: &str, options: Options<'py>, call: Call<'py>) -> PyResult<Bound<'py, PyDict>> {
+pub fn table<P: Puzzle>(
+    name: &str,
+    options: &Options,
+    grids: &[P],
+    answers: Option<&[P]>,
+) -> PyResult<Table> {
+    let call = Call(options, Puzzles::with_answers(grids, answers).map_err(refused)?);
     let flag = |name| options.flag(name);
     let limit = options.get::<Option<u64>>("limit")?.unwrap_or(0);
-    let table = match name {
+    match name {
         "solve" => {
-            let engine = one_of("engine", &Engine::ALL, Engine::name, &options.get::<String>("engine")?)?;
+            let engine = options.choice("engine", &Engine::ALL, Engine::name)?.unwrap_or_default();
             call.run(&jobs::solve::Solve { engine, goal: Goal::new(flag("unique")?) }, 1)
         }
         "count" => {
@@ -63,49 +66,39 @@ pub fn job<'py>(name: &str, options: Options<'py>, call: Call<'py>) -> PyResult<
             call.run(&jobs::neighbors::ListNeighbors::new(near).map_err(refused)?, LONG)
         }
         _ => Err(refused(format!("{name} is no job"))),
-    };
-    table_out(call.kind.py(), table?)
-}
-
-/// What a job works on: a dictionary with these keys.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Call<'py> {
-    kind: Bound<'py, Kind>,
-    puzzles: GridsIn<'py>,
-    answers: Option<GridsIn<'py>>,
-    /// Which puzzles, and which answers, could not be read. Each is empty if all could.
-    malformed: [PyReadonlyArray1<'py, bool>; 2],
-    /// Each puzzle's number in the run, unless they count up from 0.
-    numbers: Vec<u64>,
-    /// The columns to give.
-    wanted: Vec<String>,
-    hardware: Hardware,
-}
-
-impl Call<'_> {
-    /// `each` is the cost of one puzzle at worst, in puzzles to solve.
-    fn run<J: Job>(&self, job: &J, each: u64) -> PyResult<Table> {
-        match self.kind.get().0.kind() {
-            kind if kind.is_ordinary() => self.run_on::<Grid>(job, each),
-            kind if J::takes(kind) => {
-                self.run_on::<AnyGrid>(job, if kind.size().side() > 8 { LONG } else { each })
-            }
-            kind => Err(refused(format!("puzzles: {}", jobs::refusal(kind)))),
-        }
     }
+}
 
-    fn run_on<P: FromCells>(&self, job: &impl Job, each: u64) -> PyResult<Table> {
-        let kind = self.kind.get().0.kind();
-        let grids = grids_in::<P>(kind, &self.puzzles, "puzzles")?;
-        let answers =
-            self.answers.as_ref().map(|it| grids_in::<P>(kind.of_solutions(), it, "answers")).transpose()?;
-        let puzzles = Puzzles::with_answers(&grids, answers.as_deref()).map_err(refused)?;
-        let puzzles = Puzzles { numbers: &self.numbers, ..puzzles };
-        let malformed =
-            Malformed { puzzles: self.malformed[0].as_slice()?, answers: self.malformed[1].as_slice()? };
-        let (size, wanted) = (each.saturating_mul(grids.len() as u64), &self.wanted);
-        run(self.kind.py(), &self.hardware, size, |batch| batch.table(job, kind, puzzles, malformed, wanted))
+struct Call<'a, 'py, P>(&'a Options<'py>, Puzzles<'a, P>);
+
+impl<P: Puzzle> Call<'_, '_, P> {
+    /// `each` is the cost of one 9x9 puzzle at worst, in puzzles to solve.
+    fn run<J: Job>(&self, job: &J, each: u64) -> PyResult<Table> {
+        let (&Call(options, puzzles), kind) = (self, self.0.notation()?.kind());
+        if !J::takes(kind) {
+            return Err(refused(format!("puzzles: {}", jobs::refusal(kind))));
+        }
+        let each = if kind.is_ordinary() || kind.size().side() <= 8 { each } else { LONG };
+        let (wanted, numbers): (Vec<String>, Vec<u64>) = (options.get("wanted")?, options.get("numbers")?);
+        let masks: [PyReadonlyArray1<'_, bool>; 2] = options.get("malformed")?;
+        let malformed = Malformed { puzzles: masks[0].as_slice()?, answers: masks[1].as_slice()? };
+        run(options, each.saturating_mul(puzzles.grids.len() as u64), |batch| {
+            batch.table(job, kind, Puzzles { numbers: &numbers, ..puzzles }, malformed, &wanted)
+        })
+    }
+}
+
+/// Solves one puzzle without arrays or a batch, which would take many times as long. Gives the status word and any solution.
+///
+/// `None` leaves the text to a batch: it is not 81 cells, or one of several solutions must be chosen.
+#[pyfunction]
+pub fn solve_text(text: &Bound<'_, PyString>, unique: bool) -> Option<(&'static str, Option<String>)> {
+    let puzzle: Grid = text.to_str().ok()?.trim().parse().ok()?;
+    let success = if unique { Status::Unique } else { Status::Solved };
+    match text.py().detach(|| lanedoku::solve_unique(&puzzle)) {
+        Ok(solution) => Some((success.word(), Some(solution.to_string()))),
+        Err(Status::Multiple) if !unique => None,
+        Err(failure) => Some((failure.word(), None)),
     }
 }
 

@@ -1,11 +1,9 @@
 //! A kind of puzzle, and the way between its texts and rows of cells.
 
 use crate::arrays::{Column, GridsIn, GridsOut, cells_out, grids_in};
-use crate::gpu::Hardware;
-use crate::interrupt::run;
-use crate::options::parsed;
+use crate::options::{Options, parsed};
 use lanedoku::{AnyGrid, Grid, Notation};
-use lanedoku_core::any_grid::{Stated, recognise};
+use lanedoku_core::any_grid::recognise;
 use numpy::{IntoPyArray, PyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
@@ -23,27 +21,17 @@ impl Kind {
     #[new]
     #[pyo3(signature = (size, symbols=None, pencilmarks=false))]
     fn new(size: &str, symbols: Option<&str>, pencilmarks: bool) -> PyResult<Kind> {
-        let kind = if pencilmarks {
-            lanedoku::Kind::Pencilmarks
-        } else {
-            lanedoku::Kind::Clues(parsed("size", size)?)
-        };
+        use lanedoku::Kind::{Clues, Pencilmarks};
+        let kind = if pencilmarks { Pencilmarks } else { Clues(parsed("size", size)?) };
         Ok(Kind(Notation::new(kind, symbols.map_or(Ok(Default::default()), |it| parsed("symbols", it))?)))
     }
 
     /// The kind of most of these texts, unless they are ordinary puzzles or nothing known, and any warnings.
     #[staticmethod]
-    fn recognise(
-        items: Vec<Bound<'_, PyAny>>,
-        size: Option<&str>,
-        symbols: Option<&str>,
-    ) -> PyResult<(Option<Kind>, Vec<String>)> {
+    fn recognise(items: Vec<Bound<'_, PyAny>>, given: Options<'_>) -> PyResult<(Option<Kind>, Vec<String>)> {
         let held: Vec<_> = items.iter().map(bytes_of).collect();
-        let texts: Vec<_> =
-            held.iter().map(|text| text.trim_ascii()).filter(|text| !text.is_empty()).collect();
-        let size = size.map(|it| parsed("size", it)).transpose()?;
-        let symbols = symbols.map(|it| parsed("symbols", it)).transpose()?;
-        Ok(match recognise(&texts, Stated { size, symbols, ..Stated::default() }) {
+        let texts = Vec::from_iter(held.iter().map(|text| text.trim_ascii()).filter(|text| !text.is_empty()));
+        Ok(match recognise(&texts, given.stated()?) {
             Ok(Some(known)) => (Some(Kind(known.notation)), known.notes),
             Ok(None) => (None, Vec::new()),
             Err(doubt) => (None, vec![doubt.to_string()]),
@@ -52,7 +40,7 @@ impl Kind {
 
     /// For `pickle`.
     fn __getnewargs__(&self) -> (String, &'static str, bool) {
-        (self.size(), self.0.symbols().name(), self.0.kind() == lanedoku::Kind::Pencilmarks)
+        (self.size(), self.symbols(), self.0.kind() == lanedoku::Kind::Pencilmarks)
     }
 
     /// The kind of its solutions.
@@ -69,6 +57,11 @@ impl Kind {
     #[getter]
     fn size(&self) -> String {
         self.0.kind().size().to_string()
+    }
+
+    #[getter]
+    fn symbols(&self) -> &'static str {
+        self.0.symbols().name()
     }
 
     #[getter]
@@ -101,23 +94,6 @@ impl Kind {
         Ok((cells_out(py, cells, width), malformed.into_pyarray(py)))
     }
 
-    /// The same for a model's replies, which may hold an answer among other words.
-    fn extract<'py>(
-        &self,
-        py: Python<'py>,
-        items: Vec<Bound<'py, PyAny>>,
-        hardware: Hardware,
-    ) -> PyResult<(GridsOut<'py>, Column<'py, bool>)> {
-        let held: Vec<_> = items.iter().map(bytes_of).collect();
-        let texts: Vec<&[u8]> = held.iter().map(AsRef::as_ref).collect();
-        // Searching 2 KB takes about as long as solving one hard puzzle.
-        let size = texts.iter().map(|text| 1 + text.len() as u64 / 2048).sum();
-        let found = run(py, &hardware, size, |batch| batch.extract_any(self.0, &texts))?;
-        let mut cells = Vec::new();
-        found.iter().for_each(|grid| grid.unwrap_or(AnyGrid::empty(self.0.kind())).write_values(&mut cells));
-        Ok((cells_out(py, cells, self.values()), PyArray1::from_iter(py, found.iter().map(Option::is_none))))
-    }
-
     /// An array of objects, with a `str` for each grid. The grids are puzzles or their solutions.
     fn strings<'py>(&self, py: Python<'py>, grids: GridsIn<'py>) -> PyResult<Column<'py, Py<PyAny>>> {
         let kind =
@@ -130,13 +106,11 @@ impl Kind {
             give_way(py, strings.len())
         };
         if kind.is_ordinary() {
-            grids_in::<Grid>(kind, &grids, "grids")?
-                .iter()
-                .try_for_each(|grid| push(&|text| grid.write_text(b'.', text)))?;
+            let grids = grids_in::<Grid>(kind, &grids, "grids")?;
+            grids.iter().try_for_each(|grid| push(&|text| grid.write_text(b'.', text)))?;
         } else {
-            grids_in::<AnyGrid>(kind, &grids, "grids")?
-                .iter()
-                .try_for_each(|grid| push(&|text| self.0.write(grid, b'.', text)))?;
+            let grids = grids_in::<AnyGrid>(kind, &grids, "grids")?;
+            grids.iter().try_for_each(|grid| push(&|text| self.0.write(grid, b'.', text)))?;
         }
         Ok(PyArray1::from_vec(py, strings))
     }

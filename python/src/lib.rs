@@ -1,42 +1,36 @@
 //! `lanedoku._native`: the library's jobs on `uint8` arrays with a grid in each row.
 //!
-//! Shapes, integer types, options and the class of results belong to the Python code beside it.
+//! Shapes, integer types and the class of results belong to the Python code beside it.
 
 mod arrays;
+mod batch;
 mod calls;
-mod columns;
 mod gpu;
-mod interrupt;
 mod jobs;
 mod kind;
 mod options;
 mod reader;
-mod single;
 mod writer;
 
-use pyo3::prelude::*;
+/// The `ValueError` for a bad argument.
+fn refused(cause: impl ToString) -> pyo3::PyErr {
+    pyo3::exceptions::PyValueError::new_err(cause.to_string())
+}
 
-#[pymodule]
+#[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;
     use std::ffi::OsString;
 
     #[pymodule_export]
-    use crate::calls::{dedupe, generate, search, stats};
-    #[pymodule_export]
-    use crate::columns::{choose_columns, columns_by_file};
-    #[pymodule_export]
-    use crate::gpu::Gpu;
-    #[pymodule_export]
-    use crate::jobs::{job, sample};
-    #[pymodule_export]
-    use crate::kind::Kind;
-    #[pymodule_export]
-    use crate::reader::{Reader, parts_among};
-    #[pymodule_export]
-    use crate::single::solve_text;
-    #[pymodule_export]
-    use crate::writer::{format_name, join, write};
+    use crate::{
+        calls::call,
+        gpu::Gpu,
+        jobs::{sample, solve_text},
+        kind::Kind,
+        reader::{choose_columns, columns_by_file, parts_among, read},
+        writer::{format_name, join, write},
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -56,7 +50,7 @@ mod _native {
     /// A count as the command line takes it, such as `10k`.
     #[pyfunction]
     fn count(text: &str) -> PyResult<u64> {
-        lanedoku::cli::count(text).map_err(crate::arrays::refused)
+        lanedoku::cli::count(text).map_err(crate::refused)
     }
 
     /// Runs the command line, which takes over the signal handlers, and returns its exit code.

@@ -1,8 +1,8 @@
 //! [`lanedoku::Writer`], taking columns.
 
-use crate::arrays::{GridsIn, grids_in, holds_named, refused};
-use crate::kind::Kind;
+use crate::arrays::{GridsIn, grids_in};
 use crate::options::Options;
+use crate::refused;
 use lanedoku::jobs::{Columns, Holds, Value};
 use lanedoku::{AnyGrid, Grid, OutputFormat, Status, WriteError, Writer, WriterOptions};
 use lanedoku_formats::record::{GridColumns, Schema};
@@ -11,8 +11,9 @@ use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// So many rows are written between looks at the signals.
 const STRIDE: usize = 1 << 16;
@@ -56,71 +57,60 @@ impl Viewed<'_> {
             Viewed::Integers(numbers) => Value::Integer(numbers[at]),
             Viewed::Floats(numbers) => Value::Float(numbers[at]),
             Viewed::Flags(flags) => Value::Flag(flags[at]),
-            Viewed::Texts(texts) => {
-                texts.get(at).and_then(Option::as_deref).map_or(Value::Missing, Value::Text)
-            }
+            Viewed::Texts(texts) => texts[at].as_deref().map_or(Value::Missing, Value::Text),
         }
     }
 }
 
-fn format_of(path: &Path, named: Option<String>) -> PyResult<OutputFormat> {
-    let Some(name) = named else {
-        let by_name =
-            OutputFormat::of_file(path).map_err(|cause| refused(WriteError::refusal(path, cause)))?;
-        return Ok(by_name.unwrap_or(OutputFormat::Lines));
-    };
-    OutputFormat::named(&name).map_err(refused)
-}
-
-/// The name of the output's format.
+/// The name of the output's format, which its file's name gives unless it is `named`.
 #[pyfunction]
-pub fn format_name(path: PathBuf, format: Option<String>) -> PyResult<&'static str> {
-    format_of(&path, format).map(OutputFormat::name)
+pub fn format_name(path: PathBuf, named: Option<&str>) -> PyResult<&'static str> {
+    let format = match named {
+        Some(name) => Some(OutputFormat::named(name).map_err(refused)?),
+        None => OutputFormat::of_file(&path).map_err(|cause| refused(WriteError::refusal(&path, cause)))?,
+    };
+    Ok(format.unwrap_or(OutputFormat::Lines).name())
 }
 
-/// A column's name, what it holds, its values, which are missing, and any texts that stand in for those.
-type Written<'py> = (String, String, Held<'py>, PyReadonlyArray1<'py, bool>, Vec<Option<PyBackedStr>>);
+fn heading<'a>(name: &'a str, holds: &str) -> (&'a str, Holds) {
+    (name, Holds::ALL.into_iter().find(|known| known.name() == holds).unwrap_or(Holds::Text))
+}
+
+/// A column's name, what it holds, its values, which are missing, and by row the texts that stand in for those.
+type Written<'py> = (String, String, Held<'py>, PyReadonlyArray1<'py, bool>, HashMap<usize, String>);
 
 /// Writes a whole file. After an error or Ctrl-C, nothing of it is left.
 ///
 /// The column at `line` is a row of `lines`. Where it is missing, the row has failed, and that at `status` may say how.
 #[pyfunction]
-pub fn write<'py>(
-    py: Python<'py>,
-    path: PathBuf,
-    given: Options<'py>,
-    kind: &Kind,
-    table: Vec<Written<'py>>,
-    line: usize,
-    status: Option<usize>,
-) -> PyResult<()> {
-    let headings: Vec<_> =
-        table.iter().map(|(name, holds, ..)| (name.as_str(), holds_named(holds))).collect();
-    let mut viewed = Vec::new();
-    for ((name, holds), (.., held, missing, texts)) in headings.iter().zip(&table) {
-        let kind = if *holds == Holds::Puzzle { kind.0.kind() } else { kind.0.kind().of_solutions() };
-        viewed.push((Viewed::of(held, kind, name)?, missing.as_slice()?, Viewed::Texts(texts)));
+pub fn write(py: Python<'_>, path: PathBuf, table: Vec<Written<'_>>, given: Options<'_>) -> PyResult<()> {
+    let (line, status): (usize, Option<usize>) = (given.get("line")?, given.get("status")?);
+    let (notation, mut headings, mut viewed) = (given.notation()?, Vec::new(), Vec::new());
+    for (name, holds, held, missing, texts) in &table {
+        let kind = if holds == "puzzle" { notation } else { notation.of_solutions() }.kind();
+        headings.push(heading(name, holds));
+        viewed.push((Viewed::of(held, kind, name)?, missing.as_slice()?, texts));
     }
     let mut options = WriterOptions::default();
-    (options.format, options.notation) = (Some(format_of(&path, given.get("format")?)?), kind.0);
+    options.format = given.choice("format", &OutputFormat::ALL, OutputFormat::name)?;
     (options.zero_for_blank, options.sync) = (given.flag("zero_for_blank")?, given.flag("sync")?);
     (options.excel, options.verbatim) = (given.flag("excel")?, given.flag("verbatim")?);
     (options.per_page, options.paper) = (given.get("per_page")?, given.word("paper")?);
-    options.columns = given.get("columns")?;
+    (options.columns, options.notation) = (given.get("columns")?, notation);
     options.solutions = headings.iter().any(|it| it.1 == Holds::Solution);
     let columns = Columns::new(headings[line].1, &headings);
     let mut writer = py.detach(|| Writer::of_columns(&path, &options, &columns)).map_err(raised)?;
-    let rows = viewed[line].1.len();
-    for start in (0..rows).step_by(STRIDE) {
+    let failed = viewed[line].1;
+    for start in (0..failed.len()).step_by(STRIDE) {
         let write = || {
             let mut fields = Vec::new();
-            (start..rows.min(start + STRIDE)).try_for_each(|at| {
+            (start..failed.len().min(start + STRIDE)).try_for_each(|at| {
                 fields.clear();
                 for (values, missing, texts) in &viewed {
-                    fields.push(if missing[at] { texts } else { values }.get(at));
+                    let text = || texts.get(&at).map_or(Value::Missing, |text| Value::Text(text));
+                    fields.push(if missing[at] { text() } else { values.get(at) });
                 }
-                let status =
-                    if viewed[line].1[at] { failure(status.map(|it| fields[it])) } else { Status::Ok };
+                let status = if failed[at] { failure(status.map(|it| fields[it])) } else { Status::Ok };
                 writer.push(ResultRow { line: fields[line], status, ..ResultRow::new(&fields) })
             })
         };
@@ -146,7 +136,7 @@ pub fn join(
     grids: (Option<usize>, Option<usize>),
     statuses: Vec<String>,
 ) -> PyResult<Vec<(String, bool, usize)>> {
-    let headings: Vec<_> = results.iter().map(|(name, holds)| (name.as_str(), holds_named(holds))).collect();
+    let headings: Vec<_> = results.iter().map(|(name, holds)| heading(name, holds)).collect();
     let results = Columns { keeps_solution, ..Columns::new(Holds::Text, &headings) };
     let grids = GridColumns::at(grids.0, grids.1, false);
     let has_own_status = statuses.iter().any(|word| Status::from_word(word.as_bytes()).is_none());

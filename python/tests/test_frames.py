@@ -205,6 +205,11 @@ def test_augment_finds_a_missing_solution_but_not_an_unreadable_one():
         assert lanedoku.augment(given, copies=0).status.tolist() == expected["status"]
 
 
+def test_an_unreadable_solution_gets_no_copies():
+    expected = table(command("augment", file_of(DAMAGED), "--seed=1", "--columns=status", "-f", "csv"))
+    assert lanedoku.augment(pd.DataFrame(DAMAGED), seed=1).status.tolist() == expected["status"]
+
+
 def test_a_null_of_the_users_stays_one():
     columns = {"puzzle": PUZZLES[:3], "id": [2**62 + 1, None, -1], "seen": [False, None, True]}
     pq.write_table(pa.table(columns), "in.parquet")

@@ -12,8 +12,8 @@ from typing import Any
 from lanedoku import __version__, _native
 from lanedoku._options import INTEGERS
 from lanedoku.cluster import Run, generate, run
-from lanedoku.cluster._client import FORMATS
 from lanedoku.cluster._offered import COMMANDS, REFUSED, options_of
+from lanedoku.cluster._run import FORMATS
 
 PROGRAM = "python -m lanedoku.cluster"
 
@@ -86,18 +86,12 @@ def _parser() -> argparse.ArgumentParser:
         if name == "generate":
             add("-n", type=_native.count, default=1, help="The number of puzzles [default: 1]")
         else:
-            add(
-                "inputs",
-                nargs="+",
-                metavar="INPUT",
-                help="Files that lanedoku reads, or folders; paths or URLs",
-            )
+            add("inputs", nargs="+", metavar="INPUT", help="Files or folders of puzzles; paths or URLs")
         for option, (value, meaning) in options_of(name).items():
             # What is refused is still parsed, so that the refusal can give its reason.
             shown = SUPPRESS if option in REFUSED else meaning.replace("%", "%%")
             add(f"--{option.replace('_', '-')}", help=shown, **_takes(option, value))
-        _add_output(command)
-        _add_cluster(command)
+        _add_own(command)
     return parser
 
 
@@ -111,15 +105,12 @@ def _takes(option: str, value: str | None) -> dict[str, Any]:
     return {"metavar": value, "type": _native.count if option in INTEGERS else str, "action": action}
 
 
-def _add_output(parser: argparse.ArgumentParser) -> None:
+def _add_own(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", required=True, metavar="DIR", help="The folder for the parts; a path or a URL")
     add("--storage-options", type=json.loads, metavar="JSON", help="fsspec's options for the URLs")
     add("-f", "--format", choices=FORMATS, default="parquet", help="The parts' format [default: parquet]")
     add("-q", "--quiet", dest="progress", action="store_false", default=True, help="No progress, no summary")
-
-
-def _add_cluster(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("cluster").add_argument
     add("--shard-size", type=_native.count, metavar="N", help="The puzzles or lines in a shard")
     add("--scheduler", metavar="ADDRESS", help="A Dask scheduler [default: start a local cluster]")

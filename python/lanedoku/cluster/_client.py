@@ -3,33 +3,25 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import dask.config
-from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster, Worker, as_completed
 from tqdm import tqdm
 
 from lanedoku import __version__
-from lanedoku._options import thread_count, whole
-from lanedoku.cluster._storage import Location, StrPath
 
 T = TypeVar("T")
 
-FORMATS = ("parquet", "csv")
 LOOPBACK = "127.0.0.1"
 
 # The scheduler holds at most so many of a run's tasks at a time.
 _WINDOW = 4096
-
-_INSTALL = (
-    f"the scheduler and every worker need lanedoku {__version__} with its extra: pip install 'lanedoku[dask]'"
-)
 
 
 @dataclass(frozen=True)
@@ -44,9 +36,7 @@ class Tasks:
     ) -> Generator[tuple[int, T], None, None]:
         """Each task's number and result. The first error cancels the rest. `what` labels the progress bar."""
         # Not pure: the same task gives another result once the files have changed.
-        futures = (
-            (self.client.submit(_checked, __version__, task, pure=False), at) for at, task in enumerate(tasks)
-        )
+        futures = zip((self.client.submit(_checked, __version__, it, pure=False) for it in tasks), count())
         pending = dict(islice(futures, _WINDOW))
         arrivals = as_completed(pending, loop=self.client.loop)
         try:
@@ -88,52 +78,21 @@ def _require_package(client: Client) -> None:
         try:
             ask(resolve_name, f"{__name__}:_WINDOW")
         except (ImportError, AttributeError) as error:
-            raise RuntimeError(f"{who} cannot import lanedoku.cluster ({error}); {_INSTALL}") from None
+            need = f"the scheduler and every worker need lanedoku {__version__} with its extra"
+            advice = f"{need}: pip install 'lanedoku[dask]'"
+            raise RuntimeError(f"{who} cannot import lanedoku.cluster ({error}); {advice}") from None
 
 
-@dataclass
-class Setup:
-    """The cluster's own options: where the shards run, and where their parts go."""
-
-    output: StrPath
-    format: str = "parquet"
-    storage_options: Mapping[str, Any] | None = None
-    shard_size: int | None = None
-    scheduler: str | Client | None = None
-    workers: int | None = None
-    threads: int | None = None
-    gpu: bool | int | str = False
-    progress: bool = True
-
-    @property
-    def folder(self) -> Location:
-        return Location.of(self.output, self.storage_options)
-
-    def __post_init__(self) -> None:
-        if self.format not in FORMATS:
-            raise ValueError(f"format must be {' or '.join(FORMATS)}, not {self.format!r}")
-        if self.shard_size is not None:
-            self.shard_size = whole("shard_size", self.shard_size, 1)
-        thread_count(self.threads)
-        if self.workers is not None:
-            whole("workers", self.workers, 1)
-            if self.scheduler is not None:
-                raise ValueError("workers sizes a local cluster, so it cannot go with a scheduler")
-
-    @contextmanager
-    def connect(self, shards: int) -> Iterator[tuple[Client, int]]:
-        """A client, and the number of threads for each shard."""
-        if isinstance(self.scheduler, Client):
-            _require_package(self.scheduler)
-            yield self.scheduler, self.threads or 1
-        elif self.scheduler is not None:
-            with Client(self.scheduler, set_as_default=False) as client:
-                _require_package(client)
-                yield client, self.threads or 1
-        else:
-            workers = self.workers or min(shards, max(1, CPU_COUNT // (self.threads or 1)))
-            with local_cluster(workers) as cluster, Client(cluster, set_as_default=False) as client:
-                yield client, self.threads or max(1, CPU_COUNT // workers)
+@contextmanager
+def connected(scheduler: str | Client | None, workers: int) -> Iterator[Client]:
+    """A client of that scheduler, or without one of so many local workers."""
+    with ExitStack() as opened:
+        cluster = opened.enter_context(local_cluster(workers)) if scheduler is None else scheduler
+        if not isinstance(client := cluster, Client):
+            client = opened.enter_context(Client(cluster, set_as_default=False))
+        if scheduler is not None:
+            _require_package(client)
+        yield client
 
 
 @contextmanager

@@ -10,7 +10,8 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lanedoku.cluster._shards import PIECE
+# So many rows of Parquet are copied at a time.
+PIECE = 1 << 17
 
 # The first type of each holds the values of the others, just as one machine writes them. Text does not hold
 # floats so: a part no longer tells whether its 1.0 was spelled `1`.
@@ -60,9 +61,8 @@ class Columns:
             renamed = {name for name in names if name.startswith(_OLD_SOLUTIONS)}
             if renamed and len(names) > 1 and solutions is not None:
                 names = renamed if solutions in (*names, str(at + 1)) else names - renamed
-            types = {it.schema.field(at).type for it in (self, other) if at not in it.untyped} or {
-                pa.string()
-            }
+            typed = [it.schema.field(at).type for it in (self, other) if at not in it.untyped]
+            types = set(typed or [pa.string()])
             types = next(({it[0]} for it in _WIDENINGS if len(types) > 1 and types <= set(it)), types)
             if len(names) != 1 or len(types) != 1:
                 return None

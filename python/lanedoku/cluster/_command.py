@@ -1,21 +1,25 @@
-"""Running the command line. It does all the work on a shard, so a part is what one machine would write."""
+"""Running the command line on a *shard*, the input of one part. So a part is what one machine would write."""
 
 import json
+import os
 import subprocess
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from lanedoku import _native
 from lanedoku.cluster._storage import scratch_folder
 
 _CHILD = [sys.executable, "-I", "-S", str(Path(__file__).with_name("_child.py")), _native.__file__]
 _PREFIX = "lanedoku: "
+NOWHERE = Path(os.devnull)
 
-
-class RefusedError(ValueError):
-    """The command could not finish, and said why."""
+Layout: TypeAlias = dict[str, Any]
+"""The options that say how to read a file."""
+Stage: TypeAlias = Callable[[Path], Path]
+"""Gives the path of a file on this machine. If it must make one, it does so at the path that it is given."""
 
 
 @dataclass(frozen=True)
@@ -28,14 +32,41 @@ class Report:
     """How many it read, of which a sample has only some."""
 
 
+@dataclass(frozen=True)
+class Shard:
+    name: str
+    """What messages and the manifest call it."""
+    source: Stage | None = None
+    """Its input. The indices of puzzles to generate have none."""
+    options: dict[str, Any] = field(default_factory=dict)
+    """Those that differ from shard to shard. A file among them is a `Stage`."""
+    kind: _native.Kind | None = None
+    """That of its puzzles, if the start of its file shows it."""
+    leaked: int | None = None
+    """For `dedupe`, how many of its records are in `against`, which the command cannot know."""
+
+    def given(self, **options: Any) -> "Shard":
+        return replace(self, options=self.options | options)
+
+    def run(self, words: list[str], output: Path = NOWHERE, threads: int = 1) -> Report:
+        """Run a command on it. Messages have the shard's name in place of that of its copy."""
+        with scratch_folder() as scratch:
+            copy = scratch / "shard"
+            options = {name: it(scratch / name) if callable(it) else it for name, it in self.options.items()}
+            inputs = [self.source(copy)] if self.source else []
+            try:
+                report = run([*words, *inputs, *flags(**options)], output, threads)
+            except ValueError as refusal:
+                error = ValueError if self.source else RuntimeError
+                raise error(str(refusal).replace(str(copy), self.name)) from None
+        return replace(report, warnings=[it.replace(str(copy), self.name) for it in report.warnings])
+
+
 def flags(**options: object) -> list[str]:
     """Keywords as the command line takes them. `None` and `False` are left out."""
-    given = {name.replace("_", "-"): _spelled(name, value) for name, value in options.items()}
-    return [
-        f"--{name}" if value is True else f"--{name}={value}"
-        for name, value in given.items()
-        if value is not None and value is not False
-    ]
+    spelled = ((name, _spelled(name, value)) for name, value in options.items())
+    given = [(name.replace("_", "-"), it) for name, it in spelled if it is not None and it is not False]
+    return [("--" if name[1:] else "-") + name + ("" if it is True else f"={it}") for name, it in given]
 
 
 def _spelled(name: str, value: object) -> object:
@@ -46,8 +77,8 @@ def _spelled(name: str, value: object) -> object:
     return (".." if name == "clues" else ",").join(map(str, value)) or None
 
 
-def run(words: Iterable[str | Path], output: Path, threads: int = 1) -> Report:
-    """Run `lanedoku WORDS -o OUTPUT`. Failed records are no error."""
+def run(words: Iterable[str | Path], output: Path = NOWHERE, threads: int = 1) -> Report:
+    """Run `lanedoku WORDS -o OUTPUT`. Failed records are no error, but a refusal is a `ValueError`."""
     with scratch_folder() as scratch:
         report, log = scratch / "report.json", scratch / "log.txt"
         command = [*_CHILD, *words, *flags(output=output, report=report, threads=threads, quiet=True)]
@@ -60,9 +91,8 @@ def run(words: Iterable[str | Path], output: Path, threads: int = 1) -> Report:
         said = log.read_text(errors="replace").splitlines()
         if code in (0, 1) and report.exists():
             summary = json.loads(report.read_bytes())
-            return Report(
-                summary["statuses"], summary["warnings"], summary.get("population", summary["records"])
-            )
+            records = summary.get("population", summary["records"])
+            return Report(summary["statuses"], summary["warnings"], records)
     if causes := [line.removeprefix(_PREFIX) for line in said if line.startswith((_PREFIX, "error: "))]:
-        raise RefusedError(causes[-1])
+        raise ValueError(causes[-1])
     raise RuntimeError(f"lanedoku ended with code {code}: {' '.join(said[-3:])}")

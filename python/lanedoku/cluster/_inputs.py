@@ -1,20 +1,27 @@
 """From the inputs that a user names to files, and from files to shards. This runs before a cluster starts."""
 
+import hashlib
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
+from itertools import islice, pairwise
 from pathlib import Path
 from statistics import median_low
-from typing import Any
+from typing import Any, TypeAlias
 
-from lanedoku._native import Kind, Reader, columns_by_file, parts_among
-from lanedoku._records import take
-from lanedoku.cluster._command import RefusedError, flags, run
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lanedoku._native import Kind, columns_by_file, parts_among, read
+from lanedoku.cluster._columns import PIECE
+from lanedoku.cluster._command import Layout, Shard, flags, run
 from lanedoku.cluster._manifest import Manifest
-from lanedoku.cluster._shards import Layout, Records, copy_rows, open_parquet
 from lanedoku.cluster._storage import Location, StrPath, scratch_folder
+
+Inputs: TypeAlias = StrPath | Iterable[StrPath]
 
 # So many bytes at the start of a file, or rows of a Parquet file, are taken to show what it is.
 _HEAD = 1 << 16
@@ -29,41 +36,56 @@ _LINE_FORMATS = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file to read. Each look at a remote one takes a request, so it is looked at once."""
+    """A file to read. Each look at a remote one takes a request, so its start is copied, once."""
 
     file: Location
     given: Location
     """What the user named: the file, or its folder."""
+    root: Path
+    """The same on this machine, where a remote file is only its start."""
     size: int
     is_parquet: bool
 
-    def head(self) -> bytes:
-        """The first whole lines."""
-        head = self.file.read(0, min(self.size, _HEAD)) if self.size else b""
-        return head[: head.rfind(b"\n") + 1] if self.size > _HEAD else head
+    @property
+    def sample(self) -> Path:
+        return Path(f"{self.root}{self.file.url.removeprefix(self.given.url)}")
+
+    def whole(self, layout: Layout, kind: Kind | None = None) -> Shard:
+        return Shard(str(self.file), self.file.staged, layout, kind)
 
 
 def list_files(
-    inputs: StrPath | Iterable[StrPath],
-    storage_options: Mapping[str, Any] | None,
-    *,
-    keeps_columns: bool = False,
+    inputs: Inputs, storage_options: Mapping[str, Any] | None, scratch: Path, keeps_columns: bool = False
 ) -> list[InputFile]:
+    """The starts of remote files are copied to `scratch`."""
     listed = []
     for path in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
         given = Location.of(path, storage_options)
+        root = given.local or scratch / hashlib.sha256(given.url.encode()).hexdigest() / given.name
         for file in [given] if given.is_file() else _parts(given, keeps_columns):
             size = file.size()
-            listed.append(InputFile(file, given, size, size > 4 and file.read(0, 4) == b"PAR1"))
+            listed.append(it := InputFile(file, given, root, size, size > 4 and file.read(0, 4) == b"PAR1"))
+            if not file.local:
+                it.sample.parent.mkdir(parents=True, exist_ok=True)
+                if it.is_parquet:
+                    _copy_rows(file, None, it.sample)
+                else:
+                    it.sample.write_bytes(_head(file, size))
     return listed
+
+
+def _head(file: Location, size: int) -> bytes:
+    """The first whole lines of a file."""
+    head = file.read(0, min(size, _HEAD)) if size else b""
+    return head[: head.rfind(b"\n") + 1] if size > _HEAD else head
 
 
 def _parts(folder: Location, keeps_columns: bool) -> list[Location]:
     """The files that the command line would read of such a folder."""
-    if not folder.is_folder():
-        if folder.local and folder.local.exists():
-            raise ValueError(f"{folder} is not a regular file")
+    if (kind := folder.kind()) is None:
         raise FileNotFoundError(f"{folder}: no such file or folder")
+    if kind != "directory":
+        raise ValueError(f"{folder} is not a regular file")
     manifest = Manifest.file_of(folder)
     try:
         names = parts_among(list(_names_below(folder, _DEEPEST_FOLDER)), manifest.read() if manifest else b"")
@@ -72,15 +94,14 @@ def _parts(folder: Location, keeps_columns: bool) -> list[Location]:
     if not names:
         raise ValueError(f"{folder} holds no file")
     if keeps_columns and (named := next((name for name in names if "=" in name.rpartition("/")[0]), None)):
-        raise ValueError(
-            f"{folder}: the column in the path {named} would be lost: `lanedoku convert` the folder first"
-        )
+        advice = "`lanedoku convert` the folder first"
+        raise ValueError(f"{folder}: the column in the path {named} would be lost: {advice}")
     return [folder / name for name in names]
 
 
 def _names_below(folder: Location, depth: int) -> Iterator[str]:
     for name in folder.names():
-        if not (folder / name).is_folder():
+        if (folder / name).kind() != "directory":
             yield name
         elif name.startswith((".", "_")):
             continue
@@ -93,35 +114,24 @@ def _names_below(folder: Location, depth: int) -> Iterator[str]:
 def choose_columns(
     files: list[InputFile], options: Layout
 ) -> tuple[dict[InputFile, Layout], str | None, set[str]]:
-    """For each file, the options that name the columns which one machine would read in it. And for `Plan`,
+    """For each file, the options that name the columns which one machine would read in it. And for `Filling`,
     its `solutions` and `warned`.
 
     By itself, a part or a row group full of nulls might get others. Raises and warns as one machine would.
-    Of a remote input only the starts of Parquet files and of parts are read.
+    Of remote inputs, only Parquet files and folders of files that go by lines are looked at.
     """
-    by_input: dict[Location, list[InputFile]] = {}
-    for file in dict.fromkeys(files):
-        by_input.setdefault(file.given, []).append(file)
-    with scratch_folder() as scratch:
-        copies = {it: _local(it, by_input[it], scratch / str(at)) for at, it in enumerate(by_input)}
-        seen = {given: str(copy) for given, copy in copies.items() if copy}
-
-        def reworded(message: str) -> str:
-            for given, copy in seen.items():
-                message = message.replace(copy, str(given))
-            return message
-
-        if not seen:
-            return {}, None, set()
-        try:
-            chosen = columns_by_file(list(seen.values()), options)
-        except ValueError as error:
-            raise ValueError(reworded(str(error))) from None
+    by_lines = {it for it in files if it.file != it.given and it.file.name.endswith(_LINE_FORMATS)}
+    unseen = {it.root for it in files if not (it.file.local or it.is_parquet or it in by_lines)}
+    if not (seen := [it for it in dict.fromkeys(files) if it.root not in unseen]):
+        return {}, None, set()
+    try:
+        chosen = columns_by_file(list(dict.fromkeys(str(it.root) for it in seen)), options)
+    except ValueError as error:
+        raise ValueError(_reworded(str(error), seen)) from None
     (puzzles, solutions), has_own_status, _ = chosen[0]
     layouts: dict[InputFile, Layout] = {}
     warned = set()
-    opened = [file for given in seen for file in by_input[given]]
-    for it, ((column, answers), _, notes) in zip(opened, chosen, strict=True):
+    for it, ((column, answers), _, notes) in zip(seen, chosen, strict=True):
         layouts[it] = {"own_status": has_own_status}
         # Any other file with named columns is one shard, which chooses as one machine does.
         if it.file != it.given or it.is_parquet:
@@ -131,109 +141,89 @@ def choose_columns(
         for note in notes:
             if (cause := note.partition(": ")[2]) not in warned:
                 warned.add(cause)
-                warnings.warn(reworded(note), stacklevel=2)
+                warnings.warn(_reworded(note, seen), stacklevel=2)
     # In a layout without names, not even the puzzles have one.
     return layouts, puzzles and (solutions or ""), warned
 
 
-def _local(given: Location, files: list[InputFile], scratch: Path) -> Path | None:
-    """The input, or if it is remote a copy of the starts of its files."""
-    if given.local:
-        return given.local
-    root = scratch / given.name
+def _reworded(message: str, files: list[InputFile]) -> str:
     for it in files:
-        copy = Path(f"{root}{it.file.url.removeprefix(given.url)}")
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if it.is_parquet:
-            copy_rows(it.file, copy, None, first=_HEAD_ROWS)
-        elif it.file != given and it.file.name.endswith(_LINE_FORMATS):
-            copy.write_bytes(it.head())
-        else:
-            return None
-    return root
+        message = message.replace(str(it.root), str(it.given))
+    return message
 
 
-def cut(source: InputFile, layouts: Sequence[Layout], shard_size: int | None) -> list[Records]:
+def cut(source: InputFile, layouts: Sequence[Layout], shard_size: int | None) -> list[Shard]:
     """A file's shards, in the first of `layouts` that it can be read in. With no size, lines are not cut."""
-    file, size = source.file, source.size
-    with scratch_folder() as scratch:
-        if source.is_parquet:
-            return _row_groups(file, layouts, scratch / "head")
-        head = source.head()
-        (scratch / "head").write_bytes(head)
-        try:
-            layout, kind = _first_that_opens(file.local or scratch / "head", layouts)
-        except ValueError:
-            if file.local:
-                raise
-            # The head of an archive may not be readable by itself. A worker will judge the whole.
-            return [Records(file, layouts[-1])]
-        lines = head.splitlines(keepends=True)
-        step = shard_size * median_low(map(len, lines)) if shard_size and lines else size
-        # A later shard has no header, and a malformed line at its start must not be taken for one.
-        later = _naming(kind, layout) | {"input_format": "lines", "header": 0, "column": None}
-        if size <= step or not _has_a_record_a_line(lines, layout, later, scratch):
-            return [Records(file, layout, kind)]
-    cuts = sorted({0, size, *(_line_start(file, at, size) for at in range(step, size, step))})
-    return [Records(file, later if ends[0] else layout, kind, lines=ends) for ends in pairwise(cuts)]
-
-
-def _naming(kind: Kind | None, layout: Layout) -> Layout:
-    """Name the size and symbols that the start of the file shows. A later shard might suggest others."""
-    if kind is None or kind.side == 9:
-        return layout
-    return layout | {"size": kind.size, "symbols": kind.__getnewargs__()[1]}
-
-
-def _first_that_opens(path: Path, layouts: Sequence[Layout]) -> tuple[Layout, Kind | None]:
-    """That layout, and the kind of the puzzles if there are any."""
-    layout, *others = layouts
+    file, size, (layout, *others) = source.file, source.size, layouts
     try:
-        reader = Reader(str(path), layout, False)
-    except ValueError:
-        if not others:
-            raise
-        return _first_that_opens(path, others)
-    return layout, reader.kind if len(take(reader, 1)) else None
-
-
-def _row_groups(file: Location, layouts: Sequence[Layout], head: Path) -> list[Records]:
-    with open_parquet(file) as parquet:
-        groups = parquet.num_row_groups
-    if file.local is None:
-        copy_rows(file, head, None, first=_HEAD_ROWS)
-    sample = file.local or head
-    try:
-        layout, kind = _first_that_opens(sample, layouts)
+        found, ((puzzles, _), _), *_ = read(str(source.sample), None, layout, 1)
     except ValueError as error:
-        raise ValueError(str(error).replace(str(sample), str(file))) from None
-    if groups <= 1:
-        return [Records(file, layout, kind)]
-    return [Records(file, _naming(kind, layout), kind, group=group) for group in range(groups)]
+        if others:
+            return cut(source, others, shard_size)
+        if file.local or source.is_parquet:
+            raise ValueError(_reworded(str(error), [source])) from None
+        # The start of an archive may not be readable by itself. A worker will judge the whole.
+        return [source.whole(layout)]
+    # A later shard might suggest another size, or other symbols.
+    kind = found if len(puzzles) else None
+    named = layout | ({"size": kind.size, "symbols": kind.symbols} if kind and kind.side != 9 else {})
+    if source.is_parquet:
+        with _opened_parquet(file) as parquet:
+            stages = [partial(_copy_rows, file, group) for group in range(parquet.num_row_groups)]
+        shards = [Shard(f"{file}, row group {at}", stage, named, kind) for at, stage in enumerate(stages)]
+        return shards if len(shards) > 1 else [source.whole(layout, kind)]
+    lines = (_head(file, size) if file.local else source.sample.read_bytes()).splitlines(keepends=True)
+    step = shard_size * median_low(map(len, lines)) if shard_size and lines else size
+    # A later shard has no header, and a malformed line at its start must not be taken for one.
+    later = named | {"input_format": "lines", "header": 0, "column": None}
+    if size <= step or not _has_a_record_a_line(lines, layout, later):
+        return [source.whole(layout, kind)]
+    cuts = sorted({0, size, *(_line_start(file, at, size) for at in range(step, size, step))})
+    spans = {start: partial(file.staged, start=start, stop=stop) for start, stop in pairwise(cuts)}
+    return [Shard(f"{file}, from byte {at}", it, later if at else layout, kind) for at, it in spans.items()]
 
 
-def _has_a_record_a_line(lines: list[bytes], layout: Layout, later_layout: Layout, scratch: Path) -> bool:
+def _has_a_record_a_line(lines: list[bytes], layout: Layout, later_layout: Layout) -> bool:
     """Try it: cut the head in two, and see that the halves give the rows and columns of the whole."""
 
-    def table(some: list[bytes], layout: Layout) -> tuple[bytes, bytes]:
-        (scratch / "lines").write_bytes(b"".join(some))
-        run(["convert", scratch / "lines", "--keep", "-f", "csv", *flags(**layout)], scratch / "table")
-        header, _, rows = (scratch / "table").read_bytes().partition(b"\n")
-        return header, rows
+    def table(some: list[bytes], layout: Layout) -> list[bytes]:
+        with scratch_folder() as scratch:
+            (scratch / "lines").write_bytes(b"".join(some))
+            run(["convert", scratch / "lines", "--keep", "-f", "csv", *flags(**layout)], scratch / "table")
+            return (scratch / "table").read_bytes().splitlines()
 
     # What the head does not show: further on, a pair, a grid in free text or a quoted field may span lines.
     if len(lines) < 2 or layout.get("pairs") or layout.get("extract") or any(b'"' in line for line in lines):
         return False
     try:
-        half = len(lines) // 2
-        (header, rows), (_, first) = table(lines, layout), table(lines[:half], layout)
-        later_header, later = table(lines[half:], later_layout)
-    except RefusedError:
+        first, later = table(lines[: len(lines) // 2], layout), table(lines[len(lines) // 2 :], later_layout)
+        return table(lines, layout) == later[:1] + first[1:] + later[1:]
+    except ValueError:
         return False
-    return (later_header, first + later) == (header, rows)
 
 
 def _line_start(file: Location, at: int, size: int) -> int:
     """The start of the first line from `at` on. If none is near, `size`, which makes no cut."""
     found = file.read(at - 1, min(at + 4096, size)).find(b"\n")
     return size if found < 0 else at + found
+
+
+@contextmanager
+def _opened_parquet(file: Location) -> Iterator[pq.ParquetFile]:
+    try:
+        with file.open() as source, pq.ParquetFile(source) as parquet:
+            yield parquet
+    except pa.ArrowException as error:
+        raise ValueError(f"{file}: {error}") from None
+
+
+def _copy_rows(file: Location, group: int | None, target: Path) -> Path:
+    """Write a row group of a Parquet file, or without one its first rows, as a file of their own."""
+    size, groups, most = (_HEAD_ROWS, None, 1) if group is None else (PIECE, [group], None)
+    with (
+        _opened_parquet(file) as rows,
+        pq.ParquetWriter(target, rows.schema_arrow, compression="none") as copy,
+    ):
+        for batch in islice(rows.iter_batches(size, row_groups=groups, use_threads=False), most):
+            copy.write_batch(batch)
+    return target

@@ -12,7 +12,7 @@ from typing import Any
 
 import lanedoku
 from lanedoku.cluster._command import flags
-from lanedoku.cluster._storage import Fingerprint, Location
+from lanedoku.cluster._storage import Location
 
 INSIDE = "_manifest.json"
 _BESIDE = ".manifest.json"
@@ -50,10 +50,6 @@ class Part:
     sha256: str
     edition: int = 1
     """Which rules its rows follow. See `EDITION`."""
-
-    @property
-    def fingerprint(self) -> Fingerprint:
-        return Fingerprint(self.bytes, self.sha256)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """What a worker does: make sure that one shard's part is there and whole."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,9 @@ import pyarrow.parquet as pq
 
 from lanedoku.cluster._cards import own_card
 from lanedoku.cluster._columns import WAY_OUT, Columns, recast
-from lanedoku.cluster._command import flags, run
+from lanedoku.cluster._command import Shard, flags
 from lanedoku.cluster._manifest import EDITION, INSIDE, Part
-from lanedoku.cluster._shards import Shard
-from lanedoku.cluster._storage import Location
+from lanedoku.cluster._storage import Location, scratch_folder
 
 
 @dataclass(frozen=True)
@@ -48,26 +48,29 @@ class Work:
         """
         self.require_folder()
         file = self.folder / name
-        is_whole = recorded and file.is_file() and file.fingerprint() == recorded.fingerprint
+        is_whole = recorded and file.is_file() and file.fingerprint() == (recorded.bytes, recorded.sha256)
         if recorded and is_whole and not self._is_outdated(recorded):
             with file.open() as source:
                 return Outcome(recorded, Columns.of(source, self.format), False, [])
 
         is_parquet = self.format == "parquet"
-        with shard.staged() as (arguments, scratch), file.replacing() as temporary, own_card(self.gpu) as gpu:
+        with scratch_folder() as scratch, file.replacing() as temporary, own_card(self.gpu) as gpu:
             narrow = is_parquet and self.command == "rate" and not self.options.get("columns")
             written = scratch / "part" if narrow else temporary
-            words = [self.command, *arguments, *flags(**self.options, gpu=gpu, format=self.format)]
-            report = run(words, written, self.threads)
+            words = [self.command, *flags(**self.options, gpu=gpu, format=self.format)]
+            report = shard.run(words, written, self.threads)
             if narrow:
                 _narrow_depth(written, temporary)
             with temporary.open("rb") as source:
                 columns = Columns.of(source, self.format)
             rows = pq.read_metadata(temporary).num_rows if is_parquet else _csv_rows(temporary)
             content = Location.of(temporary).fingerprint()
-        statuses = {word: count for word, count in sorted(shard.recount(report.statuses).items()) if count}
-        part = Part(name, str(shard), rows, statuses, content.bytes, content.sha256, EDITION)
-        return Outcome(part, columns, True, [shard.reword(warning, scratch) for warning in report.warnings])
+        statuses = Counter(report.statuses)
+        if shard.leaked is not None:
+            statuses["duplicate"] += statuses["leaked"] - shard.leaked
+            statuses["leaked"] = shard.leaked
+        part = Part(name, shard.name, rows, dict(sorted((+statuses).items())), *content, EDITION)
+        return Outcome(part, columns, True, report.warnings)
 
     def recast_part(self, part: Part, schema: pa.Schema) -> Part:
         """Write a part again, with the columns that all share."""
@@ -77,8 +80,8 @@ class Work:
                 recast(source, temporary, schema, self.format)
             except pa.ArrowInvalid as error:
                 raise ValueError(f"{part.shard} does not fit the other parts ({error}): {WAY_OUT}") from None
-            content = Location.of(temporary).fingerprint()
-        return replace(part, bytes=content.bytes, sha256=content.sha256)
+            size, sha256 = Location.of(temporary).fingerprint()
+        return replace(part, bytes=size, sha256=sha256)
 
     def _is_outdated(self, part: Part) -> bool:
         """Whether an earlier release wrote rows that are wrong, or that would not fit beside new ones."""

@@ -3,18 +3,24 @@
 import time
 import warnings
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any
 
-from lanedoku.cluster._client import Setup, Tasks
+from dask.system import CPU_COUNT
+from distributed import Client
+
+from lanedoku._options import checked, seed_or_fresh, whole
+from lanedoku.cluster._client import Tasks, connected
 from lanedoku.cluster._columns import WAY_OUT
+from lanedoku.cluster._command import Shard
 from lanedoku.cluster._manifest import Input, Manifest
 from lanedoku.cluster._parts import Outcome, Work
-from lanedoku.cluster._shards import Shard
-from lanedoku.cluster._storage import Location, remove_temporary_files
+from lanedoku.cluster._storage import Location, StrPath, remove_temporary_files
+
+FORMATS = ("parquet", "csv")
 
 # The manifest is saved after every part, unless that would take more than this share of the time.
 _SAVING_SHARE = 0.05
@@ -47,98 +53,120 @@ class Run:
         return sum(count for word, count in self.statuses.items() if word not in _SUCCESSES)
 
 
-@dataclass(frozen=True)
-class Plan:
-    """What a folder is to hold."""
+@dataclass
+class Setup:
+    """The cluster's own options: where the shards run, and where their parts go."""
+
+    output: StrPath
+    format: str = "parquet"
+    storage_options: Mapping[str, Any] | None = None
+    shard_size: int | None = None
+    scheduler: str | Client | None = None
+    workers: int | None = None
+    threads: int | None = None
+    gpu: bool | int | str = False
+    progress: bool = True
+
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            raise ValueError(f"format must be {' or '.join(FORMATS)}, not {self.format!r}")
+        if self.shard_size is not None:
+            self.shard_size = whole("shard_size", self.shard_size, 1)
+        checked(threads=self.threads)
+        if self.workers is not None and whole("workers", self.workers, 1) and self.scheduler is not None:
+            raise ValueError("workers sizes a local cluster, so it cannot go with a scheduler")
+        self.folder = Location.of(self.output, self.storage_options)
+
+    @cached_property
+    def earlier(self) -> Manifest | None:
+        """The manifest that an earlier run has left."""
+        return Manifest.load(self.folder)
+
+    def seed(self, given: int | None) -> int:
+        return seed_or_fresh(self.earlier.seed if given is None and self.earlier else given)
+
+    @contextmanager
+    def filling(
+        self, manifest: Manifest, options: dict[str, Any], inputs: Sequence[Location], shards: int
+    ) -> Iterator["Filling"]:
+        """Begin the folder on a cluster, and finish it unless there is an error."""
+        if self.earlier is not None:
+            manifest.require_options_of(self.earlier, self.folder)
+        workers = self.workers or min(shards, max(1, CPU_COUNT // (self.threads or 1)))
+        threads = self.threads or (max(1, CPU_COUNT // workers) if self.scheduler is None else 1)
+        options = options | {"seed": manifest.seed}
+        work = Work(manifest.command, options, self.format, self.folder, threads, self.gpu)
+        with ExitStack() as afterwards, connected(self.scheduler, workers) as client:
+            tasks = Tasks(client, self.progress)
+            contents = tasks.in_order("inputs", [file.fingerprint for file in inputs])
+            manifest.inputs = [Input(str(file), *it) for file, it in zip(inputs, contents, strict=True)]
+            if self.earlier is not None:
+                manifest.require_inputs_of(self.earlier, self.folder)
+                manifest.parts = self.earlier.parts
+            manifest.begin(self.folder)
+            afterwards.callback(remove_temporary_files, self.folder)
+            try:
+                yield Filling(manifest, tasks, work)
+            finally:
+                manifest.save(self.folder)
+        manifest.finish(self.folder)
+
+
+@dataclass
+class Filling:
+    """A folder that is begun."""
 
     manifest: Manifest
-    """It has the options, and gains the rest."""
-    options: dict[str, Any]
-    """The command's options that are the same for every shard, but for the seed."""
-    shards: Sequence[Shard]
-    inputs: Sequence[Location] = ()
-    prepare: Callable[[Tasks, Work, Sequence[Any]], tuple[Sequence[Shard], int]] | None = None
-    """Work across the shards before any part is made. It gives them anew, and `Run.against_failures`."""
+    tasks: Tasks
+    work: Work
     solutions: str | None = None
     """The column that one machine takes for the inputs' solutions, if that is known. Empty for none."""
-    warned: Container[str] = ()
+    warned: set[str] = field(default_factory=set)
     """The warnings that planning has given, without their files' names. Shards need not repeat them."""
 
+    def make_parts(self, shards: Sequence[Shard], against_failures: int = 0) -> Run:
+        """Make every part that the folder lacks."""
+        parts, folder = self.manifest.parts, self.work.folder
+        # Of one width, so that the names sort as the numbers do.
+        width = max(5, len(str(len(shards) - 1)))
+        named = {f"part-{at:0{width}}.{self.work.format}": shard for at, shard in enumerate(shards)}
+        ensuring = [partial(self.work.ensure_part, it, name, parts.get(name)) for name, it in named.items()]
+        with closing(self.tasks.as_they_end("parts", ensuring)) as results:
+            reused = self._make_one_table(self._recorded(outcome for _, outcome in results))
+        statuses = dict(sorted(sum((Counter(it.statuses) for it in parts.values()), Counter[str]()).items()))
+        files = [(folder / name).local or str(folder / name) for name in named]
+        rows = sum(part.rows for part in parts.values())
+        return Run(files, rows, statuses, reused, self.manifest.seed, against_failures)
 
-def fill(plan: Plan, setup: Setup) -> Run:
-    """Make every part that the folder lacks."""
-    folder, manifest, shards, against_failures = setup.folder, plan.manifest, plan.shards, 0
-    # Of one width, so that the names sort as the numbers do.
-    width = max(5, len(str(len(shards) - 1)))
-    names = [f"part-{number:0{width}}.{setup.format}" for number in range(len(shards))]
-    earlier = Manifest.load(folder)
-    if earlier is not None:
-        manifest.require_options_of(earlier, folder)
+    def _recorded(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+        """Note each part as it arrives, so that a run cut short keeps its work."""
+        warned, next_save = 0, 0.0
+        for outcome in outcomes:
+            self.manifest.parts[outcome.part.name] = outcome.part
+            news = [it for it in outcome.warnings if it.partition(": ")[2] not in self.warned]
+            for warning in news[: _MOST_WARNINGS - warned]:
+                warnings.warn(warning, stacklevel=2)
+                warned += 1
+            if outcome.made and (began := time.monotonic()) >= next_save:
+                self.manifest.save(self.work.folder)
+                next_save = began + (time.monotonic() - began) / _SAVING_SHARE
+            yield outcome
 
-    with ExitStack() as afterwards, setup.connect(len(shards)) as (client, threads):
-        tasks, options = Tasks(client, setup.progress), plan.options | {"seed": manifest.seed}
-        work = Work(manifest.command, options, setup.format, folder, threads, setup.gpu)
-        manifest.inputs = tasks.in_order("inputs", [partial(_describe, file) for file in plan.inputs])
-        if earlier is not None:
-            manifest.require_inputs_of(earlier, folder)
-            manifest.parts = earlier.parts
-        manifest.begin(folder)
-        afterwards.callback(remove_temporary_files, folder)
-        if plan.prepare is not None:
-            shards, against_failures = plan.prepare(tasks, work, shards)
-        ensuring = [
-            partial(work.ensure_part, shard, name, manifest.parts.get(name))
-            for shard, name in zip(shards, names, strict=True)
-        ]
-        try:
-            with closing(tasks.as_they_end("parts", ensuring)) as results:
-                outcomes = _recorded((outcome for _, outcome in results), plan, folder)
-                reused = _make_one_table(outcomes, plan, tasks, work)
-        finally:
-            manifest.save(folder)
-
-    manifest.finish(folder)
-    statuses = sum((Counter(part.statuses) for part in manifest.parts.values()), Counter[str]())
-    rows = sum(part.rows for part in manifest.parts.values())
-    parts = [(folder / name).local or str(folder / name) for name in names]
-    return Run(parts, rows, dict(sorted(statuses.items())), reused, manifest.seed, against_failures)
-
-
-def _describe(file: Location) -> Input:
-    content = file.fingerprint()
-    return Input(str(file), content.bytes, content.sha256)
-
-
-def _recorded(outcomes: Iterable[Outcome], plan: Plan, folder: Location) -> Iterator[Outcome]:
-    """Note each part as it arrives, so that a run cut short keeps its work."""
-    warned, next_save = 0, 0.0
-    for outcome in outcomes:
-        plan.manifest.parts[outcome.part.name] = outcome.part
-        news = [it for it in outcome.warnings if it.partition(": ")[2] not in plan.warned]
-        for warning in news[: _MOST_WARNINGS - warned]:
-            warnings.warn(warning, stacklevel=2)
-            warned += 1
-        if outcome.made and (began := time.monotonic()) >= next_save:
-            plan.manifest.save(folder)
-            next_save = began + (time.monotonic() - began) / _SAVING_SHARE
-        yield outcome
-
-
-def _make_one_table(arriving: Iterable[Outcome], plan: Plan, tasks: Tasks, work: Work) -> int:
-    """Give all parts the same columns, or stop at the first that cannot have them. Count those reused."""
-    outcomes, common, widest = [], None, ""
-    for outcome in arriving:
-        outcomes.append(outcome)
-        if not outcome.part.rows:
-            continue
-        gives = f"{outcome.part.shard} gives the columns {outcome.columns}"
-        united = (common or outcome.columns).united(outcome.columns, plan.solutions)
-        if united is None:
-            raise ValueError(f"{gives}, but {widest}: {WAY_OUT}")
-        if united != common:
-            common, widest = united, gives
-    if common is not None:
-        unlike = [it.part for it in outcomes if it.columns.schema != common.schema]
-        recast = tasks.in_order("columns", [partial(work.recast_part, it, common.schema) for it in unlike])
-        plan.manifest.parts |= {part.name: part for part in recast}
-    return sum(not outcome.made for outcome in outcomes)
+    def _make_one_table(self, arriving: Iterable[Outcome]) -> int:
+        """Give all parts the same columns, or stop at the first that cannot have them. Count those reused."""
+        outcomes, common, widest = [], None, ""
+        for outcome in arriving:
+            outcomes.append(outcome)
+            if not outcome.part.rows:
+                continue
+            gives = f"{outcome.part.shard} gives the columns {outcome.columns}"
+            united = (common or outcome.columns).united(outcome.columns, self.solutions)
+            if united is None:
+                raise ValueError(f"{gives}, but {widest}: {WAY_OUT}")
+            if united != common:
+                common, widest = united, gives
+        if common is not None:
+            unlike = [it.part for it in outcomes if it.columns.schema != common.schema]
+            recasting = [partial(self.work.recast_part, part, common.schema) for part in unlike]
+            self.manifest.parts |= {part.name: part for part in self.tasks.in_order("columns", recasting)}
+        return sum(not outcome.made for outcome in outcomes)

@@ -13,26 +13,26 @@ in the output folder, and never through the client.
 """
 
 import csv
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from lanedoku._native import Kind
-from lanedoku.cluster._client import Tasks
-from lanedoku.cluster._command import flags, run
+from lanedoku.cluster._command import Layout, Shard, flags, run
+from lanedoku.cluster._inputs import InputFile, cut
 from lanedoku.cluster._parts import Work
-from lanedoku.cluster._shards import Layout, Records, Shard
-from lanedoku.cluster._storage import Extent, Location, scratch_folder, temporary_name
+from lanedoku.cluster._run import Filling
+from lanedoku.cluster._storage import Location, scratch_folder, temporary_name
 
 # The commands that turn records into their forms, one after another, for each choice of `by`.
-FORMS = {"text": [["convert"]], "puzzle": [["canon"]], "solution": [["solve", "--unique"], ["canon"]]}
+_FORMS = {"text": [["convert"]], "puzzle": [["canon"]], "solution": [["solve", "--unique"], ["canon"]]}
 
 _BUCKET_BITS = 12
 _BUCKETS = 1 << _BUCKET_BITS
@@ -43,58 +43,8 @@ _PARTITION = 81 << 21
 # Even little work is spread over up to so many.
 _FEWEST_PARTITIONS = 16
 
-
-@dataclass(frozen=True)
-class _Forms:
-    """A shard's forms, in runs that are each sorted by bucket."""
-
-    file: Location
-    starts: list[NDArray[np.int64]]
-    """For each run, the byte at which each bucket starts, and then its end."""
-    failures: int
-    """The records that have no class."""
-
-
-@dataclass(frozen=True)
-class Deduped(Shard):
-    """A shard, and those of its forms that are known."""
-
-    shard: Records
-    shuffle: "Shuffle"
-    known: list[Extent]
-    leaked: int
-    """Its records whose forms are in `against`."""
-
-    def __str__(self) -> str:
-        return str(self.shard)
-
-    def arguments(self, scratch: Path) -> list[str]:
-        with (scratch / "known").open("w") as file:
-            symbols = self.shard.layout.get("symbols")
-            file.writelines(self.shuffle.as_puzzles(extent.read(), symbols) for extent in self.known)
-        return self.shard.arguments(scratch) + flags(against=scratch / "known" if self.known else None)
-
-    def recount(self, statuses: dict[str, int]) -> dict[str, int]:
-        dropped = statuses.get("duplicate", 0) + statuses.get("leaked", 0)
-        return statuses | {"duplicate": dropped - self.leaked, "leaked": self.leaked}
-
-
-@dataclass(frozen=True)
-class _SharingSolutions(Shard):
-    """The puzzles of a shard whose solutions have forms that occur in `against`."""
-
-    shard: Deduped
-
-    def __str__(self) -> str:
-        return str(self.shard)
-
-    def arguments(self, scratch: Path) -> list[str]:
-        dropped, leaked = scratch / "dropped.csv", scratch / "leaked"
-        options = flags(by="solution", dropped=dropped, format="lines")
-        run(["dedupe", *self.shard.arguments(scratch), *options], Path(os.devnull))
-        with dropped.open(errors="replace", newline="") as rows, leaked.open("w") as puzzles:
-            puzzles.writelines(f"{it['puzzle']}\n" for it in csv.DictReader(rows) if it["status"] == "leaked")
-        return [str(leaked)]
+Extent: TypeAlias = tuple[Location, int, int]
+"""Some forms: their file, and the bytes at which they start and end."""
 
 
 @dataclass(frozen=True)
@@ -104,101 +54,100 @@ class Shuffle:
     by: str
     kind: Kind
 
+    @classmethod
+    def of(cls, by: str, shards: Sequence[Shard], layout: Layout, has_against: bool) -> "Shuffle":
+        """The command says so if it cannot compare such puzzles in this way."""
+        kind = next((it.kind for it in shards if it.kind), None) or Kind(layout.get("size", "9"))
+        shuffle = cls("puzzle" if by == "auto" and not (has_against and kind.values == 81) else by, kind)
+        cells = np.resize(np.arange(1, kind.side + 1, dtype=np.uint8), (1, kind.values))
+        with scratch_folder() as scratch:
+            (scratch / "puzzle").write_text(kind.strings(cells)[0])
+            run(["dedupe", scratch / "puzzle", *flags(by=shuffle.by, **shuffle._size)])
+        return shuffle
+
     @property
     def _width(self) -> int:
         """The bytes of a form."""
         return (self.kind.of_solutions() if self.by == "solution" else self.kind).values
 
     @property
-    def size(self) -> Layout:
+    def _size(self) -> Layout:
         """The option that names the size, so that a file of another is refused. 9x9 needs none."""
         return {} if self.kind.side == 9 else {"size": self.kind.size}
 
-    def require_classes(self) -> None:
-        """Let the command say so if it cannot compare such puzzles in this way."""
-        cells = np.resize(np.arange(1, self.kind.side + 1, dtype=np.uint8), (1, self.kind.values))
-        with scratch_folder() as scratch:
-            (scratch / "puzzle").write_text(self.kind.strings(cells)[0])
-            run(["dedupe", scratch / "puzzle", *flags(by=self.by, **self.size)], Path(os.devnull))
+    def cut_against(self, files: list[InputFile], layout: Layout, shard_size: int | None) -> list[Shard]:
+        """As on the command line: by the column's name if a file has it, or unaided, or like the input."""
+        unaided = {name: layout.get(name) for name in ("tokens", "extract", "symbols")} | self._size
+        is_named = not layout.get("column", "1").isdecimal()
+        layouts = [unaided | {"column": layout.get("column")}] * is_named + [unaided, layout | self._size]
+        shards = [shard for file in files for shard in cut(file, layouts, shard_size)]
+        for shard in shards:
+            if shard.kind and shard.kind.name != self.kind.name:
+                cause = f"{shard.name} has {shard.kind.name} puzzles, not {self.kind.name}"
+                raise ValueError(f"{cause}: a run takes one kind")
+        return shards
 
-    def as_puzzles(self, forms: bytes, symbols: str | None) -> str:
-        """Lines that the command reads rightly, whether or not it is told the `symbols`."""
-        rows = np.frombuffer(forms, np.uint8).reshape(-1, self._width)
-        if self._width != self.kind.values:
-            # A solution as pencilmarks has one candidate in each cell.
-            rows = np.diag(np.arange(1, 10, dtype=np.uint8))[rows - 1].reshape(-1, self.kind.values)
-        kind = Kind(self.kind.size, symbols or "1-16") if self.kind.side > 9 else self.kind
-        return "".join(f"{line}\n" for line in kind.strings(rows))
-
-    def prepare(
-        self, against: Sequence[Shard], tasks: Tasks, work: Work, shards: Sequence[Records]
-    ) -> tuple[list[Deduped], int]:
+    def with_known(
+        self, against: list[Shard], filling: Filling, shards: list[Shard], among_shards: bool = True
+    ) -> tuple[list[Shard], int]:
         """The shards with what is known to each, and the number of records of `against` that have no class.
 
         For `auto`, a first pass finds the puzzles that share a solution with `against`. They then join it.
         """
-        if self.by != "auto":
-            return self._known(against, tasks, work, shards, among_shards=True)
-        by_solution, _ = replace(self, by="solution")._known(against, tasks, work, shards, among_shards=False)
-        sharing = [_SharingSolutions(shard) for shard in by_solution if shard.known]
-        return replace(self, by="puzzle").prepare([*against, *sharing], tasks, work, shards)
-
-    def _known(
-        self,
-        against: Sequence[Shard],
-        tasks: Tasks,
-        work: Work,
-        shards: Sequence[Records],
-        among_shards: bool,
-    ) -> tuple[list[Deduped], int]:
-        sources = tasks.in_order("forms", [partial(self._spread, work, it) for it in [*against, *shards]])
-        total = sum(int(source.starts[-1][-1]) for source in sources if source.starts)
+        if self.by == "auto":
+            first, _ = replace(self, by="solution").with_known(against, filling, shards, among_shards=False)
+            sharing = [Shard(it.name, partial(_sharing_solutions, it)) for it in first if it.leaked]
+            return replace(self, by="puzzle").with_known(against + sharing, filling, shards)
+        tasks, work, shards = filling.tasks, filling.work, [shard.given(**self._size) for shard in shards]
+        sources = tasks.in_order("forms", [partial(self._spread, work, it) for it in against + shards])
+        total = sum(int(runs[-1][-1]) for _, runs, _ in sources if runs)
         count = min(max(-(-total // _PARTITION), min(len(shards), _FEWEST_PARTITIONS)), _BUCKETS)
-
-        def partition(first: int, end: int) -> list[list[Extent]]:
-            runs = ([Extent(it.file, int(run[first]), int(run[end])) for run in it.starts] for it in sources)
-            return [[extent for extent in extents if extent.stop > extent.start] for extents in runs]
-
-        ranges = pairwise(_BUCKETS * number // count for number in range(count + 1))
+        partitions = (
+            [[(file, int(run[start]), int(run[end])) for run in runs] for file, runs, _ in sources]
+            for start, end in pairwise(_BUCKETS * number // count for number in range(count + 1))
+        )
         find = partial(self._find_known, work, len(against), among_shards)
-        found = tasks.in_order("partitions", [partial(find, partition(*it)) for it in ranges])
-        deduped = []
-        for shard, results in zip(shards, zip(*found, strict=True), strict=True):
-            known = [extent for extent, _ in results if extent.stop > extent.start]
-            deduped.append(Deduped(shard, self, known, sum(leaked for _, leaked in results)))
-        return deduped, sum(source.failures for source in sources[: len(against)])
+        found = tasks.in_order("partitions", [partial(find, partition) for partition in partitions])
+        for at, results in enumerate(zip(*found, strict=True)):
+            known = [extent for extent, _ in results if extent[1] < extent[2]]
+            stage = partial(self._as_puzzles, known, shards[at].options.get("symbols")) if known else None
+            shards[at] = replace(shards[at].given(against=stage), leaked=sum(leaked for _, leaked in results))
+        return shards, sum(failures for _, _, failures in sources[: len(against)])
 
-    def _spread(self, work: Work, shard: Shard) -> _Forms:
+    def _spread(self, work: Work, shard: Shard) -> tuple[Location, list[NDArray[np.int64]], int]:
+        """Write a shard's forms, in runs that are each sorted by bucket.
+
+        Gives their file, for each run the bytes at which its buckets start and the last ends, and the number
+        of records that have no class.
+        """
         work.require_folder()
-        file, starts, records, width = work.folder / temporary_name(), [], [], self._width
-        with shard.staged() as (arguments, scratch), file.replacing() as temporary:
-            for step, words in enumerate(FORMS[self.by]):
-                path = scratch / f"forms-{step}.npy"
-                report = run([*words, *arguments, "--drop-failed"], path, work.threads)
-                arguments = [str(path), *flags(**self.size)]
-                records.append(report.records)
+        file, starts, width = work.folder / temporary_name(), [], self._width
+        with scratch_folder() as scratch, file.replacing() as temporary:
+            (first, *later), path = _FORMS[self.by], scratch / "first.npy"
+            records = shard.run([*first, "--drop-failed"], path, work.threads).records
+            for words in later:
+                source, path = path, scratch / "second.npy"
+                run([*words, source, *flags(drop_failed=True, **self._size)], path, work.threads)
             with path.open("rb") as forms, temporary.open("wb") as output:
                 np.lib.format.read_magic(forms)
                 count, found = np.lib.format.read_array_header_1_0(forms)[0]
                 if count and found != width:
-                    cause = f"{shard} has no {self.kind.name} puzzles"
+                    cause = f"{shard.name} has no {self.kind.name} puzzles"
                     raise ValueError(f"{cause}: a run takes one kind, which --size names")
                 while cells := forms.read(_RUN // width * width):
-                    rows = np.frombuffer(cells, np.uint8).reshape(-1, width)
-                    buckets = _buckets(rows)
+                    buckets = _buckets(rows := np.frombuffer(cells, np.uint8).reshape(-1, width))
                     order = np.argsort(buckets, kind="stable")
-                    places = np.searchsorted(buckets[order], np.arange(_BUCKETS + 1))
-                    starts.append(output.tell() + width * places)
+                    starts.append(output.tell() + width * buckets[order].searchsorted(range(_BUCKETS + 1)))
                     output.write(rows[order].data)
-        return _Forms(file, starts, records[0] - count)
+        return file, starts, records - count
 
     def _find_known(
         self, work: Work, against: int, among_shards: bool, sources: list[list[Extent]]
     ) -> list[tuple[Extent, int]]:
         """For each source after the first `against`: its known forms in this partition, and how many leak."""
-        cells, width = b"".join(extent.read() for extents in sources for extent in extents), self._width
-        sizes = [sum(extent.stop - extent.start for extent in extents) // width for extents in sources]
-        forms = pa.Array.from_buffers(pa.binary(width), sum(sizes), [None, pa.py_buffer(cells)])
+        rows, width = self._read([extent for extents in sources for extent in extents]), self._width
+        sizes = [sum(stop - start for _, start, stop in extents) // width for extents in sources]
+        forms = pa.Array.from_buffers(pa.binary(width), len(rows), [None, pa.py_buffer(rows.data)])
         classes = np.asarray(forms.dictionary_encode().indices)
         source = np.repeat(np.arange(len(sources)), sizes)
         first_source = source[np.unique(classes, return_index=True)[1]][classes]
@@ -206,11 +155,34 @@ class Shuffle:
 
         file = work.folder / temporary_name()
         with file.replacing() as temporary:
-            temporary.write_bytes(np.frombuffer(cells, np.uint8).reshape(-1, width)[known].tobytes())
+            temporary.write_bytes(rows[known].tobytes())
         starts = width * np.searchsorted(source[known], np.arange(against, len(sources) + 1))
         leaked = np.bincount(source[first_source < against], minlength=len(sources))[against:]
-        extents = (Extent(file, *ends) for ends in pairwise(starts.tolist()))
-        return list(zip(extents, leaked.tolist(), strict=True))
+        return list(zip(((file, *ends) for ends in pairwise(starts.tolist())), leaked.tolist(), strict=True))
+
+    def _read(self, extents: list[Extent]) -> NDArray[np.uint8]:
+        cells = b"".join(file.read(start, stop) for file, start, stop in extents if start < stop)
+        return np.frombuffer(cells, np.uint8).reshape(-1, self._width)
+
+    def _as_puzzles(self, extents: list[Extent], symbols: str | None, path: Path) -> Path:
+        """Write forms as lines that the command reads rightly, whether or not it is told the `symbols`."""
+        kind = Kind(self.kind.size, symbols or "1-16") if self.kind.side > 9 else self.kind
+        with path.open("w") as file:
+            for rows in (self._read([extent]) for extent in extents):
+                if self._width != self.kind.values:
+                    # A solution as pencilmarks has one candidate in each cell.
+                    rows = np.diag(np.arange(1, 10, dtype=np.uint8))[rows - 1].reshape(-1, self.kind.values)
+                file.writelines(f"{line}\n" for line in kind.strings(rows))
+        return path
+
+
+def _sharing_solutions(shard: Shard, path: Path) -> Path:
+    """Write the puzzles of a shard whose solutions have forms that are known to it."""
+    dropped = path.with_name("dropped.csv")
+    shard.run(["dedupe", *flags(by="solution", dropped=dropped, format="lines")])
+    with dropped.open(errors="replace", newline="") as rows, path.open("w") as puzzles:
+        puzzles.writelines(f"{it['puzzle']}\n" for it in csv.DictReader(rows) if it["status"] == "leaked")
+    return path
 
 
 def _buckets(rows: NDArray[np.uint8]) -> NDArray[np.uint16]:

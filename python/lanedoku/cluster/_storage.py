@@ -26,14 +26,6 @@ _BLOCK = 1 << 20
 
 
 @dataclass(frozen=True)
-class Fingerprint:
-    """What a file holds."""
-
-    bytes: int
-    sha256: str
-
-
-@dataclass(frozen=True)
 class Location:
     """A file or folder that every machine of the cluster finds under the same name."""
 
@@ -72,22 +64,20 @@ class Location:
         system.invalidate_cache()
         return system, path
 
-    def is_file(self) -> bool:
-        return self.local.is_file() if self.local else self._kind() == "file"
-
-    def is_folder(self) -> bool:
-        return self.local.is_dir() if self.local else self._kind() == "directory"
-
-    def _kind(self) -> str | None:
+    def kind(self) -> str | None:
+        """`file`, `directory` or `other`, if it exists."""
         # fsspec's own `isfile` takes any error, such as a wrong password, for a no.
         system, path = self._resolve()
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError, NotADirectoryError):
             try:
                 return str(system.info(path)["type"])
             except PermissionError:
                 # Access may be granted below a prefix, and not to an object of that very name.
                 return "directory" if system.ls(f"{path}/") else None
         return None
+
+    def is_file(self) -> bool:
+        return self.kind() == "file"
 
     def size(self) -> int:
         system, path = self._resolve()
@@ -96,11 +86,10 @@ class Location:
     def names(self) -> list[str]:
         """What a folder holds; nothing if it is absent."""
         system, path = self._resolve()
-        try:
-            entries = [entry.rstrip("/") for entry in system.ls(path, detail=False)]
-        except FileNotFoundError:
-            return []
-        return [entry.rpartition("/")[2] for entry in entries if entry != path]
+        with suppress(FileNotFoundError):
+            entries = (entry.rstrip("/") for entry in system.ls(path, detail=False))
+            return [entry.rpartition("/")[2] for entry in entries if entry != path]
+        return []
 
     def remove(self) -> None:
         """Remove the file, if there is one."""
@@ -117,8 +106,10 @@ class Location:
         system, path = self._resolve()
         return cast(bytes, system.cat_file(path, start=start, end=stop))
 
-    def copy_to(self, target: Path, start: int = 0, stop: int | None = None) -> None:
-        """Copy the file, or some bytes of it, to a local one."""
+    def staged(self, target: Path, start: int = 0, stop: int | None = None) -> Path:
+        """The file, or some bytes of it, on this machine. That is a copy at `target`, if it must be."""
+        if self.local and stop is None:
+            return self.local
         left = (self.size() if stop is None else stop) - start
         with self.open() as source, target.open("wb") as copy:
             source.seek(start)
@@ -126,13 +117,15 @@ class Location:
                 left -= copy.write(block)
         if left:
             raise OSError(f"{self} became shorter while it was read")
+        return target
 
-    def fingerprint(self) -> Fingerprint:
+    def fingerprint(self) -> tuple[int, str]:
+        """Its size and SHA-256."""
         digest = hashlib.sha256()
         with self.open() as file:
             while block := file.read(_BLOCK):
                 digest.update(block)
-            return Fingerprint(file.tell(), digest.hexdigest())
+            return file.tell(), digest.hexdigest()
 
     @contextmanager
     def replacing(self) -> Iterator[Path]:
@@ -163,18 +156,6 @@ class Location:
             temporary.replace(self.local)
         finally:
             temporary.unlink(missing_ok=True)
-
-
-@dataclass(frozen=True)
-class Extent:
-    """Some bytes of a file."""
-
-    file: Location
-    start: int
-    stop: int
-
-    def read(self) -> bytes:
-        return self.file.read(self.start, self.stop)
 
 
 def temporary_name() -> str:

@@ -5,30 +5,34 @@ use lanedoku_core::any_grid::AnyGrid;
 use lanedoku_core::grid::Grid;
 use std::fmt::Display;
 
-/// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holds {
-    /// The record's puzzle, as it was read.
-    Given,
-    /// The record's number in the run, from 1.
-    Record,
-    /// The row's status.
-    Status,
-    /// A puzzle that the job has made.
-    Puzzle,
-    /// A solution that the job has found.
-    Solution,
-    /// The answer or solution that came with the record.
-    Answer,
-    /// One of a few words, such as a grade.
-    Word,
-    Text,
-    Json,
-    Integer,
-    Float,
-    Flag,
-    /// The cells in solving order, each with its digit and technique.
-    Order,
+lanedoku_core::named_enum! {
+    /// What a column holds.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Holds {
+        /// The record's puzzle, as it was read.
+        Given = "given",
+        /// The record's number in the run, from 1.
+        Record = "record",
+        /// The row's status.
+        Status = "status",
+        /// A puzzle that the job has made.
+        Puzzle = "puzzle",
+        /// A solution that the job has found.
+        Solution = "solution",
+        /// The answer or solution that came with the record.
+        Answer = "answer",
+        /// One of a few words, such as a grade.
+        Word = "word",
+        Text = "text",
+        Json = "json",
+        Integer = "integer",
+        Float = "float",
+        Flag = "flag",
+        /// The cells in solving order, each with its digit and technique.
+        Order = "order",
+    }
+    /// The word by which the Python package knows it.
+    pub const fn name;
 }
 
 impl Holds {

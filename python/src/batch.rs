@@ -3,9 +3,10 @@
 //! Python runs signal handlers only on its main thread, and only when asked. So the work moves to a thread
 //! of its own, while the caller waits and asks. That thread ends with the call, which keeps `fork` safe.
 
-use crate::arrays::refused;
-use crate::gpu::Hardware;
-use lanedoku::{Batch, Error};
+use crate::gpu::Gpu;
+use crate::options::Options;
+use crate::refused;
+use lanedoku::{Batch, Error, SimdLevel};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use std::convert::Infallible;
@@ -23,25 +24,30 @@ const FEW: u64 = 16;
 /// The cost of work that may take long enough on one puzzle for someone to interrupt it.
 pub const LONG: u64 = u64::MAX;
 
-/// Runs `work` on this hardware. `size` is its cost at worst, in puzzles to solve.
+/// Runs `work` as the options `threads`, `simd` and `gpu` say. `size` is its cost at worst, in puzzles to solve.
 pub fn run<T: Send>(
-    py: Python<'_>,
-    hardware: &Hardware,
+    options: &Options<'_>,
     size: u64,
-    work: impl FnOnce(&Batch) -> Result<T, Error> + Send,
+    work: impl FnOnce(Batch) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let batch = hardware.batch(size <= FEW)?;
+    let (py, mut batch) = (options.py(), Batch::new());
+    if let Some(level) = options.choice("simd", &SimdLevel::ALL, SimdLevel::name)? {
+        batch = batch.simd(level);
+    }
     if size <= FEW {
-        return py.detach(|| work(&batch)).map_err(raised);
+        return py.detach(|| work(batch.threads(1))).map_err(raised);
+    }
+    if let Some(gpu) = options.get::<Option<Py<Gpu>>>("gpu")? {
+        batch = batch.gpu(gpu.get().0.clone());
     }
     let cancel = Arc::new(AtomicBool::new(false));
-    let batch = batch.cancel_flag(Arc::clone(&cancel));
+    let batch = batch.threads(options.get::<Option<_>>("threads")?.unwrap_or(0)).cancel_flag(cancel.clone());
     thread::scope(|scope| {
         // Nothing is sent: the channel closes when the work ends, even by a panic.
         let (running, mut ended) = mpsc::channel::<Infallible>();
         let worker = thread::Builder::new().spawn_scoped(scope, move || {
             let _running = running;
-            work(&batch)
+            work(batch)
         })?;
         let mut signals = Ok(());
         while signals.is_ok() && still_running(py, &mut ended) {
