@@ -86,20 +86,13 @@ def stream(
     options = {**options, "threads": threads}
     # A bad option fails here, and not in each worker.
     generate(0, seed=seed, **options)
+    torch_data = sys.modules.get("torch.utils.data")
     # Before PyTorch 2.2, a class cannot be registered. The stream can still be iterated there.
-    if (torch_data := sys.modules.get("torch.utils.data")) and hasattr(
-        torch_data.IterableDataset, "register"
-    ):
+    if torch_data and hasattr(torch_data.IterableDataset, "register"):
         torch_data.IterableDataset.register(Stream)
-    return Stream(
-        batch_size=whole("batch_size", batch_size, 1),
-        seed=seed,
-        start=whole("start", start),
-        rank=whole("rank", rank, most=world_size - 1),
-        world_size=world_size,
-        tokens=bool(tokens),
-        options=options,
-    )
+    batch_size, start = whole("batch_size", batch_size, 1), whole("start", start)
+    rank = whole("rank", rank, most=world_size - 1)
+    return Stream(batch_size, seed, start, rank, world_size, bool(tokens), options)
 
 
 # PyTorch is never imported here: a process that has not imported it is no worker of a data loader.

@@ -5,7 +5,7 @@ use crate::batch::{LONG, run};
 use crate::kind::bytes_of;
 use crate::options::{Options, parsed};
 use crate::{jobs, refused};
-use lanedoku::jobs::Puzzle;
+use lanedoku::jobs::{Puzzle, Puzzles};
 use lanedoku::{AnyGrid, DedupeBy, Grid, Recipe, Search, Verdict};
 use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
@@ -31,7 +31,10 @@ fn of_any_kind<'py, P: FromCells>(name: &str, options: &Options<'py>) -> Found<'
     with_grids::<P>(options, |puzzles, others| match name {
         "dedupe" => dedupe(options, puzzles, others),
         "stats" => stats(options, puzzles, others),
-        _ => table_out(options.py(), jobs::table(name, options, puzzles, others)?),
+        _ => {
+            let puzzles = Puzzles::with_answers(puzzles, others).map_err(refused)?;
+            table_out(options.py(), jobs::table(name, options, puzzles)?)
+        }
     })
 }
 

@@ -16,13 +16,8 @@ use std::collections::BinaryHeap;
 const SOLUTIONS_PER_PUZZLE: u64 = 1000;
 
 /// Runs the job of this name.
-pub fn table<P: Puzzle>(
-    name: &str,
-    options: &Options,
-    grids: &[P],
-    answers: Option<&[P]>,
-) -> PyResult<Table> {
-    let call = Call(options, Puzzles::with_answers(grids, answers).map_err(refused)?);
+pub fn table<P: Puzzle>(name: &str, options: &Options<'_>, puzzles: Puzzles<'_, P>) -> PyResult<Table> {
+    let call = Call(options, puzzles);
     let flag = |name| options.flag(name);
     let limit = options.get::<Option<u64>>("limit")?.unwrap_or(0);
     match name {
@@ -69,6 +64,7 @@ pub fn table<P: Puzzle>(
     }
 }
 
+/// The options and the puzzles of a job.
 struct Call<'a, 'py, P>(&'a Options<'py>, Puzzles<'a, P>);
 
 impl<P: Puzzle> Call<'_, '_, P> {

@@ -92,7 +92,7 @@ pub unsafe extern "C" fn lanedoku_generate(
             (
                 Array::new("recipe", recipe, 1, size_of::<LanedokuRecipe>())?,
                 Array::new("puzzles", puzzles.cast(), n, stride)?,
-                Array::optional("solutions", solutions.cast(), n, stride)?,
+                Array::new("solutions", solutions.cast(), if solutions.is_null() { 0 } else { n }, stride)?,
             )
         };
         let recipe = recipe.values().next().expect("it has one value").recipe()?;

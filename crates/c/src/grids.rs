@@ -31,30 +31,16 @@ impl<T: Copy> Array<T> {
         }
     }
 
-    /// An output that the caller may leave out: for null, writing does nothing.
-    ///
-    /// # Safety
-    /// As for [`Array::new`].
-    pub unsafe fn optional(
-        name: &str,
-        start: *mut T,
-        len: usize,
-        stride: usize,
-    ) -> Result<Array<T>, Failure> {
-        // SAFETY: the caller's promise.
-        unsafe { Array::new(name, start, if start.is_null() { 0 } else { len }, stride) }
-    }
-
     pub fn values(&self) -> impl Iterator<Item = T> {
         // SAFETY: the promise made to `new`.
         (0..self.len).map(|at| unsafe { self.start.byte_add(at * self.stride).read() })
     }
 
     pub fn write(&self, values: impl Iterator<Item = T>) {
-        // SAFETY: the promise made to `new`.
-        (0..self.len)
-            .zip(values)
-            .for_each(|(at, value)| unsafe { self.start.byte_add(at * self.stride).write(value) });
+        for (at, value) in (0..self.len).zip(values) {
+            // SAFETY: the promise made to `new`.
+            unsafe { self.start.byte_add(at * self.stride).write(value) }
+        }
     }
 }
 

@@ -71,18 +71,11 @@ fn are_pencilmarks(text: &[u8]) -> bool {
 /// The solutions up to `limit`, the guesses, and the first solution.
 fn solve_pencilmarks(marks: &[u8; 729], limit: u64) -> Result<(usize, usize, Option<Grid>), Error> {
     let candidates = |cell: &[u8]| cell.iter().rfold(0, |all, &mark| all << 1 | u16::from(mark > b'0'));
-    let puzzle =
-        [AnyGrid::from_cells(Kind::Pencilmarks, &marks.chunks(9).map(candidates).collect::<Vec<_>>())];
+    let puzzle = [AnyGrid::from_cells(Kind::Pencilmarks, &Vec::from_iter(marks.chunks(9).map(candidates)))];
     let batch = Batch::new().threads(1).any_kind();
-    let solved = if limit == 0 {
-        None
-    } else {
-        batch.solve(&puzzle)?.iter().flatten().next().and_then(AnyGrid::to_grid)
-    };
-    let count = if limit > 1 && solved.is_some() {
-        batch.count_up_to(&puzzle, limit)?.counts[0]
-    } else {
-        solved.is_some().into()
-    };
-    Ok((count as usize, 0, solved))
+    let solved = (limit > 0).then(|| batch.solve(&puzzle)).transpose()?;
+    let first = solved.and_then(|solved| solved.iter().flatten().next()?.to_grid());
+    let found = u64::from(first.is_some());
+    let count = if found == 1 && limit > 1 { batch.count_up_to(&puzzle, limit)?.counts[0] } else { found };
+    Ok((count as usize, 0, first))
 }

@@ -58,18 +58,12 @@ impl Adapter {
 
     /// Opens it, and compiles the kernel that is needed first.
     pub fn open(&self, first: Kernel) -> Result<Box<dyn Device>, Failure> {
-        let opened = Opened::new(self, self.capacity())?;
+        let limits = self.adapter.limits();
+        let of_card = capacity_within(limits.max_storage_buffer_binding_size.min(limits.max_buffer_size));
+        let opened = Opened::new(self, if self.is_software() { SOFTWARE } else { of_card })?;
         opened.pipeline(first);
         opened.check()?;
         Ok(Box::new(opened))
-    }
-
-    fn capacity(&self) -> Capacity {
-        if self.is_software() {
-            return SOFTWARE;
-        }
-        let limits = self.adapter.limits();
-        capacity_within(limits.max_storage_buffer_binding_size.min(limits.max_buffer_size))
     }
 }
 
@@ -131,12 +125,12 @@ impl Opened {
     pub fn pipeline(&self, kernel: Kernel) -> &wgpu::ComputePipeline {
         self.pipelines[kernel as usize].get_or_init(|| {
             let source = wgpu::ShaderSource::Wgsl(kernel.source().into());
+            let module =
+                self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,
                 layout: None,
-                module: &self
-                    .device
-                    .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+                module: &module,
                 entry_point: Some("search"),
                 compilation_options: Default::default(),
                 cache: None,

@@ -9,7 +9,7 @@ use crate::device::{Failure, Settings, Task};
 use std::fmt::Display;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
-use wgpu::{Buffer, BufferUsages as Usage, MapMode};
+use wgpu::{Buffer, BufferUsages as Usage, MapMode, PollType};
 
 /// A batch takes a tenth of a second, so a device that is silent for this long has hung.
 const HUNG: Duration = Duration::from_secs(30);
@@ -75,7 +75,8 @@ impl Channel {
         let commands = self.commands(gpu, task, sent, received);
         let submitted = Instant::now();
         let submission = gpu.queue.submit([commands]).ok_or_else(|| lost("it refused a batch"))?;
-        map(gpu, &self.results.host, MapMode::Read, received, || wait_for(gpu, submission))?;
+        let ended = PollType::Wait { submission_index: Some(submission), timeout: Some(HUNG) };
+        map(gpu, &self.results.host, MapMode::Read, received, ended)?;
         let time = gpu.time_since(submitted);
 
         let view = self.results.host.get_mapped_range(..received).map_err(lost)?;
@@ -93,7 +94,7 @@ impl Channel {
 
     fn upload(&self, gpu: &Opened, bytes: u64, parcels: &[Vec<u32>]) -> Result<(), Failure> {
         // No batch uses the buffer now, so there is nothing to wait for.
-        map(gpu, &self.jobs.host, MapMode::Write, bytes, || gpu.device.poll(wgpu::PollType::Poll))?;
+        map(gpu, &self.jobs.host, MapMode::Write, bytes, PollType::Poll)?;
         let mut view = self.jobs.host.get_mapped_range_mut(..bytes).map_err(lost)?;
         let mut start = 0;
         for parcel in parcels {
@@ -113,11 +114,8 @@ impl Channel {
             .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
             .collect();
         let layout = &pipeline.get_bind_group_layout(0);
-        let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        });
+        let wanted = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
+        let bindings = gpu.device.create_bind_group(&wanted);
 
         let mut commands = gpu.device.create_command_encoder(&Default::default());
         commands.copy_buffer_to_buffer(&self.jobs.host, 0, &self.jobs.device, 0, sent);
@@ -133,24 +131,12 @@ impl Channel {
     }
 }
 
-type Polled = Result<wgpu::PollStatus, wgpu::PollError>;
-
-fn wait_for(gpu: &Opened, submission: wgpu::SubmissionIndex) -> Polled {
-    gpu.device.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(HUNG) })
-}
-
 /// Maps the first `bytes` of a buffer, which `wgpu` does during a `poll`.
-fn map(
-    gpu: &Opened,
-    buffer: &Buffer,
-    mode: MapMode,
-    bytes: u64,
-    poll: impl FnOnce() -> Polled,
-) -> Result<(), Failure> {
+fn map(gpu: &Opened, buffer: &Buffer, mode: MapMode, bytes: u64, poll: PollType) -> Result<(), Failure> {
     // Another feeder's poll may be the one that runs the callback.
     let (mapped, outcome) = mpsc::channel();
     buffer.map_async(mode, ..bytes, move |result| drop(mapped.send(result)));
-    poll().map_err(lost)?;
+    gpu.device.poll(poll).map_err(lost)?;
     gpu.check()?;
     outcome.recv_timeout(HUNG).map_err(lost)?.map_err(lost)
 }

@@ -54,24 +54,10 @@ pub struct Report {
     pub suited: bool,
 }
 
-/// No device has the name that was asked for.
+/// No device has the name that was asked for. The second text says which there are.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("no GPU has {name:?} in its name; {}", list(.devices))]
-pub struct NoSuchDevice {
-    name: String,
-    devices: Vec<String>,
-}
-
-fn list(devices: &[String]) -> String {
-    match devices {
-        [] => Failure::NotFound.to_string(),
-        _ => {
-            let numbered: Vec<_> =
-                devices.iter().enumerate().map(|(number, name)| format!("{number}: {name}")).collect();
-            format!("the devices are: {}", numbered.join("; "))
-        }
-    }
-}
+#[error("no GPU has {0:?} in its name; {1}")]
+pub struct NoSuchDevice(String, String);
 
 impl Gpu {
     /// The best device that is not a software driver. It is looked for in the background, once a run
@@ -95,8 +81,10 @@ impl Gpu {
         // A longer number is part of a name, such as 4090.
         let number = name.parse::<usize>().ok().filter(|_| name.len() <= 2);
         let Some(at) = number.or_else(by_name).filter(|&at| at < all.len()) else {
-            let devices = all.iter().map(|adapter| adapter.name().to_owned()).collect();
-            return Err(NoSuchDevice { name: name.to_owned(), devices });
+            let numbered = all.iter().enumerate().map(|(number, it)| format!("{number}: {}", it.name()));
+            let listed = format!("the devices are: {}", Vec::from_iter(numbered).join("; "));
+            let there_are = if all.is_empty() { Failure::NotFound.to_string() } else { listed };
+            return Err(NoSuchDevice(name.into(), there_are));
         };
         let adapter = all.swap_remove(at);
         let name = adapter.name().to_owned();

@@ -5,7 +5,7 @@
 //! it hardly ever waits, and a list too short for the journey is not sent at all.
 
 use crate::cpu_speed::CpuSpeed;
-use crate::device::{Failure, Kernel};
+use crate::device::{Failure, Kernel, Task};
 use crate::gpu::{Gpu, is_forked};
 use crate::queue::{Parcel, Queue};
 use crate::work::{Count, Reduce, Solve, Work};
@@ -46,6 +46,7 @@ pub struct Offload {
 
 /// The state of one call.
 struct Split {
+    task: Task,
     /// The jobs that nobody has yet. Those before it were sent, and the planes have done those after it.
     left: Range<usize>,
     parcels_away: usize,
@@ -68,7 +69,9 @@ impl Accelerator for Offload {
         solutions: &mut [Grid],
         statuses: &mut [Status],
     ) -> Result<(), Cancelled> {
-        self.run(&mut Solve { solver, goal, puzzles, solutions, statuses })
+        // Of several solutions, the kernel's first is not the planes' first, so it must always look for a second.
+        let task = Task { kernel: Kernel::Solve, limit: 2 };
+        self.run(task, puzzles.len(), &mut Solve { solver, goal, puzzles, solutions, statuses })
     }
 
     fn count(
@@ -82,8 +85,8 @@ impl Accelerator for Offload {
         }
         // The kernel runs out of patience long before it has counted that far.
         let limit = u32::try_from(limit).unwrap_or(u32::MAX);
-        let mut counts = vec![0; puzzles.len()];
-        self.run(&mut Count { on_cpu, limit, puzzles, counts: &mut counts })?;
+        let (task, mut counts) = (Task { kernel: Kernel::Solve, limit }, vec![0; puzzles.len()]);
+        self.run(task, puzzles.len(), &mut Count { on_cpu, limit, puzzles, counts: &mut counts })?;
         Ok(counts)
     }
 
@@ -99,8 +102,8 @@ impl Accelerator for Offload {
         let mut list = std::mem::take(&mut self.spare_reductions);
         list.extend(reductions.take_while(|_| !self.cancel.is_set()));
         self.cancel.check()?;
-        let mut reduced = vec![Grid::EMPTY; list.len()];
-        self.run(&mut Reduce { planes, orbits, reductions: &list, reduced: &mut reduced })?;
+        let (task, mut reduced) = (Task { kernel: Kernel::Reduce, limit: 1 }, vec![Grid::EMPTY; list.len()]);
+        self.run(task, list.len(), &mut Reduce { planes, orbits, reductions: &list, reduced: &mut reduced })?;
         list.clear();
         self.spare_reductions = list;
         Ok(reduced)
@@ -145,17 +148,17 @@ impl Offload {
         self.would_send(kernel) && (self.gpu.is_owed_jobs() || self.gpu.queue().is_some_and(is_long))
     }
 
-    fn run(&mut self, work: &mut impl Work) -> Result<(), Cancelled> {
-        if work.len() == 0 {
+    fn run(&mut self, task: Task, jobs: usize, work: &mut impl Work) -> Result<(), Cancelled> {
+        if jobs == 0 {
             return Ok(());
         }
-        if !self.should_share(work.task().kernel, work.len()) {
-            return self.on_planes(work, 0..work.len());
+        if !self.should_share(task.kernel, jobs) {
+            return self.on_cpu(task.kernel, work, 0..jobs);
         }
 
         let (reply, replies) = mpsc::channel();
-        let (left, handed_back, sample) = (0..work.len(), Vec::new(), Vec::new());
-        let mut split = Split { left, parcels_away: 0, reply, replies, handed_back, sample };
+        let (left, handed_back, sample) = (0..jobs, Vec::new(), Vec::new());
+        let mut split = Split { task, left, parcels_away: 0, reply, replies, handed_back, sample };
         self.share(work, &mut split)?;
         if !self.gpu.is_stopped() && work.redo(&split.sample)? {
             self.gpu.stop(Failure::Disagreed);
@@ -163,7 +166,7 @@ impl Offload {
         let sent = split.left.start;
         if self.gpu.is_stopped() {
             self.gpu.count_outcome(0, sent);
-            return self.on_planes(work, 0..split.left.end);
+            return self.on_cpu(task.kernel, work, 0..split.left.end);
         }
         self.gpu.count_outcome(sent - split.handed_back.len(), split.handed_back.len());
         if split.handed_back.len() > sent / 2 {
@@ -174,7 +177,7 @@ impl Offload {
 
     /// Goes on until every job is done or has come back, or the device is stopped.
     fn share(&mut self, work: &mut impl Work, split: &mut Split) -> Result<(), Cancelled> {
-        let (gpu, kernel) = (Arc::clone(&self.gpu), work.task().kernel);
+        let (gpu, kernel) = (Arc::clone(&self.gpu), split.task.kernel);
         while (!split.left.is_empty() || split.parcels_away > 0) && !gpu.is_stopped() {
             self.cancel.check()?;
             let (speed, owed) = (self.cpu_speeds[kernel as usize], gpu.is_owed_jobs());
@@ -194,7 +197,7 @@ impl Offload {
                 // Fewer would leave most of the planes idle.
                 let jobs = speed.jobs_in(SLICE).max(512).min(split.left.len());
                 split.left.end -= jobs;
-                self.on_planes(work, split.left.end..split.left.end + jobs)?;
+                self.on_cpu(kernel, work, split.left.end..split.left.end + jobs)?;
             }
         }
         Ok(())
@@ -204,17 +207,17 @@ impl Offload {
         let range = split.left.start..split.left.start + jobs;
         let mut words = self.spare_words.pop().unwrap_or_default();
         words.clear();
-        let kernel = work.task().kernel;
+        let kernel = split.task.kernel;
         words.reserve_exact(jobs * kernel.job_words().max(kernel.result_words()));
-        work.pack(self.level, range.clone(), &mut words);
+        dispatch!(self.level, simd => for job in range.clone() { work.pack(simd, job, &mut words) });
         split.left.start = range.end;
         split.parcels_away += 1;
         self.gpu.count_sent(jobs);
-        queue.send(work.task(), Parcel { range, words }, split.reply.clone());
+        queue.send(split.task, Parcel { range, words }, split.reply.clone());
     }
 
     fn receive(&mut self, work: &mut impl Work, split: &mut Split, parcel: Parcel) -> Result<(), Failure> {
-        let kernel = work.task().kernel;
+        let kernel = split.task.kernel;
         let results = parcel.range.clone().zip(parcel.words.chunks_exact(kernel.result_words()));
         self.sample_offset += 101;
         let mut next_sample = parcel.range.start + self.sample_offset % parcel.range.len().min(SAMPLE_ONE_IN);
@@ -234,7 +237,7 @@ impl Offload {
         Ok(())
     }
 
-    fn on_planes(&mut self, work: &mut impl Work, jobs: Range<usize>) -> Result<(), Cancelled> {
-        self.cpu_speeds[work.task().kernel as usize].time(jobs.len(), || work.on_planes(jobs))
+    fn on_cpu(&mut self, kernel: Kernel, work: &mut impl Work, jobs: Range<usize>) -> Result<(), Cancelled> {
+        self.cpu_speeds[kernel as usize].time(jobs.len(), || work.on_planes(jobs))
     }
 }

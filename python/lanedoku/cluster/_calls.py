@@ -15,13 +15,12 @@ from lanedoku.cluster import _command
 from lanedoku.cluster._command import NOWHERE, Layout, Shard, flags
 from lanedoku.cluster._inputs import LINE, InputFile, Inputs, choose_columns, cut, list_files
 from lanedoku.cluster._manifest import Manifest
-from lanedoku.cluster._offered import JOBS, UNCUT, offered
+from lanedoku.cluster._offered import JOBS, NUMBERED, UNCUT, offered
 from lanedoku.cluster._run import Filling, Run, Setup
 from lanedoku.cluster._shuffle import Shuffle
 from lanedoku.cluster._storage import StrPath, scratch_folder
 
-# The commands whose rows depend on a record's number, and on a seed.
-_NUMBERED = ("enumerate", "minimize", "augment", "neighbors")
+# The commands that draw a seed if none is given, and those that read solutions.
 _SEEDED = ("minimize", "augment")
 _READ_SOLUTIONS = ("check", "convert", "augment", "split")
 # The options that say how the puzzles lie in a file.
@@ -82,10 +81,10 @@ def run(command: str, inputs: Inputs, output: StrPath, **options: Any) -> Run:
     seed, against, answers = options.pop("seed", None), options.pop("against", []), options.pop("answers", [])
     keeps = command in ("convert", "dedupe", "split") or bool(options.get("keep"))
     # A run on no puzzles shows whether the options are sound. Columns need an input to choose from.
-    _command.run(
-        [command, NOWHERE, *flags(**options | dict.fromkeys(["columns", "answer_column", "sample"]))]
-    )
+    trial = options | {"columns": None, "answer_column": None, "sample": None}
+    _command.run([command, NOWHERE, *flags(**trial)])
 
+    # Cut the inputs into shards, and note for the manifest all that decides their rows.
     with scratch_folder() as scratch:
         listed = partial(list_files, storage_options=setup.storage_options, scratch=scratch)
         if not (files := listed(inputs, keeps_columns=keeps)):
@@ -114,7 +113,7 @@ def run(command: str, inputs: Inputs, output: StrPath, **options: Any) -> Run:
         filling.solutions, filling.warned = solutions, warned
         if command == "dedupe":
             return filling.make_parts(*shuffle.with_known(known, filling, shards))
-        return filling.make_parts(_numbered(filling, shards, sample) if command in _NUMBERED else shards)
+        return filling.make_parts(_numbered(filling, shards, sample) if command in NUMBERED else shards)
 
 
 def solve(inputs: Inputs, output: StrPath, **options: Any) -> Run:
@@ -146,9 +145,8 @@ def _shard_size(setup: Setup, files: list[InputFile]) -> int | None:
     if setup.shard_size is None and setup.earlier is not None:
         # A folder from before files were cut has none.
         return setup.earlier.options.get("shard_size")
-    return setup.shard_size or _default_shard_size(
-        sum(it.size for it in files) // LINE, _FEWEST_DEFAULT_LINES
-    )
+    lines = sum(file.size for file in files) // LINE
+    return setup.shard_size or _default_shard_size(lines, _FEWEST_DEFAULT_LINES)
 
 
 def _default_shard_size(puzzles: int, least: int) -> int:

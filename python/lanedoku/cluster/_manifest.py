@@ -7,7 +7,7 @@ beside it: Polars and `datasets` read a folder only if it holds nothing but part
 import json
 import warnings
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import lanedoku
@@ -119,16 +119,9 @@ class Manifest:
             (folder / INSIDE).remove()
 
     def _write(self, file: Location) -> None:
-        saved = {
-            "version": self.version,
-            "command": self.command,
-            "options": self.options,
-            "seed": self.seed,
-            "inputs": [asdict(entry) for entry in self.inputs],
-            "complete": self.complete,
-            "rows": sum(part.rows for part in self.parts.values()),
-            "parts": [vars(self.parts[name]) for name in sorted(self.parts)],
-        }
+        parts = [vars(self.parts[name]) for name in sorted(self.parts)]
+        inputs, rows = [vars(it) for it in self.inputs], sum(part["rows"] for part in parts)
+        saved = vars(self) | {"inputs": inputs, "rows": rows, "parts": parts}
         with file.replacing() as temporary:
             temporary.write_text(f"{json.dumps(saved, indent=2)}\n")
 

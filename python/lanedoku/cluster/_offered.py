@@ -5,21 +5,9 @@ from typing import Any
 from lanedoku import _native
 from lanedoku._options import checked
 
-# The commands that go record by record.
-JOBS = (
-    "solve",
-    "count",
-    "enumerate",
-    "check",
-    "convert",
-    "rate",
-    "explain",
-    "minimize",
-    "canon",
-    "augment",
-    "neighbors",
-    "split",
-)
+# The commands whose rows depend on a record's number, and all that go record by record.
+NUMBERED = ("enumerate", "minimize", "augment", "neighbors")
+JOBS = ("solve", "count", "check", "convert", "rate", "explain", "canon", "split", *NUMBERED)
 COMMANDS = ("generate", *JOBS, "dedupe")
 
 # These need all the records in one place, so the input must be one file, which is not cut. Else, what to do.

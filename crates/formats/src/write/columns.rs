@@ -70,11 +70,8 @@ impl Columns {
 
     /// Adds columns, which are written unasked if `is_shown`.
     pub fn and(mut self, is_shown: bool, more: &[(&str, Holds)]) -> Columns {
-        self.headings.extend(more.iter().map(|&(name, holds)| Heading {
-            name: name.into(),
-            holds,
-            is_shown,
-        }));
+        let heading = |&(name, holds): &(&str, Holds)| Heading { name: name.into(), holds, is_shown };
+        self.headings.extend(more.iter().map(heading));
         self
     }
 

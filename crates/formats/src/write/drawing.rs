@@ -1,23 +1,23 @@
 //! A 9x9 grid as several lines of text. `Notation::draw` gives the same for any kind, far more slowly.
 
-pub(super) fn plain(out: &mut Vec<u8>, symbols: &[u8; 81]) {
-    for row in symbols.chunks(9) {
-        out.extend_from_slice(row);
-        out.push(b'\n');
-    }
-}
+use lanedoku_core::grid::Grid;
 
-/// Draws lines around the boxes.
-pub(super) fn boxed(out: &mut Vec<u8>, symbols: &[u8; 81]) {
-    const RULE: &[u8] = b"+-------+-------+-------+\n";
-    for band in symbols.chunks(27) {
-        out.extend_from_slice(RULE);
+/// If `boxed`, lines go around the boxes.
+pub(super) fn draw(out: &mut Vec<u8>, grid: &Grid, blank: u8, boxed: bool) {
+    let (rule, end): (&[u8], &[u8]) =
+        if boxed { (b"+-------+-------+-------+\n", b"|\n") } else { (b"", b"\n") };
+    for band in grid.cells().map(|digit| if digit == 0 { blank } else { b'0' + digit }).chunks(27) {
+        out.extend_from_slice(rule);
         for row in band.chunks(9) {
             for &[a, b, c] in row.as_chunks().0 {
-                out.extend([b'|', b' ', a, b' ', b, b' ', c, b' ']);
+                if boxed {
+                    out.extend([b'|', b' ', a, b' ', b, b' ', c, b' '])
+                } else {
+                    out.extend([a, b, c])
+                }
             }
-            out.extend_from_slice(b"|\n");
+            out.extend_from_slice(end);
         }
     }
-    out.extend_from_slice(RULE);
+    out.extend_from_slice(rule);
 }

@@ -1,10 +1,13 @@
 //! Rows on their way into one file: what goes around them, and compression.
 
 use super::compress::Compressor;
-use super::npy::Array;
+use super::spool::Spool;
 use super::{Compression, Destination, RowEncoder, WriteError};
 use crate::threads::Threads;
 use std::io::{self, Seek, SeekFrom, Write};
+
+/// The start of a file of so many rows.
+pub(super) type Header = Box<dyn Fn(u64) -> Vec<u8> + Send>;
 
 /// What makes a file of the rows.
 pub(super) enum Frame {
@@ -12,8 +15,10 @@ pub(super) enum Frame {
     Text(Vec<u8>),
     /// This text opens an array inside so many objects. Each row starts with a comma, which the first loses.
     Json { text: Vec<u8>, objects: u8 },
-    /// The header of an array comes before them, and is written over when their number is known.
-    Array(Array),
+    /// This header comes before them, and is written over when their number is known. It is as long for any number.
+    Patched(Header),
+    /// They wait until their number is known, and then follow this header.
+    Counted(Header, Spool),
     /// The file is what this makes of them. No row counts as written until the file is whole.
     Encoded(Box<dyn Encoder>),
 }
@@ -23,13 +28,8 @@ pub(super) trait Encoder: Send {
     /// Takes whole rows, which end at `ends`.
     fn write(&mut self, rows: &[u8], ends: &[usize], out: &mut Out<'_>) -> io::Result<()>;
 
-    /// Ends the file.
-    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()>;
-
-    /// What the user should know of the finished file.
-    fn warnings(&self) -> Vec<String> {
-        Vec::new()
-    }
+    /// Ends the file. Returns what the user should know of it.
+    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<Vec<String>>;
 }
 
 /// How much has reached a file in whole writes.
@@ -57,10 +57,8 @@ impl Out<'_> {
 
     fn put_members(&mut self, is_end: bool) -> io::Result<()> {
         let Some(compressor) = &mut self.compressor else { return Ok(()) };
-        compressor
-            .members(self.threads, is_end)?
-            .iter()
-            .try_for_each(|(member, rows)| self.put(member, *rows))
+        let members = compressor.members(self.threads, is_end)?;
+        members.iter().try_for_each(|(member, rows)| self.put(member, *rows))
     }
 
     fn put(&mut self, bytes: &[u8], rows: u64) -> io::Result<()> {
@@ -70,22 +68,19 @@ impl Out<'_> {
         Ok(())
     }
 
-    /// The header of an array of the rows written. It is as long for any number of them.
-    fn header(&self, array: Array) -> io::Result<Vec<u8>> {
-        let header = array.header(self.written.rows);
-        match &self.compressor {
-            Some(compressor) => compressor.compression.stored(&header),
-            None => Ok(header),
-        }
+    /// The header for the rows written, as the file holds it.
+    fn header(&self, header: &Header) -> io::Result<Vec<u8>> {
+        let header = header(self.written.rows);
+        self.compressor.as_ref().map_or(Ok(header.clone()), |it| it.compression.stored(&header))
     }
 
-    /// Puts the number of rows into the header, if the file is an array.
+    /// Puts the number of rows into the header, if that is written over.
     fn mend_header(&mut self, frame: &Frame) -> io::Result<()> {
-        let &Frame::Array(array) = frame else { return Ok(()) };
-        let header = self.header(array)?;
-        self.destination.file.rewind()?;
-        self.destination.file.write_all(&header)?;
-        self.destination.file.seek(SeekFrom::End(0)).map(drop)
+        let Frame::Patched(header) = frame else { return Ok(()) };
+        let (header, mut file) = (self.header(header)?, &self.destination.file);
+        file.rewind()?;
+        file.write_all(&header)?;
+        file.seek(SeekFrom::End(0)).map(drop)
     }
 }
 
@@ -108,24 +103,21 @@ pub(super) struct FileWriter {
     rows: u64,
     /// A write failed, so what follows would leave a gap.
     broken: bool,
-    finished: bool,
+    /// Once it is finished: what the user should know of it.
+    pub warnings: Option<Vec<String>>,
 }
 
 impl FileWriter {
-    pub fn new(
-        destination: Destination,
-        encoder: &RowEncoder,
-        own_opening: &[u8],
-    ) -> Result<FileWriter, WriteError> {
-        let frame = encoder.frame(own_opening, destination.folder());
-        let (compressor, written) =
-            (Compression::of(&destination.path).map(Compressor::new), Written::default());
+    /// `own` is the opening of the input, for records as they came.
+    pub fn new(destination: Destination, encoder: &RowEncoder, own: &[u8]) -> Result<FileWriter, WriteError> {
+        let (frame, written) = (encoder.frame(own, destination.folder()), Written::default());
+        let compressor = Compression::of(&destination.path).map(Compressor::new);
         let mut file =
-            FileWriter { destination, written, frame, compressor, rows: 0, broken: false, finished: false };
+            FileWriter { destination, written, frame, compressor, rows: 0, broken: false, warnings: None };
         file.attempt(&Threads::new(1), |frame, out| match frame {
             Frame::Text(text) | Frame::Json { text, .. } => out.write_all(text),
-            Frame::Array(array) => out.put(&out.header(*array)?, 0),
-            Frame::Encoded(_) => Ok(()),
+            Frame::Patched(header) => out.put(&out.header(header)?, 0),
+            Frame::Counted(..) | Frame::Encoded(_) => Ok(()),
         })?;
         Ok(file)
     }
@@ -137,6 +129,7 @@ impl FileWriter {
         self.attempt(threads, |frame, out| {
             match frame {
                 Frame::Encoded(encoder) => encoder.write(bytes, ends, out)?,
+                Frame::Counted(_, spool) => spool.push(bytes)?,
                 Frame::Json { .. } if has_first_row => {
                     out.write_rows(&bytes[1..], &ends.iter().map(|end| end - 1).collect::<Vec<_>>())?
                 }
@@ -148,24 +141,27 @@ impl FileWriter {
 
     /// Writes what is left. The file does not have its name yet.
     pub fn finish(&mut self, threads: &Threads) -> Result<(), WriteError> {
+        let (rows, mut warnings) = (self.rows, Vec::new());
         self.attempt(threads, |frame, out| {
             match frame {
-                Frame::Encoded(encoder) => encoder.finish(out)?,
-                Frame::Json { objects, .. } => {
-                    out.write_all(format!("\n]{}\n", "}".repeat(usize::from(*objects))).as_bytes())?
+                Frame::Encoded(encoder) => warnings = encoder.finish(out)?,
+                Frame::Counted(header, spool) => {
+                    out.write_all(&header(rows))?;
+                    spool.replay(|rows| out.write_all(rows))?;
                 }
-                Frame::Text(_) | Frame::Array(_) => {}
+                Frame::Json { objects, .. } => writeln!(out, "\n]{}", "}".repeat(usize::from(*objects)))?,
+                Frame::Text(_) | Frame::Patched(_) => {}
             }
             out.put_members(true)?;
             out.mend_header(frame)
         })?;
-        (self.written.rows, self.finished) = (self.rows, true);
+        (self.written.rows, self.warnings) = (rows, Some(warnings));
         Ok(())
     }
 
     /// Ends the file after its last whole row, and returns the number of rows in it.
     pub fn salvage(&mut self, threads: &Threads) -> u64 {
-        let is_whole = self.finished || (!self.broken && self.finish(threads).is_ok());
+        let is_whole = self.warnings.is_some() || (!self.broken && self.finish(threads).is_ok());
         let is_lost =
             !is_whole && self.destination.folder().is_some() && self.cut_back(self.written).is_err();
         if is_lost { 0 } else { self.written.rows }
@@ -178,10 +174,6 @@ impl FileWriter {
             out.destination.file.set_len(written.bytes)?;
             out.mend_header(frame)
         })
-    }
-
-    pub fn warnings(&self) -> Vec<String> {
-        if let Frame::Encoded(encoder) = &self.frame { encoder.warnings() } else { Vec::new() }
     }
 
     fn attempt(

@@ -6,9 +6,10 @@ use std::path::Path;
 
 named_enum! {
     /// A format of output files.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub enum OutputFormat {
         /// A result a line.
+        #[default]
         Lines = "lines",
         /// Nine lines of nine cells, then an empty line.
         Grid = "grid",
@@ -83,22 +84,15 @@ impl OutputFormat {
 
     /// The format that a file's name asks for, if any. The error says that we do not write that format.
     pub fn of_file(path: &Path) -> Result<Option<OutputFormat>, String> {
-        Ok(Some(match OutputFormat::extension_of(path).as_str() {
-            "csv" => OutputFormat::Csv,
-            "tsv" => OutputFormat::Tsv,
-            "jsonl" | "ndjson" => OutputFormat::Jsonl,
-            "npy" => OutputFormat::Npy,
-            "npz" => OutputFormat::Npz,
-            "parquet" => OutputFormat::Parquet,
-            "pdf" => OutputFormat::Pdf,
-            "sdm" => OutputFormat::Sdm,
-            extension if FOREIGN.split(' ').any(|known| known == extension) => {
-                return Err(format!(
-                    ".{extension} is not written; use .txt, .csv, .tsv, .jsonl, .parquet, .npy, .npz, .sdm or .pdf, and .gz or .zst \
-                     to compress, or name the format"
-                ));
-            }
-            _ => return Ok(None),
-        }))
+        use OutputFormat::{Csv, Jsonl, Npy, Npz, Parquet, Pdf, Sdm, Tsv};
+        let extension = OutputFormat::extension_of(path);
+        if FOREIGN.split(' ').any(|known| known == extension) {
+            return Err(format!(
+                ".{extension} is not written; use .txt, .csv, .tsv, .jsonl, .parquet, .npy, .npz, .sdm or .pdf, and .gz or .zst \
+                 to compress, or name the format"
+            ));
+        }
+        let name = if extension == "ndjson" { "jsonl" } else { &extension };
+        Ok([Csv, Tsv, Jsonl, Npy, Npz, Parquet, Pdf, Sdm].into_iter().find(|format| format.name() == name))
     }
 }

@@ -40,10 +40,8 @@ struct Folder {
 impl Folder {
     fn create(path: &Path) -> Result<Folder, WriteError> {
         let missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
-        let folder = Folder {
-            path: path.into(),
-            made: path.ancestors().take_while(missing).map(PathBuf::from).collect(),
-        };
+        let made = path.ancestors().take_while(missing).map(PathBuf::from).collect();
+        let folder = Folder { path: path.into(), made };
         fs::create_dir_all(path).map_err(|cause| folder.error(cause))?;
         Ok(folder)
     }
@@ -63,20 +61,14 @@ impl Split {
     pub fn create(path: &Path, encoder: &RowEncoder, group: u64) -> Result<Split, WriteError> {
         let kind = encoder.notation().kind();
         if kind == Kind::Pencilmarks {
-            let cause =
-                io::Error::other("hrm holds a digit for each cell, so it has no room for pencilmarks");
-            return Err(WriteError { path: path.into(), cause });
+            let cause = "hrm holds a digit for each cell, so it has no room for pencilmarks";
+            return Err(WriteError { path: path.into(), cause: io::Error::other(cause) });
         }
         let folder = Folder::create(path)?;
         let file = |index: usize| Destination::create(&path.join(FILES[index]));
         let labels = FileWriter::new(file(1)?, encoder, &[])?;
-        Ok(Split {
-            labels,
-            others: [file(2)?, file(3)?, file(4)?, file(5)?],
-            group,
-            size: kind.size(),
-            folder,
-        })
+        let others = [file(2)?, file(3)?, file(4)?, file(5)?];
+        Ok(Split { labels, others, group, size: kind.size(), folder })
     }
 
     pub fn temporary_files(&self) -> impl Iterator<Item = &Path> {

@@ -65,18 +65,12 @@ pub struct Output {
 }
 
 impl Output {
-    /// `own_opening` is for records as they came, and `group` for `hrm`: the rows of a puzzle and its copies.
-    pub fn create(
-        path: &Path,
-        encoder: &RowEncoder,
-        own_opening: &[u8],
-        group: u64,
-    ) -> Result<Output, WriteError> {
-        let split = (encoder.format() == OutputFormat::Hrm)
-            .then(|| Split::create(path, encoder, group))
-            .transpose()?;
-        let path = if split.is_some() { &path.join(hrm::FILES[0]) } else { path };
-        Ok(Output { file: FileWriter::new(Destination::create(path)?, encoder, own_opening)?, split })
+    /// `own` is the opening of records as they came, and `group` for `hrm`: the rows of a puzzle and its copies.
+    pub fn create(path: &Path, encoder: &RowEncoder, own: &[u8], group: u64) -> Result<Output, WriteError> {
+        let is_folder = encoder.format() == OutputFormat::Hrm;
+        let split = is_folder.then(|| Split::create(path, encoder, group)).transpose()?;
+        let path = if is_folder { &path.join(hrm::FILES[0]) } else { path };
+        Ok(Output { file: FileWriter::new(Destination::create(path)?, encoder, own)?, split })
     }
 
     /// A single file that is staged as `NAME.partial.EXT`, so that its rows outlive even a killed process.
@@ -103,7 +97,7 @@ impl Output {
 
     /// What the user should know of a finished output.
     pub fn warnings(&self) -> Vec<String> {
-        self.file.warnings()
+        self.file.warnings.clone().unwrap_or_default()
     }
 
     /// Makes a finished output outlast a power cut once it is committed.
@@ -157,12 +151,7 @@ pub fn labelled(path: &Path, label: &str) -> PathBuf {
 
 /// The first of `corpus.partial.csv`, `corpus.partial-2.csv`... that holds no earlier run's work.
 fn unused_partial_name(path: &Path) -> PathBuf {
-    let mut name = labelled(path, "partial");
-    for number in 2.. {
-        if name.symlink_metadata().is_err() {
-            break;
-        }
-        name = labelled(path, &format!("partial-{number}"));
-    }
-    name
+    let label = |number| if number == 1 { "partial".into() } else { format!("partial-{number}") };
+    let mut names = (1u64..).map(|number| labelled(path, &label(number)));
+    names.find(|name| name.symlink_metadata().is_err()).expect("there is no end of names")
 }

@@ -11,21 +11,3 @@ pub(super) fn header(dtype: &str, shape: &str) -> Vec<u8> {
     header.extend(format!("{fields:width$}\n", width = HEADER - 11).bytes());
     header
 }
-
-/// What each row of an array is.
-#[derive(Clone, Copy)]
-pub(super) enum Array {
-    /// Grids of so many values.
-    Grids(usize),
-    /// The cells of a puzzle in solving order, each with its digit and technique.
-    Orders,
-}
-
-impl Array {
-    pub(super) fn header(self, rows: u64) -> Vec<u8> {
-        match self {
-            Array::Grids(values) => header("|u1", &format!("{rows}, {values}")),
-            Array::Orders => header("|i1", &format!("{rows}, 81, 3")),
-        }
-    }
-}

@@ -6,11 +6,11 @@ mod typed;
 
 use super::columnar::NpzEncoder;
 use super::columns::{Columns, Holds, Value};
-use super::file::Frame;
+use super::file::{Frame, Header};
 use super::join::{Keep, Origin, join};
-use super::npy::Array;
 use super::pdf::Book;
-use super::{OutputFormat, Style, drawing, escape, spool};
+use super::spool::Spool;
+use super::{OutputFormat, Style, drawing, escape, npy};
 use crate::read::excerpt;
 use crate::record::{Layout, Records, Schema};
 use crate::stored::StoredColumns;
@@ -90,11 +90,8 @@ impl EncodedRows {
 enum Place {
     /// Among the input's columns.
     Input(usize),
-    /// Among a row's fields.
-    Field(usize, Holds),
-    Given,
-    Record,
-    Status,
+    /// Among the job's, and at this place among a row's fields if it [is one](Holds::is_field).
+    Job(Holds, usize),
 }
 
 /// How every row of one output is written.
@@ -134,15 +131,10 @@ impl RowEncoder {
         }
         let place = |origin| match origin {
             Origin::Input(at) => Place::Input(at),
-            Origin::Job(at) => match results.headings[at].holds {
-                Holds::Given => Place::Given,
-                Holds::Record => Place::Record,
-                Holds::Status => Place::Status,
-                holds => Place::Field(
-                    results.headings[..at].iter().filter(|it| it.holds.is_field()).count(),
-                    holds,
-                ),
-            },
+            Origin::Job(at) => {
+                let fields_before = results.headings[..at].iter().filter(|it| it.holds.is_field());
+                Place::Job(results.headings[at].holds, fields_before.count())
+            }
         };
         let stored = input.stored.clone().filter(|_| style.format == OutputFormat::Parquet);
         let as_stored = stored.as_ref().map(|stored| typed::as_stored(stored, input));
@@ -155,7 +147,7 @@ impl RowEncoder {
         let is_replaced = |&at: &usize| keeps_all && joined.iter().all(|it| it.1 != Origin::Input(at));
         let replaced = (0..input.columns.len()).find(is_replaced);
         let columns: Vec<_> = joined.into_iter().map(|(name, origin)| (name, place(origin))).collect();
-        if style.format.is_table() && columns.iter().any(|it| matches!(it.1, Place::Field(_, Holds::Order))) {
+        if style.format.is_table() && columns.iter().any(|it| matches!(it.1, Place::Job(Holds::Order, _))) {
             return Err("a solving order is an array: write it with -f npy".into());
         }
         let field = |holds| results.fields().position(|heading| heading.holds == holds);
@@ -164,11 +156,7 @@ impl RowEncoder {
             copies: None,
             notation: input.notation,
             stored,
-            keys: columns
-                .iter()
-                .filter(|_| style.format == OutputFormat::Jsonl)
-                .map(|it| text::key(&it.0))
-                .collect(),
+            keys: columns.iter().map(|(name, _)| text::key(name)).collect(),
             columns,
             replaced,
             line: results.line,
@@ -227,18 +215,19 @@ impl RowEncoder {
     /// file of our own, which can be written over.
     pub(super) fn frame(&self, own: &[u8], folder: Option<&Path>) -> Frame {
         let counted = |text: Vec<u8>| {
-            spool::counted(folder, move |rows| [&text, format!("{rows}\n").as_bytes()].concat())
+            let header = move |rows| [&text, format!("{rows}\n").as_bytes()].concat();
+            Frame::Counted(Box::new(header), Spool::new(folder))
         };
-        let array = if self.order.is_some() { Array::Orders } else { Array::Grids(self.array_width()) };
+        let grids = ("|u1", self.array_width().to_string());
+        let (dtype, row) = if self.order.is_some() { ("|i1", "81, 3".into()) } else { grids };
+        let array: Header = Box::new(move |rows| npy::header(dtype, &format!("{rows}, {row}")));
         match (self.copies, self.style.format) {
             (Some(Layout::Counted), _) => counted(own.to_vec()),
             (Some(Layout::Json { objects }), _) => Frame::Json { text: own.to_vec(), objects },
             (Some(_), _) => Frame::Text(own.to_vec()),
             (_, OutputFormat::Csv | OutputFormat::Tsv) => Frame::Text(self.header()),
-            (_, OutputFormat::Npy | OutputFormat::Hrm) if folder.is_some() => Frame::Array(array),
-            (_, OutputFormat::Npy | OutputFormat::Hrm) => {
-                spool::counted(folder, move |rows| array.header(rows))
-            }
+            (_, OutputFormat::Npy | OutputFormat::Hrm) if folder.is_some() => Frame::Patched(array),
+            (_, OutputFormat::Npy | OutputFormat::Hrm) => Frame::Counted(array, Spool::new(folder)),
             (_, OutputFormat::Npz) => Frame::Encoded(Box::new(NpzEncoder::new(self.table(), folder))),
             #[cfg(feature = "parquet")]
             (_, OutputFormat::Parquet) => {
@@ -252,9 +241,8 @@ impl RowEncoder {
 
     /// The solution of pencilmarks is shorter than they are.
     fn array_width(&self) -> usize {
-        if self.line == Holds::Solution { self.notation.of_solutions() } else { self.notation }
-            .kind()
-            .values()
+        let kind = self.notation.kind();
+        if self.line == Holds::Solution { kind.of_solutions().values() } else { kind.values() }
     }
 
     /// Whether a row that succeeded is its line and nothing else.
@@ -342,10 +330,10 @@ impl RowEncoder {
     #[inline(always)]
     fn value<'a>(&self, row: &ResultRow<'a>, place: Place) -> Value<'a> {
         match place {
-            Place::Field(at, _) => row.fields[at],
-            Place::Given => row.given(),
-            Place::Record => Value::count(row.record),
-            Place::Status => Value::Word(row.status.word()),
+            Place::Job(Holds::Given, _) => row.given(),
+            Place::Job(Holds::Record, _) => Value::count(row.record),
+            Place::Job(Holds::Status, _) => Value::Word(row.status.word()),
+            Place::Job(_, at) => row.fields[at],
             Place::Input(_) => Value::Missing,
         }
     }
@@ -395,10 +383,7 @@ impl RowEncoder {
     fn drawing(&self, out: &mut Vec<u8>, line: Value<'_>) {
         let (blank, boxed) = (self.style.blank, self.style.format == OutputFormat::Boxed);
         match line {
-            Value::Grid(grid) => {
-                let symbols = grid.cells().map(|digit| if digit == 0 { blank } else { b'0' + digit });
-                if boxed { drawing::boxed(out, &symbols) } else { drawing::plain(out, &symbols) }
-            }
+            Value::Grid(grid) => drawing::draw(out, grid, blank, boxed),
             Value::AnyGrid(grid) => self.notation.draw(grid, blank, boxed, out),
             _ => {
                 self.plain(out, line);

@@ -1,6 +1,5 @@
 //! Holding rows back, where a file must start with what only the last of them tells: their number, or their types.
 
-use super::file::{Encoder, Frame, Out};
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use tempfile::SpooledTempFile;
@@ -34,28 +33,5 @@ impl Spool {
             block.resize(size, 0);
             self.file.read_exact(&mut block).and_then(|()| visit(&block))
         })
-    }
-}
-
-/// The rows after the `header` that their number gives.
-pub(super) fn counted(folder: Option<&Path>, header: impl Fn(u64) -> Vec<u8> + Send + 'static) -> Frame {
-    Frame::Encoded(Box::new(Counted { header, spool: Spool::new(folder), rows: 0 }))
-}
-
-struct Counted<F> {
-    header: F,
-    spool: Spool,
-    rows: u64,
-}
-
-impl<F: Fn(u64) -> Vec<u8> + Send> Encoder for Counted<F> {
-    fn write(&mut self, rows: &[u8], ends: &[usize], _: &mut Out<'_>) -> io::Result<()> {
-        self.rows += ends.len() as u64;
-        self.spool.push(rows)
-    }
-
-    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {
-        out.write_all(&(self.header)(self.rows))?;
-        self.spool.replay(|rows| out.write_all(rows))
     }
 }

@@ -3,7 +3,7 @@
 use super::pdf::MOST_PER_PAGE;
 use super::{Keep, OutputFormat, Paper};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Style {
     pub format: OutputFormat,
     /// The character for a blank cell.
@@ -25,19 +25,7 @@ pub struct Style {
 
 impl Style {
     pub fn of(format: OutputFormat) -> Style {
-        let (keep, columns, drop_failed, drop_passed, excel, verbatim, per_page, paper) = Default::default();
-        Style {
-            format,
-            blank: b'.',
-            keep,
-            columns,
-            drop_failed,
-            drop_passed,
-            excel,
-            verbatim,
-            per_page,
-            paper,
-        }
+        Style { format, blank: b'.', ..Style::default() }
     }
 
     /// # Errors

@@ -6,25 +6,23 @@ mod solve;
 pub(crate) use reduce::Reduce;
 pub(crate) use solve::{Count, Solve};
 
-use crate::device::{Failure, Task};
-use fearless_simd::{Level, Simd};
+use crate::device::Failure;
+use fearless_simd::Simd;
 use lanedoku_core::cancel::Cancelled;
 use std::ops::Range;
 
 /// A list of jobs, with a place for each one's answer.
 pub(crate) trait Work {
-    fn task(&self) -> Task;
-
-    fn len(&self) -> usize;
-
-    /// Appends these jobs in the kernel's form.
-    fn pack(&self, level: Level, jobs: Range<usize>, words: &mut Vec<u32>);
+    /// Appends a job in the kernel's form.
+    fn pack<S: Simd>(&self, simd: S, job: usize, words: &mut Vec<u32>);
 
     /// Checks and stores one result that the kernel finished. Returns whether it answers the job.
     fn accept<S: Simd>(&mut self, simd: S, job: usize, result: &[u32]) -> Result<bool, Failure>;
 
     /// Does these jobs on the planes.
-    fn on_planes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled>;
+    fn on_planes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled> {
+        self.redo(&Vec::from_iter(jobs)).map(drop)
+    }
 
     /// Does these jobs on the planes. Returns whether that changed an answer.
     fn redo(&mut self, jobs: &[usize]) -> Result<bool, Cancelled>;

@@ -1,14 +1,13 @@
 //! Dropping clues, where there is no symmetry to keep. A job is a reduction.
 
 use super::{Work, scatter};
-use crate::device::{Failure, Kernel, Task};
+use crate::device::Failure;
 use crate::packed::{self, Cells};
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 use lanedoku_core::Grid;
 use lanedoku_core::cancel::Cancelled;
 use lanedoku_core::engine::planes::{Planes, Reduction};
 use lanedoku_core::symmetry::Orbit;
-use std::ops::Range;
 
 pub(crate) struct Reduce<'a> {
     pub planes: &'a mut Planes,
@@ -19,18 +18,28 @@ pub(crate) struct Reduce<'a> {
 }
 
 impl Work for Reduce<'_> {
-    fn task(&self) -> Task {
-        Task { kernel: Kernel::Reduce, limit: 1 }
-    }
-
-    fn len(&self) -> usize {
-        self.reductions.len()
-    }
-
-    fn pack(&self, level: Level, jobs: Range<usize>, words: &mut Vec<u32>) {
-        dispatch!(level, simd => for reduction in &self.reductions[jobs] {
-            pack_reduction(simd, reduction, words);
-        });
+    /// Appends a `Job` of `reduce.wgsl`.
+    #[inline(always)]
+    fn pack<S: Simd>(&self, simd: S, job: usize, words: &mut Vec<u32>) {
+        let reduction = &self.reductions[job];
+        let clues = packed::clues(&packed::pack(simd, &reduction.puzzle));
+        let mut order = [0; 84];
+        order[..81].copy_from_slice(&reduction.order);
+        if size(clues) < 81 {
+            let mut length = 0;
+            for &cell in &reduction.order {
+                order[length] = cell;
+                length += usize::from(reduction.puzzle.cells()[usize::from(cell)] != 0);
+            }
+        }
+        // A band's cells start at a multiple of 32.
+        for cell in &mut order {
+            *cell += if *cell < 27 { 0 } else { 5 } + if *cell < 54 { 0 } else { 5 };
+        }
+        (order[81], order[82]) = (size(clues) as u8, reduction.target.unwrap_or(0));
+        words.extend_from_slice(packed::pack(simd, &reduction.solution).as_flattened());
+        words.extend(order.as_chunks().0.iter().map(|&four| u32::from_le_bytes(four)));
+        words.extend_from_slice(&clues);
     }
 
     #[inline(always)]
@@ -50,41 +59,11 @@ impl Work for Reduce<'_> {
         Ok(true)
     }
 
-    fn on_planes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled> {
-        let reduced =
-            self.planes.reduce_each(self.orbits, &mut self.reductions[jobs.clone()].iter().copied())?;
-        self.reduced[jobs].copy_from_slice(&reduced);
-        Ok(())
-    }
-
     fn redo(&mut self, jobs: &[usize]) -> Result<bool, Cancelled> {
         let reduced =
             self.planes.reduce_each(self.orbits, &mut jobs.iter().map(|&job| self.reductions[job]))?;
         Ok(scatter(reduced, jobs, self.reduced))
     }
-}
-
-/// Appends a `Job` of `reduce.wgsl`.
-#[inline(always)]
-fn pack_reduction<S: Simd>(simd: S, reduction: &Reduction, words: &mut Vec<u32>) {
-    let clues = packed::clues(&packed::pack(simd, &reduction.puzzle));
-    let mut order = [0; 84];
-    order[..81].copy_from_slice(&reduction.order);
-    if size(clues) < 81 {
-        let mut length = 0;
-        for &cell in &reduction.order {
-            order[length] = cell;
-            length += usize::from(reduction.puzzle.cells()[usize::from(cell)] != 0);
-        }
-    }
-    // A band's cells start at a multiple of 32.
-    for cell in &mut order {
-        *cell += if *cell < 27 { 0 } else { 5 } + if *cell < 54 { 0 } else { 5 };
-    }
-    (order[81], order[82]) = (size(clues) as u8, reduction.target.unwrap_or(0));
-    words.extend_from_slice(packed::pack(simd, &reduction.solution).as_flattened());
-    words.extend(order.as_chunks().0.iter().map(|&four| u32::from_le_bytes(four)));
-    words.extend_from_slice(&clues);
 }
 
 #[inline(always)]

@@ -1,9 +1,9 @@
 //! Solving and counting. A job is a puzzle.
 
 use super::{Work, gather, scatter};
-use crate::device::{Failure, Kernel, Task};
+use crate::device::Failure;
 use crate::packed::{self, Packed};
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 use lanedoku_core::cancel::Cancelled;
 use lanedoku_core::engine::planes::CountOnCpu;
 use lanedoku_core::engine::{Goal, Solver, why_no_solution};
@@ -19,18 +19,9 @@ pub(crate) struct Solve<'a> {
 }
 
 impl Work for Solve<'_> {
-    /// Looks for two solutions even for [`Goal::First`]. Of several, the kernel's first is not the planes' first,
-    /// so such a puzzle must be handed back.
-    fn task(&self) -> Task {
-        Task { kernel: Kernel::Solve, limit: 2 }
-    }
-
-    fn len(&self) -> usize {
-        self.puzzles.len()
-    }
-
-    fn pack(&self, level: Level, jobs: Range<usize>, words: &mut Vec<u32>) {
-        pack_puzzles(level, &self.puzzles[jobs], words);
+    #[inline(always)]
+    fn pack<S: Simd>(&self, simd: S, job: usize, words: &mut Vec<u32>) {
+        words.extend_from_slice(packed::pack(simd, &self.puzzles[job]).as_flattened());
     }
 
     #[inline(always)]
@@ -72,16 +63,9 @@ pub(crate) struct Count<'a, 'b> {
 }
 
 impl Work for Count<'_, '_> {
-    fn task(&self) -> Task {
-        Task { kernel: Kernel::Solve, limit: self.limit }
-    }
-
-    fn len(&self) -> usize {
-        self.puzzles.len()
-    }
-
-    fn pack(&self, level: Level, jobs: Range<usize>, words: &mut Vec<u32>) {
-        pack_puzzles(level, &self.puzzles[jobs], words);
+    #[inline(always)]
+    fn pack<S: Simd>(&self, simd: S, job: usize, words: &mut Vec<u32>) {
+        words.extend_from_slice(packed::pack(simd, &self.puzzles[job]).as_flattened());
     }
 
     #[inline(always)]
@@ -91,20 +75,9 @@ impl Work for Count<'_, '_> {
         Ok(true)
     }
 
-    fn on_planes(&mut self, jobs: Range<usize>) -> Result<(), Cancelled> {
-        self.counts[jobs.clone()].copy_from_slice(&(self.on_cpu)(&self.puzzles[jobs])?);
-        Ok(())
-    }
-
     fn redo(&mut self, jobs: &[usize]) -> Result<bool, Cancelled> {
         Ok(scatter((self.on_cpu)(&gather(self.puzzles, jobs))?, jobs, self.counts))
     }
-}
-
-fn pack_puzzles(level: Level, puzzles: &[Grid], words: &mut Vec<u32>) {
-    dispatch!(level, simd => for puzzle in puzzles {
-        words.extend_from_slice(packed::pack(simd, puzzle).as_flattened());
-    });
 }
 
 /// The number of solutions in a `Result` of `solve.wgsl`, and the first, which is right if there is any.

@@ -1,6 +1,6 @@
 //! One value on its way into a typed column.
 
-use crate::stored::{put_sized, take, take_sized};
+use crate::stored::{take, take_sized};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug)]
@@ -31,21 +31,22 @@ impl<'a> Datum<'a> {
     /// Appends the value to a row: a byte that tells its type, and then its own bytes.
     #[inline(always)]
     pub(in crate::write) fn put(self, row: &mut Vec<u8>) {
-        row.push(self.column_type().map_or(NULL, |column_type| column_type as u8));
-        match self {
-            Datum::Null => {}
-            Datum::Flag(flag) => row.push(flag.into()),
-            Datum::Integer(number) => row.extend_from_slice(&number.to_le_bytes()),
-            Datum::Float(number) => row.extend_from_slice(&number.to_le_bytes()),
-            Datum::Grid(digits) => row.extend_from_slice(digits),
-            Datum::Text(text) => put_sized(row, text),
-        }
+        let (tag, bytes): (u8, &[u8]) = match self {
+            Datum::Null => (b'0', &[]),
+            Datum::Flag(flag) => (b'b', &[flag.into()]),
+            Datum::Integer(number) => (b'i', &number.to_le_bytes()),
+            Datum::Float(number) => (b'f', &number.to_le_bytes()),
+            Datum::Grid(digits) => (b'g', digits),
+            Datum::Text(text) => return Datum::put_text(row, |row| row.extend_from_slice(text)),
+        };
+        row.push(tag);
+        row.extend_from_slice(bytes);
     }
 
     /// Appends the text that `write` appends, which saves a copy.
     #[inline(always)]
     pub(in crate::write) fn put_text(row: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
-        row.extend_from_slice(&[ColumnType::Text as u8, 0, 0, 0, 0]);
+        row.extend_from_slice(&[b't', 0, 0, 0, 0]);
         let start = row.len();
         write(row);
         let len = (row.len() - start) as u32;
@@ -56,13 +57,13 @@ impl<'a> Datum<'a> {
     #[inline(always)]
     pub(super) fn take(row: &mut &'a [u8]) -> Datum<'a> {
         let eight = |row: &mut &[u8]| take(row, 8).try_into().unwrap_or_default();
-        match take(row, 1).first().and_then(|&tag| ColumnType::ALL.get(usize::from(tag))) {
-            None => Datum::Null,
-            Some(ColumnType::Flag) => Datum::Flag(take(row, 1) == [1]),
-            Some(ColumnType::Integer | ColumnType::Long) => Datum::Integer(i64::from_le_bytes(eight(row))),
-            Some(ColumnType::Float) => Datum::Float(f64::from_le_bytes(eight(row))),
-            Some(ColumnType::Grid) => Datum::Grid(take(row, 81)),
-            Some(ColumnType::Text) => Datum::Text(take_sized(row)),
+        match take(row, 1) {
+            b"b" => Datum::Flag(take(row, 1) == [1]),
+            b"i" => Datum::Integer(i64::from_le_bytes(eight(row))),
+            b"f" => Datum::Float(f64::from_le_bytes(eight(row))),
+            b"g" => Datum::Grid(take(row, 81)),
+            b"t" => Datum::Text(take_sized(row)),
+            _ => Datum::Null,
         }
     }
 
@@ -107,8 +108,6 @@ fn is_exact(literal: &str, number: f64) -> bool {
         || digits(&format!("{number:e}")) == given()
 }
 
-const NULL: u8 = u8::MAX;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::write) enum ColumnType {
     Flag,
@@ -121,16 +120,6 @@ pub(in crate::write) enum ColumnType {
 }
 
 impl ColumnType {
-    /// In order of declaration.
-    const ALL: [ColumnType; 6] = [
-        ColumnType::Flag,
-        ColumnType::Integer,
-        ColumnType::Long,
-        ColumnType::Float,
-        ColumnType::Grid,
-        ColumnType::Text,
-    ];
-
     /// Makes a column's type so far one that holds a value of another type too.
     pub fn widen(column: &mut Option<ColumnType>, value: Option<ColumnType>) {
         use ColumnType::{Float, Integer, Long, Text};

@@ -44,7 +44,7 @@ impl NpzEncoder {
         let column_type = self.table.columns[column].1.column_type(column_type);
         let length = format!("{},", self.rows);
         let mut items = match column_type {
-            ColumnType::Grid => npy::Array::Grids(81).header(self.rows),
+            ColumnType::Grid => npy::header("|u1", &format!("{length} 81")),
             ColumnType::Flag => npy::header("|b1", &length),
             ColumnType::Integer | ColumnType::Long => npy::header("<i8", &length),
             ColumnType::Float => npy::header("<f8", &length),
@@ -71,11 +71,9 @@ impl NpzEncoder {
 
 /// A kept field that is 81 cells, in a run or in a list, becomes a grid like the columns beside it.
 fn as_grid(text: &[u8]) -> Option<Grid> {
-    let is_list = matches!(text, [b'[', b'[' | b'0'..=b'9', ..]);
-    if is_list {
-        plain_grid(text)
-    } else {
-        str::from_utf8(text).ok().filter(|text| text.len() == 81)?.parse().ok()
+    match text {
+        [b'[', b'[' | b'0'..=b'9', ..] => plain_grid(text),
+        _ => str::from_utf8(text).ok().filter(|text| text.len() == 81)?.parse().ok(),
     }
 }
 
@@ -129,7 +127,7 @@ impl Encoder for NpzEncoder {
         self.spool.push(rows)
     }
 
-    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {
+    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<Vec<String>> {
         // Among a job's results, the status tells a missing value from a real one. A kept column has no such help.
         for ((name, content), seen) in self.table.columns.iter().zip(&self.seen) {
             let has_no_null = !matches!(seen.column_type, Some(ColumnType::Float | ColumnType::Grid));
@@ -148,6 +146,7 @@ impl Encoder for NpzEncoder {
             archive.start_file(format!("{}.npy", self.table.columns[column].0), options)?;
             self.write_array(column, &mut archive)?;
         }
-        archive.finish().map(drop).map_err(io::Error::from)
+        archive.finish()?;
+        Ok(Vec::new())
     }
 }

@@ -31,27 +31,21 @@ impl PageBuilder {
     /// Adds a row to a column that is optional and not nested. Its type is one that holds the value.
     #[inline(always)]
     pub fn push(&mut self, datum: Datum<'_>, column_type: ColumnType) {
-        self.definitions.push(datum.column_type().is_some().into());
+        self.definitions.push(u8::from(!matches!(datum, Datum::Null)));
         let values = &mut self.values;
         match (column_type, datum) {
             (_, Datum::Null) => {}
             (ColumnType::Flag, Datum::Flag(flag)) => values.push(flag.into()),
-            (ColumnType::Integer, Datum::Integer(number)) => values.extend_from_slice(&number.to_le_bytes()),
-            (ColumnType::Float, Datum::Integer(number)) => {
-                values.extend_from_slice(&(number as f64).to_le_bytes())
-            }
-            (ColumnType::Float, Datum::Float(number)) => values.extend_from_slice(&number.to_le_bytes()),
+            (ColumnType::Integer, Datum::Integer(number)) => values.extend(number.to_le_bytes()),
+            (ColumnType::Float, Datum::Integer(number)) => values.extend((number as f64).to_le_bytes()),
+            (ColumnType::Float, Datum::Float(number)) => values.extend(number.to_le_bytes()),
             (ColumnType::Grid | ColumnType::Text, _) => put_sized(values, &datum.text()),
             _ => unreachable!("{datum:?} in a column of the type {column_type:?}"),
         }
     }
 
     /// Encodes and compresses the entries. The builder is then empty again.
-    pub fn finish(
-        &mut self,
-        leaf: &ColumnDescriptor,
-        zstd: &mut Compressor<'_>,
-    ) -> io::Result<CompressedPage> {
+    pub fn finish(&mut self, leaf: &ColumnDescriptor, zstd: &mut Compressor) -> io::Result<CompressedPage> {
         let PageBuilder { repetitions, definitions, values } = self;
         // Grids repeat by chance alone, so all the gain is in Huffman-coding their ten symbols. The lowest
         // level all but skips the search for repeats, which saves two thirds of the time and costs no space.

@@ -42,19 +42,14 @@ pub(in crate::write) struct ParquetEncoder {
 impl ParquetEncoder {
     /// Rows that must wait do so in `folder`, if there is one.
     pub fn new(table: Table, folder: Option<&Path>) -> ParquetEncoder {
-        ParquetEncoder {
-            seen: vec![None; table.columns.len()],
-            table,
-            waiting: Spool::new(folder),
-            file: None,
-        }
+        let seen = vec![None; table.columns.len()];
+        ParquetEncoder { table, seen, waiting: Spool::new(folder), file: None }
     }
 
     /// Whether a later value could change the type of a kept column. None can once it is text.
     fn may_change(&self) -> bool {
         let mut columns = self.table.columns.iter().zip(&self.seen);
-        columns
-            .any(|((_, content), &seen)| matches!(content, Content::Kept) && seen != Some(ColumnType::Text))
+        columns.any(|(it, &seen)| matches!(it.1, Content::Kept) && seen != Some(ColumnType::Text))
     }
 
     /// The file, which the first call starts with the rows that are waiting.
@@ -77,14 +72,14 @@ impl Encoder for ParquetEncoder {
         // A row with kept fields holds nothing but a datum for each column.
         let mut rest = rows;
         while !rest.is_empty() {
-            self.seen
-                .iter_mut()
-                .for_each(|seen| ColumnType::widen(seen, Datum::take(&mut rest).column_type()));
+            for seen in &mut self.seen {
+                ColumnType::widen(seen, Datum::take(&mut rest).column_type());
+            }
         }
         self.waiting.push(rows)
     }
 
-    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {
+    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<Vec<String>> {
         let notes =
             Some(Vec::from_iter(self.table.notes.drain(..).map(note_for_copy))).filter(|it| !it.is_empty());
         let file = self.open(out)?;
@@ -95,7 +90,7 @@ impl Encoder for ParquetEncoder {
             FileMetaData::new(1, rows, Some(DEFAULT_CREATED_BY.into()), notes, file.schema.clone(), None);
         ParquetMetaDataWriter::new(&mut file.bytes, &ParquetMetaData::new(about, take(&mut file.groups)))
             .finish()?;
-        file.hand_on(out)
+        file.hand_on(out).map(|()| Vec::new())
     }
 }
 
@@ -127,26 +122,21 @@ impl OpenFile {
     fn new(table: &Table, seen: &[Option<ColumnType>], threads: usize) -> io::Result<OpenFile> {
         let (mut fields, mut types) = (Vec::new(), Vec::new());
         for ((name, content), seen) in table.columns.iter().zip(seen) {
-            let seen = seen.filter(|_| matches!(content, Content::Kept));
-            if let Content::Stored(column) = content {
-                fields.push(match &column.stored_type {
-                    Some(stored) => renamed(&stored.0, name)?,
-                    None => Arc::new(field(name, ColumnType::Text)?),
-                });
-                types.resize(types.len() + column.leaves.len(), None);
-            } else {
-                fields.push(Arc::new(field(name, content.column_type(seen))?));
-                types.push(Some(content.column_type(seen)));
-            }
+            let column_type = content.column_type(seen.filter(|_| matches!(content, Content::Kept)));
+            let stored = if let Content::Stored(column) = content { Some(column) } else { None };
+            fields.push(match stored.and_then(|column| column.stored_type.as_ref()) {
+                Some(stored) => renamed(&stored.0, name)?,
+                None => Arc::new(field(name, column_type)?),
+            });
+            types.extend(stored.map_or(vec![Some(column_type)], |column| vec![None; column.leaves.len()]));
         }
         let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
         let mut bytes = TrackedWrite::new(Vec::new());
         bytes.write_all(crate::PARQUET_MAGIC)?;
+        let run = || Run { pages: vec![PageBuilder::default(); types.len()], ..Run::default() };
         Ok(OpenFile {
             schema: Arc::new(SchemaDescriptor::new(Arc::new(schema))),
-            runs: (0..threads)
-                .map(|_| Run { pages: vec![PageBuilder::default(); types.len()], ..Run::default() })
-                .collect(),
+            runs: std::iter::repeat_with(run).take(threads).collect(),
             filling: 0,
             pages: types.iter().map(|_| Vec::new()).collect(),
             rows: 0,
@@ -275,8 +265,6 @@ fn field(name: &str, column_type: ColumnType) -> Result<Type, ParquetError> {
         ColumnType::Float => (PhysicalType::DOUBLE, None),
         ColumnType::Grid | ColumnType::Text => (PhysicalType::BYTE_ARRAY, Some(LogicalType::String)),
     };
-    Type::primitive_type_builder(name, physical)
-        .with_repetition(Repetition::OPTIONAL)
-        .with_logical_type(logical)
-        .build()
+    let builder = Type::primitive_type_builder(name, physical);
+    builder.with_repetition(Repetition::OPTIONAL).with_logical_type(logical).build()
 }

@@ -107,7 +107,7 @@ impl Encoder for Book {
         Ok(())
     }
 
-    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<()> {
+    fn finish(&mut self, out: &mut Out<'_>) -> io::Result<Vec<String>> {
         for section in 0..2 {
             // A file without any page does not open.
             if !self.sections[section].0.is_empty() || (section, self.rows) == (0, 0) {
@@ -134,18 +134,12 @@ impl Encoder for Book {
         let mut end = format!("xref\n0 {size}\n0000000000 65535 f \n").into_bytes();
         self.offsets.iter().try_for_each(|offset| writeln!(end, "{offset:010} 00000 n "))?;
         writeln!(end, "trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{}\n%%EOF", self.written)?;
-        out.write_all(&end)
-    }
+        out.write_all(&end)?;
 
-    fn warnings(&self) -> Vec<String> {
-        let font =
-            |lacking| format!("the PDF's font lacks {lacking:?}: characters outside Windows-1252 show as ?");
-        let faulty = |number| {
-            format!(
-                "number {number} in the PDF is the first without exactly one solution: `check --unique` lists them all"
-            )
-        };
-        self.sections[0].0.lacking.map(font).into_iter().chain(self.first_faulty.map(faulty)).collect()
+        let font = |it| format!("the PDF's font lacks {it:?}: characters outside Windows-1252 show as ?");
+        let fault = "is the first without exactly one solution: `check --unique` lists them all";
+        let faulty = self.first_faulty.map(|number| format!("number {number} in the PDF {fault}"));
+        Ok(self.sections[0].0.lacking.map(font).into_iter().chain(faulty).collect())
     }
 }
 

@@ -41,22 +41,10 @@ impl Page {
         let (side, top) = (side_with(columns), height - MARGIN);
         let left = (width - columns as f32 * (side + GAP) + GAP) / 2.0;
         let down = room[1] / grids.div_ceil(columns) as f32;
-        let corner = |at: usize| {
-            [
-                left + (at % columns) as f32 * (side + GAP),
-                top - heading - CAPTION - side - (at / columns) as f32 * down,
-            ]
-        };
-        Page {
-            notation,
-            title,
-            corners: (0..grids).map(corner).collect(),
-            side,
-            top,
-            content: Content::new(),
-            filled: 0,
-            lacking: None,
-        }
+        let x = |at: usize| left + (at % columns) as f32 * (side + GAP);
+        let y = |at: usize| top - heading - CAPTION - side - (at / columns) as f32 * down;
+        let corners = (0..grids).map(|at| [x(at), y(at)]).collect();
+        Page { notation, title, corners, side, top, content: Content::new(), filled: 0, lacking: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -119,26 +107,17 @@ impl Page {
 
     /// A character that the fonts lack shows as `?`, and is still there to search for and to copy.
     fn text(&mut self, [x, y]: [f32; 2], font: Name<'_>, size: f32, text: &str) {
-        let byte =
-            |character: char| match encoding_rs::WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])) {
-                (bytes, _, false) => bytes[0],
-                _ => {
-                    self.lacking.get_or_insert(character);
-                    b'?'
-                }
-            };
-        let bytes: Vec<u8> = text.chars().map(byte).collect();
-        self.content
-            .begin_marked_content_with_properties(Name(b"Span"))
-            .properties()
-            .actual_text(TextStr(text));
-        self.content
-            .begin_text()
-            .set_font(font, size)
-            .next_line(x, y)
-            .show(Str(&bytes))
-            .end_text()
-            .end_marked_content();
+        let byte = |it: char| match encoding_rs::WINDOWS_1252.encode(it.encode_utf8(&mut [0; 4])) {
+            (bytes, _, false) => bytes[0],
+            _ => {
+                self.lacking.get_or_insert(it);
+                b'?'
+            }
+        };
+        let (bytes, content) = (Vec::from_iter(text.chars().map(byte)), &mut self.content);
+        content.begin_marked_content_with_properties(Name(b"Span")).properties().actual_text(TextStr(text));
+        content.begin_text().set_font(font, size).next_line(x, y).show(Str(&bytes)).end_text();
+        content.end_marked_content();
     }
 
     /// `point` is the length of a point.
@@ -166,11 +145,8 @@ impl Page {
                 self.symbol(centre, if puzzle.cells()[cell] == 0 { PLAIN } else { BOLD }, 62.0, digit);
             } else if shown.kind() == Kind::Pencilmarks {
                 for mark in (0..9).filter(|mark| shown.candidates(cell) >> mark & 1 != 0) {
-                    let at = [
-                        centre[0] + 29.0 * (f32::from(mark % 3) - 1.0),
-                        centre[1] - 29.0 * (f32::from(mark / 3) - 1.0),
-                    ];
-                    self.symbol(at, PLAIN, 28.0, mark + 1);
+                    let [right, down] = [mark % 3, mark / 3].map(|step| 29.0 * (f32::from(step) - 1.0));
+                    self.symbol([centre[0] + right, centre[1] - down], PLAIN, 28.0, mark + 1);
                 }
             }
         }

@@ -79,9 +79,7 @@ impl RowEncoder {
                     (literal, true) => escape::json_literal(out, literal),
                     (text, false) => escape::json(out, text),
                 },
-                (Place::Field(_, Holds::Json), Value::Text(json)) => {
-                    escape::json_literal(out, json.as_bytes())
-                }
+                (Place::Job(Holds::Json, _), Value::Text(json)) => escape::json_literal(out, json.as_bytes()),
                 (_, Value::Text(text)) => escape::json(out, text.as_bytes()),
                 (_, Value::Float(number)) if !number.is_finite() => {
                     escape::json(out, number.to_string().as_bytes())

@@ -21,14 +21,13 @@ impl RowEncoder {
         let content = |place| match (place, &self.stored) {
             (Place::Input(at), Some(stored)) => Content::Stored(stored.columns[at].clone()),
             (Place::Input(_), None) => Content::Kept,
-            (Place::Status, _) => Content::Result(ColumnType::Text),
-            (Place::Record | Place::Field(_, Holds::Integer), _) => Content::Result(ColumnType::Integer),
-            (Place::Field(_, Holds::Float), _) => Content::Result(ColumnType::Float),
-            (Place::Field(_, Holds::Flag), _) => Content::Result(ColumnType::Flag),
-            (Place::Given | Place::Field(_, Holds::Puzzle | Holds::Solution | Holds::Answer), _) => {
-                Content::Result(ColumnType::Grid)
-            }
-            (Place::Field(..), _) => Content::Result(ColumnType::Text),
+            (Place::Job(holds, _), _) => Content::Result(match holds {
+                Holds::Record | Holds::Integer => ColumnType::Integer,
+                Holds::Float => ColumnType::Float,
+                Holds::Flag => ColumnType::Flag,
+                Holds::Given | Holds::Puzzle | Holds::Solution | Holds::Answer => ColumnType::Grid,
+                _ => ColumnType::Text,
+            }),
         };
         // pandas and Arrow describe the columns in the file's footer. If that did not fit, some readers would fail.
         let is_as_stored = |stored: &StoredColumns| {
@@ -50,10 +49,8 @@ impl RowEncoder {
             return records.fields_of(at).nth(column).unwrap_or_default();
         };
         let mut ahead = records.texts.get(at);
-        let leaf = (0..stored.columns[column].leaves.end)
-            .map(|_| Entries::take(&mut ahead))
-            .fold(Entries::default(), |_, last| last);
-        take_sized(&mut { leaf.values })
+        let leaves = std::iter::repeat_with(|| Entries::take(&mut ahead));
+        take_sized(&mut leaves.take(stored.columns[column].leaves.end).last().unwrap_or_default().values)
     }
 
     pub(super) fn typed(&self, out: &mut Vec<u8>, row: &ResultRow<'_>) {
