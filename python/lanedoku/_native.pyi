@@ -45,6 +45,8 @@ class _Table(TypedDict):
     """The key of each row that was kept, if the job gives keys."""
     cut: list[int]
     """The puzzles whose results a limit has cut short."""
+    marks: NDArray[np.uint16]
+    """Only from `check`. For each answer in turn: whether it is right, its blanks, and the right ones."""
 
 @final
 class Kind:

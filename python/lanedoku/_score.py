@@ -42,23 +42,21 @@ def check(
     given = settings.rows(puzzles, solutions=answers is None, scored=answers is None)
     known = settings.solutions(given, answers, "answers")
     job = Job("check", given, settings, "", known, unique=unique, minimal=minimal)
-    totals = _accuracies(job)
+    marks = job.found["marks"].reshape(-1, 3)
+    totals = _accuracies(marks)
     if group_by is not None:
         values = group_values(puzzles, group_by)
         if known is None or len(values) != len(given):
             raise ValueError("group_by needs an answer and a value for each puzzle")
-        groups = ((value, np.array(rows)) for value, rows in groups_of(values).items())
-        jobs = ((value, Job("check", given[rows], settings, "", known[rows])) for value, rows in groups)
-        totals["groups"] = {value: _accuracies(group) for value, group in jobs}
+        totals["groups"] = {value: _accuracies(marks[rows]) for value, rows in groups_of(values).items()}
     return job.table(**totals)
 
 
-def _accuracies(job: Job) -> dict[str, Any]:
-    totals = job.found["totals"]
-    if not totals.get("answers"):
+def _accuracies(marks: NDArray[np.uint16]) -> dict[str, Any]:
+    if not len(marks):
         return {"answer_accuracy": None, "cell_accuracy": None}
-    cells = totals["right_blanks"] / totals["blanks"] if totals["blanks"] else 1.0
-    return {"answer_accuracy": totals["right_answers"] / totals["answers"], "cell_accuracy": cells}
+    right, blanks, right_blanks = marks.sum(axis=0).tolist()
+    return {"answer_accuracy": right / len(marks), "cell_accuracy": right_blanks / blanks if blanks else 1.0}
 
 
 def score(

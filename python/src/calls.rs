@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use std::time::Duration;
 
-type Found<'py> = PyResult<Bound<'py, PyAny>>;
+pub type Found<'py> = PyResult<Bound<'py, PyAny>>;
 
 /// Runs the call of this name. `_native.pyi` says what each takes and gives.
 #[pyfunction]
@@ -31,10 +31,7 @@ fn of_any_kind<'py, P: FromCells>(name: &str, options: &Options<'py>) -> Found<'
     with_grids::<P>(options, |puzzles, others| match name {
         "dedupe" => dedupe(options, puzzles, others),
         "stats" => stats(options, puzzles, others),
-        _ => {
-            let puzzles = Puzzles::with_answers(puzzles, others).map_err(refused)?;
-            table_out(options.py(), jobs::table(name, options, puzzles)?)
-        }
+        _ => jobs::table(name, options, Puzzles::with_answers(puzzles, others).map_err(refused)?),
     })
 }
 

@@ -1,13 +1,15 @@
 //! The calls that go record by record. Each is a job of the library, and gives a table.
 
+use crate::arrays::table_out;
 use crate::batch::{LONG, run};
+use crate::calls::Found;
 use crate::options::Options;
 use crate::refused;
 use lanedoku::jobs::table::{Malformed, Table};
 use lanedoku::jobs::{self, Job, Puzzle, Puzzles};
 use lanedoku::{Engine, Grid, Neighborhood, Standard, Status};
 use lanedoku_core::engine::Goal;
-use numpy::PyReadonlyArray1;
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use std::collections::BinaryHeap;
@@ -16,8 +18,8 @@ use std::collections::BinaryHeap;
 const SOLUTIONS_PER_PUZZLE: u64 = 1000;
 
 /// Runs the job of this name.
-pub fn table<P: Puzzle>(name: &str, options: &Options<'_>, puzzles: Puzzles<'_, P>) -> PyResult<Table> {
-    let call = Call(options, puzzles);
+pub fn table<'py, P: Puzzle>(name: &str, options: &Options<'py>, puzzles: Puzzles<'_, P>) -> Found<'py> {
+    let (py, call) = (options.py(), Call(options, puzzles));
     let flag = |name| options.flag(name);
     let limit = options.get::<Option<u64>>("limit")?.unwrap_or(0);
     match name {
@@ -32,7 +34,10 @@ pub fn table<P: Puzzle>(name: &str, options: &Options<'_>, puzzles: Puzzles<'_, 
         "enumerate" => call.run(&jobs::enumerate::Enumerate::new(limit), LONG),
         "check" => {
             let standard = Standard::from_flags(flag("unique")?, flag("minimal")?);
-            call.run(&jobs::check::Check { standard, shows_marks: true }, 1)
+            let (table, found) = call.table(&jobs::check::Check { standard, shows_marks: true }, 1)?;
+            let (out, marks) = (table_out(py, table)?, found.iter().flat_map(|checked| &checked.marks));
+            let marks = marks.flat_map(|mark| [mark.correct.into(), mark.blanks, mark.right_blanks]);
+            out.set_item("marks", PyArray1::from_iter(py, marks)).map(|()| out)
         }
         "rate" => {
             let (grades, resistance, rules) =
@@ -45,9 +50,10 @@ pub fn table<P: Puzzle>(name: &str, options: &Options<'_>, puzzles: Puzzles<'_, 
         "split" => {
             let shares: Vec<(String, f64)> = options.get("into")?;
             let job = lanedoku::Split::new(&shares, options.get("seed")?).map_err(refused)?;
-            let (table, mut sizes) = (call.run(&job, 1)?, vec![0; shares.len()]);
+            let (table, mut sizes) = (call.table(&job, 1)?.0, vec![0; shares.len()]);
             table.keys.iter().for_each(|&part| sizes[part as usize] += 1);
-            job.require_all_parts(&sizes).map(|()| table).map_err(refused)
+            job.require_all_parts(&sizes).map_err(refused)?;
+            table_out(py, table)
         }
         "minimize" => call.run(&jobs::minimize::Minimize { seed: options.get("seed")? }, 1),
         "canon" => call.run(&jobs::canon::Canon { automorphisms: flag("automorphisms")? }, 1),
@@ -67,9 +73,13 @@ pub fn table<P: Puzzle>(name: &str, options: &Options<'_>, puzzles: Puzzles<'_, 
 /// The options and the puzzles of a job.
 struct Call<'a, 'py, P>(&'a Options<'py>, Puzzles<'a, P>);
 
-impl<P: Puzzle> Call<'_, '_, P> {
+impl<'py, P: Puzzle> Call<'_, 'py, P> {
+    fn run(&self, job: &impl Job, each: u64) -> Found<'py> {
+        table_out(self.0.py(), self.table(job, each)?.0)
+    }
+
     /// `each` is the cost of one 9x9 puzzle at worst, in puzzles to solve.
-    fn run<J: Job>(&self, job: &J, each: u64) -> PyResult<Table> {
+    fn table<J: Job>(&self, job: &J, each: u64) -> PyResult<(Table, Vec<J::Found>)> {
         let (&Call(options, puzzles), kind) = (self, self.0.notation()?.kind());
         if !J::takes(kind) {
             return Err(refused(format!("puzzles: {}", jobs::refusal(kind))));

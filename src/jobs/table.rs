@@ -140,7 +140,8 @@ pub struct Malformed<'a> {
 }
 
 impl Batch {
-    /// The `wanted` columns of a job's rows, for puzzles of this kind. The Python package is made of this call.
+    /// The `wanted` columns of a job's rows, for puzzles of this kind, and what it found in each chunk.
+    /// The Python package is made of this call.
     #[doc(hidden)]
     pub fn table<P: Puzzle, J: Job>(
         &self,
@@ -149,7 +150,7 @@ impl Batch {
         puzzles: Puzzles<P>,
         malformed: Malformed<'_>,
         wanted: &[String],
-    ) -> Result<Table> {
+    ) -> Result<(Table, Vec<J::Found>)> {
         let columns = job.columns();
         let table =
             |puzzles: usize| Table::new(&columns, wanted, kind, puzzles.saturating_mul(job.rows_each()));
@@ -157,11 +158,14 @@ impl Batch {
             let first = (some.first - puzzles.first) as usize;
             let mut rows =
                 Collector { table: table(some.grids.len())?, first, malformed, answers: J::ANSWERS };
-            job.run(worker, some, &mut rows).map(|_| rows.table)
+            job.run(worker, some, &mut rows).map(|found| (rows.table, found))
         };
-        let mut all = table(puzzles.grids.len())?;
-        self.each_chunk(puzzles, job.chunk_sizes(kind), work, |part| all.append(part))?;
-        Ok(all)
+        let (mut all, mut finds) = (table(puzzles.grids.len())?, Vec::new());
+        self.each_chunk(puzzles, job.chunk_sizes(kind), work, |(part, found)| {
+            finds.push(found);
+            all.append(part)
+        })?;
+        Ok((all, finds))
     }
 }
 

@@ -117,6 +117,7 @@ fn open(
     others.for_each(|(column, _)| *column = Sampled::default());
     let mut plan = Plan::new(source, &sampled, are_whole, options)?;
     plan.choice.puzzle = Some(puzzle);
+    let before = left_out.len();
     for at in (0..arrays.len()).rev() {
         let is_read =
             plan.choice.puzzle == Some(at) || (options.wanted.solutions && plan.choice.solution == Some(at));
@@ -124,7 +125,7 @@ fn open(
         let is_shown =
             !arrays[at].holds_numbers_of_cells() || !plan.surveys[at].grids.is_empty() || rows == 0;
         if arrays[at].rows != rows || !(is_read || is_shown) {
-            left_out.insert(0, names[at].clone());
+            left_out.insert(before, names[at].clone());
             kept.remove(at);
             plan.remove(at);
         }

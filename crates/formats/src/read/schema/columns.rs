@@ -160,7 +160,8 @@ fn other_answers(
         let looks_like = grids * 2 > most && !puzzle.into_iter().chain(read).any(is_copy);
         // A weak model gives few grids or none, or only repeats the puzzle.
         let is_prompt =
-            ["prompt", "input"].iter().any(|word| column.name.to_ascii_lowercase().contains(word));
+            ["prompt", "input"].iter().any(|word| column.name.to_ascii_lowercase().contains(word))
+                || puzzle.is_some_and(|puzzle| columns[puzzle].lies_in(column));
         let may_be = (is_reply_name(&column.name) && column.numbers < column.values().max(1))
             || (puzzle.and(read).is_some() && grids + column.open > 0 && !is_prompt);
         let is_suspect = looks_like
@@ -244,12 +245,7 @@ fn puzzle_columns(columns: &[Survey], answer: Option<usize>) -> Vec<usize> {
     prefer(&mut found, columns, |column| !column.grids.is_empty());
     prefer(&mut found, columns, |column| column.open > 0);
     // With `--extract`, the object `input` holds the puzzles too, but `input.board` is just them.
-    prefer(&mut found, columns, |column| {
-        column
-            .name
-            .rsplit_once('.')
-            .is_some_and(|(object, _)| rivals.iter().any(|&at| columns[at].name == object))
-    });
+    prefer(&mut found, columns, |column| rivals.iter().any(|&other| column.lies_in(&columns[other])));
     if found.len() > 1 {
         // A mask or a long id may have 81 digits too, but a digit then repeats in some row of every grid.
         prefer(&mut found, columns, |column| {

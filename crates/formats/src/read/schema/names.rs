@@ -30,6 +30,11 @@ impl Survey {
         self.name.eq_ignore_ascii_case(name)
     }
 
+    /// Whether this is a value inside the JSON object that `outer` holds, as `input.board` is inside `input`.
+    pub(super) fn lies_in(&self, outer: &Survey) -> bool {
+        self.name.strip_prefix(&outer.name).is_some_and(|rest| rest.starts_with('.'))
+    }
+
     pub(super) fn is_named_for_puzzles(&self) -> bool {
         self.is_named("original")
             || self.name.to_ascii_lowercase().contains("puzzle")
