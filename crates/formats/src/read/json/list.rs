@@ -46,8 +46,12 @@ fn find_below<'a>(value: &'a [u8], options: &ReadOptions, depth: usize) -> Optio
     lists.retain(|(path, list)| {
         // Beside a solution, a list with one puzzle in it is a part of the record, such as the messages of a chat.
         let is_part = has_answer && items(list).filter(|item| is_record(item)).nth(1).is_none();
-        // Beside a puzzle, a list of filled grids holds its solutions, or a model's tries.
-        let is_tries = !options.answers && sample(list).all(is_filled) && items(value).any(has_puzzle);
+        // Beside a puzzle, a list of filled grids holds a model's tries, if its key says so or more records follow.
+        let is_named = is_of_answers(path) || path.iter().any(|key| key.contains("sample"));
+        let is_tries = !options.answers
+            && sample(list).all(is_filled)
+            && items(value).any(has_puzzle)
+            && (is_named || is_followed(value));
         is_asked_for(path, options) || !(is_part || is_tries || (has_grid && is_of_answers(path)))
     });
     let rank = |(path, _): &Found| {
@@ -81,12 +85,17 @@ pub(super) fn names_of_rows<'a>(object: &'a [u8], key: &str, options: &ReadOptio
 
 /// For `--extract`: an array of a lone object, if several of its elements quote puzzles.
 fn of_texts(document: &[u8]) -> Option<Found<'_>> {
-    let is_lone = !value_end(document, 0).is_ok_and(|end| !cells::trim(&document[end..]).is_empty());
+    let is_lone = !is_followed(document);
     let is_list =
         |list: &[u8]| list.starts_with(b"[") && sample(list).filter(|item| quotes_puzzle(item)).count() > 1;
     let (key, list) =
         Members::of(document).find(|(key, list)| is_lone && !key.is_empty() && is_list(list))?;
     Some((vec![name_of(key)], list))
+}
+
+/// Whether there is more after the first value.
+fn is_followed(text: &[u8]) -> bool {
+    value_end(text, 0).is_ok_and(|end| !cells::trim(&text[end..]).is_empty())
 }
 
 /// Whether `--column` gives one of the keys that lead to a list.

@@ -30,7 +30,7 @@ use walk::Walk;
 const MAX_PATH: usize = 8;
 
 pub(super) fn open(source: &mut Source, options: &ReadOptions) -> Result<Opened, ReadError> {
-    let (start, mut notes) = (source.peek(FIRST_HEAD)?, Vec::new());
+    let (start, mut notes, options) = (source.peek(FIRST_HEAD)?, Vec::new(), &mut options.clone());
     if cells::trim(start).starts_with(b"{") && !Structure::of(start, options).is_lines {
         notes = table::as_rows(source, options)?;
     }

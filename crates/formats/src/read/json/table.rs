@@ -21,8 +21,9 @@ use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Seek, Write};
 use tempfile::SpooledTempFile;
 
-/// Puts the rows in the place of such documents, and gives the warnings about the rest of the first.
-pub(super) fn as_rows(source: &mut Source, options: &ReadOptions) -> Result<Vec<String>, ReadError> {
+/// Puts the rows in the place of such documents, and gives the warnings about the rest of the first. If `--column`
+/// gives a key above the table, it has done its work and is taken out of the `options`.
+pub(super) fn as_rows(source: &mut Source, options: &mut ReadOptions) -> Result<Vec<String>, ReadError> {
     let len = source.head(|head| value_end(cells::trim(head), 0) != Err(Flaw::CutOff))?;
     let head = cells::trim(&source.window()[..len]);
     match value_end(head, 0) {
@@ -31,7 +32,7 @@ pub(super) fn as_rows(source: &mut Source, options: &ReadOptions) -> Result<Vec<
         _ => return Ok(Vec::new()),
     }
     source.hold_whole()?;
-    let (mut rest, mut warnings) = (cells::trim(source.window()), None);
+    let (mut rest, mut warnings, mut is_key) = (cells::trim(source.window()), None, false);
     let mut out = BufWriter::new(SpooledTempFile::new(MAX_HEAD));
     let (mut opener, failed) = (b'[', |error| source.spooling_failure(error));
     // `cat` may have joined several documents, and a Markdown fence may end them.
@@ -47,12 +48,15 @@ pub(super) fn as_rows(source: &mut Source, options: &ReadOptions) -> Result<Vec<
         let passed = table.others.iter().try_for_each(|(key, value)| others.pass(&name_of(key), value));
         passed.map_err(|cause| source.needs_option(cause))?;
         warnings.get_or_insert(others.warnings);
+        let above = table.path.len() - usize::from(!table.columns.is_empty());
+        is_key |= list::is_asked_for(&table.path[..above], options);
         table.write(&mut opener, &mut out).map_err(failed)?;
         rest = cells::trim(rest);
     }
     let mut rows = out.write_all(b"]").and_then(|()| Ok(out.into_inner()?)).map_err(failed)?;
     rows.rewind().map_err(failed)?;
     *source = Source::stream(source.name.clone(), rows);
+    options.column.take_if(|_| is_key);
     Ok(warnings.unwrap_or_default())
 }
 

@@ -52,6 +52,8 @@ pub(super) fn is_grid(value: &[u8]) -> bool {
 pub(super) fn has_lone_grid(value: &[u8]) -> bool {
     match value {
         [b'{', ..] => !has_numbers_for_keys(value) && items(value).any(has_lone_grid),
+        // Any long list of small numbers is an attempt at a grid.
+        [b'[', ..] => is_grid(value) && grid_of(value).is_some(),
         _ => is_grid(value) || (value.starts_with(b"\"") && quotes_puzzle(value)),
     }
 }

@@ -137,6 +137,29 @@ fn nothing_beside_the_columns_of_a_document_is_lost() {
 }
 
 #[test]
+fn a_key_chooses_among_tables_of_any_shape() {
+    for table in [
+        r#"{"puzzles":["<p?>"],"solutions":["<s?>"]}"#,
+        r#"{"columns":["puzzle","solution"],"data":[["<p?>","<s?>"]]}"#,
+        r#"{"7":{"puzzle":"<p?>","solution":"<s?>"}}"#,
+    ] {
+        let text = format!(r#"{{"train":{},"test":{}}}"#, table.replace('?', "1"), table.replace('?', "2"));
+        refuses(&text, "--column");
+        check_with(&text, &column("test"), "p2+s2");
+    }
+}
+
+#[test]
+fn a_list_is_not_displaced_by_what_describes_it() {
+    check(r#"{"about":"the solutions of <p1>","grids":["<s1>","<s2>"]}"#, "s1 s2");
+    let [puzzles, ratings] = ["\"<p1>\"", "2"].map(|item| [item; 120].join(","));
+    assert_eq!(
+        read(&format!(r#"{{"puzzles":[{puzzles}],"more":{{"ratings":[{ratings}]}}}}"#)).notes.len(),
+        1
+    );
+}
+
+#[test]
 fn the_columns_that_pandas_writes_are_a_table() {
     check(r#"{"puzzle":{"0":"<p1>","7":"<p2>"},"solution":{"0":"<s1>","7":"<s2>"}}"#, "p1+s1 p2+s2");
     refuses(r#"{"puzzle":{"0":"<p1>","7":"<p2>"},"solution":{"8":"<s2>","0":"<s1>"}}"#, "--column");
