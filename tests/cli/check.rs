@@ -114,7 +114,7 @@ fn the_rows_that_are_left_start_with_their_puzzles() {
 
 #[test]
 fn answers_that_are_all_wrong_never_pass_for_no_answers() {
-    for name in ["reply", "generated_text", "model_output"] {
+    for name in ["reply", "generated_text", "model_output", "result"] {
         for table in
             [format!("puzzle,{name}\n<e>,Sorry\n"), format!("puzzle,solution,{name}\n<e>,<E>,Sorry\n")]
         {
@@ -124,6 +124,12 @@ fn answers_that_are_all_wrong_never_pass_for_no_answers() {
     pipe("puzzle,reply\n<e>,<answer><E></answer> solves <e>\n", "check --extract")
         .exits(0)
         .says("1 of 1 answer");
+    let commented = "# by savetxt\n# puzzle,solution,reply\n<e>,<E>,Sorry\n";
+    pipe(commented, "check").exits(2).says("3 'reply'");
+    pipe(commented, "convert -f csv").exits(0).prints("puzzle,solution,reply\n<e>,<E>,Sorry\n");
+    pipe("# Sudoku, the hard ones, by us\n<e>,<E>\n", "convert -f csv")
+        .exits(0)
+        .prints("puzzle,solution\n<e>,<E>\n");
     pipe("puzzle,needs_guess\n<e>,True\n", "check").exits(0);
     pipe("puzzle,generation\n<e>,g0\n", "check --column puzzle").exits(0).says("warning: not reading");
     pipe("puzzle,time\n1.....2..3.....4,1704457800123456\n", "check").exits(0).says("no answers");

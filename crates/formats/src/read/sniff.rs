@@ -103,6 +103,9 @@ fn pass_preamble(
         && cells::is_comment(&source.window()[..len])
         && !dialect::names_a_hash_column(&source.window()[..len])
     {
+        if options.header.is_none() && dialect::opens_with_commented_names(source.peek(FIRST_HEAD)?) {
+            break;
+        }
         let line = &source.window()[..len];
         let may_hold_grid = line.iter().filter(|&&byte| cells::is_mark(cells::NUMBERS, byte)).count() >= 16;
         if may_hold_grid && options.extract && cells::is_any_attempt(line) {
@@ -250,6 +253,7 @@ impl Evidence {
 
 /// A [head](Source::head) without the line that it cuts short, unless that is its first or already over the limit.
 fn whole_lines(head: &[u8]) -> &[u8] {
+    // A head that stops short of the end of its file has `FIRST_HEAD` bytes, times a power of four.
     let is_cut = head.len() >= FIRST_HEAD && head.len().is_power_of_two();
     memrchr(b'\n', head)
         .filter(|last| is_cut && head.len() - last <= MAX_LINE + 1)

@@ -1,6 +1,6 @@
 //! Tells the titles, the row of names and the count line from the first record.
 
-use crate::read::dialect::{Dialect, holds_grid};
+use crate::read::dialect::{Dialect, holds_grid, opens_with_commented_names};
 use crate::read::schema::names::{
     is_answer_name, is_asked_for, is_known_name, is_puzzle_name, is_reply_name,
 };
@@ -46,7 +46,7 @@ impl<'a> Header<'a> {
         let mut above = Vec::new();
         let mut len = 0;
         for row in dialect.rows(head) {
-            if !dialect.is_comment(row) {
+            if !dialect.is_comment(row) || (len == 0 && opens_with_commented_names(head)) {
                 if is_record(notation, row) {
                     break;
                 }
@@ -229,6 +229,7 @@ fn is_row_before(row: &[u8], next: &[u8], dialect: Dialect) -> bool {
 /// The fields of a row as names, without the empty ones at its end.
 fn names_in(row: &[u8], dialect: Dialect) -> Vec<String> {
     let name = |value: &[u8]| String::from_utf8_lossy(cells::trim(value)).into_owned();
+    let row = row.strip_prefix(b"# ").unwrap_or(row);
     let mut names: Vec<_> = dialect.values(row).map(|value| name(&value)).collect();
     while names.pop_if(|name| name.is_empty()).is_some() {}
     names
