@@ -2,7 +2,7 @@
 //!
 //! This file has the settings, and what the calls share. Each call is in the file of its operation, in `jobs/`.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_headroom};
 use crate::jobs::{Puzzle, Puzzles, Setup, Worker};
 use crate::{AnyGrid, Engine, Gpu, Grid, SimdLevel, pipeline};
 use lanedoku_core::engine::ChunkSizes;
@@ -176,7 +176,7 @@ impl<P> Batch<P> {
             (C::default(), |worker: &mut Worker, some: Puzzles<Q>| work(worker, some.grids));
         self.each_chunk(Puzzles::new(puzzles), sizes, work, |part| {
             all.extend(part);
-            Ok(())
+            Ok(check_headroom()?)
         })?;
         Ok(all)
     }

@@ -33,13 +33,13 @@ pub(super) fn per_second(rate: f64) -> String {
     }
 }
 
-/// `1.25 s`, `1.7 ms`, `22.49 µs`, `129.4 ns`.
+/// `1.25 s`, `218 ms`, `22.5 µs`, `129 ns`.
 pub(super) fn duration(seconds: f64) -> String {
-    match seconds {
-        ..1e-6 => format!("{:.1} ns", seconds * 1e9),
-        ..1e-3 => format!("{:.2} µs", seconds * 1e6),
-        ..1.0 => format!("{:.1} ms", seconds * 1e3),
-        _ => format!("{seconds:.2} s"),
+    let units = [(1.0, "s"), (1e3, "ms"), (1e6, "µs")].map(|(scale, unit)| (seconds * scale, unit));
+    match units.into_iter().find(|(time, _)| *time >= 0.9995).unwrap_or((seconds * 1e9, "ns")) {
+        (time @ 99.95.., unit) => format!("{time:.0} {unit}"),
+        (time @ 9.995.., unit) => format!("{time:.1} {unit}"),
+        (time, unit) => format!("{time:.2} {unit}"),
     }
 }
 

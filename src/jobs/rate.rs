@@ -5,7 +5,7 @@ use super::{ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Ran, Result, Rows,
 use crate::{Batch, FullRating, Grade, Kind, Rating, RatingRange, Size, Status};
 use lanedoku_core::rating::{self, MAX_CANDIDATES};
 use lanedoku_core::steps::{RatingFilter, StepRules, Technique, Tenths};
-use std::cmp::Reverse;
+use lanedoku_core::top::Top;
 use std::fmt::{self, Display};
 
 /// The columns that a full rating adds.
@@ -191,10 +191,11 @@ impl<P: Puzzle> Batch<P> {
 
     /// The indices and full ratings of the `most` hardest puzzles, the hardest first.
     pub fn rate_top(&self, puzzles: &[P], most: usize) -> Result<Vec<(usize, FullRating)>> {
-        let rated = self.rate_full(puzzles)?.into_iter().enumerate();
-        let mut top = Vec::from_iter(rated.filter_map(|(at, rating)| Some((at, rating.ok()?))));
-        top.sort_by_key(|(_, rating)| Reverse(rating.rank()));
-        Ok(top.into_iter().take(most).collect())
+        let (mut top, rated) = (Top::new(most), self.rate_full(puzzles)?.into_iter().enumerate());
+        for (at, rating) in rated.filter_map(|(at, rating)| Some((at, rating.ok()?))) {
+            top.push(rating.rank(), (at, rating));
+        }
+        Ok(top.drain().collect())
     }
 
     fn rating_within(&self, range: RatingRange, techniques: &[Technique]) -> Rate {

@@ -51,6 +51,7 @@ fn completions_know_the_options_of_each_command() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = pipe("", &format!("completions {shell}")).exits(0).out;
         assert!(["automorphisms", "max-attempts", "no-mmap"].iter().all(|option| script.contains(option)));
+        assert!(!script.contains("records-before"));
     }
 }
 
