@@ -28,7 +28,7 @@ def dedupe(
 
     `by` says what makes two puzzles one: `text` is the same cells, `puzzle` equivalent puzzles, and
     `solution` equivalent solutions. `auto` is `puzzle`, and for 9x9 a puzzle has also leaked if one in
-    `against` has an equivalent solution.
+    `against` has an equivalent solution. A puzzle with several solutions goes by the one in its row.
 
     The result's `keep` selects the rest, and a call or `write` that is given it takes just those. A puzzle
     that could not be compared is kept. `status` is `kept`, `duplicate`, `leaked` or a failure. `twin` is the
@@ -36,12 +36,17 @@ def dedupe(
     """
     settings = Settings(**options)
     # The records that are kept are saved with all their columns.
-    given = replace(settings, keep=True).rows(puzzles)
+    given = replace(settings, keep=True).rows(
+        puzzles, solutions=(compares := compares_solutions(by, against))
+    )
     kind, own = given.shape.kind, given.puzzles.filled(UNREADABLE)
-    known = settings.against(against, kind)
+    stored, (known, solutions) = settings.solutions(given, None), settings.against(against, kind, compares)
     # The stand-ins of malformed rows are all alike, so by `text` they would match each other.
     readable = np.flatnonzero(~known.missing)
-    found = settings.call("dedupe", kind, puzzles=own.values, against=known.values[readable], by=by)
+    both = [stored and stored.values, solutions[readable] if compares else None]
+    found = settings.call(
+        "dedupe", kind, puzzles=own.values, against=known.values[readable], solutions=both, by=by
+    )
     twin, words, ok, unclassed = found
     twin[words == "leaked"] = readable[twin[words == "leaked"]]
     if unclassed := unclassed + known.missing.sum():
@@ -51,6 +56,11 @@ def dedupe(
     table = result(given, columns | {"status": Column.whole("status", words)}, ok, settings.keep)
     table._rows, table._kept = replace(given, ok=ok, line="puzzle"), twin < 0
     return table
+
+
+def compares_solutions(by: str, against: object) -> bool:
+    """Whether `dedupe` may need the solutions that are stored beside the puzzles."""
+    return by == "solution" or (by == "auto" and against is not None)
 
 
 def stats(

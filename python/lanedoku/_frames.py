@@ -17,7 +17,7 @@ Heads: TypeAlias = list[tuple[str, list[str | bytes]]]
 
 
 def columns_of(frame: Any) -> dict[str, Any]:
-    """Anything else has none. Nor has a frame with a column for each cell, which is an array."""
+    """The columns of a frame or a result. A frame with a column for each cell is an array, and has none."""
     rows = frame._passed_on() if isinstance(frame, Table) else frame
     if isinstance(rows, Rows):
         return {name: column.plain(rows.shape.kind) for name, column in rows.columns.items()}

@@ -16,7 +16,7 @@ from lanedoku._grids import SAMPLE, Converter, Shape, first_value, side_of
 from lanedoku._options import checked, warn, with_keywords
 from lanedoku._records import read
 from lanedoku._table import Rows, Table
-from lanedoku._values import UNREADABLE, Column, by_name, first_holding
+from lanedoku._values import UNREADABLE, Cells, Column, by_name, first_holding
 
 _PUZZLES = Converter()
 _SOLUTIONS = Converter("solutions", "solution")
@@ -171,21 +171,28 @@ class Settings:
             grids = frame[settings._chosen(heads_of(frame, converter.tokens), answers=True, **uses)[0]]
         return replace(converter, kind=rows.shape.kind.of_solutions()).convert(grids)
 
-    def against(self, given: Any, kind: _native.Kind) -> Column:
-        """The puzzles of `against`, which may be a list of several sets, and files too."""
+    def against(self, given: Any, kind: _native.Kind, solutions: bool = False) -> tuple[Column, Cells]:
+        """The puzzles of `against`, which may be a list of several sets, and files too.
+
+        Also the solutions beside them, which are blank unless they are there and asked for.
+        """
         is_list = isinstance(given, list | tuple) and any(map(_is_a_set, given[:SAMPLE]))
         listed: list[Any] = given if is_list else [[] if given is None else given]
         sets = []
         for each in listed:
             grids = read(each, columns=(), size=self.size) if _is_path(each) else each
-            names = {} if self.column is None else index_columns(grids) | columns_of(grids)
-            settings = Settings(column=self.column if str(self.column) in names else None)
-            rows = settings.rows(grids, Converter("against", kind=kind))
+            named = [self.column, self.answer_column]
+            names = index_columns(grids) | columns_of(grids) if named != [None, None] else {}
+            column, answers = (it if str(it) in names else None for it in named)
+            settings = Settings(column=column, answer_column=answers)
+            rows = settings.rows(grids, Converter("against", kind=kind), solutions=solutions)
             if rows.shape.kind.name != kind.name:
                 raise ValueError(f"against holds {rows.shape.kind.name} puzzles, not {kind.name} ones")
-            sets.append(rows.puzzles.filled(UNREADABLE))
-        cells, malformed = zip(*((it.values, it.missing) for it in sets), strict=True)
-        return Column("puzzle", np.concatenate(cells), np.concatenate(malformed))
+            stored = self.solutions(rows, None) if solutions else None
+            cells = stored.values if stored else np.zeros((len(rows), kind.of_solutions().values), np.uint8)
+            sets.append((rows.puzzles.filled(UNREADABLE).values, rows.puzzles.missing, cells))
+        puzzles, malformed, cells = map(np.concatenate, zip(*sets, strict=True))
+        return Column("puzzle", puzzles, malformed), cells
 
 
 def _is_path(item: Any) -> bool:

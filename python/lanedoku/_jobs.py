@@ -32,7 +32,7 @@ class Job:
         self.found: _native._Table = settings.call(name, given.shape.kind, **options)
         self.status, self.ok = Column.whole("status", self.found["statuses"][0]), self.found["statuses"][1]
         self.columns = _columns(self.found)
-        """Those of the result, but for the status. A call may change them before it asks for the table."""
+        """The result's columns, without `status`. A call may change them before it asks for the table."""
         if name in _LISTS:
             self.columns["source"] = Column.whole("integer", self.found["sources"])
 

@@ -109,7 +109,7 @@ def search(
         raise ValueError("puzzles is empty: leave it out to start from random puzzles")
     if (kind := starts.shape.kind.name) != ORDINARY.name:
         raise ValueError(f"puzzles are {kind} puzzles, and this is for ordinary 9x9 puzzles only")
-    known = settings.against(against, ORDINARY)
+    known, _ = settings.against(against, ORDINARY)
     if known.missing.any():
         warn(f"against: {known.missing.sum()} malformed rows were passed over")
     request = {"puzzles": starts.puzzles.filled(UNREADABLE).values, "against": known.values, "seed": seed}

@@ -53,10 +53,18 @@ def check(
 
 
 def _accuracies(marks: NDArray[np.uint16]) -> dict[str, Any]:
-    if not len(marks):
+    return accuracies(len(marks), *marks.sum(axis=0).tolist())
+
+
+def accuracies(
+    answers: int = 0, right_answers: int = 0, blanks: int = 0, right_blanks: int = 0
+) -> dict[str, Any]:
+    if not answers:
         return {"answer_accuracy": None, "cell_accuracy": None}
-    right, blanks, right_blanks = marks.sum(axis=0).tolist()
-    return {"answer_accuracy": right / len(marks), "cell_accuracy": right_blanks / blanks if blanks else 1.0}
+    return {
+        "answer_accuracy": right_answers / answers,
+        "cell_accuracy": right_blanks / blanks if blanks else 1.0,
+    }
 
 
 def score(

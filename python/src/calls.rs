@@ -91,11 +91,16 @@ fn extract<'py>(options: &Options<'py>) -> Found<'py> {
     (cells_out(py, cells, notation.kind().values()), missing).into_bound_py_any(py)
 }
 
-fn dedupe<'py, P: Puzzle>(options: &Options<'py>, puzzles: &[P], against: Option<&[P]>) -> Found<'py> {
+fn dedupe<'py, P: FromCells>(options: &Options<'py>, puzzles: &[P], against: Option<&[P]>) -> Found<'py> {
     let (py, against) = (options.py(), against.unwrap_or_default());
     let by = options.choice("by", &DedupeBy::ALL, DedupeBy::name)?.unwrap_or_default();
     let size = (puzzles.len() + against.len()) as u64;
-    let found = run(options, size, |batch| batch.of_type::<P>().dedupe(puzzles, against, by))?;
+    let (kind, stored) = (options.notation()?.kind(), options.get::<[Option<GridsIn<'_>>; 2]>("solutions")?);
+    let [own, known] =
+        stored.each_ref().map(|it| it.as_ref().map(|it| grids_in(kind.of_solutions(), it, "solutions")));
+    let (own, known) = (own.transpose()?, known.transpose()?);
+    let (puzzles, against) = ((puzzles, own.as_deref()), (against, known.as_deref()));
+    let found = run(options, size, |batch| batch.of_type::<P>().dedupe_with_solutions(puzzles, against, by))?;
     let each = found.verdicts.iter().map(|verdict| match *verdict {
         Ok(Verdict::Kept) => (-1, "kept"),
         Ok(Verdict::Duplicate(twin)) => (twin.cast_signed(), "duplicate"),

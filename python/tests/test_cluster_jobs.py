@@ -117,17 +117,21 @@ def test_other_sizes(client, out, tmp_path):
     assert joined(out) == command("solve", tmp_path / "in", "-f", "csv")
 
 
-@pytest.mark.parametrize(
-    ("name", "option", "advice"),
-    [
-        ("check", "group_by", "--keep"),
-        ("dedupe", "dropped", "one machine"),
-    ],
-)
-def test_an_option_that_needs_all_records_is_refused_with_advice(out, name, option, advice):
-    with pytest.raises(TypeError, match=f"no option '{option}': .*{advice}"):
-        cluster.run(name, DATA / "easy.csv", out, **{option: 1})
+def test_the_list_of_dropped_records_is_refused_with_advice(out):
+    with pytest.raises(TypeError, match=r"no option 'dropped': .*one machine"):
+        cluster.dedupe(DATA / "easy.csv", out, dropped=1)
     assert not out.exists()
+
+
+def test_accuracies_are_added_up_over_the_parts(client, out, tmp_path):
+    answers = [*SOLUTIONS[:4], PUZZLES[4], SOLUTIONS[0]]
+    rows = pa.table({"puzzle": PUZZLES[:6], "answer": answers, "level": list("abbaab")})
+    pq.write_table(rows, tmp_path / "in.parquet", row_group_size=2)
+    here = lanedoku.check(rows, group_by="level")
+    for reused in (0, 3):
+        run = cluster.run("check", tmp_path / "in.parquet", out, group_by="level", scheduler=client)
+        assert (run.reused, run.answer_accuracy, run.cell_accuracy) == (reused, 4 / 6, here.cell_accuracy)
+        assert run.groups == here.groups
 
 
 def test_the_hardest_of_one_file(client, out, mixed_file):
@@ -182,6 +186,23 @@ def test_a_shared_solution_is_a_leak(client, out, tmp_path):
     assert joined(out) == command("dedupe", tmp_path / "in", "--against", tmp_path / "train", "-f", "csv")
     shutil.rmtree(out)
     assert cluster.dedupe(tmp_path / "in", out, by="puzzle", **there).statuses == {"kept": 6, "duplicate": 2}
+
+
+def test_a_puzzle_with_several_solutions_leaks_by_its_stored_one(client, out, tmp_path):
+    sparse = [it[:27] + "." * 54 for it in SOLUTIONS]
+    (tmp_path / "train").write_text(
+        f"quiz,label,old\n{sparse[0]},{SOLUTIONS[0]},{SOLUTIONS[2]}\n{PUZZLES[1]},,\n"
+    )
+    rows = pa.table({"puzzle": [PUZZLES[0], sparse[1], PUZZLES[2], sparse[3]], "label": SOLUTIONS[:4]})
+    pq.write_table(rows, source := tmp_path / "in.parquet", row_group_size=2)
+    options = {"against": tmp_path / "train", "answer_column": "label"}
+    assert lanedoku.dedupe(rows, **options).status.tolist() == ["leaked", "leaked", "kept", "kept"]
+    for by in ("auto", "solution"):
+        run = cluster.dedupe(source, out / by, by=by, format="csv", scheduler=client, **options)
+        assert run.statuses == {"kept": 2, "leaked": 2}
+        assert joined(out / by) == command(
+            "dedupe", source, "--against", tmp_path / "train", "--by", by, "-fcsv"
+        )
 
 
 def test_shards_that_run_at_once_get_a_card_each(monkeypatch, tmp_path):

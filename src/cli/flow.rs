@@ -1,4 +1,4 @@
-//! The ways through the records of a command's inputs.
+//! Reads a command's records: on all threads for a job, or on this thread.
 
 use super::inputs::{InputFiles, RecordChunk, RecordSource};
 use super::rows::{Pending, RowWriter};
@@ -13,8 +13,8 @@ use lanedoku_formats::write::RowEncoder;
 impl Session {
     /// Runs a job on every record of a source, on all threads, and counts the records in the summary.
     ///
-    /// `deliver` gets the chunks in order, each with what the job has found in it, and must write their rows. Rows that
-    /// a job hands on early come with a default in place of its findings.
+    /// `deliver` gets the chunks in order, each with what the job has found in it, and must write their rows. If a job
+    /// delivers rows before its chunk ends, they come with `Found::default()`.
     pub fn pass<J: Job>(
         &mut self,
         source: &mut dyn RecordSource,

@@ -77,10 +77,12 @@ impl InputArgs {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             path.with_file_name(name.split(|it: char| !it.is_alphabetic()).next().unwrap_or_default())
         };
-        for [_, known, next] in
-            words.windows(3).flat_map(<&[_; 3]>::try_from).filter(|it| it[0] == "--against")
-        {
-            let Some(at) = self.inputs.iter().position(|input| input == next) else { continue };
+        let files = words.windows(2).enumerate().filter_map(|(at, two)| match two[0].to_str()? {
+            "--against" => Some((two[1].as_os_str(), words.get(at + 2)?)),
+            word => Some((word.strip_prefix("--against=")?.as_ref(), &two[1])),
+        });
+        for (known, next) in files {
+            let Some(at) = self.inputs.iter().rposition(|input| input == next) else { continue };
             ensure!(
                 at == 0 && (self.inputs.len() == 1 || stem(next.as_ref()) != stem(known.as_ref())),
                 "{} would be an input, as --against takes one file: repeat --against before each, or name the inputs first",

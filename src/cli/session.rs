@@ -22,12 +22,12 @@ pub(super) struct Session {
     pub setup: Setup,
     pub progress: Arc<Progress>,
     pub summary: Summary,
-    /// Those that take rows, in the order of their creation.
+    /// The files that take rows, in the order of their creation.
     pub outputs: Vec<Output>,
-    /// Files that have their whole text, and wait for their names.
+    /// Finished temporary files, such as the report, which `end` renames.
     pub texts: Vec<Destination>,
     pub rows_reach_terminal: bool,
-    /// The fields that got an apostrophe.
+    /// How many fields got an apostrophe, so that a spreadsheet does not run them.
     pub guarded: u64,
     report: Option<Destination>,
     quiet: bool,

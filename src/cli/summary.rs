@@ -135,7 +135,7 @@ pub(super) fn listed(counts: impl IntoIterator<Item = (impl Display, u64)>) -> S
 #[derive(Default)]
 pub(super) struct Summary {
     pub tally: Tally,
-    /// The records that the command could not use, in files that it has read before its work.
+    /// Unusable records in files such as that of `--against`, which are not in the tally. They make the exit code 1.
     pub passed_over: u64,
     /// The rows written, if they are a selection of the records.
     pub kept: Option<u64>,

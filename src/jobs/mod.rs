@@ -147,6 +147,11 @@ impl<'a, P: Puzzle> Puzzles<'a, P> {
         self.answers.map(|all| &all[at]).filter(|&grid| *grid != grid.no_solution())
     }
 
+    /// The same, if it solves the puzzle. Of a puzzle's several solutions, it is the one that a model would learn.
+    fn right_answer(&self, at: usize) -> Option<&'a P> {
+        self.answer(at).filter(|answer| self.grids[at].judge(answer) == Status::Ok)
+    }
+
     /// A seeded result depends on this number, and so not on where the chunks were cut.
     pub fn number(&self, at: usize) -> u64 {
         self.numbers.get(at).copied().unwrap_or(self.first + at as u64)

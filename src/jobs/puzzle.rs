@@ -21,7 +21,7 @@ pub(super) type Take<'a, P> = &'a mut dyn FnMut(usize, Listed<P>) -> Result<()>;
 type Order<'a> = Option<&'a dyn Fn(usize) -> Random>;
 
 pub trait Puzzle: Copy + Default + PartialEq + From<Grid> + Into<AnyGrid> + Send + Sync + 'static {
-    /// The grids as the type that they have. The side is known at compile time, so matching on it costs nothing.
+    /// `Left` for `Grid`, and `Right` for `AnyGrid`. That is known at compile time, so matching on it costs nothing.
     fn typed(grids: &[Self]) -> Either<&[Grid], &[AnyGrid]>;
 
     /// The grids of a column of records.

@@ -94,8 +94,8 @@ impl Split {
     }
 }
 
-/// Each row has its part as its key. A puzzle with several solutions goes by the one that came with it, which a model
-/// would learn. Any other record without exactly one solution goes to the largest part.
+/// Each row has its part as its key. A puzzle with several solutions goes by the one that came with it. Any other
+/// record without exactly one solution goes to the largest part.
 impl Job for Split {
     type Found = ();
     const ANSWERS: Answers = Answers::Advisory;
@@ -109,8 +109,7 @@ impl Job for Split {
             let puzzle = &puzzles.grids[at];
             let status = out.count(at, part.err().unwrap_or(Status::Ok));
             let part = part.unwrap_or_else(|_| {
-                let stored = puzzles.answer(at).filter(|it| puzzle.judge(it) == Status::Ok);
-                stored.map_or(self.largest, |solution| self.part(worker, puzzle, solution))
+                puzzles.right_answer(at).map_or(self.largest, |solution| self.part(worker, puzzle, solution))
             });
             let line = puzzle.value().only_if(out.is_readable(at));
             out.row(at, status, line, &[Value::Text(&self.names[part])]);

@@ -1,6 +1,6 @@
 //! Describing a corpus. Any thread finds the `Facts` of a record, and one `Counter` adds them up.
 
-use super::dedupe::{Key, Seen, class_of};
+use super::dedupe::{Key, Seen, form_of};
 use super::solve::only_solutions;
 use super::{ChunkSizes, Job, Puzzle, Puzzles, Ran, Result, Rows, Worker};
 use crate::{Batch, FullRating, Grade, Kind, Status};
@@ -82,7 +82,7 @@ pub(crate) struct Facts {
     /// `Ok`, or what is wrong with the solution that came with it, if one did.
     stored: Option<Status>,
     clues: Option<usize>,
-    /// Those of the puzzle and of its only solution.
+    /// The classes of the puzzle and of its only solution.
     classes: [Option<Key>; 2],
     grade: Option<Grade>,
     full: Option<FullRating>,
@@ -105,7 +105,7 @@ impl Describe {
                 status: Some(solution.err().unwrap_or(Status::Unique)),
                 stored: puzzles.answer(at).map(judge),
                 clues: Some(puzzle.clues()),
-                classes: classed.map(|grid| grid.map(|it| class_of(worker, it))),
+                classes: classed.map(|grid| grid.map(|it| Key::of_puzzle(&form_of(worker, it)))),
                 ..Facts::default()
             };
             if let (Left(puzzle), Ok(Left(solution))) = (puzzle.view(), solution.map(P::view)) {

@@ -121,10 +121,26 @@ fn the_shards_after_against_are_never_read_as_inputs() {
     let here = Workspace::with("test.txt", "<e>\n");
     here.put("train-0.txt", "<h>\n");
     here.put("train-1.txt", "<e>\n");
-    for words in ["test.txt --against train-0.txt train-1.txt", "--against train-0.txt train-1.txt test.txt"]
-    {
+    for words in [
+        "test.txt --against train-0.txt train-1.txt",
+        "test.txt --against=train-0.txt train-1.txt",
+        "--against train-0.txt train-1.txt test.txt",
+    ] {
         here.run(&format!("dedupe {words}")).exits(2).says("train-1.txt would be an input");
     }
     here.run("dedupe --against train-0.txt test.txt train-1.txt").exits(0).prints("<e>\n");
     here.run("dedupe test.txt --against train-0.txt --against train-1.txt").exits(0).prints("");
+}
+
+#[test]
+fn a_puzzle_with_several_solutions_goes_by_the_one_beside_it() {
+    let here = Workspace::with("test.csv", "puzzle,solution\n<t>,<T>\n<empty>,<H>\n");
+    here.put("train.csv", "puzzle,solution\n<two>,<H>\n<empty>,<E>\n");
+    here.run("dedupe test.csv --against train.csv --dropped list.csv")
+        .exits(0)
+        .says("0 kept, 0 duplicate, 2 leaked");
+    here.put("train.csv", "puzzle,solution\n<h>,oops\n");
+    here.run("dedupe test.csv --against train.csv").exits(0).prints("puzzle,solution\n<t>,<T>\n");
+    // A solution that does not fit its puzzle tells nothing.
+    pipe("<e>,<E>\n<empty>,<T>\n<two>,<H>\n", "dedupe --by solution").exits(1).prints("<e>,<E>\n<two>,<H>\n");
 }

@@ -69,7 +69,8 @@ impl Accelerator for Offload {
         solutions: &mut [Grid],
         statuses: &mut [Status],
     ) -> Result<(), Cancelled> {
-        // Of several solutions, the kernel's first is not the planes' first, so it must always look for a second.
+        // The kernel always looks for two solutions. A puzzle with several goes back to the CPU, which would find
+        // another of them first.
         let task = Task { kernel: Kernel::Solve, limit: 2 };
         self.run(task, puzzles.len(), &mut Solve { solver, goal, puzzles, solutions, statuses })
     }

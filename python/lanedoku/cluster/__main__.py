@@ -49,7 +49,9 @@ def main() -> int:
         print(f"lanedoku: {error}", file=sys.stderr)
         return COULD_NOT_FINISH
     if options["progress"]:
-        print(_summary(_VERBS.get(command, "finished"), done, time.monotonic() - began), file=sys.stderr)
+        summary = _summary(_VERBS.get(command, "finished"), done, time.monotonic() - began)
+        groups = (f"{value!r}: {_scored(**shares)}" for value, shares in done.groups.items())
+        print(summary, *groups, sep="\n", file=sys.stderr)
     return WITH_FAILURES if done.failed or done.against_failures else 0
 
 
@@ -61,10 +63,18 @@ def _summary(verb: str, run: Run, seconds: float) -> str:
         notes.extend(f"{count:,} {word}" for word, count in run.statuses.items())
     if run.against_failures:
         notes.append(f"no class for {run.against_failures:,} of --against")
+    if run.answer_accuracy is not None and run.cell_accuracy is not None:
+        notes.append(_scored(run.answer_accuracy, run.cell_accuracy))
     if run.seed is not None:
         notes.append(f"seed {run.seed}")
     records = sum(run.statuses.values())
     return f"{verb} {records - run.failed:,} of {records:,} puzzles in {seconds:.1f} s: {', '.join(notes)}"
+
+
+def _scored(answer_accuracy: float, cell_accuracy: float) -> str:
+    # Rounded down, so that 100% means all.
+    answers, cells = (int(round(it * 10_000, 6)) / 100 for it in (answer_accuracy, cell_accuracy))
+    return f"{answers:.2f}% of answers and {cells:.2f}% of blank cells right"
 
 
 def _parser() -> argparse.ArgumentParser:

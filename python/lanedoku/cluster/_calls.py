@@ -10,6 +10,7 @@ from typing import Any
 
 import lanedoku
 from lanedoku import _native
+from lanedoku._corpus import compares_solutions
 from lanedoku._options import index_range
 from lanedoku.cluster import _command
 from lanedoku.cluster._command import NOWHERE, Layout, Shard, flags
@@ -78,10 +79,13 @@ def run(command: str, inputs: Inputs, output: StrPath, **options: Any) -> Run:
         raise ValueError(f"command must be one of {', '.join(JOBS)} or dedupe, not {command!r}")
     setup, options = _sorted_out(command, output, options)
     layout = {name: options.pop(name) for name in _LAYOUT if name in options}
+    if command == "dedupe" and "answer_column" in options:
+        # It may apply to the files of `against` too.
+        layout["answer_column"] = options.pop("answer_column")
     seed, against, answers = options.pop("seed", None), options.pop("against", []), options.pop("answers", [])
     keeps = command in ("convert", "dedupe", "split") or bool(options.get("keep"))
     # A run on no puzzles shows whether the options are sound. Columns need an input to choose from.
-    trial = options | {"columns": None, "answer_column": None, "sample": None}
+    trial = options | {"columns": None, "answer_column": None, "group_by": None, "sample": None}
     _command.run([command, NOWHERE, *flags(**trial)])
 
     # Cut the inputs into shards, and note for the manifest all that decides their rows.
@@ -97,7 +101,8 @@ def run(command: str, inputs: Inputs, output: StrPath, **options: Any) -> Run:
             # Like any input, the file of answers is known by its content and may move.
             recorded |= {"answers": True} if answers else {}
         else:
-            reading = {"solutions": command in _READ_SOLUTIONS, "scored": command == "check"}
+            compares = command == "dedupe" and compares_solutions(options.get("by", "auto"), others or None)
+            reading = {"solutions": compares or command in _READ_SOLUTIONS, "scored": command == "check"}
             chosen, solutions, warned = choose_columns(files, layout | options | reading)
             shards = [shard for file in files for shard in cut(file, [layout | chosen.get(file, {})], size)]
         if command == "dedupe":

@@ -18,6 +18,8 @@ NOWHERE = Path(os.devnull)
 
 Layout: TypeAlias = dict[str, Any]
 """The options that say how to read a file."""
+Score: TypeAlias = dict[str, int]
+"""What `check` has counted of answers and their cells, by the names in its report."""
 Stage: TypeAlias = Callable[[Path], Path]
 """Gives the path of a file on this machine. If it must make one, it does so at the path that it is given."""
 
@@ -30,6 +32,8 @@ class Report:
     warnings: list[str]
     records: int
     """How many it read, of which a sample has only some."""
+    score: Score
+    groups: dict[str, Score]
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,9 @@ class Shard:
     source: Stage | None = None
     """Its input. The indices of puzzles to generate have none."""
     options: dict[str, Any] = field(default_factory=dict)
-    """Those that differ from shard to shard. A file among them is a `Stage`."""
+    """The command's options that differ from shard to shard. A file among them is a `Stage`."""
     kind: _native.Kind | None = None
-    """That of its puzzles, if the start of its file shows it."""
+    """The kind of its puzzles, if the start of its file shows it."""
     leaked: int | None = None
     """For `dedupe`, how many of its records are in `against`, which the command cannot know."""
 
@@ -77,6 +81,10 @@ def _spelled(name: str, value: object) -> object:
     return (".." if name == "clues" else ",").join(map(str, value)) or None
 
 
+def _score(figures: dict[str, Any]) -> Score:
+    return {it: figures[it] for it in ("answers", "right_answers", "blanks", "right_blanks") if it in figures}
+
+
 def run(words: Iterable[str | Path], output: Path = NOWHERE, threads: int = 1) -> Report:
     """Run `lanedoku WORDS -o OUTPUT`. Failed records are no error, but a refusal is a `ValueError`."""
     with scratch_folder() as scratch:
@@ -92,7 +100,8 @@ def run(words: Iterable[str | Path], output: Path = NOWHERE, threads: int = 1) -
         if code in (0, 1) and report.exists():
             summary = json.loads(report.read_bytes())
             records = summary.get("population", summary["records"])
-            return Report(summary["statuses"], summary["warnings"], records)
+            groups = {value: _score(it) for value, it in summary.get("groups", {}).items()}
+            return Report(summary["statuses"], summary["warnings"], records, _score(summary), groups)
     if causes := [line.removeprefix(_PREFIX) for line in said if line.startswith((_PREFIX, "error: "))]:
         raise ValueError(causes[-1])
     raise RuntimeError(f"lanedoku ended with code {code}: {' '.join(said[-3:])}")

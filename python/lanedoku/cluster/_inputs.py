@@ -42,7 +42,7 @@ class InputFile:
     given: Location
     """What the user named: the file, or its folder."""
     root: Path
-    """The same on this machine, where a remote file is only its start."""
+    """`given` as a local path. For a remote input, it holds a copy of each file's start."""
     size: int
     is_parquet: bool
 
@@ -114,8 +114,8 @@ def _names_below(folder: Location, depth: int) -> Iterator[str]:
 def choose_columns(
     files: list[InputFile], options: Layout
 ) -> tuple[dict[InputFile, Layout], str | None, set[str]]:
-    """For each file, the options that name the columns which one machine would read in it. And for `Filling`,
-    its `solutions` and `warned`.
+    """For each file, the options that name the columns which one machine would read in it. Also the name of
+    the solutions' column, and the warnings that were given.
 
     By itself, a part or a row group full of nulls might get others. Raises and warns as one machine would.
     Of remote inputs, only Parquet files and folders of files that go by lines are looked at.

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import lanedoku
-from lanedoku.cluster._command import flags
+from lanedoku.cluster._command import Score, flags
 from lanedoku.cluster._storage import Location
 
 INSIDE = "_manifest.json"
@@ -50,6 +50,8 @@ class Part:
     sha256: str
     edition: int = 1
     """Which rules its rows follow. See `EDITION`."""
+    score: Score = field(default_factory=dict)
+    groups: dict[str, Score] = field(default_factory=dict)
 
 
 @dataclass

@@ -18,7 +18,6 @@ UNCUT = {
 }
 # Why each is refused, and what to do instead.
 REFUSED = {
-    "group_by": "it changes only the summary of one machine. Add --keep, and group the parts' rows",
     "dropped": "a shard does not know where a twin in another lies. Run `lanedoku dedupe` on one machine",
     "report": "the manifest has each part's statuses",
     "sync": "every part is on the disk before it gets its name",

@@ -69,7 +69,8 @@ class Work:
         if shard.leaked is not None:
             statuses["duplicate"] += statuses["leaked"] - shard.leaked
             statuses["leaked"] = shard.leaked
-        part = Part(name, shard.name, rows, dict(sorted((+statuses).items())), *content, EDITION)
+        counts = dict(sorted((+statuses).items()))
+        part = Part(name, shard.name, rows, counts, *content, EDITION, report.score, report.groups)
         return Outcome(part, columns, True, report.warnings)
 
     def recast_part(self, part: Part, schema: pa.Schema) -> Part:

@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
@@ -13,6 +13,7 @@ from dask.system import CPU_COUNT
 from distributed import Client
 
 from lanedoku._options import checked, seed_or_fresh, whole
+from lanedoku._score import accuracies
 from lanedoku.cluster._client import Tasks, connected
 from lanedoku.cluster._columns import WAY_OUT
 from lanedoku.cluster._command import Shard
@@ -46,6 +47,12 @@ class Run:
     """The seed that was given, drawn or found in the manifest."""
     against_failures: int = 0
     """For `dedupe`, the records of `against` that have no class, and so may hide a leak."""
+    answer_accuracy: float | None = None
+    """For `check`, the share of right answers."""
+    cell_accuracy: float | None = None
+    """For `check`, the share of blanks that were filled rightly."""
+    groups: dict[str, dict[str, float]] = field(default_factory=dict)
+    """For `check` with `group_by`, both accuracies for each value."""
 
     @property
     def failed(self) -> int:
@@ -114,7 +121,7 @@ class Setup:
 
 @dataclass
 class Filling:
-    """A folder that is begun."""
+    """An output folder whose manifest is written, and whose parts are being made."""
 
     manifest: Manifest
     tasks: Tasks
@@ -133,10 +140,15 @@ class Filling:
         ensuring = [partial(self.work.ensure_part, it, name, parts.get(name)) for name, it in named.items()]
         with closing(self.tasks.as_they_end("parts", ensuring)) as results:
             reused = self._make_one_table(self._recorded(outcome for _, outcome in results))
-        statuses = dict(sorted(sum((Counter(it.statuses) for it in parts.values()), Counter[str]()).items()))
+        statuses = _total(part.statuses for part in parts.values())
         files = [(folder / name).local or str(folder / name) for name in named]
         rows = sum(part.rows for part in parts.values())
-        return Run(files, rows, statuses, reused, self.manifest.seed, against_failures)
+        scores = defaultdict(list)
+        for value, score in (group for name in named for group in parts[name].groups.items()):
+            scores[value].append(score)
+        totals = accuracies(**_total(part.score for part in parts.values()))
+        totals["groups"] = {value: accuracies(**_total(them)) for value, them in scores.items()}
+        return Run(files, rows, statuses, reused, self.manifest.seed, against_failures, **totals)
 
     def _recorded(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
         """Note each part as it arrives, so that a run cut short keeps its work."""
@@ -170,3 +182,7 @@ class Filling:
             recasting = [partial(self.work.recast_part, part, common.schema) for part in unlike]
             self.manifest.parts |= {part.name: part for part in self.tasks.in_order("columns", recasting)}
         return sum(not outcome.made for outcome in outcomes)
+
+
+def _total(counts: Iterable[dict[str, int]]) -> dict[str, int]:
+    return dict(sorted(sum(map(Counter, counts), Counter[str]()).items()))

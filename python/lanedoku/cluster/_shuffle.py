@@ -16,7 +16,7 @@ import csv
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import TypeAlias
 
@@ -30,9 +30,6 @@ from lanedoku.cluster._inputs import InputFile, cut
 from lanedoku.cluster._parts import Work
 from lanedoku.cluster._run import Filling
 from lanedoku.cluster._storage import Location, scratch_folder, temporary_name
-
-# The commands that turn records into their forms, one after another, for each choice of `by`.
-_FORMS = {"text": [["convert"]], "puzzle": [["canon"]], "solution": [["solve", "--unique"], ["canon"]]}
 
 _BUCKET_BITS = 12
 _BUCKETS = 1 << _BUCKET_BITS
@@ -78,8 +75,11 @@ class Shuffle:
     def cut_against(self, files: list[InputFile], layout: Layout, shard_size: int | None) -> list[Shard]:
         """As on the command line: by the column's name if a file has it, or unaided, or like the input."""
         unaided = {name: layout.get(name) for name in ("tokens", "extract", "symbols")} | self._size
-        is_named = not layout.get("column", "1").isdecimal()
-        layouts = [unaided | {"column": layout.get("column")}] * is_named + [unaided, layout | self._size]
+        named = [
+            (it, layout[it]) for it in ("column", "answer_column") if not layout.get(it, "1").isdecimal()
+        ]
+        layouts = [unaided | dict(some) for count in (2, 1, 0) for some in combinations(named, count)]
+        layouts.append(layout | self._size)
         shards = [shard for file in files for shard in cut(file, layouts, shard_size)]
         for shard in shards:
             if shard.kind and shard.kind.name != self.kind.name:
@@ -123,11 +123,9 @@ class Shuffle:
         work.require_folder()
         file, starts, width = work.folder / temporary_name(), [], self._width
         with scratch_folder() as scratch, file.replacing() as temporary:
-            (first, *later), path = _FORMS[self.by], scratch / "first.npy"
-            records = shard.run([*first, "--drop-failed"], path, work.threads).records
-            for words in later:
-                source, path = path, scratch / "second.npy"
-                run([*words, source, *flags(drop_failed=True, **self._size)], path, work.threads)
+            path = scratch / "forms.npy"
+            words = ["dedupe", *flags(by=self.by, forms=True, drop_failed=True)]
+            records = shard.run(words, path, work.threads).records
             with path.open("rb") as forms, temporary.open("wb") as output:
                 np.lib.format.read_magic(forms)
                 count, found = np.lib.format.read_array_header_1_0(forms)[0]

@@ -2,7 +2,7 @@
 
 use crate::cli::{Common, Ended, InputFiles, Results, Session, counted, one_of, opening, summary::listed};
 use crate::cli::{results::PUZZLE_FORMATS, rows::RowWriter};
-use crate::jobs::dedupe::{Classes, Classify, Keys, Verdicts};
+use crate::jobs::dedupe::{Classes, Classify, Forms, Keys, Verdicts};
 use crate::jobs::{Columns, Holds, Rows, Value};
 use crate::{ColumnRef, DedupeBy, Notation, OutputFormat, Status, Verdict};
 use anyhow::{Error, Result, bail};
@@ -24,6 +24,12 @@ pub(crate) struct Args {
     /// List each dropped record with the file and line of the one that it repeats, as CSV, .tsv or .jsonl
     #[arg(long, value_name = "FILE")]
     dropped: Option<PathBuf>,
+    /// The column of solutions, by which a puzzle with several is compared [default: recognised from the content]
+    #[arg(long, value_name = "NAME|N")]
+    answer_column: Option<ColumnRef>,
+    /// Only write each record's form, where the input is one shard of a cluster's run
+    #[arg(long, hide = true)]
+    forms: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -32,10 +38,15 @@ const RESULTS: Results = Results { command: "dedupe", formats: PUZZLE_FORMATS, l
 
 pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]) -> Result<Ended> {
     common.input.refuse_spill_of_against(words)?;
+    let mut options = common.input.with_solutions(&args.answer_column);
+    options.wanted.solutions =
+        args.by == DedupeBy::Solution || (args.by == DedupeBy::Auto && !against.is_empty());
+    if args.forms {
+        return RESULTS.run_reading(options, common, &Forms(args.by), drop)?.end("compared");
+    }
     let writes = Vec::from_iter(args.dropped.as_deref().into_iter().chain([&*common.output.output]));
     let mut session = Session::new(&common.run, &common.input.paths_with(against)?, &writes)?;
-    let (mut inputs, encoder) =
-        opening::as_they_came(&session, common, &RESULTS, common.input.read_options())?;
+    let (mut inputs, encoder) = opening::as_they_came(&session, common, &RESULTS, options.clone())?;
     let job = Classify::new(args.by, encoder.notation().kind(), !against.is_empty())?;
     session.create(&common.output.output, &encoder, &inputs.schema().opening, 1)?;
     let list =
@@ -44,7 +55,7 @@ pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]
 
     let mut twins = Twins::default();
     for path in against {
-        let mut known = open_against(&session, common, path, &inputs)?;
+        let mut known = open_against(&session, common, path, &inputs, &options)?;
         session.pass(&mut known, &job, &encoder, |_, out, keys| twins.judge(out, &keys, false).map(drop))?;
         // Nothing is compared with a record that has no class, so a leak may be missed.
         session.summary.passed_over += std::mem::take(&mut session.summary.tally).failures;
@@ -91,29 +102,39 @@ pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]
     session.end("compared")
 }
 
-/// Opens a file of `--against`. It is read like the input if it has the column that `--column` names,
-/// or cannot be read unaided.
-fn open_against(session: &Session, common: &Common, path: &Path, inputs: &InputFiles) -> Result<InputFiles> {
+/// Opens a file of `--against`. The columns that are named for the input apply if it has them, and all the input's
+/// `options` if it cannot be read unaided.
+fn open_against(
+    session: &Session,
+    common: &Common,
+    path: &Path,
+    inputs: &InputFiles,
+    options: &ReadOptions,
+) -> Result<InputFiles> {
     let open = |options| {
         let options = ReadOptions { like: Some(inputs.schema()), ..options };
         InputFiles::open(vec![path.to_owned()], options, &session.progress)
     };
-    let unaided = common.input.side_options();
-    let named = common.input.column.as_ref().filter(|column| matches!(column, ColumnRef::Name(_)));
+    let unaided = ReadOptions { wanted: options.wanted, ..common.input.side_options() };
+    let name_of = |column: &Option<ColumnRef>| column.clone().filter(|it| matches!(it, ColumnRef::Name(_)));
+    let (column, answer_column) = (name_of(&options.column), name_of(&options.answer_column));
     // A pipe can be opened only once.
     if !path.is_file() && !path.is_dir() {
         let inputs = open(unaided)?;
         // Comparing another column than the one that is meant would hide every leak.
         let schema = inputs.schema();
-        let place = named.and_then(|name| name.place_among(&schema.columns, schema.columns.len()));
-        if let Some((name, _)) = named.zip(place).filter(|&(_, place)| place != schema.grids.puzzle.start) {
+        let place = column.as_ref().and_then(|name| name.place_among(&schema.columns, schema.columns.len()));
+        if let Some((name, _)) = column.zip(place).filter(|&(_, place)| place != schema.grids.puzzle.start) {
             bail!("{}: --column {name} does not apply to a pipe: save it as a file first", schema.name);
         }
         return Ok(inputs);
     }
-    let by_name =
-        named.and_then(|name| open(ReadOptions { column: Some(name.clone()), ..unaided.clone() }).ok());
-    by_name.map_or_else(|| open(unaided).or_else(|_| open(common.input.read_options())), Ok)
+    let named =
+        [(column.clone(), answer_column.clone()), (column, None), (None, answer_column), (None, None)];
+    let opened = named.into_iter().find_map(|(column, answer_column)| {
+        open(ReadOptions { column, answer_column, ..unaided.clone() }).ok()
+    });
+    opened.map_or_else(|| open(options.clone()), Ok)
 }
 
 /// The classes seen so far. A record's place is its line, counted on through all the files.

@@ -2,8 +2,8 @@
 
 mod seen;
 
-use super::solve::only_solutions;
-use super::{ChunkSizes, Job, Puzzle, Puzzles, Ran, Result, Rows, Worker, kind_of};
+use super::solve::{GridsOf, only_solutions};
+use super::{Answers, ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Ran, Result, Rows, Worker, kind_of};
 use crate::batch::append;
 use crate::{Batch, Error, Kind, Status};
 use lanedoku_core::named_enum;
@@ -65,13 +65,26 @@ impl<P: Puzzle> Batch<P> {
     /// # Errors
     /// [`Error::Impossible`] if the classes do not fit in memory, or cannot be told for this kind of puzzle.
     pub fn dedupe(&self, puzzles: &[P], against: &[P], by: DedupeBy) -> Result<Deduped> {
-        let classify = Classify::new(by, kind_of(puzzles), !against.is_empty())?;
-        let work = |worker: &mut Worker, some: Puzzles<P>| classify.keys(worker, some.grids);
+        self.dedupe_with_solutions((puzzles, None), (against, None), by)
+    }
+
+    /// The same for lists that may each come with solutions. A puzzle that has several goes by the one beside it.
+    ///
+    /// # Errors
+    /// Also [`Error::Lengths`] unless a list with solutions has one for each puzzle.
+    pub fn dedupe_with_solutions(
+        &self,
+        puzzles: (&[P], Option<&[P]>),
+        against: (&[P], Option<&[P]>),
+        by: DedupeBy,
+    ) -> Result<Deduped> {
+        let classify = Classify::new(by, kind_of(puzzles.0), !against.0.is_empty())?;
+        let work = |worker: &mut Worker, some: Puzzles<P>| classify.keys(worker, some);
         let mut classes = Classes::default();
-        let mut judge = |list: &[P], is_input| {
-            let (mut verdicts, mut places) = (Vec::new(), 0..);
+        let mut judge = |(list, solutions), is_input| {
+            let (list, mut verdicts, mut places) = (Puzzles::with_answers(list, solutions)?, Vec::new(), 0..);
             let gather = |keys| append(&mut verdicts, &classes.judge(&keys, is_input, &mut places)?);
-            self.each_chunk(Puzzles::new(list), ChunkSizes::QUICK, work, gather).map(|()| verdicts)
+            self.each_chunk(list, ChunkSizes::QUICK, work, gather).map(|()| verdicts)
         };
         let against_failures = judge(against, false)?.iter().filter(|it| it.is_err()).count() as u64;
         Ok(Deduped { verdicts: judge(puzzles, true)?, against_failures })
@@ -93,7 +106,7 @@ pub(crate) type Verdicts = Vec<Result<Verdict, Status>>;
 pub(crate) struct Keys {
     /// Each puzzle's class, or why it has none.
     classes: Vec<Result<Key, Status>>,
-    /// If they count as well: the same for each puzzle's only solution.
+    /// If they count as well: the same for each puzzle's solution.
     solutions: Vec<Result<Key, Status>>,
 }
 
@@ -109,34 +122,21 @@ impl Classify {
         Ok(Classify { by, with_solutions: by == DedupeBy::Auto && has_against && kind.is_ordinary() })
     }
 
-    fn keys<P: Puzzle>(&self, worker: &mut Worker, puzzles: &[P]) -> Result<Keys> {
-        let mut keys = Keys { classes: Vec::with_capacity(puzzles.len()), solutions: Vec::new() };
-        if self.by == DedupeBy::Solution || self.with_solutions {
-            for solution in only_solutions(worker, puzzles)?.iter() {
-                worker.setup.cancel.check()?;
-                keys.solutions.push(solution.map(|solution| class_of(worker, solution)));
-            }
-        }
-        if self.by == DedupeBy::Solution {
-            return Ok(Keys { classes: keys.solutions, solutions: Vec::new() });
-        }
-        for puzzle in puzzles {
-            worker.setup.cancel.check()?;
-            keys.classes.push(match self.by {
-                DedupeBy::Text => Ok(Key::of_puzzle(puzzle)),
-                _ if puzzle.has_conflict() => Err(Status::Conflict),
-                _ => Ok(class_of(worker, puzzle)),
-            });
-        }
-        Ok(keys)
+    fn keys<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>) -> Result<Keys> {
+        let mut keys = |by| -> Result<Vec<_>> {
+            Ok(Forms(by).of(worker, puzzles)?.iter().map(|form| form.map(Key::of_puzzle)).collect())
+        };
+        let solutions = if self.with_solutions { keys(DedupeBy::Solution)? } else { Vec::new() };
+        Ok(Keys { classes: keys(self.by)?, solutions })
     }
 }
 
 impl Job for Classify {
     type Found = Keys;
+    const ANSWERS: Answers = Answers::Advisory;
 
     fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Ran<Self> {
-        let mut keys = self.keys(worker, puzzles.grids)?;
+        let mut keys = self.keys(worker, puzzles)?;
         for (at, class) in keys.classes.iter_mut().enumerate() {
             if !out.is_readable(at) {
                 *class = Err(Status::Malformed);
@@ -147,14 +147,59 @@ impl Job for Classify {
     }
 }
 
+/// Gives each record its *form*, the grid that all of its class share. A cluster compares these across its shards.
+pub(crate) struct Forms(pub DedupeBy);
+
+impl Forms {
+    fn of<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>) -> Result<GridsOf<P>> {
+        let mut forms = match self.0 {
+            DedupeBy::Solution => only_solutions(worker, puzzles.grids)?,
+            _ => GridsOf { grids: puzzles.grids.to_vec(), statuses: vec![Status::Ok; puzzles.grids.len()] },
+        };
+        let all = forms.grids.iter_mut().zip(&mut forms.statuses).enumerate();
+        for (at, (grid, status)) in all.filter(|_| self.0 != DedupeBy::Text) {
+            worker.setup.cancel.check()?;
+            if *status == Status::Multiple
+                && let Some(stored) = puzzles.right_answer(at)
+            {
+                (*grid, *status) = (*stored, Status::Ok);
+            } else if self.0 != DedupeBy::Solution && grid.has_conflict() {
+                *status = Status::Conflict;
+            }
+            if status.is_success() {
+                *grid = form_of(worker, grid);
+            }
+        }
+        Ok(forms)
+    }
+}
+
+impl Job for Forms {
+    type Found = ();
+    const ANSWERS: Answers = Answers::Advisory;
+
+    fn columns(&self) -> Columns {
+        let holds = if self.0 == DedupeBy::Solution { Holds::Solution } else { Holds::Puzzle };
+        Columns::new(holds, &[("form", holds)])
+    }
+
+    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
+        let mut forms = self.of(worker, puzzles)?;
+        let unreadable = forms.statuses.iter_mut().enumerate().filter(|(at, _)| !out.is_readable(*at));
+        unreadable.for_each(|(_, status)| *status = Status::Malformed);
+        forms.rows(out);
+        Ok(())
+    }
+}
+
 /// The part that runs in order: first on the puzzles to hold the input against, then on the input.
 ///
 /// The caller gives each puzzle a *place*, a number of up to 47 bits by which a verdict names a twin.
 #[derive(Default)]
 pub(crate) struct Classes {
-    /// Each has twice its place, plus one if it was first met in the input.
+    /// For each class: twice the place of its first puzzle, plus one if that was in the input.
     seen: Seen,
-    /// Those of the solutions of the puzzles to hold the input against.
+    /// The classes of the solutions of the puzzles to hold the input against.
     solutions: Seen,
 }
 
@@ -190,8 +235,8 @@ impl Classes {
     }
 }
 
-/// The key of a grid's class. Where there is no minlex form, it is that of the grid itself.
+/// A grid's minlex form, or the grid itself if its kind has none.
 #[inline]
-pub(super) fn class_of<P: Puzzle>(worker: &mut Worker, grid: &P) -> Key {
-    Key::of_puzzle(&grid.minlex(worker, false).map_or(*grid, |(form, _)| form))
+pub(super) fn form_of<P: Puzzle>(worker: &mut Worker, grid: &P) -> P {
+    grid.minlex(worker, false).map_or(*grid, |(form, _)| form)
 }

@@ -25,7 +25,7 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    pub(super) fn of_puzzle(grid: &impl Puzzle) -> Key {
+    pub fn of_puzzle(grid: &impl Puzzle) -> Key {
         grid.view().either(Key::of, Key::of_any)
     }
 

@@ -190,7 +190,7 @@ impl Recipe {
             return self.check_difficulty(None).map(|()| Vec::new());
         };
         Kind::default().check_clues(least.into(), most.into())?;
-        // Such orbits have four cells or eight, but for the centre.
+        // Under quarter turns, every orbit but that of the centre has four cells or eight.
         let turns_by_quarters = matches!(self.symmetry, Symmetry::Rotate90 | Symmetry::Dihedral);
         let targets: Vec<u8> =
             (least.max(FEWEST_CLUES)..=most).filter(|&n| !turns_by_quarters || n % 4 < 2).collect();

@@ -65,7 +65,8 @@ pub struct Output {
 }
 
 impl Output {
-    /// `own` is the opening of records as they came, and `group` for `hrm`: the rows of a puzzle and its copies.
+    /// `own` is the input's header, which is repeated if records are copied unchanged. For `hrm`, `group` is the number of
+    /// rows that a puzzle and its copies take.
     pub fn create(path: &Path, encoder: &RowEncoder, own: &[u8], group: u64) -> Result<Output, WriteError> {
         let is_folder = encoder.format() == OutputFormat::Hrm;
         let split = is_folder.then(|| Split::create(path, encoder, group)).transpose()?;

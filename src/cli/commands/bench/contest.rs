@@ -28,7 +28,7 @@ const FEWEST_PASSES: usize = 2;
 const FEWEST_SLICES: usize = 4;
 /// Verifying a pass can take longer than the pass, and the raw timings are kept.
 const MOST_PASSES: usize = 10_000;
-/// For `--slowest`, a slow solver gets so many times its patience.
+/// With `--slowest`, a solver's single calls may take this many times `Entry::patience` in all.
 const PATIENCES: u32 = 10;
 
 /// Solves some puzzles of the set, and verifies the answers outside the time that it reports. An error is the solver's

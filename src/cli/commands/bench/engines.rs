@@ -105,7 +105,7 @@ fn on_gpu(job: Solve, setup: Setup) -> Result<Solver<'static>> {
 /// A worker for each thread, and their last answers.
 struct Team<P> {
     job: Solve,
-    /// Its flag stops the workers. That cannot be cleared, so both are replaced once it is set.
+    /// Its cancel flag cannot be cleared, so it and the workers are replaced after a timeout.
     setup: Setup,
     workers: Vec<Mutex<Worker>>,
     answers: GridsOf<P>,
