@@ -47,7 +47,8 @@ def dedupe(
     found = settings.call(
         "dedupe", kind, puzzles=own.values, against=known.values[readable], solutions=both, by=by
     )
-    twin, words, ok, unclassed = found
+    twin, words, ok, unclassed, ambiguous = found
+    warn_of_ambiguous(ambiguous)
     twin[words == "leaked"] = readable[twin[words == "leaked"]]
     if unclassed := unclassed + known.missing.sum():
         warn(f"{unclassed} puzzles of `against` could not be compared, so a leak may have been missed")
@@ -56,6 +57,12 @@ def dedupe(
     table = result(given, columns | {"status": Column.whole("status", words)}, ok, settings.keep)
     table._rows, table._kept = replace(given, ok=ok, line="puzzle"), twin < 0
     return table
+
+
+def warn_of_ambiguous(count: int) -> None:
+    if count:
+        cause = "with several solutions and none stored, so only equivalent puzzles count as leaks"
+        warn(f"`against` has {count:,} {'puzzle' if count == 1 else 'puzzles'} {cause}")
 
 
 def compares_solutions(by: str, against: object) -> bool:

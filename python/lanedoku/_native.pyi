@@ -84,7 +84,8 @@ def call(name: str, options: _Options) -> Any:
     - `search` takes `puzzles` and `against`. It gives a `_Table`, its solution classes, the steps, the starts
       that were passed over, and what a signal handler has raised.
     - `dedupe` takes `puzzles`, `against`, and the `solutions` of both or `None`. It gives each one's twin or
-      -1, its status, whether it has a class, and the number of `against` that have none.
+      -1, its status, whether it has a class, the number of `against` that have none, and the number
+      that have no solution to go by.
     - `stats` takes `puzzles` and any `answers`, and gives a dictionary.
     - `extract` takes `texts`. It gives the grid of each, and which have none.
     """

@@ -109,7 +109,8 @@ fn dedupe<'py, P: FromCells>(options: &Options<'py>, puzzles: &[P], against: Opt
     });
     let twins = PyArray1::from_iter(py, each.clone().map(|it| it.0));
     let have_class = PyArray1::from_iter(py, found.verdicts.iter().map(Result::is_ok));
-    (twins, words_out(py, each.map(|it| it.1)), have_class, found.against_failures).into_bound_py_any(py)
+    (twins, words_out(py, each.map(|it| it.1)), have_class, found.against_failures, found.against_ambiguous)
+        .into_bound_py_any(py)
 }
 
 fn stats<'py, P: Puzzle>(options: &Options<'py>, puzzles: &[P], solutions: Option<&[P]>) -> Found<'py> {

@@ -82,7 +82,9 @@ def test_dedupe_sums_up_and_doubts_an_unreadable_record_of_against(mixed_file):
     hard = DATA / "hard.csv"
     done = run("dedupe", hard, hard, "--against", mixed_file, "-o", "out", "--workers", 1)
     assert done.returncode == 1, done.stderr
-    assert done.stderr.startswith("compared 400 of 400 puzzles in ")
+    warning, summary = done.stderr.splitlines()
+    assert warning.startswith("warning: `against` has 1 puzzle with several solutions and none stored")
+    assert summary.startswith("compared 400 of 400 puzzles in ")
     assert done.stderr.endswith("2 parts, 160 duplicate, 160 kept, 80 leaked, no class for 2 of --against\n")
 
 

@@ -205,6 +205,14 @@ def test_a_puzzle_with_several_solutions_leaks_by_its_stored_one(client, out, tm
         )
 
 
+def test_a_folder_of_against_has_one_choice_of_columns(out, tmp_path):
+    (folder := tmp_path / "train").mkdir()
+    (folder / "part-0.csv").write_text(f"puzzle\n{PUZZLES[0]}\n")
+    (folder / "part-1.csv").write_text(f"puzzle,solution\n{PUZZLES[1]},{SOLUTIONS[1]}\n")
+    with pytest.raises(ValueError, match="lacks the column 'solution'"):
+        cluster.dedupe(DATA / "easy.csv", out, against=folder)
+
+
 def test_shards_that_run_at_once_get_a_card_each(monkeypatch, tmp_path):
     monkeypatch.setattr(
         _cards, "_devices", lambda: [("A1", False), ("B", False), ("A2", False), ("soft", True)]

@@ -56,6 +56,8 @@ def test_an_array_is_chosen_by_its_name():
     assert "choose one with --column" in refusal("solve", "in.npz")
     with pytest.warns(UserWarning, match="not reading 'train_x', 'train_y'"):
         assert grids_in("in.npz", column="test_x") == {"puzzle": PUZZLES[:150], "solution": SOLUTIONS[:150]}
+    np.savez("in.npz", train_x=ROWS, test_x=ROWS[:5])
+    assert "'train_x' and 'test_x' are two sets" in refusal("solve", "in.npz")
     np.savez("in.npz", inputs=ROWS + 1, labels=SOLVED + 1)
     assert "with --tokens" in refusal("solve", "in.npz")
     assert grids_in("in.npz", tokens=True) == BOTH

@@ -113,6 +113,33 @@ fn the_rows_that_are_left_start_with_their_puzzles() {
 }
 
 #[test]
+fn a_reply_may_share_its_field_with_the_puzzle() {
+    let chat = |reply| {
+        let turns =
+            format!(r#"{{"role":"user","content":"Solve <e>"}},{{"role":"assistant","content":"{reply}"}}"#);
+        format!("{{\"model\":\"m\",\"messages\":[{turns}]}}\n")
+    };
+    let text = |reply| format!("{{\"model\":\"m\",\"text\":\"Solve <e>. Answer: {reply}\"}}\n");
+    for (record, column) in [(&chat as &dyn Fn(_) -> _, "messages"), (&text, "text")] {
+        let log = ["<E>", "<H>", "I give up"].map(record).concat();
+        for options in ["--group-by model".to_owned(), format!("--answer-column {column}")] {
+            pipe(&log, &format!("check --extract {options}"))
+                .exits(1)
+                .prints("ok\nchanges-clue\nmalformed\n");
+        }
+        pipe(&log, "convert --extract -f csv --columns solution").prints("solution\n<E>\n<H>\n\"\"\n");
+        pipe(&log, "dedupe --extract").exits(0).prints(&record("<E>"));
+    }
+}
+
+#[test]
+fn a_small_reply_may_have_empty_lines_between_its_rows() {
+    let reply = r"Draft: 1243342143122134. No, it is\n1 2 4 3\n\n3 4 2 1\n\n4 3 1 2\n\n2 1 3 3";
+    pipe(&format!(r#"{{"puzzle":"1.....2..3.....4","reply":"{reply}"}}"#), "check --extract")
+        .prints("changes-clue\n");
+}
+
+#[test]
 fn answers_that_are_all_wrong_never_pass_for_no_answers() {
     for name in ["reply", "generated_text", "model_output", "result"] {
         for table in

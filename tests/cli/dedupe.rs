@@ -141,6 +141,8 @@ fn a_puzzle_with_several_solutions_goes_by_the_one_beside_it() {
         .says("0 kept, 0 duplicate, 2 leaked");
     here.put("train.csv", "puzzle,solution\n<h>,oops\n");
     here.run("dedupe test.csv --against train.csv").exits(0).prints("puzzle,solution\n<t>,<T>\n");
+    here.put("train.csv", "<empty>\n");
+    here.run("dedupe test.csv --against train.csv").says("1 puzzle with several solutions and none stored");
     // A solution that does not fit its puzzle tells nothing.
     pipe("<e>,<E>\n<empty>,<T>\n<two>,<H>\n", "dedupe --by solution").exits(1).prints("<e>,<E>\n<two>,<H>\n");
 }

@@ -83,7 +83,7 @@ def run(command: str, inputs: Inputs, output: StrPath, **options: Any) -> Run:
         # It may apply to the files of `against` too.
         layout["answer_column"] = options.pop("answer_column")
     seed, against, answers = options.pop("seed", None), options.pop("against", []), options.pop("answers", [])
-    keeps = command in ("convert", "dedupe", "split") or bool(options.get("keep"))
+    keeps = command in ("convert", "dedupe", "split") or bool(options.get("keep") or options.get("group_by"))
     # A run on no puzzles shows whether the options are sound. Columns need an input to choose from.
     trial = options | {"columns": None, "answer_column": None, "group_by": None, "sample": None}
     _command.run([command, NOWHERE, *flags(**trial)])

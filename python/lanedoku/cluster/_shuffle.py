@@ -13,10 +13,11 @@ in the output folder, and never through the client.
 """
 
 import csv
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 from pathlib import Path
 from typing import TypeAlias
 
@@ -24,9 +25,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lanedoku._corpus import warn_of_ambiguous
 from lanedoku._native import Kind
 from lanedoku.cluster._command import Layout, Shard, flags, run
-from lanedoku.cluster._inputs import InputFile, cut
+from lanedoku.cluster._inputs import InputFile, choose_columns, cut
 from lanedoku.cluster._parts import Work
 from lanedoku.cluster._run import Filling
 from lanedoku.cluster._storage import Location, scratch_folder, temporary_name
@@ -80,12 +82,29 @@ class Shuffle:
         ]
         layouts = [unaided | dict(some) for count in (2, 1, 0) for some in combinations(named, count)]
         layouts.append(layout | self._size)
-        shards = [shard for file in files for shard in cut(file, layouts, shard_size)]
+        shards = []
+        for given, group in groupby(files, lambda it: it.given):
+            parts = list(group)
+            chosen = {} if parts[0].file == given else self._columns_of_folder(parts, layouts)
+            shards += [it for file in parts for it in cut(file, chosen.get(file, layouts), shard_size)]
         for shard in shards:
             if shard.kind and shard.kind.name != self.kind.name:
                 cause = f"{shard.name} has {shard.kind.name} puzzles, not {self.kind.name}"
                 raise ValueError(f"{cause}: a run takes one kind")
         return shards
+
+    def _columns_of_folder(
+        self, parts: list[InputFile], layouts: list[Layout]
+    ) -> dict[InputFile, list[Layout]]:
+        """For each part, the first layout that fits them all, with the columns that one machine reads."""
+        reading = {"solutions": self.by in ("auto", "solution"), "scored": False}
+        try:
+            chosen = choose_columns(parts, layouts[0] | reading)[0]
+        except ValueError:
+            if len(layouts) == 1:
+                raise
+            return self._columns_of_folder(parts, layouts[1:])
+        return {part: [layouts[0] | columns] for part, columns in chosen.items()}
 
     def with_known(
         self, against: list[Shard], filling: Filling, shards: list[Shard], among_shards: bool = True
@@ -112,20 +131,23 @@ class Shuffle:
             known = [extent for extent, _ in results if extent[1] < extent[2]]
             stage = partial(self._as_puzzles, known, shards[at].options.get("symbols")) if known else None
             shards[at] = replace(shards[at].given(against=stage), leaked=sum(leaked for _, leaked in results))
-        return shards, sum(failures for _, _, failures in sources[: len(against)])
+        statuses = sum((Counter(statuses) for _, _, statuses in sources[: len(against)]), Counter[str]())
+        if not among_shards:
+            warn_of_ambiguous(statuses["multiple"])
+        return shards, statuses.total() - statuses["ok"]
 
-    def _spread(self, work: Work, shard: Shard) -> tuple[Location, list[NDArray[np.int64]], int]:
+    def _spread(self, work: Work, shard: Shard) -> tuple[Location, list[NDArray[np.int64]], dict[str, int]]:
         """Write a shard's forms, in runs that are each sorted by bucket.
 
-        Gives their file, for each run the bytes at which its buckets start and the last ends, and the number
-        of records that have no class.
+        Gives their file, for each run the bytes at which its buckets start and the last ends, and the count
+        of each status.
         """
         work.require_folder()
         file, starts, width = work.folder / temporary_name(), [], self._width
         with scratch_folder() as scratch, file.replacing() as temporary:
             path = scratch / "forms.npy"
             words = ["dedupe", *flags(by=self.by, forms=True, drop_failed=True)]
-            records = shard.run(words, path, work.threads).records
+            statuses = shard.run(words, path, work.threads).statuses
             with path.open("rb") as forms, temporary.open("wb") as output:
                 np.lib.format.read_magic(forms)
                 count, found = np.lib.format.read_array_header_1_0(forms)[0]
@@ -137,7 +159,7 @@ class Shuffle:
                     order = np.argsort(buckets, kind="stable")
                     starts.append(output.tell() + width * buckets[order].searchsorted(range(_BUCKETS + 1)))
                     output.write(rows[order].data)
-        return file, starts, records - count
+        return file, starts, statuses
 
     def _find_known(
         self, work: Work, against: int, among_shards: bool, sources: list[list[Extent]]

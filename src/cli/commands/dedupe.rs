@@ -5,7 +5,7 @@ use crate::cli::{results::PUZZLE_FORMATS, rows::RowWriter};
 use crate::jobs::dedupe::{Classes, Classify, Forms, Keys, Verdicts};
 use crate::jobs::{Columns, Holds, Rows, Value};
 use crate::{ColumnRef, DedupeBy, Notation, OutputFormat, Status, Verdict};
-use anyhow::{Error, Result, bail};
+use anyhow::{Error, Result, anyhow, bail};
 use lanedoku_formats::read::ReadOptions;
 use lanedoku_formats::record::Schema;
 use lanedoku_formats::write::{EncodedRows, ResultRow, RowEncoder, Style};
@@ -86,6 +86,11 @@ pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]
         session.write(&out.pending.rows)
     })?;
 
+    if let ambiguous @ 1.. = twins.classes.ambiguous {
+        let puzzles = counted(ambiguous, "puzzle");
+        let cause = "with several solutions and none stored, so only equivalent puzzles count as leaks";
+        session.progress.warn(None, &format!("--against has {puzzles} {cause}"));
+    }
     let (unclassed, summary) = (session.summary.passed_over, &mut session.summary);
     let kept = summary.tally.records() - summary.tally.failures - duplicate - leaked;
     let kinds = [("kept", kept), ("duplicate", duplicate), ("leaked", leaked)];
@@ -134,7 +139,11 @@ fn open_against(
     let opened = named.into_iter().find_map(|(column, answer_column)| {
         open(ReadOptions { column, answer_column, ..unaided.clone() }).ok()
     });
-    opened.map_or_else(|| open(options.clone()), Ok)
+    let advice = "; since that option would apply to INPUT too, `lanedoku convert` this file with it first";
+    opened.map_or_else(|| open(options.clone()), Ok).map_err(|error| match error.to_string() {
+        cause if cause.contains(" --") => anyhow!("{cause}{advice}"),
+        _ => error,
+    })
 }
 
 /// The classes seen so far. A record's place is its line, counted on through all the files.

@@ -1,11 +1,12 @@
 //! Classes of equivalent records.
 
+mod forms;
 mod seen;
 
-use super::solve::{GridsOf, only_solutions};
-use super::{Answers, ChunkSizes, Columns, Holds, Job, Puzzle, Puzzles, Ran, Result, Rows, Worker, kind_of};
+use super::{Answers, ChunkSizes, Job, Puzzle, Puzzles, Ran, Result, Rows, Worker, kind_of};
 use crate::batch::append;
 use crate::{Batch, Error, Kind, Status};
+pub(crate) use forms::{Forms, form_of};
 use lanedoku_core::named_enum;
 pub(super) use seen::{Key, Seen};
 
@@ -47,6 +48,8 @@ pub struct Deduped {
     pub verdicts: Vec<Result<Verdict, Status>>,
     /// The puzzles of `against` that have no class. Nothing was compared with them, so a leak may have been missed.
     pub against_failures: u64,
+    /// The puzzles of `against` that have several solutions and came with none. Only their equivalents count as leaks.
+    pub against_ambiguous: u64,
 }
 
 impl<P: Puzzle> Batch<P> {
@@ -87,7 +90,8 @@ impl<P: Puzzle> Batch<P> {
             self.each_chunk(list, ChunkSizes::QUICK, work, gather).map(|()| verdicts)
         };
         let against_failures = judge(against, false)?.iter().filter(|it| it.is_err()).count() as u64;
-        Ok(Deduped { verdicts: judge(puzzles, true)?, against_failures })
+        let verdicts = judge(puzzles, true)?;
+        Ok(Deduped { verdicts, against_failures, against_ambiguous: classes.ambiguous })
     }
 }
 
@@ -147,51 +151,6 @@ impl Job for Classify {
     }
 }
 
-/// Gives each record its *form*, the grid that all of its class share. A cluster compares these across its shards.
-pub(crate) struct Forms(pub DedupeBy);
-
-impl Forms {
-    fn of<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>) -> Result<GridsOf<P>> {
-        let mut forms = match self.0 {
-            DedupeBy::Solution => only_solutions(worker, puzzles.grids)?,
-            _ => GridsOf { grids: puzzles.grids.to_vec(), statuses: vec![Status::Ok; puzzles.grids.len()] },
-        };
-        let all = forms.grids.iter_mut().zip(&mut forms.statuses).enumerate();
-        for (at, (grid, status)) in all.filter(|_| self.0 != DedupeBy::Text) {
-            worker.setup.cancel.check()?;
-            if *status == Status::Multiple
-                && let Some(stored) = puzzles.right_answer(at)
-            {
-                (*grid, *status) = (*stored, Status::Ok);
-            } else if self.0 != DedupeBy::Solution && grid.has_conflict() {
-                *status = Status::Conflict;
-            }
-            if status.is_success() {
-                *grid = form_of(worker, grid);
-            }
-        }
-        Ok(forms)
-    }
-}
-
-impl Job for Forms {
-    type Found = ();
-    const ANSWERS: Answers = Answers::Advisory;
-
-    fn columns(&self) -> Columns {
-        let holds = if self.0 == DedupeBy::Solution { Holds::Solution } else { Holds::Puzzle };
-        Columns::new(holds, &[("form", holds)])
-    }
-
-    fn run<P: Puzzle>(&self, worker: &mut Worker, puzzles: Puzzles<P>, out: &mut impl Rows) -> Result<()> {
-        let mut forms = self.of(worker, puzzles)?;
-        let unreadable = forms.statuses.iter_mut().enumerate().filter(|(at, _)| !out.is_readable(*at));
-        unreadable.for_each(|(_, status)| *status = Status::Malformed);
-        forms.rows(out);
-        Ok(())
-    }
-}
-
 /// The part that runs in order: first on the puzzles to hold the input against, then on the input.
 ///
 /// The caller gives each puzzle a *place*, a number of up to 47 bits by which a verdict names a twin.
@@ -201,6 +160,8 @@ pub(crate) struct Classes {
     seen: Seen,
     /// The classes of the solutions of the puzzles to hold the input against.
     solutions: Seen,
+    /// How many of those puzzles have several solutions, and none to go by.
+    pub ambiguous: u64,
 }
 
 impl Classes {
@@ -212,6 +173,8 @@ impl Classes {
         places: impl Iterator<Item = u64>,
     ) -> Result<Verdicts> {
         let mut verdicts = Vec::with_capacity(keys.classes.len());
+        let is_ambiguous = |key: &&Result<Key, Status>| !is_input && matches!(key, Err(Status::Multiple));
+        self.ambiguous += keys.solutions.iter().filter(is_ambiguous).count() as u64;
         for ((at, class), place) in keys.classes.iter().enumerate().zip(places) {
             if at.is_multiple_of(Seen::AHEAD) {
                 self.seen.expect(keys.classes[at..].iter().take(Seen::AHEAD).flatten());
@@ -233,10 +196,4 @@ impl Classes {
         }
         Ok(verdicts)
     }
-}
-
-/// A grid's minlex form, or the grid itself if its kind has none.
-#[inline]
-pub(super) fn form_of<P: Puzzle>(worker: &mut Worker, grid: &P) -> P {
-    grid.minlex(worker, false).map_or(*grid, |(form, _)| form)
 }

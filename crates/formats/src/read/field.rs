@@ -198,11 +198,13 @@ pub(super) struct RecordReader {
     pub solution: FieldReader,
     pub wanted: Wanted,
     is_scored: bool,
+    /// The answer follows the puzzle in one field, so the puzzle itself is found there if there is no answer.
+    shares_field: bool,
 }
 
 impl RecordReader {
     pub fn new(schema: &Schema, options: &ReadOptions) -> RecordReader {
-        let (notation, wanted) = (schema.notation, options.wanted);
+        let (notation, grids, wanted) = (schema.notation, &schema.grids, options.wanted);
         // Without fields, reading is quicker. A part below its folder may gain columns from its path.
         let has_use =
             !wanted.only_others || schema.has_other_columns() || options.within.components().count() > 1;
@@ -218,6 +220,7 @@ impl RecordReader {
             solution: reader(notation.of_solutions(), true, options.scored),
             wanted: Wanted { fields: wanted.fields && has_use, typed: wanted.typed && has_use, ..wanted },
             is_scored: options.scored,
+            shares_field: options.extract && !grids.puzzle.is_empty() && grids.puzzle == grids.solution,
         }
     }
 
@@ -254,7 +257,11 @@ impl RecordReader {
             _ => records.puzzles.push(kind, puzzle),
         }
         if let Some(solution) = solution.filter(|_| self.wanted.solutions) {
-            records.solutions.push(kind.map(Kind::of_solutions), solution);
+            let is_puzzle =
+                self.shares_field && solution == puzzle && puzzle.as_ref().is_ok_and(|it| !it.is_filled());
+            records
+                .solutions
+                .push(kind.map(Kind::of_solutions), if is_puzzle { &Err(Fault::Missing) } else { solution });
         }
     }
 

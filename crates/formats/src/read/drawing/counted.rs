@@ -23,9 +23,13 @@ pub(super) fn frame(last: Frame, rows: &[GridRow]) -> Frame {
     Frame { len, is_doubtful, is_in_run: false, rows_left: left - len }
 }
 
-/// Empty lines may also stand between the bands of one grid.
+/// Empty lines may also stand between the bands of one grid, or between all its rows.
 fn paragraph_len(rows: &[GridRow]) -> usize {
     let (size, ends) = (rows[0].kind.size(), |row: &GridRow| row.gap >= 2 || row.ends_run());
+    let spaced = 1 + rows[1..].iter().take_while(|row| matches!(row.gap, 2 | 3) && !row.ends_run()).count();
+    if spaced >= size.side() {
+        return spaced;
+    }
     let piece = |start: usize| rows[start + 1..].iter().take_while(|row| !ends(row)).count() + 1;
     let is_band = |len: usize| len <= size.box_rows() + 1;
     let mut len = piece(0);

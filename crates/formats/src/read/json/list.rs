@@ -1,7 +1,7 @@
 //! Finds the list of records in a document. A *list* is an array, or an object whose keys are the ids of its items.
 
 use super::MAX_PATH;
-use super::scan::{Members, is_whole, name_of, value_end};
+use super::scan::{Member, Members, is_whole, name_of, value_end};
 use super::value::{grid_of, has_lone_grid, is_grid, is_record, quotes_puzzle};
 use crate::read::schema::names;
 use crate::read::{ColumnRef, MAX_HEAD, ReadOptions, SAMPLE, cells};
@@ -19,7 +19,8 @@ pub(super) fn find<'a>(document: &'a [u8], options: &ReadOptions) -> Option<Foun
 
 fn find_below<'a>(value: &'a [u8], options: &ReadOptions, depth: usize) -> Option<Found<'a>> {
     if value.starts_with(b"[") {
-        let is_list = depth == MAX_PATH || items(&value[..value.len().min(MAX_HEAD)]).any(is_record);
+        let is_list = depth == MAX_PATH
+            || (items(&value[..value.len().min(MAX_HEAD)]).any(is_record) && !is_chat(value));
         return (is_list && !is_grid(value)).then(|| (Vec::new(), value));
     } else if has_numbers_for_keys(value) && items(value).take(SAMPLE).any(is_record) {
         return Some((Vec::new(), value));
@@ -58,6 +59,14 @@ fn find_below<'a>(value: &'a [u8], options: &ReadOptions, depth: usize) -> Optio
         (!is_asked_for(path, options), is_of_answers(path) != options.answers, path == &["index"])
     };
     lists.into_iter().min_by_key(rank).or(empty.filter(|_| !is_record(value)))
+}
+
+/// Whether a list holds the turns of one conversation, in OpenAI's or ShareGPT's form. They are one value of a record.
+fn is_chat(list: &[u8]) -> bool {
+    let is_speaker = |(key, who): Member| {
+        matches!(key, b"\"role\"" | b"\"from\"") && matches!(who, b"\"system\"" | b"\"user\"" | b"\"human\"")
+    };
+    items(list).next().is_some_and(|turn| Members::of(turn).any(is_speaker))
 }
 
 /// Whether a member of a document is its list though it shows no record: the rows under `columns`, puzzles that are all

@@ -11,6 +11,7 @@ use super::container::{Opened, counted, infallible};
 use super::decode::SIGNATURE;
 use super::error::excerpt;
 use super::field::RecordReader;
+use super::schema::columns::Choice;
 use super::schema::names::unique_names;
 use super::schema::{Plan, Sampled};
 use super::source::Source;
@@ -107,12 +108,21 @@ fn open(
     let names: Vec<_> = sampled.iter().map(|column| column.name.clone()).collect();
     let are_whole = arrays.iter().any(Array::holds_numbers_of_cells);
     let only_puzzles = ReadOptions { wanted: Wanted::default(), ..options.clone() };
-    let puzzle = Plan::new(source, &sampled, are_whole, &only_puzzles)?.choice.puzzle;
+    let Plan { choice: Choice { puzzle, .. }, surveys, .. } =
+        Plan::new(source, &sampled, are_whole, &only_puzzles)?;
     if puzzle.is_none() && !options.answers && arrays.iter().any(|array| array.rows > 0) {
         return Err(source.unsupported("no array holds grids; for arrays of digit + 1, give --tokens"));
     }
     // The solutions can only be in an array with as many rows as the puzzles have.
     let (puzzle, rows) = (puzzle.unwrap_or(0), arrays[puzzle.unwrap_or(0)].rows);
+    let is_other_set = |&at: &usize| arrays[at].rows != rows && surveys[at].open > 1;
+    if let Some(other) =
+        (0..arrays.len()).find(is_other_set).filter(|_| options.column.is_none() && !options.answers)
+    {
+        let [one, other] = [puzzle, other].map(|at| excerpt(&names[at]));
+        return Err(source
+            .needs_option(format!("{one} and {other} are two sets of puzzles; choose one with --column")));
+    }
     let others = sampled.iter_mut().zip(&arrays).filter(|(_, array)| array.rows != rows);
     others.for_each(|(column, _)| *column = Sampled::default());
     let mut plan = Plan::new(source, &sampled, are_whole, options)?;

@@ -106,17 +106,19 @@ fn choose_among(columns: &[Survey], options: &ReadOptions) -> Result<Choice, Str
     }
     let answer = options.answer_column.as_ref().map(|wanted| find(columns, wanted, "--answer-column"));
     let answer = answer.transpose()?;
+    let holds_both = |&at: &usize| columns[at].answered > 0;
     let puzzle = match &options.column {
         Some(wanted) => Some(find(columns, wanted, "--column")?),
         None => match puzzle_columns(columns, answer)[..] {
-            [] => None,
+            [] => answer.filter(holds_both),
             [only] => Some(account::unread_puzzles(columns, only).map_or(Ok(only), Err)?),
             ref several => return Err(unclear(columns, several, "puzzles", "--column")),
         },
     };
     let solution = match (answer, &solution_columns(columns, puzzle)[..]) {
         (Some(given), _) | (None, &[given]) => Some(given),
-        (None, several) if several.is_empty() || !options.wanted.solutions => several.first().copied(),
+        (None, []) => puzzle.filter(holds_both).filter(|_| options.wanted.solutions),
+        (None, several) if !options.wanted.solutions => several.first().copied(),
         (None, several) => {
             let is_solution =
                 |&&at: &&usize| columns[at].is_named("solution") || columns[at].is_named("solutions");

@@ -14,6 +14,8 @@ pub struct Survey {
     /// Grids with a blank.
     pub open: usize,
     pub filled: usize,
+    /// How many of the filled grids follow a puzzle in the same text, as in the log of a chat.
+    pub answered: usize,
     pub damaged: usize,
     /// Numbers, `true` and `false`.
     pub numbers: usize,
@@ -51,6 +53,9 @@ impl Survey {
         self.not_statuses += usize::from(Status::from_word(text).is_none());
         if let Some(grid) = grid {
             *(if grid.is_filled() { &mut self.filled } else { &mut self.open }) += 1;
+            let is_open = |run: Found| run.grid.is_ok_and(|grid| !grid.is_filled());
+            let has_room = grid.is_filled() && text.len() > 2 * grid.cells().len();
+            self.answered += usize::from(has_room && extract::runs(self.notation, text).any(is_open));
             self.grids.push(grid);
             return;
         }
@@ -81,7 +86,7 @@ impl Survey {
             (self.open + other.open, self.filled + other.filled, self.damaged + other.damaged);
         (self.numbers, self.words) = (self.numbers + other.numbers, self.words + other.words);
         (self.replies, self.unread) = (self.replies + other.replies, self.unread + other.unread);
-        self.set += other.set;
+        (self.set, self.answered) = (self.set + other.set, self.answered + other.answered);
         self.grids.extend(other.grids.iter().take(SAMPLE.saturating_sub(self.grids.len())));
     }
 
