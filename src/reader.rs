@@ -33,6 +33,7 @@ pub struct Reader {
     first_line: u64,
     taken: usize,
     ended: bool,
+    only_puzzles: bool,
     warnings: Vec<String>,
 }
 
@@ -54,6 +55,8 @@ pub struct ReaderOptions {
     /// Read the fields even if all are grids, for [`Reader::damaged`]. That takes longer.
     #[doc(hidden)]
     pub keep_damaged: bool,
+    /// Read no solutions, so that it does not matter which column holds them.
+    pub only_puzzles: bool,
     /// The number of header lines.
     pub header: Option<u64>,
     /// Whether the numbers in arrays and lists are digit + 1.
@@ -87,7 +90,7 @@ impl ReaderOptions {
             stated: Stated { size: self.size, symbols: self.symbols, ..Stated::default() },
             encoding: self.encoding,
             wanted: Wanted {
-                solutions: true,
+                solutions: !self.only_puzzles,
                 fields: self.keep,
                 only_others: !self.keep_damaged,
                 warns_of_lost: self.keep,
@@ -130,7 +133,7 @@ impl Reader {
         let mut inputs = InputList::open(&[path.as_ref().to_owned()], &options.for_input())?;
         // An empty part does not show whether there are solutions.
         while inputs.input().is_exhausted() && inputs.open_next()? {}
-        Ok(Reader::new(inputs))
+        Ok(Reader::new(inputs, options))
     }
 
     /// Reads any stream of bytes as it would a pipe. `name` stands for it in messages.
@@ -153,18 +156,29 @@ impl Reader {
         stream: impl Read + Send + 'static,
         options: &ReaderOptions,
     ) -> Result<Reader, ReadError> {
-        Input::of_stream(name, stream, &options.for_input()).map(|input| Reader::new(InputList::of(input)))
+        Input::of_stream(name, stream, &options.for_input())
+            .map(|input| Reader::new(InputList::of(input), options))
     }
 
-    fn new(inputs: InputList) -> Reader {
+    fn new(inputs: InputList, &ReaderOptions { only_puzzles, .. }: &ReaderOptions) -> Reader {
         let (chunk, records, lines) = Default::default();
         let warnings = inputs.input().notes().to_vec();
-        Reader { inputs, chunk, records, lines, first_line: 1, taken: 0, ended: false, warnings }
+        Reader {
+            inputs,
+            chunk,
+            records,
+            lines,
+            first_line: 1,
+            taken: 0,
+            ended: false,
+            only_puzzles,
+            warnings,
+        }
     }
 
     /// Whether the file has a column of solutions.
     pub fn has_solutions(&self) -> bool {
-        self.inputs.input().schema().has_solution
+        self.inputs.input().schema().has_solution && !self.only_puzzles
     }
 
     /// The first warnings about choices made in reading the file so far. There are seldom any.
@@ -240,7 +254,9 @@ impl Reader {
         Ok(Some(Record {
             line: self.first_line + records.lines[at],
             puzzle: grid(&records.puzzles, at),
-            solution: records.schema.has_solution.then(|| grid(&records.solutions, at).ok()).flatten(),
+            solution: (records.schema.has_solution && !self.only_puzzles)
+                .then(|| grid(&records.solutions, at).ok())
+                .flatten(),
         }))
     }
 }

@@ -67,7 +67,8 @@ def warn_of_ambiguous(count: int) -> None:
 
 def compares_solutions(by: str, against: object) -> bool:
     """Whether `dedupe` may need the solutions that are stored beside the puzzles."""
-    return by == "solution" or (by == "auto" and against is not None)
+    has_against = against is not None and not (isinstance(against, list) and not against)
+    return by == "solution" or (by == "auto" and has_against)
 
 
 def stats(

@@ -180,7 +180,7 @@ class Settings:
         listed: list[Any] = given if is_list else [[] if given is None else given]
         sets = []
         for each in listed:
-            grids = read(each, columns=(), size=self.size) if _is_path(each) else each
+            grids = self._read_against(each) if _is_path(each) else each
             named = [self.column, self.answer_column]
             names = index_columns(grids) | columns_of(grids) if named != [None, None] else {}
             column, answers = (it if str(it) in names else None for it in named)
@@ -193,6 +193,13 @@ class Settings:
             sets.append((rows.puzzles.filled(UNREADABLE).values, rows.puzzles.missing, cells))
         puzzles, malformed, cells = map(np.concatenate, zip(*sets, strict=True))
         return Column("puzzle", puzzles, malformed), cells
+
+    def _read_against(self, path: Any) -> Table:
+        """As on the command line, `answer_column` applies if the file has it."""
+        if self.answer_column is not None:
+            with suppress(ValueError):
+                return read(path, columns=(), size=self.size, answer_column=str(self.answer_column))
+        return read(path, columns=(), size=self.size)
 
 
 def _is_path(item: Any) -> bool:

@@ -112,6 +112,7 @@ fn options_of(layout: &Options<'_>) -> PyResult<ReaderOptions> {
     (options.tokens, options.extract) = (layout.flag("tokens")?, layout.flag("extract")?);
     (options.keep, options.keep_damaged) = (layout.flag("fields")?, layout.flag("damaged")?);
     (options.pairs, options.any_kind) = (layout.flag("pairs")?, true);
+    options.only_puzzles = layout.flag("only_puzzles")?;
     Ok(options)
 }
 

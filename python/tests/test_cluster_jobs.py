@@ -205,6 +205,14 @@ def test_a_puzzle_with_several_solutions_leaks_by_its_stored_one(client, out, tm
         )
 
 
+def test_a_job_that_reads_no_solutions_does_not_mind_two_columns_of_them(client, out, tmp_path):
+    (source := tmp_path / "in").write_text(
+        f"quiz,answer,prediction\n{PUZZLES[0]},{SOLUTIONS[0]},{SOLUTIONS[1]}\n"
+    )
+    assert cluster.solve(source, out, scheduler=client).statuses == {"solved": 1}
+    assert lanedoku.dedupe(PUZZLES[:1], against=source, answer_column="answer").status.tolist() == ["leaked"]
+
+
 def test_a_folder_of_against_has_one_choice_of_columns(out, tmp_path):
     (folder := tmp_path / "train").mkdir()
     (folder / "part-0.csv").write_text(f"puzzle\n{PUZZLES[0]}\n")

@@ -119,6 +119,9 @@ fn a_reply_may_share_its_field_with_the_puzzle() {
             format!(r#"{{"role":"user","content":"Solve <e>"}},{{"role":"assistant","content":"{reply}"}}"#);
         format!("{{\"model\":\"m\",\"messages\":[{turns}]}}\n")
     };
+    pipe(&chat("I give up").repeat(2), "check --extract").exits(1).prints("malformed\nmalformed\n");
+    pipe(r#"{"data":[{"from":"human","puzzle":"<e>"},{"from":"us","puzzle":"<h>"}]}"#, "solve --extract")
+        .prints("<E>\n<H>\n");
     let text = |reply| format!("{{\"model\":\"m\",\"text\":\"Solve <e>. Answer: {reply}\"}}\n");
     for (record, column) in [(&chat as &dyn Fn(_) -> _, "messages"), (&text, "text")] {
         let log = ["<E>", "<H>", "I give up"].map(record).concat();
@@ -141,7 +144,7 @@ fn a_small_reply_may_have_empty_lines_between_its_rows() {
 
 #[test]
 fn answers_that_are_all_wrong_never_pass_for_no_answers() {
-    for name in ["reply", "generated_text", "model_output", "result"] {
+    for name in ["reply", "generated_text", "model_output"] {
         for table in
             [format!("puzzle,{name}\n<e>,Sorry\n"), format!("puzzle,solution,{name}\n<e>,<E>,Sorry\n")]
         {
@@ -154,9 +157,9 @@ fn answers_that_are_all_wrong_never_pass_for_no_answers() {
     let commented = "# by savetxt\n# puzzle,solution,reply\n<e>,<E>,Sorry\n";
     pipe(commented, "check").exits(2).says("3 'reply'");
     pipe(commented, "convert -f csv").exits(0).prints("puzzle,solution,reply\n<e>,<E>,Sorry\n");
-    pipe("# Sudoku, the hard ones, by us\n<e>,<E>\n", "convert -f csv")
+    pipe("# Sudoku, with solutions\n<e>,<E>\n", "convert --keep -f csv")
         .exits(0)
-        .prints("puzzle,solution\n<e>,<E>\n");
+        .prints("puzzle,field2\n<e>,<E>\n");
     pipe("puzzle,needs_guess\n<e>,True\n", "check").exits(0);
     pipe("puzzle,generation\n<e>,g0\n", "check --column puzzle").exits(0).says("warning: not reading");
     pipe("puzzle,time\n1.....2..3.....4,1704457800123456\n", "check").exits(0).says("no answers");

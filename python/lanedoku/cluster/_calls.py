@@ -101,7 +101,7 @@ def run(command: str, inputs: Inputs, output: StrPath, **options: Any) -> Run:
             # Like any input, the file of answers is known by its content and may move.
             recorded |= {"answers": True} if answers else {}
         else:
-            compares = command == "dedupe" and compares_solutions(options.get("by", "auto"), others or None)
+            compares = command == "dedupe" and compares_solutions(options.get("by", "auto"), others)
             reading = {"solutions": compares or command in _READ_SOLUTIONS, "scored": command == "check"}
             chosen, solutions, warned = choose_columns(files, layout | options | reading)
             shards = [shard for file in files for shard in cut(file, [layout | chosen.get(file, {})], size)]

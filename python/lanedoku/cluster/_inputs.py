@@ -156,7 +156,7 @@ def cut(source: InputFile, layouts: Sequence[Layout], shard_size: int | None) ->
     """A file's shards, in the first of `layouts` that it can be read in. With no size, lines are not cut."""
     file, size, (layout, *others) = source.file, source.size, layouts
     try:
-        found, ((puzzles, _), _), *_ = read(str(source.sample), None, layout, 1)
+        found, ((puzzles, _), _), *_ = read(str(source.sample), None, layout | {"only_puzzles": True}, 1)
     except ValueError as error:
         if others:
             return cut(source, others, shard_size)

@@ -140,14 +140,14 @@ class Filling:
         ensuring = [partial(self.work.ensure_part, it, name, parts.get(name)) for name, it in named.items()]
         with closing(self.tasks.as_they_end("parts", ensuring)) as results:
             reused = self._make_one_table(self._recorded(outcome for _, outcome in results))
-        statuses = _total(part.statuses for part in parts.values())
+        statuses = total_of(part.statuses for part in parts.values())
         files = [(folder / name).local or str(folder / name) for name in named]
         rows = sum(part.rows for part in parts.values())
         scores = defaultdict(list)
         for value, score in (group for name in named for group in parts[name].groups.items()):
             scores[value].append(score)
-        totals = accuracies(**_total(part.score for part in parts.values()))
-        totals["groups"] = {value: accuracies(**_total(them)) for value, them in scores.items()}
+        totals = accuracies(**total_of(part.score for part in parts.values()))
+        totals["groups"] = {value: accuracies(**total_of(them)) for value, them in scores.items()}
         return Run(files, rows, statuses, reused, self.manifest.seed, against_failures, **totals)
 
     def _recorded(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
@@ -184,5 +184,5 @@ class Filling:
         return sum(not outcome.made for outcome in outcomes)
 
 
-def _total(counts: Iterable[dict[str, int]]) -> dict[str, int]:
+def total_of(counts: Iterable[dict[str, int]]) -> dict[str, int]:
     return dict(sorted(sum(map(Counter, counts), Counter[str]()).items()))

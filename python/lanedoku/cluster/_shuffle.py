@@ -25,12 +25,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lanedoku._corpus import warn_of_ambiguous
+from lanedoku._corpus import compares_solutions, warn_of_ambiguous
 from lanedoku._native import Kind
 from lanedoku.cluster._command import Layout, Shard, flags, run
 from lanedoku.cluster._inputs import InputFile, choose_columns, cut
 from lanedoku.cluster._parts import Work
-from lanedoku.cluster._run import Filling
+from lanedoku.cluster._run import Filling, total_of
 from lanedoku.cluster._storage import Location, scratch_folder, temporary_name
 
 _BUCKET_BITS = 12
@@ -97,7 +97,7 @@ class Shuffle:
         self, parts: list[InputFile], layouts: list[Layout]
     ) -> dict[InputFile, list[Layout]]:
         """For each part, the first layout that fits them all, with the columns that one machine reads."""
-        reading = {"solutions": self.by in ("auto", "solution"), "scored": False}
+        reading = {"solutions": compares_solutions(self.by, parts), "scored": False}
         try:
             chosen = choose_columns(parts, layouts[0] | reading)[0]
         except ValueError:
@@ -131,7 +131,7 @@ class Shuffle:
             known = [extent for extent, _ in results if extent[1] < extent[2]]
             stage = partial(self._as_puzzles, known, shards[at].options.get("symbols")) if known else None
             shards[at] = replace(shards[at].given(against=stage), leaked=sum(leaked for _, leaked in results))
-        statuses = sum((Counter(statuses) for _, _, statuses in sources[: len(against)]), Counter[str]())
+        statuses = Counter(total_of(statuses for _, _, statuses in sources[: len(against)]))
         if not among_shards:
             warn_of_ambiguous(statuses["multiple"])
         return shards, statuses.total() - statuses["ok"]

@@ -125,7 +125,7 @@ fn open_against(
     let (column, answer_column) = (name_of(&options.column), name_of(&options.answer_column));
     // A pipe can be opened only once.
     if !path.is_file() && !path.is_dir() {
-        let inputs = open(unaided)?;
+        let inputs = open(ReadOptions { answer_column, ..unaided })?;
         // Comparing another column than the one that is meant would hide every leak.
         let schema = inputs.schema();
         let place = column.as_ref().and_then(|name| name.place_among(&schema.columns, schema.columns.len()));
@@ -139,9 +139,9 @@ fn open_against(
     let opened = named.into_iter().find_map(|(column, answer_column)| {
         open(ReadOptions { column, answer_column, ..unaided.clone() }).ok()
     });
-    let advice = "; since that option would apply to INPUT too, `lanedoku convert` this file with it first";
+    let advice = "; if the option does not fit INPUT too, `lanedoku convert` this file with it first";
     opened.map_or_else(|| open(options.clone()), Ok).map_err(|error| match error.to_string() {
-        cause if cause.contains(" --") => anyhow!("{cause}{advice}"),
+        cause if cause.contains("choose one with --") => anyhow!("{cause}{advice}"),
         _ => error,
     })
 }

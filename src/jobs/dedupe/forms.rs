@@ -5,7 +5,7 @@ use crate::Status;
 use crate::jobs::solve::{GridsOf, only_solutions};
 use crate::jobs::{Answers, Columns, Holds, Job, Puzzle, Puzzles, Result, Rows, Worker};
 
-/// Gives each record its form. One fails if it has no class.
+/// Gives each record its form. A record without a class fails.
 pub(crate) struct Forms(pub DedupeBy);
 
 impl Forms {

@@ -55,7 +55,7 @@ pub(super) fn names_a_hash_column(row: &[u8]) -> bool {
 }
 
 /// Whether a text opens with a comment that names the columns of the row below it, as NumPy's `savetxt` writes its
-/// header: `# puzzle,solution`.
+/// header: `# puzzle,solution,reply`.
 pub(super) fn opens_with_commented_names(text: &[u8]) -> bool {
     let mut rows = lines::split(text).map(cells::trim);
     let (Some(names), Some(row)) = (rows.next().and_then(|row| row.strip_prefix(b"# ")), rows.next()) else {
@@ -64,10 +64,13 @@ pub(super) fn opens_with_commented_names(text: &[u8]) -> bool {
     let fits = |dialect: Dialect| {
         let names = Vec::from_iter(dialect.values(names));
         let is_known = |name: &Cow<[u8]>| is_known_name(&String::from_utf8_lossy(cells::trim(name)));
-        names.len() > 1 && names.len() == dialect.values(row).count() && names.iter().any(is_known)
+        // Content alone tells a puzzle from its solution, so a comment that says only that stays a comment.
+        let says_more = names.len() > 2 || !names.iter().all(is_known);
+        says_more && names.len() == dialect.values(row).count() && names.iter().any(is_known)
     };
     let is_record = !matches!(row, [b'#' | b'{' | b'[', ..]) && cells::is_any_attempt(row);
     is_record
+        && !names.contains(&b' ')
         && !cells::is_any_attempt(names)
         && [b',', b';', b'\t'].map(Dialect::Table).into_iter().any(fits)
 }

@@ -198,7 +198,7 @@ pub(super) struct RecordReader {
     pub solution: FieldReader,
     pub wanted: Wanted,
     is_scored: bool,
-    /// The answer follows the puzzle in one field, so the puzzle itself is found there if there is no answer.
+    /// Puzzle and answer share a field, so an answer that equals the puzzle means that there is none.
     shares_field: bool,
 }
 

@@ -27,6 +27,7 @@ pub(super) fn frame(last: Frame, rows: &[GridRow]) -> Frame {
 fn paragraph_len(rows: &[GridRow]) -> usize {
     let (size, ends) = (rows[0].kind.size(), |row: &GridRow| row.gap >= 2 || row.ends_run());
     let spaced = 1 + rows[1..].iter().take_while(|row| matches!(row.gap, 2 | 3) && !row.ends_run()).count();
+    let spaced = spaced - usize::from(rows.get(spaced).is_some_and(GridRow::is_joined));
     if spaced >= size.side() {
         return spaced;
     }

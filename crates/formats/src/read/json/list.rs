@@ -20,7 +20,8 @@ pub(super) fn find<'a>(document: &'a [u8], options: &ReadOptions) -> Option<Foun
 fn find_below<'a>(value: &'a [u8], options: &ReadOptions, depth: usize) -> Option<Found<'a>> {
     if value.starts_with(b"[") {
         let is_list = depth == MAX_PATH
-            || (items(&value[..value.len().min(MAX_HEAD)]).any(is_record) && !is_chat(value));
+            || (items(&value[..value.len().min(MAX_HEAD)]).any(is_record)
+                && !(options.extract && is_chat(value)));
         return (is_list && !is_grid(value)).then(|| (Vec::new(), value));
     } else if has_numbers_for_keys(value) && items(value).take(SAMPLE).any(is_record) {
         return Some((Vec::new(), value));
@@ -52,7 +53,7 @@ fn find_below<'a>(value: &'a [u8], options: &ReadOptions, depth: usize) -> Optio
         let is_tries = !options.answers
             && sample(list).all(is_filled)
             && items(value).any(has_puzzle)
-            && (is_named || is_followed(value));
+            && (is_named || has_more_values(value));
         is_asked_for(path, options) || !(is_part || is_tries || (has_grid && is_of_answers(path)))
     });
     let rank = |(path, _): &Found| {
@@ -61,12 +62,11 @@ fn find_below<'a>(value: &'a [u8], options: &ReadOptions, depth: usize) -> Optio
     lists.into_iter().min_by_key(rank).or(empty.filter(|_| !is_record(value)))
 }
 
-/// Whether a list holds the turns of one conversation, in OpenAI's or ShareGPT's form. They are one value of a record.
+/// Whether a list holds the turns of a chat with one question, in OpenAI's or ShareGPT's form. It is then one value.
 fn is_chat(list: &[u8]) -> bool {
-    let is_speaker = |(key, who): Member| {
-        matches!(key, b"\"role\"" | b"\"from\"") && matches!(who, b"\"system\"" | b"\"user\"" | b"\"human\"")
-    };
-    items(list).next().is_some_and(|turn| Members::of(turn).any(is_speaker))
+    let is_user = |member: Member| matches!(member, (b"\"role\"", b"\"user\"") | (b"\"from\"", b"\"human\""));
+    let is_turn = |turn| keys(turn).any(|key| matches!(key, b"\"content\"" | b"\"value\""));
+    sample(list).all(is_turn) && sample(list).filter(|turn| Members::of(turn).any(is_user)).count() == 1
 }
 
 /// Whether a member of a document is its list though it shows no record: the rows under `columns`, puzzles that are all
@@ -94,7 +94,7 @@ pub(super) fn names_of_rows<'a>(object: &'a [u8], key: &str, options: &ReadOptio
 
 /// For `--extract`: an array of a lone object, if several of its elements quote puzzles.
 fn of_texts(document: &[u8]) -> Option<Found<'_>> {
-    let is_lone = !is_followed(document);
+    let is_lone = !has_more_values(document);
     let is_list =
         |list: &[u8]| list.starts_with(b"[") && sample(list).filter(|item| quotes_puzzle(item)).count() > 1;
     let (key, list) =
@@ -103,7 +103,7 @@ fn of_texts(document: &[u8]) -> Option<Found<'_>> {
 }
 
 /// Whether there is more after the first value.
-fn is_followed(text: &[u8]) -> bool {
+fn has_more_values(text: &[u8]) -> bool {
     value_end(text, 0).is_ok_and(|end| !cells::trim(&text[end..]).is_empty())
 }
 

@@ -12,7 +12,7 @@ use super::decode::SIGNATURE;
 use super::error::excerpt;
 use super::field::RecordReader;
 use super::schema::columns::Choice;
-use super::schema::names::unique_names;
+use super::schema::names::{is_puzzle_name, unique_names};
 use super::schema::{Plan, Sampled};
 use super::source::Source;
 use super::{ReadError, ReadOptions, SAMPLE};
@@ -115,7 +115,11 @@ fn open(
     }
     // The solutions can only be in an array with as many rows as the puzzles have.
     let (puzzle, rows) = (puzzle.unwrap_or(0), arrays[puzzle.unwrap_or(0)].rows);
-    let is_other_set = |&at: &usize| arrays[at].rows != rows && surveys[at].open > 1;
+    let is_other_set = |&at: &usize| {
+        let (grids, is_named) = (&surveys[at].grids, |at: usize| is_puzzle_name(&names[at]));
+        let holds_puzzles = surveys[at].open > 1 && !grids.iter().all(AnyGrid::has_conflict);
+        arrays[at].rows != rows && holds_puzzles && (is_named(at) || !is_named(puzzle))
+    };
     if let Some(other) =
         (0..arrays.len()).find(is_other_set).filter(|_| options.column.is_none() && !options.answers)
     {

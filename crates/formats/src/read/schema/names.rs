@@ -19,8 +19,7 @@ const ANSWER_HINTS: [&str; 9] =
     ["sol", "answer", "pred", "output", "response", "completion", "label", "target", "guess"];
 
 /// Last words of names that mean a model's answers, even if none of them is a grid.
-const REPLY_NAMES: [&str; 8] =
-    ["output", "response", "completion", "reply", "generation", "pred", "guess", "result"];
+const REPLY_NAMES: [&str; 7] = ["output", "response", "completion", "reply", "generation", "pred", "guess"];
 
 /// Names of columns that hold the rules of a variant, such as killer or jigsaw Sudoku.
 const RULE_NAMES: &str = "cages cage killer regions jigsaw rules constraints visual_elements thermos thermometers arrows \

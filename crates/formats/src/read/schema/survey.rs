@@ -5,6 +5,7 @@ use crate::read::error::excerpt;
 use crate::read::{ReadOptions, SAMPLE, cells, extract, field, unsupported};
 use lanedoku_core::any_grid::{AnyGrid, Notation};
 use lanedoku_core::status::Status;
+use memchr::memmem;
 
 /// What a sample of one column holds.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +15,7 @@ pub struct Survey {
     /// Grids with a blank.
     pub open: usize,
     pub filled: usize,
-    /// How many of the filled grids follow a puzzle in the same text, as in the log of a chat.
+    /// Texts in which a puzzle is followed by a filled grid, or by a model's turn in a chat.
     pub answered: usize,
     pub damaged: usize,
     /// Numbers, `true` and `false`.
@@ -54,8 +55,13 @@ impl Survey {
         if let Some(grid) = grid {
             *(if grid.is_filled() { &mut self.filled } else { &mut self.open }) += 1;
             let is_open = |run: Found| run.grid.is_ok_and(|grid| !grid.is_filled());
-            let has_room = grid.is_filled() && text.len() > 2 * grid.cells().len();
-            self.answered += usize::from(has_room && extract::runs(self.notation, text).any(is_open));
+            let has_reply = || {
+                (grid.is_filled() && extract::runs(self.notation, text).any(is_open))
+                    || ["\"assistant\"", "\"gpt\""]
+                        .iter()
+                        .any(|role| memmem::find(text, role.as_bytes()).is_some())
+            };
+            self.answered += usize::from(text.len() > grid.cells().len() && has_reply());
             self.grids.push(grid);
             return;
         }
