@@ -35,15 +35,14 @@ def dedupe(
     index of the first puzzle of the class, in `against` if it leaked, or -1.
     """
     settings = Settings(**options)
+    compares = compares_solutions(by, against)
     # The records that are kept are saved with all their columns.
-    given = replace(settings, keep=True).rows(
-        puzzles, solutions=(compares := compares_solutions(by, against))
-    )
+    given = replace(settings, keep=True).rows(puzzles, solutions=compares)
     kind, own = given.shape.kind, given.puzzles.filled(UNREADABLE)
     stored, (known, solutions) = settings.solutions(given, None), settings.against(against, kind, compares)
     # The stand-ins of malformed rows are all alike, so by `text` they would match each other.
     readable = np.flatnonzero(~known.missing)
-    both = [stored and stored.values, solutions[readable] if compares else None]
+    both = [stored and stored.values, None if solutions is None else solutions[readable]]
     found = settings.call(
         "dedupe", kind, puzzles=own.values, against=known.values[readable], solutions=both, by=by
     )

@@ -171,14 +171,14 @@ class Settings:
             grids = frame[settings._chosen(heads_of(frame, converter.tokens), answers=True, **uses)[0]]
         return replace(converter, kind=rows.shape.kind.of_solutions()).convert(grids)
 
-    def against(self, given: Any, kind: _native.Kind, solutions: bool = False) -> tuple[Column, Cells]:
+    def against(self, given: Any, kind: _native.Kind, solutions: bool = False) -> tuple[Column, Cells | None]:
         """The puzzles of `against`, which may be a list of several sets, and files too.
 
-        Also the solutions beside them, which are blank unless they are there and asked for.
+        If asked, also the solutions beside them. Those of a set that has none are blank.
         """
         is_list = isinstance(given, list | tuple) and any(map(_is_a_set, given[:SAMPLE]))
         listed: list[Any] = given if is_list else [[] if given is None else given]
-        sets = []
+        sets, stored = [], []
         for each in listed:
             grids = self._read_against(each) if _is_path(each) else each
             named = [self.column, self.answer_column]
@@ -188,11 +188,14 @@ class Settings:
             rows = settings.rows(grids, Converter("against", kind=kind), solutions=solutions)
             if rows.shape.kind.name != kind.name:
                 raise ValueError(f"against holds {rows.shape.kind.name} puzzles, not {kind.name} ones")
-            stored = self.solutions(rows, None) if solutions else None
-            cells = stored.values if stored else np.zeros((len(rows), kind.of_solutions().values), np.uint8)
-            sets.append((rows.puzzles.filled(UNREADABLE).values, rows.puzzles.missing, cells))
-        puzzles, malformed, cells = map(np.concatenate, zip(*sets, strict=True))
-        return Column("puzzle", puzzles, malformed), cells
+            sets.append((rows.puzzles.filled(UNREADABLE).values, rows.puzzles.missing))
+            if solutions:
+                own = self.solutions(rows, None)
+                stored.append(
+                    own.values if own else np.zeros((len(rows), kind.of_solutions().values), np.uint8)
+                )
+        puzzles, malformed = map(np.concatenate, zip(*sets, strict=True))
+        return Column("puzzle", puzzles, malformed), np.concatenate(stored) if solutions else None
 
     def _read_against(self, path: Any) -> Table:
         """As on the command line, `answer_column` applies if the file has it."""

@@ -7,7 +7,6 @@ use crate::jobs::Job;
 use anyhow::{Error, Result, bail};
 use clap::Arg;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser, UnknownArgumentValueParser};
-use lanedoku_formats::read::ReadOptions;
 use lanedoku_formats::write::Style;
 
 /// Which of the shared options a command has a use for.
@@ -69,20 +68,9 @@ impl Results {
         &self,
         common: &Common,
         job: &J,
-        gather: impl FnMut(J::Found) + Send,
-    ) -> Result<Session> {
-        self.run_reading(common.input.read_options(), common, job, gather)
-    }
-
-    /// The same for one that reads its input with these `options`.
-    pub fn run_reading<J: Job>(
-        &self,
-        options: ReadOptions,
-        common: &Common,
-        job: &J,
         mut gather: impl FnMut(J::Found) + Send,
     ) -> Result<Session> {
-        let style = self.style(&common.output)?;
+        let (style, options) = (self.style(&common.output)?, common.input.read_options());
         let (mut session, mut inputs, encoder) = opening::begin(common, &[], style, job, options)?;
         session.pass(&mut inputs, job, &encoder, |session, out, found| {
             gather(found);

@@ -197,7 +197,6 @@ pub const fn cell_value(byte: u8) -> Option<u8> {
     }
 }
 
-/// Reads exactly 81 cells: `1` to `9`, and `.`, `0`, `_`, `-`, `*`, `x` or `X` for a blank.
 /// The empty grid.
 impl Default for Grid {
     fn default() -> Grid {
@@ -205,6 +204,7 @@ impl Default for Grid {
     }
 }
 
+/// Reads exactly 81 cells: `1` to `9`, and `.`, `0`, `_`, `-`, `*`, `x` or `X` for a blank.
 impl FromStr for Grid {
     type Err = GridError;
 

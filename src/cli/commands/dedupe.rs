@@ -42,7 +42,10 @@ pub(super) fn run(args @ Args { common, against, .. }: &Args, words: &[OsString]
     options.wanted.solutions =
         args.by == DedupeBy::Solution || (args.by == DedupeBy::Auto && !against.is_empty());
     if args.forms {
-        return RESULTS.run_reading(options, common, &Forms(args.by), drop)?.end("compared");
+        let (job, style) = (Forms(args.by), RESULTS.style(&common.output)?);
+        let (mut session, mut inputs, encoder) = opening::begin(common, &[], style, &job, options)?;
+        session.pass(&mut inputs, &job, &encoder, |session, out, ()| session.write(&out.pending.rows))?;
+        return session.end("compared");
     }
     let writes = Vec::from_iter(args.dropped.as_deref().into_iter().chain([&*common.output.output]));
     let mut session = Session::new(&common.run, &common.input.paths_with(against)?, &writes)?;
@@ -134,10 +137,11 @@ fn open_against(
         }
         return Ok(inputs);
     }
-    let named =
-        [(column.clone(), answer_column.clone()), (column, None), (None, answer_column), (None, None)];
-    let opened = named.into_iter().find_map(|(column, answer_column)| {
-        open(ReadOptions { column, answer_column, ..unaided.clone() }).ok()
+    let then_without = |name: &Option<ColumnRef>| name.clone().map(Some).into_iter().chain([None]);
+    let opened = then_without(&column).find_map(|column| {
+        then_without(&answer_column).find_map(|answer_column| {
+            open(ReadOptions { column: column.clone(), answer_column, ..unaided.clone() }).ok()
+        })
     });
     let advice = "; if the option does not fit INPUT too, `lanedoku convert` this file with it first";
     opened.map_or_else(|| open(options.clone()), Ok).map_err(|error| match error.to_string() {

@@ -20,18 +20,18 @@ pub(in crate::read) fn is_json(start: &[u8]) -> bool {
     };
     // A first line that is damaged is still JSON if the lines below are objects.
     let is_object = |line: &&[u8]| matches!(line.trim_ascii(), [b'{', b'"', .., b'}' | b',' | b']']);
-    let objects = lines::split(start).skip(1).take(8).filter(is_object).count();
+    let below = lines::split(start).skip(1).take(8);
+    let objects = below.clone().filter(is_object).count();
     // Objects that each end in a comma, cut from a list, are plain lines.
     let is_damaged = !matches!(first, [b'{', b'"', .., b'}', b','])
         && first.iter().any(|byte| b"[]{}\"".contains(byte))
-        && objects * 2 > lines::split(start).skip(1).take(8).count();
+        && objects * 2 > below.clone().count();
     // Garbage above plain lines may look like anything.
     let is_plain = |line: &&[u8]| {
         cells::words(line).next().is_some_and(|word| {
             line.starts_with(word) && field::grid_of_any_kind(word).is_some() && !line.starts_with(b"[")
         })
     };
-    let below = lines::split(start).skip(1).take(8);
     (opens || is_damaged) && (first == b"[" || below.clone().filter(is_plain).count() * 2 <= below.count())
 }
 
